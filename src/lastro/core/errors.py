@@ -1,0 +1,52 @@
+"""Errors that say what happened, to what, and what to do next, under a stable code."""
+
+from lastro.core.wording import Language, Reason, Wording
+
+
+class LastroError(Exception):
+    """Any failure that Lastro can explain. `code` is stable; the sentences may improve."""
+
+    def __init__(self, message: Reason, hint: Reason) -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    @property
+    def code(self) -> str:
+        return self.message.code
+
+    def to_json(self, language: Language = "en") -> dict[str, str]:
+        return {"code": self.code, "message": self.message.say(language), "hint": self.hint.say(language)}
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message} {self.hint}"
+
+
+class InputError(LastroError):
+    """The caller can mend it: a bad file, option, id or decision. The command line exits with 2."""
+
+
+class Problem:
+    """One kind of error, as (what happened, what to do) in each language. Call it to get the exception."""
+
+    def __init__(
+        self, code: str, *, en: tuple[str, str], pt: tuple[str, str], kind: type[LastroError] = InputError
+    ) -> None:
+        self._message = Wording(code, en[0], pt[0])
+        self._hint = Wording(f"{code}.hint", en[1], pt[1])
+        self._kind = kind
+
+    def __call__(self, **values: object) -> LastroError:
+        message = self._message(**values)
+        return self._kind(message, Reason(self._hint.code, message.values))
+
+
+MISSING_EXTRA = Problem(
+    "missing_extra",
+    en=("This needs the `{extra}` extra, which is not installed.", "In Lastro's folder, run: pip install '.[{extra}]'"),
+    pt=(
+        "Isto precisa do extra `{extra}`, que não está instalado.",
+        "Na pasta do Lastro, rode: pip install '.[{extra}]'",
+    ),
+    kind=LastroError,
+)

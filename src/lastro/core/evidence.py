@@ -1,0 +1,57 @@
+"""Citations: how a conclusion points at what backs it."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import Field, GetCoreSchemaHandler
+from pydantic_core import core_schema
+
+_OMITTED_IF_NONE = Field(exclude_if=lambda value: value is None)
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """An address that a person can open, with the words found there."""
+
+    source: str
+    """The document's id, by default its file name."""
+    version: str
+    locator: str
+    """The place, unique within the source and the same in every language."""
+    quote: str
+    """The source's own text."""
+    page: Annotated[int | None, _OMITTED_IF_NONE] = None
+    row: Annotated[int | None, _OMITTED_IF_NONE] = None
+    """The number that a spreadsheet shows."""
+    clause: Annotated[str | None, _OMITTED_IF_NONE] = None
+    """The document's own number, such as "35.4.2.2"."""
+
+    def quoting(self, words: str) -> "Citation":
+        """The same place, with only the words that matter."""
+        return replace(self, quote=words)
+
+    def is_quoted_in(self, text: str) -> bool:
+        """Whether the quote is in the text, however its lines are broken. An empty quote is in nothing."""
+        if not self.quote or self.quote.isspace():
+            return False
+        return self.quote in text or " ".join(self.quote.split()) in " ".join(text.split())
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        return core_schema.with_info_after_validator_function(_report, handler(source))
+
+
+class Found:
+    """A validation context that gathers the citations anywhere in a value, at no cost of a second walk."""
+
+    def __init__(self) -> None:
+        self.citations: list[Citation] = []
+
+
+def _report(citation: Citation, info: core_schema.ValidationInfo) -> Citation:
+    if isinstance(info.context, Found):
+        info.context.citations.append(citation)
+    return citation

@@ -1,0 +1,1 @@
+"""The flows that ship with Lastro. They use only its public API."""

@@ -1,0 +1,59 @@
+import os
+import uuid
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def _plain_environment(monkeypatch):
+    for name in ("LASTRO_DB", "LASTRO_TENANT", "LASTRO_MODEL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LASTRO_LANG", "en")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of outside files, which is not part of the project."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data is absent")
+    return folder
+
+
+@pytest.fixture
+def postgres_url():
+    """An empty database on the server that LASTRO_TEST_POSTGRES names."""
+    server = os.environ.get("LASTRO_TEST_POSTGRES")
+    if not server:
+        pytest.skip("set LASTRO_TEST_POSTGRES to the URL of a PostgreSQL server")
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    """The address of an empty store, once for each kind."""
+    return str(tmp_path / "lastro.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("LASTRO_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip here. {report.longrepr[-1]}"
+    return report
