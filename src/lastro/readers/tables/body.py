@@ -1,0 +1,122 @@
+"""Telling the rows of data from the titles, totals and footers around them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lastro.core.errors import Problem
+from lastro.core.text import fold
+from lastro.readers.tables.header import Column, Header, letter
+from lastro.readers.tables.sheet import Cell, show
+
+_TOTAL = r"(?:(?:valor |grand )?(?:sub-? ?)?tota(?:l|is|ls)|soma|sum)"
+_BARE_TOTAL = re.compile(rf"{_TOTAL}(?: geral)?(?: \(?r\$\)?)?\W*", re.IGNORECASE)
+_LABEL = re.compile(
+    rf"(?:{_TOTAL}|emitido|gerado|impresso|exportado|generated|printed|exported|p[aá]gina|page)(?:[\s:]|$)"
+    r"|[^\d:]{2,30}:$|[-=_*]{3,}$",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"\S*\d\S*")
+
+TOO_MANY_CELLS = Problem(
+    "table_extra_cells",
+    en=(
+        "{file}, row {row}, column {column}: the row has {cells} cells and the header has {width}.",
+        'A value that contains "{delimiter}" must be in quotation marks. Mend the row, or save the file as XLSX.',
+    ),
+    pt=(
+        "{file}, linha {row}, coluna {column}: a linha tem {cells} células e o cabeçalho tem {width}.",
+        'Um valor que contém "{delimiter}" precisa estar entre aspas. Corrija a linha, ou salve o arquivo como XLSX.',
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The rows of data under one header, each at least as wide as it."""
+
+    header: Header
+    positions: Mapping[Column, int]
+    numbers: list[int] = field(default_factory=list)
+    rows: list[list[Cell]] = field(default_factory=list)
+    skipped: list[int] = field(default_factory=list)
+    """Rows with something in them that is not data."""
+
+
+def body_under(header: Header, file: str) -> Body:
+    body = Body(header, header.positions(file))
+    width = len(header.cells)
+    key = min(body.positions.values())
+    name = show(header.cells[key]).casefold()
+    for number, cells in enumerate(header.sheet.rows[header.number :], header.number + 1):
+        if len(cells) < width:
+            cells = cells + [""] * (width - len(cells))
+        filled = len(cells) - cells.count("")
+        if not filled:
+            continue
+        # Nearly every row is plainly data, and this keeps the closer look for the few others.
+        lead = str(next(filter(None, cells), ""))
+        doubtful = filled < 3 or not cells[key] or _LABEL.match(lead) or str(cells[key]).casefold() == name
+        if doubtful and _is_aside(cells, body):
+            body.skipped.append(number)
+        else:
+            body.numbers.append(number)
+            body.rows.append(cells)
+    _check_widths(body, file)
+    return body
+
+
+def _is_aside(cells: list[Cell], body: Body) -> bool:
+    header = body.header
+    filled = [cell for cell in cells if cell != ""]
+    if all(fold(show(cells[each])) == fold(show(header.cells[each])) for each in body.positions.values()):
+        return True
+    if any(filled == [cell for cell in title if cell != ""] for title in header.sheet.rows[: header.number - 1]):
+        return True
+    if len(filled) == 1 and len(body.positions) > 1 and _is_remark(filled[0], cells, body):
+        return True
+    labels = [cell for cell in filled[:2] if isinstance(cell, str) and _LABEL.match(cell)]
+    if not labels:
+        return False
+    typed = [cells[each] for column, each in body.positions.items() if column.kind != "text"]
+    keys = [cells[each] for column, each in body.positions.items() if column.kind in ("code", "date")]
+    lacks_required = any(column.required and cells[each] == "" for column, each in body.positions.items())
+    if labels[0] in typed or _BARE_TOTAL.fullmatch(labels[0]):
+        return labels[0] == filled[0] or lacks_required
+    # "Total de proteínas" with its code is an exam, and "Total da guia" without one is a sum.
+    return lacks_required and (not any(keys) or len(filled) < 4) and not _has_required_code(cells, body)
+
+
+def _has_required_code(cells: list[Cell], body: Body) -> bool:
+    codes = [cells[each] for column, each in body.positions.items() if column.kind == "code" and column.required]
+    return bool(codes) and all(codes)
+
+
+def _is_remark(cell: Cell, cells: list[Cell], body: Body) -> bool:
+    """Words alone in a row, such as a section's title. A code, or a row cut by another delimiter, is not."""
+    if not isinstance(cell, str) or _CODE.fullmatch(cell):
+        return False
+    required = [each for column, each in body.positions.items() if column.required]
+    if (
+        len(required) == 1
+        and cells[required[0]]
+        and all(each.kind == "text" for each in body.positions if each.required)
+    ):
+        return False  # the row has all that a row needs
+    cuts = max(len(re.findall(rf"{re.escape(delimiter)}(?! )", cell)) for delimiter in ";,\t|")
+    return cuts < len(body.positions) - 1
+
+
+def _check_widths(body: Body, file: str) -> None:
+    """An unquoted delimiter shifts every later cell. Only empty cells may spill, as some programs end rows so."""
+    header, delimiter = body.header, body.header.sheet.delimiter
+    widths = set(map(len, body.rows))
+    if not delimiter or widths <= {len(header.cells)}:
+        return
+    named = max(position for position, cell in enumerate(header.cells) if cell) + 1
+    may_have_shifted = len(widths) > 1 and any(cells[named - 1] == "" for cells in body.rows)
+    for number, cells in zip(body.numbers, body.rows, strict=True):
+        if len(cells) > len(header.cells) and (any(cells[named:]) or may_have_shifted):
+            raise TOO_MANY_CELLS(
+                file=file, row=number, column=letter(named), cells=len(cells), width=named, delimiter=delimiter
+            )

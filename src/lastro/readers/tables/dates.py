@@ -1,0 +1,127 @@
+"""Dates as people write them."""
+
+import re
+from collections.abc import Collection
+from datetime import date, datetime, timedelta
+
+from lastro.core.text import fold
+from lastro.core.wording import Wording
+from lastro.readers.tables.sheet import Cell, Unreadable, show
+
+_TIME = re.compile(
+    r"(?:t|,? (?:as |- )?)(?P<clock>\d{1,2}(?::\d\d){1,2}|\d{1,2}h(?:\d\d)?)(?:[.,]\d+)?(?:h|min)? ?(?:[ap]m)?"
+    r" ?(?:(?P<utc>z|utc|gmt|\+00:?(?:00)?)|[+-]\d\d:?(?:\d\d)?|brt)?$"
+)
+_YEAR_LAST = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})([/.-])(\d{1,2})\2(\d{1,2})")
+_NAMED_MONTH = (
+    re.compile(r"(?P<day>\d{1,2})o?(?: de |[ /.-])?(?P<month>[a-z]{3,9})\.?(?: de |,? |[/.-])?(?P<year>\d{4}|\d\d)"),
+    re.compile(r"(?P<month>[a-z]{3,9})\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})"),
+)
+_WEEKDAY = re.compile(r"^(?:seg|ter|qua|qui|sex|sab|dom|mon|tue|wed|thu|fri|sat|sun)[a-z-]*\.?,? ")
+_MONTH_NAMES = (
+    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
+    "january february march april may june july august september october november december",
+)
+_MONTHS = {
+    name[:length]: number
+    for names in _MONTH_NAMES
+    for number, name in enumerate(names.split(), 1)
+    for length in (3, 4, None)
+}
+_SERIAL_ZERO = date(1899, 12, 30)
+_SERIALS = range(18264, 73416)  # 1950 to 2100: any other number is more likely a mistake than a date
+_FOREVER = 2958465  # 31/12/9999
+
+NOT_A_DATE = Wording(
+    "table.not_a_date",
+    en='"{value}" is not a date that exists, written as dd/mm/yyyy.',
+    pt='"{value}" não é uma data que exista, escrita como dd/mm/aaaa.',
+)
+MIXED_ORDER = Wording(
+    "table.mixed_date_order",
+    en='"{value}" has the month first, but "{other}" has the day first. Write every date as dd/mm/yyyy.',
+    pt='"{value}" tem o mês antes do dia, mas "{other}" tem o dia antes. Escreva todas as datas como dd/mm/aaaa.',
+)
+SWAPPED = Wording(
+    "table.swapped_date",
+    en="The spreadsheet seems to have swapped day and month in {value:date}, as it left later days as text. "
+    "Import the original again with this column as text.",
+    pt="A planilha parece ter trocado dia e mês em {value:date}, pois deixou os dias seguintes como texto. "
+    "Importe o original de novo com esta coluna como texto.",
+)
+OTHER_DAY_IN_BRAZIL = Wording(
+    "table.utc_date",
+    en='"{value}" is in UTC, and in Brazil it was still the day before. Write the local date.',
+    pt='"{value}" está em UTC, e no Brasil ainda era o dia anterior. Escreva a data local.',
+)
+
+
+def order_proofs(cells: Collection[Cell]) -> tuple[list[str], list[str]]:
+    """The cells that can only have the day first, and those that can only have the month first."""
+    pairs = _leading_pairs(cells)
+    return (
+        [cell for cell, (first, second) in pairs.items() if second <= 12 < first <= 31],
+        [cell for cell, (first, second) in pairs.items() if first <= 12 < second <= 31],
+    )
+
+
+def swapped_dates(cells: Collection[Cell]) -> list[date]:
+    """Date cells made by a spreadsheet in another locale, which converts up to the 12th and leaves the rest as text."""
+    converted = [cell for cell in cells if isinstance(cell, date)]
+    left = _leading_pairs(cells).values() if converted else ()
+    if not left or any(max(pair) <= 12 for pair in left):
+        return []
+    months = {min(pair) for pair in left}
+    suspects = [cell for cell in converted if cell.month not in months]
+    return suspects if all(cell.day in months for cell in converted) else []
+
+
+def to_date(cell: Cell, *, month_first: bool) -> date | Unreadable:
+    if isinstance(cell, date):
+        return cell.date() if isinstance(cell, datetime) else cell
+    shown = show(cell)
+    text = fold(shown)
+    if time := _TIME.search(text):
+        text = text[: time.start()]
+        clock = [int(part) for part in re.findall(r"\d+", time["clock"])]
+        if time["utc"] and any(clock) and clock[0] < 3:  # midnight itself is how programs write a bare date
+            return Unreadable(shown, OTHER_DAY_IN_BRAZIL(value=shown))
+    try:
+        return _parse(_WEEKDAY.sub("", text), month_first)
+    except (ValueError, KeyError):
+        return Unreadable(shown, NOT_A_DATE(value=shown[:60]))
+
+
+def _leading_pairs(cells: Collection[Cell]) -> dict[str, tuple[int, int]]:
+    return {
+        cell: (int(parts[1]), int(parts[3]))
+        for cell in cells
+        if isinstance(cell, str) and (parts := _YEAR_LAST.match(cell))
+    }
+
+
+def _parse(text: str, month_first: bool) -> date:
+    if parts := _YEAR_LAST.fullmatch(text):
+        day, month = (parts[3], parts[1]) if month_first else (parts[1], parts[3])
+        return _date(parts[4], month, day)
+    if parts := _YEAR_FIRST.fullmatch(text):
+        return _date(parts[1], parts[3], parts[4])
+    if parts := _NAMED_MONTH[0].fullmatch(text) or _NAMED_MONTH[1].fullmatch(text):
+        return _date(parts["year"], _MONTHS[parts["month"]], parts["day"])
+    if re.fullmatch(r"\d{8}", text):  # no month is 19 or 20, so these cannot be mistaken for each other
+        if text[4:6] in ("19", "20"):
+            return _date(text[4:], text[2:4], text[:2])
+        return _date(text[:4], text[4:6], text[6:])
+    if (parts := re.fullmatch(r"(\d{5,7})([.,]\d+)?", text)) and (
+        int(parts[1]) in _SERIALS or int(parts[1]) == _FOREVER
+    ):
+        return _SERIAL_ZERO + timedelta(int(parts[1]))
+    raise ValueError(text)
+
+
+def _date(year: str, month: str | int, day: str) -> date:
+    century = 0 if len(year) == 4 else 2000 if int(year) < 70 else 1900
+    if century + int(year) < 1900:
+        raise ValueError(year)
+    return date(century + int(year), int(month), int(day))

@@ -1,0 +1,72 @@
+"""XLSX, XLS and ODS."""
+
+import io
+import math
+from datetime import date
+from typing import TYPE_CHECKING
+
+from lastro.readers.kinds import DAMAGED, ENCRYPTED, ZIP_ERRORS, check_expansion
+from lastro.readers.tables.sheet import Cell, Sheet, check_size
+from lastro.readers.tables.xlsx import Corrections, corrections_by_sheet
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
+def read_workbook(file: str, data: bytes, *, is_xlsx: bool) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+    check_expansion(file, data)
+    try:
+        corrections = corrections_by_sheet(file, data) if is_xlsx else {}
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            found = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            sheets = [
+                (each, _rows(file, workbook.get_sheet_by_name(each.name), corrections.get(each.name, {})))
+                for each in found
+            ]
+    except PasswordError as error:
+        raise ENCRYPTED(file=file) from error
+    except (CalamineError, SyntaxError, *ZIP_ERRORS) as error:
+        raise DAMAGED(file=file) from error
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # how Rust gives up on a malformed file; it cannot be imported
+            raise DAMAGED(file=file) from error
+        raise
+    used = [(each, rows) for each, rows in sheets if rows]
+    return [
+        Sheet(rows, name=each.name if len(used) > 1 else "", hidden=each.visible != SheetVisibleEnum.Visible)
+        for each, rows in used
+    ]
+
+
+def _rows(file: str, sheet: "CalamineSheet", corrections: Corrections) -> list[list[Cell]]:
+    last_row, last_column = sheet.end or (-1, -1)
+    height = max([last_row, *(row for row, _ in corrections)]) + 1
+    width = max([last_column, *(column for _, column in corrections)]) + 1
+    check_size(file, height, width)
+    rows = [
+        [cell.strip() if type(cell) is str else _cell(cell) for cell in row] + [""] * (width - len(row))
+        for row in sheet.to_python(skip_empty_area=False)
+    ]
+    rows += [[""] * width for _ in range(height - len(rows))]
+    for (row, column), cell in corrections.items():
+        rows[row][column] = cell
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        if top < height and column < width:
+            _fill_down(rows[top : bottom + 1], column)
+    return rows
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, date) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return float(value) if type(value) is int else str(value)
+
+
+def _fill_down(rows: list[list[Cell]], column: int) -> None:
+    """A cell merged over several rows holds for each of them that has something of its own."""
+    for row in [
+        row for row in rows[1:] if any(cell != "" and cell != top for cell, top in zip(row, rows[0], strict=True))
+    ]:
+        row[column] = rows[0][column]
