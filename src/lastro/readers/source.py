@@ -153,8 +153,14 @@ class Source:
     def _document(self) -> Document:
         if self._kind in REFUSALS:
             raise REFUSALS[self._kind](file=self.name)
-        paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", self.text)))
-        return Document(self.name, [Passage(text, f"paragraph {number}") for number, text in enumerate(paragraphs, 1)])
+        from lastro.readers.documents.document import document_from
+        from lastro.readers.documents.blocks import Draft
+        from lastro.readers.documents.text import lines_of
+        from lastro.readers.pdf.reader import read_pdf
+
+        return document_from(
+            self.name, read_pdf(self.name, self.data).draft if self._kind == "pdf" else Draft(list(lines_of(self.text)))
+        )
 
     @cached_property
     def _passages_by_locator(self) -> dict[str, Passage]:

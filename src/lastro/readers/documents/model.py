@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from lastro.core.wording import Reason
+from lastro.readers.documents.markers import label_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +44,17 @@ class Passage:
     """Recognised from an image, so a character may be wrong."""
     links: tuple[Link, ...] = ()
     semantic_id: str | None = None
+    unmarked: str = ""
+    """The text without its markup, where it has any."""
 
     @property
-    def labelled(self) -> str:
-        """The text to index or show: a table row has each value after its header."""
-        return "; ".join(f"{name}: {value}" if name else value for name, value in self.cells) or self.text
+    def plain(self) -> str:
+        """The words to index: without markup, and in a table row each value after its header. Quote `text`."""
+        labelled = "; ".join(f"{name}: {value}" if name else value for name, value in self.cells)
+        return labelled or self.unmarked or self.text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     title: str
     """As the document states it, else the file's name without its extension."""
@@ -62,8 +67,22 @@ class Document:
     """What the text itself says of its edition, such as its last amendment."""
     links: tuple[Link, ...] = ()
     """Those of the front matter."""
+    margins: tuple[str, ...] = ()
+    """The running headers and footers that were taken out of the body."""
     notes: tuple[Reason, ...] = ()
     """What could not be read, such as scanned pages where Tesseract is missing."""
+
+    def clause(self, number: str) -> list[Passage]:
+        """The passages of a clause and of those below it. "7", "7ª" and "Cláusula sétima" are the same."""
+        return list(self._by_clause.get(label_key(number), ()))
+
+    @cached_property
+    def _by_clause(self) -> dict[str, list[Passage]]:
+        index: dict[str, list[Passage]] = {}
+        for passage in self.passages:
+            for clause in filter(None, (*passage.parents, passage.clause)):
+                index.setdefault(label_key(clause), []).append(passage)
+        return index
 
 
 @dataclass(frozen=True, slots=True)
