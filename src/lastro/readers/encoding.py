@@ -15,6 +15,10 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 _PORTUGUESE = frozenset("áàâãéêíóôõúçÁÀÂÃÉÊÍÓÔÕÚÇ")
 _IN_A_WORD = re.compile("(?<=[A-Za-z])[áâãéêíóôõúç](?=[a-zãõ])|(?<=[A-Z])[ÁÂÃÉÊÍÓÔÕÚÇ](?=[A-ZÃÕ])")
+# Word keeps the signs of its Symbol font at private code points, where a limit would lose its "less than".
+_SYMBOLS = {
+    0xF000 + code: sign for code, sign in zip(b" +-<=>abm\xa3\xb0\xb1\xb3\xb4\xb7\xb9", " +-<=>αβµ≤°±≥×•≠", strict=True)
+}
 
 
 def decode(data: bytes) -> str:
@@ -30,6 +34,10 @@ def decode(data: bytes) -> str:
     if not _PORTUGUESE.isdisjoint(mixed):  # UTF-8 with lines pasted in from an older program
         return _UNDECODED.sub(lambda byte: _WINDOWS[ord(byte[0]) - 0xDC00], mixed)
     return _as_declared(data) or _as_single_bytes(data)
+
+
+def from_symbol_font(text: str) -> str:
+    return text.translate(_SYMBOLS)
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from lastro.core.errors import Problem
 
 MAX_FILE_MB = 256
-_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
+_LITTER = {"thumbs.db", "desktop.ini", "__macosx", "_category_.json", "_category_.yml"}
 
 MISSING = Problem(
     "file_missing",
@@ -50,7 +50,8 @@ def read_bytes(path: Path) -> bytes:
 def files_under(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """The files as given, and those in the folders in sorted order, each once.
 
-    Folders leave out hidden files, Office's `~$` locks, Thumbs.db and desktop.ini. A missing path is an error.
+    Folders leave out hidden files, Office's `~$` locks, Thumbs.db, desktop.ini and Docusaurus's `_category_`
+    files. A missing path is an error.
     """
     found: dict[Path, Path] = {}
     for path in map(Path, paths):

@@ -15,7 +15,7 @@ Kind = Literal[
     "csv", "xlsx", "workbook", "web_sheet", "xml", "pdf", "image", "docx", "html", "markdown", "data", "text",
     "empty", "encrypted", "damaged", "unsupported",
 ]  # fmt: skip
-"""`workbook` is XLS, XLSB or ODS; `web_sheet` is the HTML or XML that systems export as .xls; `data` is JSON or YAML."""
+"""`workbook` is XLS, XLSB or ODS; `web_sheet` is the HTML or XML that systems name .xls; `data` is JSON or YAML."""
 
 MAX_EXPANDED_MB = 512
 

@@ -7,30 +7,29 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from lastro.core.errors import InputError, Problem
+from lastro.core.errors import InputError
 from lastro.core.evidence import Citation
-from lastro.readers.documents.model import Document, Passage
+from lastro.readers import dispatch
+from lastro.readers.documents.model import Box, Document, Passage
 from lastro.readers.encoding import decode
 from lastro.readers.files import read_bytes
-from lastro.readers.kinds import REFUSALS, Kind, kind_of
+from lastro.readers.kinds import EMPTY, REFUSALS, Kind, kind_of
 from lastro.readers.tables.delimited import delimiters, read_delimited
 from lastro.readers.tables.header import Column
+from lastro.readers.tables.passages import row_passages
 from lastro.readers.tables.sheet import Sheet
 from lastro.readers.tables.table import Table, find_headers, read_table
+
+if TYPE_CHECKING:
+    from lastro.readers.pdf.reader import PagedText
 
 T = TypeVar("T")
 
 _LINES = re.compile(r"line ([1-9][0-9]{0,9})|lines ([1-9][0-9]{0,9})-([1-9][0-9]{0,9})")
 _ROW = re.compile(r"(?:(.+)!)?row ([1-9][0-9]{0,9})", re.DOTALL)
 _BINARY = ("xlsx", "workbook", "pdf", "image", "docx", *REFUSALS)
-
-NOT_A_TABLE = Problem(
-    "not_a_table",
-    en=("{file} is not a table.", "Save it as CSV or XLSX, with the names of the columns in a row above the data."),
-    pt=("{file} não é uma tabela.", "Salve-o como CSV ou XLSX, com os nomes das colunas em uma linha acima dos dados."),
-)
 
 
 class Source:
@@ -58,6 +57,11 @@ class Source:
     @property
     def is_xml(self) -> bool:
         return self._kind == "xml"
+
+    @property
+    def is_image(self) -> bool:
+        """A PNG, JPEG or TIFF. It is read as a scan, which a folder's logos and screenshots are not."""
+        return self._kind == "image"
 
     @cached_property
     def text(self) -> str:
@@ -106,6 +110,11 @@ class Source:
         passage = self._passages_by_locator.get(citation.locator)
         return passage.text if passage and place == (passage.page, passage.row, passage.clause) else None
 
+    def boxes(self, citation: Citation) -> list[Box]:
+        """Where a quote is on the pages of a PDF or a scan, a rectangle a line. Empty if it is not at its address."""
+        passage = self._passages_by_locator.get(citation.locator)
+        return self._pages.boxes(passage, citation.quote) if passage and self._pages else []
+
     def parsed(self, parser: Callable[["Source"], T]) -> T:
         """`parser(self)`, computed once."""
         if parser not in self._parsed:
@@ -129,20 +138,10 @@ class Source:
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
-        if self._kind in REFUSALS:
-            raise REFUSALS[self._kind](file=self.name)
-        if self._kind == "csv":
-            return {"": read_delimited(self.name, self.text, delimiters(self.text)[0])}
-        if self._kind in ("xlsx", "workbook"):
-            from lastro.readers.tables.workbook import read_workbook
-
-            return {sheet.name: sheet for sheet in read_workbook(self.name, self.data, is_xlsx=self._kind == "xlsx")}
-        raise NOT_A_TABLE(file=self.name)
+        return {sheet.name: sheet for sheet in dispatch.read_sheets(self.name, self.data, self._kind)}
 
     def _layouts(self) -> Iterator[Sequence[Sheet]]:
         """The sheets, and then the file cut by each less likely delimiter that finds the same rows."""
-        if not self.is_table and self._kind not in REFUSALS:
-            raise NOT_A_TABLE(file=self.name)
         yield list(self._sheets.values())
         for delimiter in delimiters(self.text)[1:] if self._kind == "csv" else ():
             with suppress(InputError):
@@ -150,17 +149,24 @@ class Source:
                     yield [sheet]
 
     @cached_property
-    def _document(self) -> Document:
-        if self._kind in REFUSALS:
-            raise REFUSALS[self._kind](file=self.name)
-        from lastro.readers.documents.document import document_from
-        from lastro.readers.documents.blocks import Draft
-        from lastro.readers.documents.text import lines_of
-        from lastro.readers.pdf.reader import read_pdf
+    def _pages(self) -> "PagedText | None":
+        return dispatch.read_pages(self.name, self.data, self._kind) if self._kind in ("pdf", "image") else None
 
-        return document_from(
-            self.name, read_pdf(self.name, self.data).draft if self._kind == "pdf" else Draft(list(lines_of(self.text)))
-        )
+    @cached_property
+    def _document(self) -> Document:
+        if self.is_table:
+            shown = [sheet for sheet in self._sheets.values() if not sheet.hidden]
+            document = Document(Path(self.name).stem, [passage for sheet in shown for passage in row_passages(sheet)])
+        elif self._kind == "data":
+            document = dispatch.read_api_reference(self.name, self.data)
+        else:
+            from lastro.readers.documents.document import document_from
+
+            draft = self._pages.draft if self._pages else dispatch.read_draft(self.name, self.data, self._kind)
+            document = document_from(self.name, draft)
+        if not document.passages:
+            raise EMPTY(file=self.name)
+        return document
 
     @cached_property
     def _passages_by_locator(self) -> dict[str, Passage]:

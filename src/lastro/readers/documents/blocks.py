@@ -8,7 +8,9 @@ from typing import Any
 from lastro.core.wording import Reason
 from lastro.readers.documents.model import Link
 
-ITEM = re.compile(r"\(?([a-z]|[a-z]\.?\d|[ivx]+|[IVX]+|\d{1,2})\)|([a-z]|[IVX]+)\.\s|[IVX]+ ?[-–] |[-–•▪●◦*\uf0b7] ")
+ITEM = re.compile(
+    r"\(?([a-z]|[a-z]\.?\d|[ivx]+|[IVX]+|\d{1,2})\)|([a-z]|[IVX]+)\.\s|[IVX]+ ?[-–] |[-–•▪●◦*\uf000-\uf0ff] "
+)
 """The start of a lettered, Roman or bulleted item."""
 
 _SENTENCE_END = re.compile(r"""([.;:!?]["”’)]?|; (e|ou|e/ou|and|or),?)$""")
@@ -43,7 +45,7 @@ class Block:
     """A heading for this block alone, such as an admonition's title."""
     cells: tuple[tuple[str, str], ...] = ()
     address: str = ""
-    """A table row's locator."""
+    """A locator of its own, as a table row has."""
     page: int | None = None
     ocr: bool = False
     links: tuple[Link, ...] = ()

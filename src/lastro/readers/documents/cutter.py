@@ -55,7 +55,8 @@ def pieces(text: str) -> list[str]:
 
 def _passages(section: Section, clauses: set[str]) -> Iterator[Passage]:
     lineage = section.lineage()
-    *parents, clause = [each.clause for each in lineage if each.clause] or [None]
+    numbers = [each.clause for each in lineage if each.clause]
+    clause = numbers[-1] if numbers else None
     part = next((each.clause for each in lineage if each.family == "part"), None)
     locator = f"clause {clause}" if clause else f"section {section.title[:80]}" if section.title else "start"
     for group in _groups(_quotable(section)):
@@ -66,7 +67,7 @@ def _passages(section: Section, clauses: set[str]) -> Iterator[Passage]:
             block.address or locator,
             headings=tuple(filter(None, (*(each.title for each in above), block.under))),
             clause=clause,
-            parents=_with_implied(clause, tuple(filter(None, parents))),
+            parents=_with_implied(clause, tuple(numbers[:-1])),
             page=block.page,
             cells=block.cells,
             ocr=block.ocr,
@@ -86,15 +87,14 @@ def _quotable(section: Section) -> list[Block]:
     opening, body = section.opening, section.body
     if opening is None:
         return body
-    starts_text = bool(section.clause and body and not body[0].cells and not body[0].apart)
+    starts_text = bool(section.clause and body and not (body[0].cells or body[0].apart or _is_glossary(body)))
     return [opening, *body] if not section.title or starts_text or not (body or section.children) else body
 
 
 def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
     """A table row or a glossary's entry stands alone. Paragraphs are packed evenly within the limit."""
     blocks = [piece for block in blocks for piece in _within_limit(block)]
-    entries = sum(bool(_DEFINITION.match(block.text)) and not block.cells for block in blocks)
-    is_glossary = entries >= max(5, 0.6 * len(blocks))
+    is_glossary = _is_glossary(blocks)
     total = sum(len(block.own_text) + len(block.joint) for block in blocks if not block.cells)
     target = total / math.ceil(total / MAX_PASSAGE) if total else 0
     group: list[Block] = []
@@ -109,6 +109,11 @@ def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
         size += length
     if group:
         yield group
+
+
+def _is_glossary(blocks: Sequence[Block]) -> bool:
+    entries = sum(bool(_DEFINITION.match(block.text)) and not block.cells for block in blocks)
+    return entries >= max(5, 0.6 * len(blocks))
 
 
 def _within_limit(block: Block) -> list[Block]:

@@ -14,7 +14,8 @@ from lastro.readers.documents.model import Document
 
 _HISTORY = re.compile(r"(?im)^(publica[cç][aã]o|altera[cç][oõ]es|atualiza[cç][oõ]es)\b")
 _ACT = re.compile(
-    r"(?m)^(?:Portaria|Lei|Decreto|Resolução|Instrução Normativa)[^\n(]{0,40}?\d,? (?:de )?\d{1,2}º? (?:de )?\w+ de \d{4}"
+    r"(?m)^(?:Portaria|Lei|Decreto|Resolução|Instrução Normativa)"
+    r"[^\n(]{0,40}?\d,? (?:de )?\d{1,2}º? (?:de )?\w+ de \d{4}"
 )
 _STATED = re.compile(
     r"(?im)(?:^|[|(,–-] ?)((?:vers[aã]o|revis[aã]o|edi[cç][aã]o|version|revision|edition|rev\.)"

@@ -126,6 +126,7 @@ def _division(found: re.Match[str]) -> _Reading:
 
 
 _NUMBER_SIGN = r"(?:[nN]\.?[º°] ?)?"
+_PART = r"(?:[IVXL]+|\d{1,2})(?:-[A-Z])?|[A-Z]|(?i:[uú]nico)"
 _LETTERED = re.compile(r"([A-Z](?:\.\d{1,2})+(?=\.?\s)|[A-Z](?= [-–] |\. ))")
 _PATTERNS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], _Reading]], ...] = (
     (re.compile(r"(\d{1,2}) ?[ªa] (?i:cl[aá]usula)\b"), _clause),
@@ -133,7 +134,7 @@ _PATTERNS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], _Reading]], ..
     (re.compile(rf"(?i:cl[aá]usula|clause|section)\s+{_NUMBER_SIGN}({_COUNT})"), _clause),
     (re.compile(rf"(?i:art\.?|artigo|article)\s*(\d\.\d{{3}}|\d{{1,4}}){_TH}(-[A-Z]\b)?"), _article),
     (re.compile(rf"(?:§|(?i:par[aá]grafo))\s*({_COUNT})(-[A-Z]\b)?"), _paragraph),
-    (re.compile(rf"(?i:(anexo|ap[eê]ndice|annex|appendix))(?:\s+{_NUMBER_SIGN}([IVXL]+(?:-[A-Z])?|\d{{1,2}}(?:-[A-Z])?|[A-Z]|(?i:[uú]nico))\b|$)"), _part),
+    (re.compile(rf"(?i:(anexo|ap[eê]ndice|annex|appendix))(?:\s+{_NUMBER_SIGN}({_PART})\b|$)"), _part),
     (re.compile(r"(?i:(gloss[aá]rio|glossary))()(?=:?$)"), _part),
     (re.compile(rf"(?i:(quadro|tabela|table))\s+{_NUMBER_SIGN}({_DOTTED}|[IVX]+\b)"), _caption),
     (re.compile(rf"(?i:(livro|t[ií]tulo|cap[ií]tulo|chapter|se[cç][aã]o|subse[cç][aã]o))\s+{_COUNT}"), _division),

@@ -8,6 +8,8 @@ from lastro.readers.documents.blocks import ITEM, Block, ends_sentence, is_title
 from lastro.readers.documents.markers import Marker, is_below
 from lastro.readers.documents.numbering import Paragraph
 
+_PLAIN_TITLE_WORDS = 8
+
 
 @dataclass(slots=True)
 class Section:
@@ -47,7 +49,7 @@ def outline(paragraphs: Sequence[Paragraph]) -> list[Section]:
         if not (marker or block.level or (not has_headings and _looks_like_heading(paragraphs, index))):
             sections[-1].body.append(block)
             continue
-        titled = block.level or not marker or marker.family in ("part", "division") or is_title(paragraph.words)
+        titled = block.level or not marker or marker.family in ("part", "division") or _is_only_a_title(paragraph)
         section = Section(opening=block, marker=marker, title=" ".join(block.text.split()) if titled else "")
         parent = sections[-1]
         while parent.parent and not _contains(parent, section):
@@ -58,6 +60,15 @@ def outline(paragraphs: Sequence[Paragraph]) -> list[Section]:
             section.clause = f"{_scope(parent, marker)} {marker.label}".strip()
         sections.append(section)
     return sections
+
+
+def _is_only_a_title(paragraph: Paragraph) -> bool:
+    """A short clause that lacks its full stop is still a clause, so a longer title has to stand out."""
+    words = without_asides(paragraph.words)
+    if paragraph.block.bold or words.isupper():
+        return is_title(words.removesuffix("."))
+    is_caption = paragraph.marker is not None and paragraph.marker.family == "caption"
+    return is_title(words) and (is_caption or len(words.split()) <= _PLAIN_TITLE_WORDS)
 
 
 def _scope(parent: Section, marker: Marker) -> str:

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from lastro.readers.documents.blocks import Block, runs_on
+from lastro.readers.documents.blocks import Block, Draft, runs_on
 
 _WIDEST_WRAP = 130
 
 
-def lines_of(text: str) -> Iterator[Block]:
+def read_text(text: str) -> Draft:
+    return Draft(list(_lines(text)))
+
+
+def _lines(text: str) -> Iterator[Block]:
     lines = list(re.finditer(r"\S(?:[^\n\f]*\S)?", text := re.sub(r"\r\n?", "\n", text)))
     lengths = sorted(len(line[0]) for line in lines)
     width = max(lengths[int(0.9 * len(lengths))], 50) if lengths else 0

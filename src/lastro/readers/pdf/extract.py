@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lastro.core.errors import Problem
+from lastro.readers.encoding import from_symbol_font
 from lastro.readers.kinds import DAMAGED, ENCRYPTED
 from lastro.readers.pdf.page import Page, Rect, Word, lines_from
 
@@ -22,7 +23,7 @@ _LOCK = threading.Lock()  # PDFium may not be entered from two threads, even for
 _WORD_OR_BREAK = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?|\n")
 _UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_TIDY = _LIGATURES | {0x02: "-", 0xFFFE: "-", 0xAD: "-", 0xF0B7: "•"}
+_TIDY = _LIGATURES | {0x02: "-", 0xFFFE: "-", 0xAD: "-"}
 _BOLD = re.compile(rb"(?i)bold|black|heavy|cmbx")
 _THIN = 3.0
 _OCR_DPI, _OCR_MAX_PIXELS = 300, 5000
@@ -122,7 +123,11 @@ def _runs(textpage: Any, text: str, place: _Placer) -> list[list[Word]]:
                 max(first.top, last.top),
             )
             runs[-1].append(
-                Word(unicodedata.normalize("NFC", word.translate(_TIDY)), rect, bool(_BOLD.search(font.value)))
+                Word(
+                    unicodedata.normalize("NFC", from_symbol_font(word.translate(_TIDY))),
+                    rect,
+                    bool(_BOLD.search(font.value)),
+                )
             )
         if word[-1] in "\n\x02\ufffe":  # the last two are PDFium's marks for a hyphen that ends a line
             runs.append([])

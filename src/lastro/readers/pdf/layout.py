@@ -30,6 +30,9 @@ class Layout:
     def __init__(self, pages: Sequence[Page]) -> None:
         self._running = running_lines(pages)
         self._vocabulary = {word for page in pages for line in page.lines for word in _WORDS.findall(line.text.lower())}
+        neighbours = (pair for page in pages for pair in pairwise(page.lines))
+        ends = [halves for above, below in neighbours if (halves := _halves(above.text, below.text))]
+        self._breaks_words = sum("".join(halves) in self._vocabulary for halves in ends) > len(ends) / 4
         self._header: list[Band] = []
         self._table = self._row = 0
         self._last: Line | Band | None = None
@@ -40,7 +43,7 @@ class Layout:
             self._add_page(page)
 
     def _add_page(self, page: Page) -> None:
-        # A table's header that is repeated atop each page looks like a running one, but its first use names the columns.
+        # A table's header repeated atop each page looks like a running one, but its first use names the columns.
         bands = bands_of([line for line in page.lines if self._running.get(line, True)], page.rules)
         items = list(_in_order([line for line in page.lines if line not in self._running], bands))
         lines = [item for item in items if isinstance(item, Line)]
@@ -71,13 +74,11 @@ class Layout:
         """The earlier line and what joins it to the next. The rest of the text tells a hyphen from a broken word."""
         if not before.endswith("-") or before.endswith(" -"):
             return before, " "
-        head, tail = _BROKEN.search(before[-40:]), _WORDS.match(after)
-        if not head or not tail or not after[0].islower():
+        if not (halves := _halves(before, after)):
             return before, ""
-        start, end = head[1].lower(), tail[0].lower()
-        is_compound = f"{start}-{end}" in self._vocabulary or end in _PRONOUNS
-        is_broken = not is_compound and (start + end in self._vocabulary or min(len(start), len(end)) < 5)
-        return before[:-1] if is_broken and start not in ("pré", "pós", "pró", "ex", "não") else before, ""
+        is_compound = "-".join(halves) in self._vocabulary or halves[1] in _PRONOUNS
+        is_broken = not is_compound and ("".join(halves) in self._vocabulary or self._breaks_words)
+        return before[:-1] if is_broken else before, ""
 
     def _add_row(self, page: Page, band: Band, ahead: Sequence[Line | Band], *, starts_page: bool) -> None:
         if not isinstance(self._last, Band) or starts_page or band.top - self._last.bottom > _SAME_EDGE:
@@ -117,6 +118,12 @@ class Layout:
         for line in cell.lines[1:]:
             text = "".join((*self._joining(text, line.text), line.text))
         return text
+
+
+def _halves(before: str, after: str) -> tuple[str, str] | None:
+    """The letters on each side of a hyphen that ends a line."""
+    head = _BROKEN.search(before[-40:]) if before.endswith("-") and after[0].islower() else None
+    return (head[1].lower(), tail[0].lower()) if head and (tail := _WORDS.match(after)) else None
 
 
 def _may_end_title(text: str) -> bool:

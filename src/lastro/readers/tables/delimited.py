@@ -36,7 +36,7 @@ def looks_like_table(text: str) -> bool:
     rows = _sample(text, delimiter)
     for index, header in enumerate(rows[:-1]):
         below = rows[index + 1 :]
-        if _is_header(header) and index <= max(len(below), 5):
+        if is_header(header) and index <= max(len(below), 5):
             regular = [row for row in below if len(row) == len(header)]
             spaced = delimiter in ",;" and any(cell.startswith(" ") for cell in header)
             figures = all(any(re.fullmatch(r"[\d\sR$.,/:-]+", cell) for cell in row) for row in regular)
@@ -84,13 +84,13 @@ def _sample(text: str, delimiter: str) -> list[list[str]]:
     return [row for row in csv.reader(lines, delimiter=delimiter) if any(map(str.strip, row))]
 
 
-def _is_header(row: list[str]) -> bool:
+def is_header(row: list[str]) -> bool:
     names = [cell for cell in row if cell.strip()]
     return len(names) > 1 and sum(bool(_NAME.fullmatch(name)) for name in names) > 0.7 * len(names)
 
 
 def _cells_under_a_header(rows: list[list[str]]) -> int:
-    starts = {len(row): index for index, row in reversed(list(enumerate(rows))) if _is_header(row)}
+    starts = {len(row): index for index, row in reversed(list(enumerate(rows))) if is_header(row)}
     return max(
         (sum(len(row) for row in rows[start:] if 1 < len(row) <= width + 1) for width, start in starts.items()),
         default=0,

@@ -29,7 +29,8 @@ NOT_A_NUMBER = Wording(
 )
 AMBIGUOUS = Wording(
     "table.ambiguous_number",
-    en='"{value}" could be {whole} or {fraction}, and the file does not settle which. Write it as {whole},00 or {fraction}0.',
+    en='"{value}" could be {whole} or {fraction}, and the file does not settle which. '
+    "Write it as {whole},00 or {fraction}0.",
     pt='"{value}" pode ser {whole} ou {fraction}, e o arquivo não esclarece. Escreva {whole},00 ou {fraction}0.',
 )
 

@@ -28,7 +28,8 @@ ERROR_CELL = Wording(
 )
 LOST_CODE = Wording(
     "table.lost_code",
-    en='A spreadsheet turned this code into "{value}", and its digits are lost. Format the column as text and enter it again.',
+    en='A spreadsheet turned this code into "{value}", and its digits are lost. Format the column as text and '
+    "enter it again.",
     pt='Uma planilha transformou este código em "{value}", e os dígitos se perderam. Formate a coluna como texto e '
     "digite-o de novo.",
 )

@@ -1,0 +1,78 @@
+"""Which reader takes which kind of file. Each is imported here on first use, with the library that it needs."""
+
+from typing import TYPE_CHECKING
+
+from lastro.core.errors import Problem
+from lastro.readers.documents.model import Document
+from lastro.readers.encoding import decode
+from lastro.readers.kinds import DAMAGED, REFUSALS, UNSUPPORTED, Kind
+from lastro.readers.tables.delimited import delimiters, read_delimited
+from lastro.readers.tables.sheet import Sheet
+
+if TYPE_CHECKING:
+    from lastro.readers.documents.blocks import Draft
+    from lastro.readers.pdf.reader import PagedText
+
+NOT_A_TABLE = Problem(
+    "not_a_table",
+    en=("{file} is not a table.", "Save it as CSV or XLSX, with the names of the columns in a row above the data."),
+    pt=("{file} não é uma tabela.", "Salve-o como CSV ou XLSX, com os nomes das colunas em uma linha acima dos dados."),
+)
+
+
+def read_sheets(file: str, data: bytes, kind: Kind) -> list[Sheet]:
+    if kind == "csv":
+        text = decode(data)
+        return [read_delimited(file, text, delimiters(text)[0])]
+    if kind in ("xlsx", "workbook"):
+        from lastro.readers.tables.workbook import read_workbook
+
+        return read_workbook(file, data, is_xlsx=kind == "xlsx")
+    if kind == "web_sheet":
+        from lastro.readers.tables.web import read_web_sheet
+
+        return read_web_sheet(file, decode(data))
+    raise REFUSALS.get(kind, NOT_A_TABLE)(file=file)
+
+
+def read_pages(file: str, data: bytes, kind: Kind) -> "PagedText":
+    from lastro.readers.pdf.reader import read_image, read_pdf
+
+    return read_pdf(file, data) if kind == "pdf" else read_image(file, data)
+
+
+def read_draft(file: str, data: bytes, kind: Kind) -> "Draft":
+    if kind == "docx":
+        from lastro.readers.documents.docx import read_docx
+
+        return read_docx(file, data)
+    if kind == "html":
+        from lastro.readers.documents.html import read_html
+
+        return read_html(decode(data))
+    if kind == "markdown":
+        from lastro.readers.documents.markdown import read_markdown
+
+        return read_markdown(file, decode(data))
+    if kind == "text":
+        from lastro.readers.documents.text import read_text
+
+        return read_text(decode(data))
+    raise REFUSALS.get(kind, UNSUPPORTED)(file=file)
+
+
+def read_api_reference(file: str, data: bytes) -> Document:
+    from lastro.readers.documents.openapi import is_openapi, read_openapi
+    from lastro.readers.documents.typedoc import is_typedoc, read_typedoc
+    from lastro.readers.documents.yaml_text import load_json, load_yaml
+
+    text = decode(data)
+    try:
+        root = load_yaml(file, text) if file.lower().endswith((".yaml", ".yml")) else load_json(file, text)
+        if is_openapi(root):
+            return read_openapi(file, root)
+        if is_typedoc(root):
+            return read_typedoc(root)
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:  # some part has the wrong shape
+        raise DAMAGED(file=file) from error
+    raise UNSUPPORTED(file=file)
