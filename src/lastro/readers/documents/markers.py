@@ -132,6 +132,7 @@ _PATTERNS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], _Reading]], ..
     (re.compile(r"(\d{1,2}) ?[ªa] (?i:cl[aá]usula)\b"), _clause),
     (re.compile(rf"({_DOTTED})(?=[.):]?(?:\s|$)|[.)]?[-–—]\s|[.)\-–][^\W\d]|(?<=\.\d)[A-ZÀ-Ú][a-zà-ú ])"), _clause),
     (re.compile(rf"(?i:cl[aá]usula|clause|section)\s+{_NUMBER_SIGN}({_COUNT})"), _clause),
+    (re.compile(r"(?:Item|ITEM|Subitem) (\d{1,3}(?:\.\d{1,2})+)(?!\d)"), _clause),
     (re.compile(rf"(?i:art\.?|artigo|article)\s*(\d\.\d{{3}}|\d{{1,4}}){_TH}(-[A-Z]\b)?"), _article),
     (re.compile(rf"(?:§|(?i:par[aá]grafo))\s*({_COUNT})(-[A-Z]\b)?"), _paragraph),
     (re.compile(rf"(?i:(anexo|ap[eê]ndice|annex|appendix))(?:\s+{_NUMBER_SIGN}({_PART})\b|$)"), _part),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lastro.readers.documents.blocks import Block, awaits_a_number, is_title, without_asides
 from lastro.readers.documents.markers import Marker, follows, is_below, is_lettered, marker_of
@@ -84,6 +84,8 @@ def _without_contents(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
             kept.append(paragraph)
         elif announced:
             kept.pop()
+        if end and end < len(paragraphs):  # a passage is an unbroken stretch of the source
+            paragraphs[end].block = replace(paragraphs[end].block, apart=True, runs_on=False)
         index = end or index + 1
     return kept
 
@@ -155,7 +157,7 @@ class _Sequence:
         capitalised = bool(re.match(r"""["“(\[*]*[A-ZÀ-Ú]""", marker.rest)) or (marker.named and not marker.rest)
         if paragraph.mid_sentence:
             return capitalised and self._is_next(marker)
-        if capitalised or (marker.named and marker.punctuated):
+        if capitalised or (marker.punctuated and (marker.named or marker.rest[:1].isdigit())):
             return not paragraph.block.text[0].islower() or marker.punctuated
         return self._is_next(marker) and not marker.rest.startswith((",", ";")) and not paragraph.block.runs_on
 

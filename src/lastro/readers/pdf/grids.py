@@ -40,14 +40,26 @@ def bands_of(lines: Sequence[Line], rules: Sequence[Rect]) -> list[Band]:
         for word in line.words if crossing else ():
             if rect := _cell_around(word.rect, crossing, levels):
                 runs.setdefault(rect, []).append([word])
-    cells = sorted((Cell(rect, lines_from(words)) for rect, words in runs.items()), key=lambda cell: cell.rect.left)
-    edges = sorted({edge for cell in cells for edge in (cell.rect.top, cell.rect.bottom)})
+    edges = sorted({edge for rect in runs for edge in (rect.top, rect.bottom)})
+    cells = [cell for rect in sorted(runs) for cell in _unmerged(Cell(rect, lines_from(runs[rect])), edges)]
     bands = [
         Band(top, bottom, [cell for cell in cells if cell.rect.top <= top and bottom <= cell.rect.bottom])
         for top, bottom in pairwise(edges)
         if bottom - top > 2 * _TOUCH
     ]
     return [band for band in bands if band.cells and _is_divided(band, uprights)]
+
+
+def _unmerged(cell: Cell, edges: Sequence[float]) -> list[Cell]:
+    """A cell only looks merged if its text starts afresh just where its neighbours' row does: a border is missing."""
+    steps = [below.rect.y - above.rect.y for above, below in pairwise(cell.lines)]
+    for index, step in enumerate(steps, 1):
+        above, below = cell.lines[index - 1].rect, cell.lines[index].rect
+        edge = next((edge for edge in edges if above.y < edge < below.y), None)
+        if edge and step > 1.25 * min(steps) and cell.lines[index].text[0].isupper():
+            rest = Cell(cell.rect._replace(top=edge), cell.lines[index:])
+            return [Cell(cell.rect._replace(bottom=edge), cell.lines[:index]), *_unmerged(rest, edges)]
+    return [cell]
 
 
 def _is_divided(band: Band, uprights: Sequence[Rect]) -> bool:

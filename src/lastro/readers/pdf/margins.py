@@ -20,7 +20,7 @@ def running_lines(pages: Sequence[Page]) -> dict[Line, bool]:
     They come again on other pages, the same but for the page's number, and only others like them stand between them and
     the edge.
     """
-    edges = [(page, side, lines) for page in pages for side, lines in enumerate(_edges(page))]
+    edges = [(page, side, lines) for page in _without_copies(pages) for side, lines in enumerate(_edges(page))]
     counts = Counter(
         (side, key) for page, side, lines in edges for key in {key for line in lines for key in _keys(line, page)}
     )
@@ -36,6 +36,19 @@ def running_lines(pages: Sequence[Page]) -> dict[Line, bool]:
             running[line] = seen.isdisjoint(keys) and not _is_page_number(line, page)
             seen.update(keys)
     return running
+
+
+def _without_copies(pages: Sequence[Page]) -> list[Page]:
+    """Where a page's middle comes again too, as in a batch of certificates, repetition says nothing of its edges."""
+    middles = [
+        {line.text for line in page.lines if _MARGIN < line.rect.y / page.height < 1 - _MARGIN} for page in pages
+    ]
+    counts = Counter(text for middle in middles for text in middle)
+    return [
+        page
+        for page, middle in zip(pages, middles, strict=True)
+        if len(middle) < 3 or sum(counts[text] > 1 for text in middle) < 0.75 * len(middle)
+    ]
 
 
 def _edges(page: Page) -> tuple[list[Line], list[Line], list[Line]]:

@@ -82,7 +82,8 @@ def _is_aside(cells: list[Cell], body: Body) -> bool:
     keys = [cells[each] for column, each in body.positions.items() if column.kind in ("code", "date")]
     lacks_required = any(column.required and cells[each] == "" for column, each in body.positions.items())
     if labels[0] in typed or _BARE_TOTAL.fullmatch(labels[0]):
-        return labels[0] == filled[0] or lacks_required
+        is_item = labels[0] not in typed and _has_required_code(cells, body)
+        return lacks_required or (labels[0] == filled[0] and not is_item)
     # "Total de proteínas" with its code is an exam, and "Total da guia" without one is a sum.
     return lacks_required and (not any(keys) or len(filled) < 4) and not _has_required_code(cells, body)
 

@@ -12,7 +12,7 @@ from lastro.readers.tables.sheet import Cell, Sheet, check_size
 # Commas also turn up in prose and in decimals, so they count for less.
 _WEIGHTS = {";": 1.0, "\t": 1.0, "|": 0.9, ",": 0.7}
 _DECLARATION = re.compile(r'"?sep=(.)"?[;,\t]*(\r\n?|\n)', re.IGNORECASE)
-_NAME = re.compile(r"[\W_]*[^\W\d_].{0,60}", re.DOTALL)
+_NAME = re.compile(r"(?!\(?\w{1,4}\)$)[\W_]*[^\W\d_].{0,60}", re.DOTALL)
 
 UNCLOSED_QUOTE = Problem(
     "table_unclosed_quote",

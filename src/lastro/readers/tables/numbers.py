@@ -9,13 +9,13 @@ from lastro.core.wording import Wording
 from lastro.readers.tables.sheet import Cell, Unreadable, show
 
 _PLAIN = re.compile(r"-?[0-9]{1,12}(?:([.,])[0-9]{1,2})?")
-_SIGNED = re.compile(r"(?P<before>[-+(]?)(?P<digits>[0-9.,' ]*[0-9](?:[eE]-[0-9]{1,2})?)(?P<after>[-)]?)")
-_CURRENCY = re.compile(r"\s*(?:R\$|BRL|reais)\s*", re.IGNORECASE)
+_SIGNED = re.compile(r"(?P<before>[-+(]?)(?P<digits>[0-9.,' ]*[0-9](?:[eE][-+][0-9]{1,2})?)(?P<after>[-)]?)")
+_CURRENCY = re.compile(r"(?<![0-9.,\s])\s*(?:R\$|BRL)\s*|\s*(?:R\$|BRL|reais)$", re.IGNORECASE)
 _SPACE_BY_A_SIGN = re.compile(r"(?<![0-9]) | (?![0-9])")
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2011\u2019\u00a0\u202f\u2009", "---'   ")
 _GRAMMARS = {
     mark: re.compile(
-        rf"([0-9]*|[1-9][0-9]{{0,2}}([{other}' ])[0-9]{{3}}(\2[0-9]{{3}})*)([{mark}][0-9]+)?([eE]-[0-9]+)?"
+        rf"([0-9]*|[1-9][0-9]{{0,2}}([{other}' ])[0-9]{{3}}(\2[0-9]{{3}})*)([{mark}][0-9]+)?([eE][-+][0-9]+)?"
     )
     for mark, other in (",.", ".,")
 }
@@ -84,6 +84,8 @@ def _readings(text: str) -> dict[str, Decimal]:
         if parts := grammar.fullmatch(signed["digits"]):
             digits = re.sub("[^0-9]", "", parts[1]) or "0"
             value = Decimal(digits + (parts[4] or "").replace(",", ".") + (parts[5] or ""))
+            if int(value.as_tuple().exponent) > 0:  # 1,2E+07 is what a spreadsheet shows of a number that did not fit
+                continue
             if len(parts[4] or "") > 10:  # the noise of a float, as in 0.30000000000000004
                 value = Decimal(f"{value.normalize(_AS_A_SPREADSHEET):f}")
             readings[mark] = value if sign in ("", "+") else -value

@@ -88,6 +88,8 @@ class Table:
     rows: Sequence[Row]
     notes: tuple[Reason, ...] = ()
     """What was left out or decided, for the person who gave the file."""
+    other_headers: tuple[str, ...] = ()
+    """Those that name none of the columns asked for. One may be an optional column under an unknown name."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -124,7 +126,14 @@ def read_table(file: str, version: str, headers: Sequence[Header], columns: Sequ
     ]
     if proof := converter.month_first_proof:
         notes.append(MONTH_FIRST(file=file, value=proof))
-    return Table(frozenset(column.name for body in bodies for column in body.positions), rows, tuple(notes))
+    found = frozenset(column.name for body in bodies for column in body.positions)
+    others = (
+        show(cell)
+        for body in bodies
+        for position, cell in enumerate(body.header.cells)
+        if cell != "" and position not in body.positions.values()
+    )
+    return Table(found, rows, tuple(notes), tuple(dict.fromkeys(others)))
 
 
 def _cells(body: Body, column: Column) -> Iterator[Cell]:

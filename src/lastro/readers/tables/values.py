@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property, partial
+from unicodedata import normalize
 
 from lastro.core.wording import Wording
 from lastro.readers.tables import dates, numbers
@@ -19,7 +20,7 @@ _ERRORS = re.compile(r"#(N/[AD]|REF!|DIV/0!|VAL(UE|OR)!|N[AO]ME\?|N[UÚ]M!|NUL[L
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-+=@0-9].*)""", re.DOTALL)
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
 _WHOLE = re.compile(r"(\d+)[.,]00?")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
+_INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff]")
 
 ERROR_CELL = Wording(
     "table.error_cell",
@@ -64,7 +65,7 @@ class Converter:
             return partial(numbers.to_number, mark=cache(partial(self._decimal_mark, column)))
         if column.kind == "date":
             return partial(dates.to_date, month_first=self.month_first_proof is not None)
-        return _to_code if column.kind == "code" else show
+        return _to_code if column.kind == "code" else _to_text
 
     def _decimal_mark(self, column: Column) -> str | None:
         marks = numbers.decimal_marks(self._distinct[column].values()) or self._marks_of_file
@@ -91,14 +92,18 @@ def _unwrapped(cell: Cell) -> Cell:
     """Without what programs add so that a spreadsheet keeps a value as text."""
     if not isinstance(cell, str):
         return cell
-    if not cell.isascii():
-        cell = cell.translate(_INVISIBLE).strip()
-    if cell.startswith(("=", "'", "#")):
+    if not cell.isprintable():
+        cell = _INVISIBLE.sub("", cell).replace("\xa0", " ").strip()
+    if cell[:1] in "='#":
         if kept := _KEPT_AS_TEXT.fullmatch(cell):
             return (kept[1] or kept[2] or "").strip()
         if _ERRORS.fullmatch(cell):
             return Unreadable(cell, ERROR_CELL(value=cell))
     return cell
+
+
+def _to_text(cell: Cell) -> str:
+    return normalize("NFC", cell) if type(cell) is str else show(cell)
 
 
 def _to_code(cell: Cell) -> str | Unreadable:

@@ -52,9 +52,8 @@ def _rows(file: str, sheet: "CalamineSheet", corrections: Corrections) -> list[l
     rows += [[""] * width for _ in range(height - len(rows))]
     for (row, column), cell in corrections.items():
         rows[row][column] = cell
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-        if top < height and column < width:
-            _fill_down(rows[top : bottom + 1], column)
+    for (row, column), cell in _merged_down(rows, sheet.merged_cell_ranges or []).items():
+        rows[row][column] = cell
     return rows
 
 
@@ -64,9 +63,15 @@ def _cell(value: object) -> Cell:
     return float(value) if type(value) is int else str(value)
 
 
-def _fill_down(rows: list[list[Cell]], column: int) -> None:
-    """A cell merged over several rows holds for each of them that has something of its own."""
-    for row in [
-        row for row in rows[1:] if any(cell != "" and cell != top for cell, top in zip(row, rows[0], strict=True))
-    ]:
-        row[column] = rows[0][column]
+def _merged_down(rows: list[list[Cell]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Corrections:
+    """A cell merged over several rows holds for each that has something of its own.
+
+    A number goes only to a row with a number of its own, or a description on two rows would count a quantity twice.
+    """
+    return {
+        (row, column): rows[top][column]
+        for (top, column), (bottom, _) in ranges
+        for row in range(top + 1, min(bottom + 1, len(rows)))
+        if column < len(rows[row])
+        and (float in map(type, rows[row]) if isinstance(rows[top][column], float) else any(rows[row]))
+    }
