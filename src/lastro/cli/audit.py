@@ -1,0 +1,154 @@
+"""`lastro audit`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lastro.cli.cases import By, Detach, print_case, start
+from lastro.cli.session import Session
+from lastro.core.wording import Wording
+
+if TYPE_CHECKING:
+    from lastro.core.evidence import Citation
+    from lastro.flows.audit import Item, Report
+    from lastro.flows.audit.export.words import Words
+
+_WHOLE_BILL_UP_TO = 60
+_LARGEST_SHOWN = 10
+_MOST_ROWS_NAMED = 6
+_MOST_NOTES = 10
+_DESCRIPTION_WIDTH = 30
+
+_LARGEST = Wording(
+    "cli.audit.largest",
+    en="{shown} of {count:number} lines, those with the most refused or pending. --out and --json have them all.",
+    pt="{shown} de {count:number} linhas, as de maior valor glosado ou pendente. --out e --json trazem todas.",
+)
+_WRITTEN = Wording("cli.audit.written", en="Report: {files}", pt="Relatório: {files}")
+_NOT_WRITTEN = Wording(
+    "cli.audit.not_written",
+    en="There is no report to write yet. Run the same command without --detach to get it.",
+    pt="Ainda não há relatório a gravar. Repita o comando sem --detach para obtê-lo.",
+)
+
+
+def _paths(what: str) -> object:
+    return typer.Option(metavar="PATH", help=f"{what} A file or a folder; may be repeated.")
+
+
+def audit(
+    session: Session,
+    bill: Annotated[Path, typer.Argument(help="A lot of TISS guides as XML, or the items as CSV or XLSX.")],
+    contract: Annotated[list[Path] | None, _paths("Price tables, and the contract's text.")] = None,
+    chart: Annotated[list[Path] | None, _paths("Tables of what was administered, done or used.")] = None,
+    protocol: Annotated[list[Path] | None, _paths("Clinical protocols, to list in the report.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write report.html and report.xlsx here.")] = None,
+    chart_complete: Annotated[
+        bool, typer.Option("--chart-complete", help="Refuse what has no row in the chart.")
+    ] = False,
+    contract_complete: Annotated[
+        bool, typer.Option("--contract-complete", help="Refuse what has no price in force.")
+    ] = False,
+    tiss_version: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="For a table, whose glosa codes to use. [default: 4.03.00]")
+    ] = None,
+    detach: Detach = False,
+    by: By = None,
+) -> None:
+    """Audit a hospital bill against its contract and its chart."""
+    from lastro import File
+    from lastro.flows import audit as flow
+    from lastro.readers import files_under
+
+    def files(paths: list[Path] | None) -> tuple[File, ...]:
+        return tuple(map(File.read, files_under(paths or ())))
+
+    request = flow.Request(
+        bill=File.read(bill),
+        contract=files(contract),
+        chart=files(chart),
+        protocol=files(protocol),
+        chart_complete=chart_complete,
+        contract_complete=contract_complete,
+        tiss_version=tiss_version,
+    )
+    case = start(session, flow.audit, request, detach=detach, by=by)
+    report: Report | None = case.result
+    written = flow.save(report, out, case=case.id, language=session.language) if report and out else []
+
+    if session.json:
+        print_case(session, case, **(report.to_json(session.language) if report else {}), files=[*map(str, written)])
+        return
+    if report:
+        _print_report(session, report)
+    print_case(session, case)
+    if written:
+        session.say(_WRITTEN(files=written))
+    elif out and detach:
+        session.say(_NOT_WRITTEN())
+
+
+def _print_report(session: Session, report: "Report") -> None:
+    from lastro.flows.audit.export.words import Words
+
+    words, items = Words(session.language), report.items
+    if len(items) > _WHOLE_BILL_UP_TO:
+        disputed = sorted(items, key=lambda item: item.verdict.due - item.billed)[:_LARGEST_SHOWN]
+        items = tuple(item for item in disputed if item.verdict.label != "devido")
+        session.say(_LARGEST(shown=len(items), count=len(report.items)))
+    if items:
+        _print_items(session, words, items, with_guide=len(report.guides) > 1)
+
+    session.say()
+    for each in report.not_run:
+        session.say(
+            f"{words['not_run']}: {words.rule(each.rule)} ({words.lines(each.lines)}).", each.cause, style="dim"
+        )
+    for note in report.notes[:_MOST_NOTES]:
+        session.say(note)
+    session.say()
+    totals = [(words[name], getattr(report.totals, name)) for name in ("billed", "due", "refused", "pending")]
+    session.say("   ".join(f"{label} {words.money(amount)}" for label, amount in totals), style="bold")
+
+
+def _print_items(session: Session, words: "Words", items: Sequence["Item"], *, with_guide: bool) -> None:
+    def name(item: "Item") -> str:
+        return f"{item.guide}/{item.sequence}" if with_guide else str(item.sequence)
+
+    headers = [words[label] for label in ("item", "description", "billed", "due", "verdict", "contract", "chart")]
+    rows = [
+        (
+            name(item),
+            _shortened(item.description or item.code),
+            words.amount(item.billed),
+            words.amount(item.verdict.due),
+            item.verdict.label,
+            _rows(item.verdict.contract) + "".join(f" §{each.clause}" for each in item.verdict.clauses[:1]),
+            _rows(item.verdict.chart),
+        )
+        for item in items
+    ]
+    session.table(headers, rows, right=(0, 2, 3))
+    for label, part in (("indevido", "refused"), ("inconclusivo", "pending")):
+        if section := [item for item in items if item.verdict.label == label]:
+            session.say()
+            session.say(words[label], style="bold")
+        for item in section:
+            codes = f" [{', '.join(item.glosa_codes)}]" if item.glosa_codes else ""
+            amount = words.money(getattr(item.verdict, part))
+            session.say(f"{name(item):>4}  {amount}{codes}", *item.verdict.reasons)
+
+
+def _rows(citations: Sequence["Citation"]) -> str:
+    """As in `chart.csv:4,5 night.csv:2`."""
+    files = groupby(citations[:_MOST_ROWS_NAMED], lambda each: each.source)
+    named = " ".join(f"{file}:{','.join(str(each.row) for each in rows)}" for file, rows in files)
+    return named + ",..." * (len(citations) > _MOST_ROWS_NAMED) or "-"
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _DESCRIPTION_WIDTH else f"{text[: _DESCRIPTION_WIDTH - 3].rstrip()}..."

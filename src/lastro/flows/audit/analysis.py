@@ -1,0 +1,118 @@
+"""Confront each line with its evidence."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypedDict
+
+from lastro import Citation, Reason
+from lastro.flows.audit import doubts
+from lastro.flows.audit.bill import ZERO, Bill
+from lastro.flows.audit.claims import Claim, claims_of
+from lastro.flows.audit.evidence import Evidence, Use
+from lastro.flows.audit.rules import RULES, Hold, Pass, Refuse, Skip, within_the_stay
+from lastro.flows.audit.verdicts import Glosa, NotRun, Verdict
+
+# The first line to draw on a record cites all of it. Were every later one to do so too, a thousand lines of one item
+# against a thousand rows would make a million citations.
+_ROWS_CITED_AGAIN = 24
+
+
+class _Backing(TypedDict):
+    line: int
+    contract: tuple[Citation, ...]
+    clauses: tuple[Citation, ...]
+    chart: tuple[Citation, ...]
+
+
+@dataclass(kw_only=True)
+class Analysis:
+    """One pass over a bill, which keeps count of the rules that could not run."""
+
+    bill: Bill
+    evidence: Evidence
+    tiss_version: str
+    chart_complete: bool
+    contract_complete: bool
+    _skipped: Counter[tuple[str, str]] = field(default_factory=Counter, init=False)
+
+    def verdicts(self) -> Iterator[Verdict]:
+        for use in self.evidence.uses:
+            for claim in claims_of(use, self.bill):
+                yield self._judge(claim, self._backing(claim, use))
+
+    def not_run(self) -> tuple[NotRun, ...]:
+        return tuple(NotRun(rule, Reason(cause), lines) for (rule, cause), lines in sorted(self._skipped.items()))
+
+    @cached_property
+    def _clauses(self) -> dict[str, tuple[Citation, ...]]:
+        return {clause.name: clause.text for clause in self.evidence.clauses}
+
+    def _judge(self, claim: Claim, backing: _Backing) -> Verdict:
+        line, guide = claim.line, claim.guide
+        if held := guide.held:
+            return _pending(claim, [held], backing, guide.citation)
+        gaps = doubts.before_judging(
+            claim, chart_complete=self.chart_complete, contract_complete=self.contract_complete
+        )
+        if causes := list(gaps):
+            verdict = _pending(claim, causes, backing)
+            # Whoever is sent to look for the record of a day outside the stay should know that it is.
+            if isinstance(stay := within_the_stay(claim, line.total), Refuse):
+                return replace(verdict, reasons=(*causes, stay.reason), bill=(line.citation, *stay.evidence))
+            return verdict
+
+        left, places = line.total, [line.citation]
+        glosas, passed, refusals, remarks = [], [], [], []
+        for name, rule in RULES.items():
+            match rule(claim, left):
+                case Pass(reason):
+                    passed.append(name)
+                    remarks += [reason] if reason else []
+                case Refuse(code, reason, leaving, evidence):
+                    if leaving < left:
+                        glosas.append(Glosa(name, code.pick(self.tiss_version, line.kind), left - leaving))
+                    refusals.append(reason)
+                    places += evidence
+                    if not (left := leaving):
+                        break
+                case Hold(doubt):
+                    return _pending(claim, [doubt], backing)
+                case Skip(cause):
+                    self._skipped[name, cause.code] += 1
+        return Verdict(
+            due=left,
+            refused=line.total - left,
+            pending=ZERO,
+            supported=claim.supported,
+            agreed_price=claim.prices[0].value if claim.prices else None,
+            glosas=tuple(glosas),
+            passed=tuple(sorted(passed)),
+            reasons=tuple(refusals or remarks),
+            bill=tuple(places),
+            **backing,
+        )
+
+    def _backing(self, claim: Claim, use: Use) -> _Backing:
+        events = use.events[:_ROWS_CITED_AGAIN] if claim.taken else (*use.events, *use.later_events)
+        clauses = dict.fromkeys(price.clause for price in claim.prices)
+        return _Backing(
+            line=claim.line.id,
+            contract=tuple(price.citation for price in claim.prices or claim.other_prices),
+            clauses=tuple(text for clause in clauses for text in self._clauses.get(clause, ())),
+            chart=tuple(event.citation for event in events),
+        )
+
+
+def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, total: Citation | None = None) -> Verdict:
+    line = claim.line
+    return Verdict(
+        due=ZERO,
+        refused=ZERO,
+        pending=line.total,
+        doubts=tuple(cause.code for cause in causes),
+        reasons=tuple(causes),
+        bill=(line.citation, total) if total else (line.citation,),
+        **backing,
+    )

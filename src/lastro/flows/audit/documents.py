@@ -1,0 +1,138 @@
+"""The files of a case: which are there, what each one is, and which are absent."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Literal
+
+from lastro import InputError, Problem, Reason, Value, Wording
+from lastro.flows.audit import columns
+from lastro.flows.audit.bill import Bill
+from lastro.flows.audit.flat import read_flat
+from lastro.flows.audit.tiss import read_tiss
+from lastro.readers import Source, Table
+
+Part = Literal["contract", "chart", "protocol"]
+PARTS: tuple[Part, ...] = ("contract", "chart", "protocol")
+
+_TABLE_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+
+NOT_A_BILL = Problem(
+    "bill_unknown_format",
+    en=("{file} is neither TISS XML nor a table.", "Give the lot's XML, or the items as CSV or XLSX."),
+    pt=("{file} não é um XML TISS nem uma tabela.", "Informe o XML do lote, ou os itens em CSV ou XLSX."),
+)
+NO_ITEMS = Problem(
+    "bill_no_items",
+    en=("{file} has no billed items.", "Check that it is the right file, and that it was exported whole."),
+    pt=("{file} não tem itens cobrados.", "Confira se é o arquivo certo, e se foi exportado por inteiro."),
+)
+ENDS_BEFORE_START = Wording(
+    "audit.ends_before_start", en="The price ends before it starts.", pt="A vigência termina antes de começar."
+)
+ABSENCES: dict[Part, Wording] = {
+    "contract": Wording("audit.no_contract", en="No price table was given.", pt="Não há tabela de preços."),
+    "chart": Wording("audit.no_chart", en="No table of chart events was given.", pt="Não há tabela do prontuário."),
+    "protocol": Wording("audit.no_protocol", en="No clinical protocol was given.", pt="Não há protocolo clínico."),
+}
+REPEATED_FILE = Wording(
+    "audit.repeated_file",
+    en="{file} is a copy of {first}, and counts once.",
+    pt="{file} é uma cópia de {first}, e conta uma só vez.",
+)
+UNREAD_CHART = Wording(
+    "audit.unread_chart",
+    en="{file} was not read: only the chart's tables count as its record.",
+    pt="{file} não foi lido: só as tabelas do prontuário valem como registro.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    part: Part
+    name: str
+    version: str
+    rows: int | None
+    """None for what is not a table."""
+
+
+class Dossier(Value):
+    documents: tuple[Document, ...]
+    absent: tuple[Part, ...]
+    """Each has its sentence in `ABSENCES`."""
+    notes: tuple[Reason, ...]
+
+    def has(self, part: Part) -> bool:
+        """A contract needs prices and a chart needs events; any file will do for a protocol."""
+        return any(each.part == part and (part == "protocol" or each.rows is not None) for each in self.documents)
+
+
+def read_bill(source: Source) -> Bill:
+    if source.is_xml:
+        bill = read_tiss(source)
+    elif is_table(source):
+        bill = read_flat(source)
+    else:
+        raise NOT_A_BILL(file=source.name)
+    if not bill.lines:
+        raise NO_ITEMS(file=source.name)
+    return bill
+
+
+def read_prices(source: Source) -> Table:
+    table = source.table(columns.PRICES)
+    for row in table if {"vigencia_inicio", "vigencia_fim"} <= table.columns else ():
+        if row["vigencia_fim"] and row["vigencia_inicio"] and row["vigencia_fim"] < row["vigencia_inicio"]:
+            raise row.problem("vigencia_fim", ENDS_BEFORE_START())
+    return table
+
+
+def read_events(source: Source) -> Table:
+    return source.table(columns.EVENTS)
+
+
+def is_table(source: Source) -> bool:
+    """By its name too, so that a damaged spreadsheet is an error, and never a document with no rows in it."""
+    return source.is_table or PurePath(source.name).suffix.lower() in _TABLE_EXTENSIONS
+
+
+def distinct(sources: Iterable[Source]) -> list[Source]:
+    """Each content once. The same chart given twice would double every dose."""
+    firsts: dict[str, Source] = {}
+    for source in sources:
+        firsts.setdefault(source.version, source)
+    return list(firsts.values())
+
+
+def take_stock(sources: Mapping[Part, Sequence[Source]]) -> Dossier:
+    """List the files, reading every table. A table that cannot be read raises `InputError`."""
+    documents, notes = [], []
+    for part, given in sources.items():
+        firsts = {source.version: source for source in distinct(given)}
+        notes += [
+            REPEATED_FILE(file=source.name, first=first.name)
+            for source in given
+            if (first := firsts[source.version]).name != source.name
+        ]
+        for source in firsts.values():
+            table = _table(part, source)
+            documents.append(Document(part, source.name, source.version, None if table is None else len(table.rows)))
+            notes += _notes_on_text(part, source) if table is None else table.notes
+    found = Dossier(documents=tuple(documents), absent=(), notes=tuple(notes))
+    return found.model_copy(update={"absent": tuple(part for part in PARTS if not found.has(part))})
+
+
+def _table(part: Part, source: Source) -> Table | None:
+    if part == "protocol" or not is_table(source):
+        return None
+    return source.parsed(read_prices if part == "contract" else read_events)
+
+
+def _notes_on_text(part: Part, source: Source) -> Iterator[Reason]:
+    if part == "chart":
+        yield UNREAD_CHART(file=source.name)
+    elif part == "contract":
+        try:
+            yield from source.document().notes
+        except InputError as error:  # clause text illustrates a verdict and never decides one
+            yield error.message

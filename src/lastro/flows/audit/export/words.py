@@ -1,0 +1,126 @@
+"""The labels of the page, the spreadsheet and the terminal summary, in both languages."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+
+from lastro import Citation, Reason, Wording
+from lastro.flows.audit.catalogue import TITLES
+from lastro.flows.audit.doubts import count_lines
+from lastro.formats import Language, format_value
+
+_LABELS = {
+    name: Wording(f"audit.label.{name}", en, pt)
+    for name, en, pt in [
+        ("title", "Hospital bill audit", "Auditoria de conta hospitalar"),
+        ("case", "Case", "Caso"),
+        ("bill", "Bill", "Conta"),
+        ("lot", "Lot", "Lote"),
+        ("provider", "Provider", "Prestador"),
+        ("payer", "Payer (ANS)", "Operadora (ANS)"),
+        ("tiss_version", "TISS version", "Versão TISS"),
+        ("hash", "Hash", "Hash"),
+        ("hash_matches", "matches", "confere"),
+        ("hash_differs", "does not match", "não confere"),
+        ("summary", "Summary", "Resumo"),
+        ("billed", "Billed", "Cobrado"),
+        ("due", "Due", "Devido"),
+        ("refused", "Refused", "Glosado"),
+        ("pending", "Pending", "Pendente"),
+        ("indevido", "Refused items", "Itens glosados"),
+        ("inconclusivo", "Pending items", "Itens pendentes"),
+        ("devido", "Items due", "Itens devidos"),
+        ("by_cause", "Glosas by cause", "Glosas por motivo"),
+        ("open", "Still open", "Pendências"),
+        ("not_run", "Rules not run", "Regras não aplicadas"),
+        ("notes", "Notes", "Observações"),
+        ("documents", "Documents", "Documentos"),
+        ("evidence", "Cited rows and clauses", "Linhas e cláusulas citadas"),
+        ("items", "Items", "Itens"),
+        ("item", "Item", "Item"),
+        ("guide", "Guide", "Guia"),
+        ("sequence", "Sequence", "Sequencial"),
+        ("table", "Table", "Tabela"),
+        ("code", "Code", "Código"),
+        ("description", "Description", "Descrição"),
+        ("date", "Date", "Data"),
+        ("quantity", "Quantity billed", "Quantidade cobrada"),
+        ("quantity_short", "Qty", "Qtd."),
+        ("supported", "Quantity supported", "Quantidade comprovada"),
+        ("unit_price", "Unit price billed", "Valor unitário cobrado"),
+        ("agreed_price", "Unit price agreed", "Valor unitário contratado"),
+        ("verdict", "Verdict", "Parecer"),
+        ("glosa_code", "Glosa code", "Código de glosa"),
+        ("reason", "Reason", "Motivo"),
+        ("rule", "Rule", "Regra"),
+        ("lines", "Lines", "Linhas"),
+        ("passed", "Rules passed", "Regras atendidas"),
+        ("contract", "Contract", "Contrato"),
+        ("clause", "Clause", "Cláusula"),
+        ("chart", "Chart", "Prontuário"),
+        ("protocol", "Protocol", "Protocolo"),
+        ("file", "File", "Arquivo"),
+        ("version", "Version (SHA-256)", "Versão (SHA-256)"),
+        ("rows", "Rows", "Linhas"),
+        ("auditor", "Auditor", "Auditor"),
+        ("billing", "Billing", "Faturamento"),
+        ("contracts", "Contracts", "Contratos"),
+        ("medical_records", "Medical records", "Arquivo médico"),
+        ("rules_used", "Rules applied", "Regras aplicadas"),
+        (
+            "scope",
+            "Pending amounts are not refused: they wait for a document. Packages, authorisations, earlier bills and "
+            "clinical indication are outside this audit.",
+            "Valores pendentes não são glosas: aguardam um documento. Pacotes, autorizações, contas anteriores e "
+            "indicação clínica estão fora desta auditoria.",
+        ),
+    ]
+}
+_PORTUGUESE_PLACES = {"row": "linha", "line": "linha", "lines": "linhas", "paragraph": "parágrafo", "page": "página"}
+_PLACE = re.compile(rf"(?:^|(?<=[!,] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    language: Language
+
+    def __getitem__(self, label: str) -> str:
+        return _LABELS[label].pt if self.language == "pt" else _LABELS[label].en
+
+    def say(self, reason: Reason) -> str:
+        return reason.say(self.language)
+
+    def money(self, amount: Decimal) -> str:
+        return format_value(amount, "money", self.language)
+
+    def amount(self, amount: Decimal) -> str:
+        """Money in a column whose header says what it is."""
+        return self.money(amount).removeprefix("R$ ")
+
+    def number(self, number: Decimal | int | None) -> str:
+        return "?" if number is None else format_value(number, "number", self.language)
+
+    def day(self, day: date | None) -> str:
+        return "?" if day is None else format_value(day, "date", self.language)
+
+    def lines(self, count: int) -> str:
+        return self.say(count_lines(count))
+
+    def rule(self, rule: str) -> str:
+        return f"{rule} {self.say(TITLES[rule]())}"
+
+    def place(self, citation: Citation) -> str:
+        """Where in its file a citation is."""
+        if citation.clause:
+            return f"{self['clause'].lower()} {citation.clause}"
+        if self.language == "en":
+            return citation.locator
+        return _PLACE.sub(lambda word: _PORTUGUESE_PLACES[word[0]], citation.locator)
+
+    def places(self, citations: Iterable[Citation]) -> str:
+        """Several citations in one line, each file named once."""
+        files = groupby(citations, key=lambda citation: citation.source)
+        return "; ".join(f"{file}, {', '.join(map(self.place, places))}" for file, places in files)

@@ -1,0 +1,257 @@
+"""The audit's roles, each with the criterion by which its work is accepted."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+
+from lastro import Budget, File, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
+from lastro.flows.audit.analysis import Analysis
+from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
+from lastro.flows.audit.documents import PARTS, Dossier, read_bill, take_stock
+from lastro.flows.audit.evidence import Evidence
+from lastro.flows.audit.report import Report, held_guides, pending_money, totals_of, write_up
+from lastro.flows.audit.research import Finder, find_clauses
+from lastro.flows.audit.review import about, recheck
+from lastro.flows.audit.verdicts import Verdicts
+from lastro.formats import format_value
+
+_LINES_BETWEEN_PROGRESS = 500
+
+
+class Request(Value):
+    """A bill and the documents to audit it against."""
+
+    bill: File
+    contract: tuple[File, ...] = ()
+    chart: tuple[File, ...] = ()
+    protocol: tuple[File, ...] = ()
+    chart_complete: bool = False
+    """An item with no row in the chart was not done."""
+    contract_complete: bool = False
+    """An item with no price in force is not under contract."""
+    tiss_version: str | None = None
+    """Whose glosa codes to use for a bill that is a table. By default, the newest."""
+
+
+class Review(Value):
+    """The reviewer's word that every verdict follows from its citations."""
+
+    rechecked: int
+
+
+@role(reads=PARTS, never="judge an item")
+def collector(request: Request, step: Step) -> Dossier:
+    """Gather the contract, the chart and the protocol, each with its origin."""
+    return take_stock({part: [step.open(file) for file in getattr(request, part)] for part in PARTS})
+
+
+UNDECLARED_ABSENCE = Wording(
+    "audit.undeclared_absence",
+    en="The {part} is neither present nor declared absent.",
+    pt="O documento {part} não está presente, nem foi declarado ausente.",
+)
+
+
+@collector.accept
+def has_each_document_or_says_why_not(dossier: Dossier) -> Iterator[Reason]:
+    yield from (UNDECLARED_ABSENCE(part=part) for part in PARTS if not dossier.has(part) and part not in dossier.absent)
+
+
+@role(reads=["bill"], never="correct an amount, or leave a line out")
+def extractor(request: Request, step: Step) -> Bill:
+    """Turn the bill into lines, and hold each guide that does not add up."""
+    bill = step.open(request.bill).parsed(read_bill)
+    for matter in held_guides(bill):
+        step.leave_open(matter.reason, to=matter.to)
+    return bill
+
+
+LOST_LINES = Wording(
+    "audit.lost_lines",
+    en="The lines extracted from guide {guide} do not add up to its total, and it is not held.",
+    pt="As linhas extraídas da guia {guide} não somam o total dela, e ela não foi retida.",
+)
+
+
+@extractor.accept
+def adds_up_or_is_held(bill: Bill) -> Iterator[Reason]:
+    missing = [guide.added for guide in bill.guides]
+    for line in bill.lines:
+        missing[line.guide] -= line.total
+    yield from (LOST_LINES(guide=guide.number) for guide, gap in zip(bill.guides, missing, strict=True) if gap)
+
+
+@role(reads=["contract", "chart"], never="conclude")
+def researcher(request: Request, dossier: Dossier, bill: Bill, step: Step) -> Evidence:
+    """Find the price rows, chart rows and clauses of each line."""
+    contract = [step.open(file) for file in request.contract]
+    chart = [step.open(file) for file in request.chart]
+    uses = tuple(Finder(bill, contract=contract, chart=chart).uses())
+    named = dict.fromkeys(price.clause for use in uses for price in use.prices if price.clause)
+    return Evidence(uses=uses, clauses=find_clauses(contract, named))
+
+
+NOT_RESEARCHED = Wording(
+    "audit.not_researched", en="it was not looked up exactly once.", pt="não foi pesquisado exatamente uma vez."
+)
+
+
+@researcher.accept
+def covers_every_line(evidence: Evidence, bill: Bill) -> Iterator[Reason]:
+    times = Counter(index for use in evidence.uses for index in use.lines)
+    yield from (about(line, bill, NOT_RESEARCHED()) for line in bill.lines if times[line.id] != 1)
+
+
+@role(never="look for evidence")
+def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Verdicts:
+    """Confront each line with the rules."""
+    analysis = Analysis(
+        bill=bill,
+        evidence=evidence,
+        tiss_version=bill.tiss_version or supported_version(request.tiss_version or "") or f"{NEWEST_TISS}.00",
+        chart_complete=request.chart_complete,
+        contract_complete=request.contract_complete,
+    )
+    verdicts = []
+    for done, verdict in enumerate(analysis.verdicts(), 1):
+        verdicts.append(verdict)
+        if done % _LINES_BETWEEN_PROGRESS == 0:
+            step.progress(done, len(bill.lines))
+    verdicts.sort(key=lambda verdict: verdict.line)
+    for matter in pending_money(verdicts):
+        step.leave_open(matter.reason, to=matter.to)
+    return Verdicts(tiss_version=analysis.tiss_version, lines=tuple(verdicts), not_run=analysis.not_run())
+
+
+NOT_ONE_VERDICT_EACH = Wording(
+    "audit.not_one_verdict_each",
+    en="There must be one verdict for each line, in the bill's order.",
+    pt="Deve haver um parecer para cada linha, na ordem da conta.",
+)
+MISCOUNTED = Wording(
+    "audit.miscounted",
+    en="due, refused and pending do not add up to what is billed.",
+    pt="devido, glosado e pendente não somam o cobrado.",
+)
+UNEXPLAINED = Wording(
+    "audit.unexplained",
+    en="it lacks its bill line, its reason, or a rule for what it refuses or holds.",
+    pt="falta a linha da conta, o motivo, ou a regra do que foi glosado ou retido.",
+)
+
+
+@analyst.accept
+def classifies_every_line(verdicts: Verdicts, bill: Bill) -> Iterator[Reason]:
+    if [verdict.line for verdict in verdicts.lines] != [line.id for line in bill.lines]:
+        yield NOT_ONE_VERDICT_EACH()
+        return
+    for line, verdict in zip(bill.lines, verdicts.lines, strict=True):
+        if verdict.due + verdict.refused + verdict.pending != line.total or min(verdict.due, verdict.refused) < 0:
+            yield about(line, bill, MISCOUNTED())
+        elif (
+            verdict.bill[:1] != (line.citation,)
+            or not verdict.reasons
+            or verdict.refused != add(glosa.amount for glosa in verdict.glosas)
+            or verdict.pending != (line.total if verdict.doubts else 0)
+        ):
+            yield about(line, bill, UNEXPLAINED())
+
+
+@role(never="change a verdict, or use a row that the verdict does not cite")
+def reviewer(request: Request, bill: Bill, evidence: Evidence, verdicts: Verdicts) -> Review | SendBack:
+    """Work each verdict out again from its citations."""
+    faults = recheck(
+        verdicts.lines,
+        bill,
+        evidence,
+        chart_complete=request.chart_complete,
+        contract_complete=request.contract_complete,
+    )
+    return SendBack(Verdicts, found) if (found := list(faults)) else Review(rechecked=len(verdicts.lines))
+
+
+NOT_ALL_RECHECKED = Wording(
+    "audit.not_all_rechecked", en="Some verdicts were not rechecked.", pt="Há pareceres que não foram conferidos."
+)
+
+
+@reviewer.accept
+def rechecks_every_verdict(review: Review, verdicts: Verdicts) -> Iterator[Reason]:
+    if review.rechecked != len(verdicts.lines):
+        yield NOT_ALL_RECHECKED()
+
+
+@role(never="propose an amount of its own, or read the chart beyond the cited rows")
+def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review) -> Report:
+    """Put the reviewed verdicts together, item by item."""
+    return write_up(bill, dossier, verdicts, version_named=request.tiss_version is not None)
+
+
+UNCLASSIFIED_AMOUNT = Wording(
+    "audit.unclassified_amount",
+    en="The report has an amount that is not one of the reviewed verdicts'.",
+    pt="O relatório traz um valor que não é dos pareceres conferidos.",
+)
+
+
+@writer.accept
+def proposes_only_what_was_classified(report: Report, verdicts: Verdicts) -> Iterator[Reason]:
+    if tuple(item.verdict for item in report.items) != verdicts.lines or report.totals != totals_of(report.items):
+        yield UNCLASSIFIED_AMOUNT()
+
+
+audit = Flow(
+    "audit",
+    roles=[collector, extractor, researcher, analyst, reviewer, writer],
+    goal=Report,
+    purpose="Say of each billed item what is due, refused or pending, with the rows that back it.",
+    budget=Budget(calls=30),
+    owner="auditor",
+    version="1",
+)
+
+BAD_VERSION = Problem(
+    "audit_bad_tiss_version",
+    en=(
+        '"{version}" is not a TISS version that the audit knows.',
+        "Name one from {oldest} to {newest}, as in 4.01.00.",
+    ),
+    pt=('"{version}" não é uma versão TISS conhecida.', "Indique uma de {oldest} a {newest}, como 4.01.00."),
+)
+OTHER_VERSION = Problem(
+    "audit_other_tiss_version",
+    en=("{file} declares TISS {declared}, not {version}.", "Leave out --tiss-version, which is for tables."),
+    pt=("{file} declara a versão TISS {declared}, e não {version}.", "Omita --tiss-version, que serve para tabelas."),
+)
+NOTHING_TO_BE_COMPLETE = Problem(
+    "audit_nothing_to_be_complete",
+    en=(
+        "--{part}-complete would refuse the whole bill, because --{part} has no table.",
+        "Give the CSV or XLSX with --{part}, or leave out --{part}-complete.",
+    ),
+    pt=(
+        "--{part}-complete glosaria a conta inteira, porque --{part} não tem nenhuma tabela.",
+        "Informe o CSV ou XLSX com --{part}, ou omita --{part}-complete.",
+    ),
+)
+
+
+@audit.intake
+def admit(request: Request, step: Step) -> Profile:
+    """Refuse what cannot be read before a case opens. The label names no file, since files are named after patients."""
+    bill = step.open(request.bill).parsed(read_bill)
+    if request.tiss_version is not None:
+        if not (version := supported_version(request.tiss_version)):
+            raise BAD_VERSION(version=request.tiss_version, oldest=OLDEST_TISS, newest=NEWEST_TISS)
+        if bill.tiss_version and bill.tiss_version[:4] != version[:4]:
+            raise OTHER_VERSION(file=request.bill.name, declared=bill.tiss_version, version=version)
+    dossier = collector(request, step)
+    for part, complete in (("chart", request.chart_complete), ("contract", request.contract_complete)):
+        if complete and part in dossier.absent:
+            raise NOTHING_TO_BE_COMPLETE(part=part)
+
+    # Providers reuse lot numbers, so the guides are part of what the case is about.
+    guides = sorted(guide.number or request.bill.name for guide in bill.guides)
+    subject = hashlib.sha256(repr((bill.provider, bill.lot, guides)).encode()).hexdigest()
+    billed = format_value(add(guide.added for guide in bill.guides), "money", "pt")
+    return Profile(key=subject, label=f"lote {bill.lot}, {billed}" if bill.lot else billed)

@@ -1,0 +1,172 @@
+"""A TISS message as XML: its envelope, its hash, and the places in it that can be cited."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from lxml import etree
+
+from lastro import Citation, Problem
+from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, supported_version
+from lastro.readers import Source
+
+Element = etree._Element
+
+NAMESPACE = "http://www.ans.gov.br/padroes/tiss/schemas"
+_TISS = f"{{{NAMESPACE}}}"
+_ENVELOPES = ("mensagemTISS", "loteGuiasWS")
+_NOT_MARKUP = r"<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>"
+
+BAD_XML = Problem(
+    "bill_bad_xml",
+    en=("{file} is not well-formed XML, at line {line}: {cause}", "Export the lot again from the billing system."),
+    pt=("{file} não é um XML bem formado, na linha {line}: {cause}", "Exporte o lote de novo do sistema de origem."),
+)
+HAS_DOCTYPE = Problem(
+    "bill_has_doctype",
+    en=("{file} declares a DOCTYPE, which TISS does not use.", "Remove it, or export the lot again."),
+    pt=("{file} declara um DOCTYPE, que o TISS não usa.", "Remova-o, ou exporte o lote de novo."),
+)
+UNKNOWN_LAYOUT = Problem(
+    "bill_unknown_layout",
+    en=(
+        "{file} holds {layout}, which is not a bill that can be audited.",
+        "Give a TISS loteGuias of guiaResumoInternacao, guiaSP-SADT, guiaHonorarios or guiaConsulta, or a table.",
+    ),
+    pt=(
+        "{file} contém {layout}, que não é uma conta que se possa auditar.",
+        "Informe um loteGuias de guiaResumoInternacao, guiaSP-SADT, guiaHonorarios ou guiaConsulta, ou uma tabela.",
+    ),
+)
+WRONG_NAMESPACE = Problem(
+    "bill_wrong_namespace",
+    en=("{file}: {layout} is not in the TISS namespace.", "Export the lot again, in the namespace {namespace}."),
+    pt=("{file}: {layout} não está no namespace do TISS.", "Exporte o lote de novo, no namespace {namespace}."),
+)
+UNKNOWN_VERSION = Problem(
+    "bill_unknown_version",
+    en=('{file} declares the TISS version "{version}".', "Export the lot in a version from {oldest} to {newest}."),
+    pt=('{file} declara a versão TISS "{version}".', "Exporte o lote em uma versão de {oldest} a {newest}."),
+)
+
+
+class Message:
+    """A lot of guides. Anything else is refused by name."""
+
+    def __init__(self, source: Source, *, citable: Collection[str]) -> None:
+        """`citable` names the elements that `cite` may be asked for."""
+        self.file = source.name
+        self._source = source
+        self.root = _parse(source)
+        self.lot = self._find_lot()
+        written = text(self.root, "cabecalho/Padrao") or text(self.root, "cabecalho/versaoPadrao")
+        if not (version := supported_version(written)):
+            raise UNKNOWN_VERSION(file=self.file, version=written[:20], oldest=OLDEST_TISS, newest=NEWEST_TISS)
+        self.version = version
+        # lxml tells where an element starts and not where it ends, and a quote must be the file's own text.
+        elements = self.root.iter(*(f"{{*}}{name}" for name in citable))
+        self._spans = dict(zip(elements, _spans(source.text, citable), strict=True))
+        self._line_ends = [end.end() for end in re.finditer(r"\r\n?|\n", source.text)]
+
+    def cite(self, element: Element, *, without: Collection[str] = ()) -> Citation:
+        """The element's text, up to the first child named in `without`."""
+        start, end = self._spans[element]
+        quote = self._source.text[start:end]
+        for child in without:
+            if (at := quote.find(f"{child}>")) > 0:
+                quote = quote[: quote.rfind("<", 0, at)].rstrip() or quote
+        return self._source.cite_lines(self._line_at(start), self._line_at(start + len(quote) - 1), quote)
+
+    def line_of(self, element: Element) -> int:
+        return self._line_at(self._spans[element][0])
+
+    def check_hash(self) -> str | None:
+        """The encoding under which the declared hash is right, `mismatch`, or None if there is no hash."""
+        declared = find(self.root, "epilogo/hash") if name(self.root) == "mensagemTISS" else find(self.root, "hash")
+        if declared is None:
+            return None
+        parts = [part for part in self.root if name(part) not in ("epilogo", "hash", "Signature")]
+        content = "".join(leaf.text or "" for part in parts for leaf in part.iter() if not len(leaf))
+        for encoding in ("ISO-8859-1", "UTF-8", "Windows-1252"):
+            with suppress(UnicodeEncodeError):
+                digest = hashlib.md5(content.encode(encoding), usedforsecurity=False).hexdigest()
+                if digest == (declared.text or "").strip().lower():
+                    return encoding
+        return "mismatch"
+
+    def _line_at(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset) + 1
+
+    def _find_lot(self) -> Element:
+        root = self.root
+        if name(root) not in _ENVELOPES:
+            raise UNKNOWN_LAYOUT(file=self.file, layout=name(root))
+        if not any(child.tag.startswith(_TISS) for child in root):
+            raise WRONG_NAMESPACE(file=self.file, layout=name(root), namespace=NAMESPACE)
+        lots = [*find_all(root, "prestadorParaOperadora/loteGuias"), *find_all(root, "loteGuias")]
+        if len(lots) != 1:
+            raise UNKNOWN_LAYOUT(file=self.file, layout=f"{len(lots)} loteGuias" if lots else _content_of(root))
+        return lots[0]
+
+
+def name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def find_all(element: Element, path: str) -> list[Element]:
+    return element.findall(path, {None: NAMESPACE})  # type: ignore[dict-item]
+
+
+def find(element: Element, path: str) -> Element | None:
+    return next(iter(find_all(element, path)), None)
+
+
+def text(element: Element, path: str) -> str:
+    found = find(element, path)
+    return "" if found is None else (found.text or "").strip()
+
+
+def leaves(element: Element) -> dict[str, str]:
+    """The text of each TISS element below, by name. Many times faster than asking for each by its path."""
+    return {leaf.tag[len(_TISS) :]: (leaf.text or "").strip() for leaf in element.iterdescendants(f"{_TISS}*")}
+
+
+def _parse(source: Source) -> Element:
+    content = source.text.lstrip("\ufeff \t\r\n").rstrip("\0\x1a")
+    if re.match(rf"(?:{_NOT_MARKUP}|\s)*+<!DOCTYPE", content, re.DOTALL):
+        raise HAS_DOCTYPE(file=source.name)
+    # The source has decoded the bytes by what they are, which is often not what the XML declares.
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        return etree.fromstring(content.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+.*", "", str(error), flags=re.DOTALL)
+        raise BAD_XML(file=source.name, line=error.lineno, cause=f"{cause.splitlines()[0][:120]}.") from error
+
+
+def _content_of(root: Element) -> str:
+    """What a message carries, as a path such as prestadorParaOperadora/recursoGlosa/guiaRecursoGlosa."""
+    body = next((part for part in root if name(part) not in ("cabecalho", "epilogo")), root)
+    path = [body]
+    while len(path) < 3 and len(path[-1]):
+        path.append(path[-1][0])
+    return "/".join(map(name, path))
+
+
+def _spans(content: str, names: Collection[str]) -> Iterator[tuple[int, int]]:
+    """Where each element of these names starts and ends in well-formed XML, in the order of their start tags."""
+    tag = rf"""<(?P<end>/)?(?:[^\s<>/:!?]++:)?(?P<name>{"|".join(names)})(?=[\s/>])(?:[^>"']|"[^"]*"|'[^']*')*+>"""
+    spans: list[list[int]] = []
+    unclosed: list[list[int]] = []
+    for match in re.finditer(f"{tag}|{_NOT_MARKUP}", content, re.DOTALL):
+        if match["end"]:
+            unclosed.pop()[1] = match.end()
+        elif match["name"]:
+            spans.append([match.start(), match.end()])
+            if not match[0].endswith("/>"):
+                unclosed.append(spans[-1])
+    return ((start, end) for start, end in spans)

@@ -1,0 +1,248 @@
+"""The write-up: every item with its verdict, and what the audit could not do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from lastro import Money, Reason, Value, Wording
+from lastro.flows.audit.bill import Bill, Guide, add
+from lastro.flows.audit.documents import ABSENCES, Document, Dossier
+from lastro.flows.audit.doubts import BILLING, DOUBTS
+from lastro.flows.audit.verdicts import NotRun, Verdict, Verdicts
+from lastro.formats import Language
+
+_RULE_THAT_NEEDS = {"contract": "R07", "chart": "R29", "protocol": "R33"}
+
+HELD = Wording(
+    "audit.held",
+    en="{why} All its lines are pending. Matter for a corrected guide.",
+    pt="{why} Todas as linhas dela ficam pendentes. Peça a guia corrigida.",
+)
+HASH_MISMATCH = Wording(
+    "audit.hash_mismatch",
+    en="The file's hash does not match its contents (code 5014), so it may have been edited. No money is held for it.",
+    pt="O hash não confere com o arquivo (código 5014), que pode ter sido editado. Nada fica retido por isso.",
+)
+ASSUMED_VERSION = Wording(
+    "audit.assumed_version",
+    en="A table has no TISS version, so the glosa codes are those of {version}. Name another with --tiss-version.",
+    pt="Uma tabela não tem versão TISS, e os códigos de glosa são os da {version}. Indique outra com --tiss-version.",
+)
+REPEATED_GUIDES = Wording(
+    "audit.repeated_guides",
+    en="More than one guide has the number {numbers}.",
+    pt="Mais de uma guia tem o número {numbers}.",
+)
+EMPTY_GUIDES = Wording("audit.empty_guides", en="Guides with no items: {numbers}.", pt="Guias sem itens: {numbers}.")
+UNCHECKED_TOTALS = Wording(
+    "audit.unchecked_totals",
+    en="Guides that declare no total to check their items against: {count:number}.",
+    pt="Guias que não declaram um total com que conferir os itens: {count:number}.",
+)
+NO_HASH = Wording("audit.no_hash", en="The file has no hash.", pt="O arquivo não tem hash.")
+PROTOCOL_NEEDS_A_PERSON = Wording(
+    "audit.protocol_needs_a_person",
+    en="The protocol is listed with the documents; applying it takes a clinical auditor.",
+    pt="O protocolo consta dos documentos; aplicá-lo cabe a um auditor clínico.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    billed: Money
+    due: Money
+    refused: Money
+    pending: Money
+
+    def to_json(self) -> dict[str, str]:
+        return {name: f"{getattr(self, name):.2f}" for name in self.__slots__}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    guide: str
+    sequence: int
+    table: str
+    code: str
+    description: str
+    day: date | None
+    quantity: Decimal | None
+    unit_price: Decimal | None
+    billed: Money
+    verdict: Verdict
+
+    @property
+    def glosa_codes(self) -> list[str]:
+        return list(dict.fromkeys(glosa.code for glosa in self.verdict.glosas))
+
+    def reason(self, language: Language = "en") -> str:
+        return " ".join(reason.say(language) for reason in self.verdict.reasons)
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        verdict = self.verdict
+        return {
+            "guide": self.guide,
+            "sequence": self.sequence,
+            "table": self.table,
+            "code": self.code,
+            "description": self.description,
+            "date": self.day and self.day.isoformat(),
+            "quantity": _plain(self.quantity),
+            "supported_quantity": _plain(verdict.supported),
+            "verdict": verdict.label,
+            **Totals(self.billed, verdict.due, verdict.refused, verdict.pending).to_json(),
+            "glosa_codes": self.glosa_codes,
+            "glosas": [{"rule": each.rule, "code": each.code, "amount": str(each.amount)} for each in verdict.glosas],
+            "passed": verdict.passed,
+            "reason": self.reason(language),
+            "citations": [citation.to_json() for citation in verdict.citations],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Matter:
+    """Something still open, and who can settle it."""
+
+    reason: Reason
+    to: str
+
+
+class Report(Value):
+    bill: str
+    """The bill's file name."""
+    bill_version: str
+    tiss_version: str
+    provider: str
+    payer: str
+    lot: str
+    hash: str | None
+    guides: tuple[Guide, ...]
+    documents: tuple[Document, ...]
+    totals: Totals
+    items: tuple[Item, ...]
+    matters: tuple[Matter, ...]
+    not_run: tuple[NotRun, ...]
+    notes: tuple[Reason, ...]
+
+    def refused_by_cause(self) -> list[tuple[str, str, int, Decimal]]:
+        """(rule, glosa code, lines, amount), the largest amount first."""
+        amounts = defaultdict(list)
+        for glosa in (glosa for item in self.items for glosa in item.verdict.glosas):
+            amounts[glosa.rule, glosa.code].append(glosa.amount)
+        causes = [(rule, code, len(each), add(each)) for (rule, code), each in amounts.items()]
+        return sorted(causes, key=lambda cause: -cause[3])
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        return {
+            "totals": self.totals.to_json(),
+            "items": [item.to_json(language) for item in self.items],
+            "tiss_version": self.tiss_version,
+            "hash": self.hash,
+            "guides": [
+                {
+                    "guide": guide.number,
+                    "type": guide.layout,
+                    "sum_of_items": str(guide.added),
+                    "declared_total": None if guide.declared is None else str(guide.declared),
+                    "held": guide.held is not None,
+                }
+                for guide in self.guides
+            ],
+            "documents": [
+                {"part": each.part, "source": each.name, "version": each.version, "rows": each.rows}
+                for each in self.documents
+            ],
+            "rules_not_run": [
+                {"rule": each.rule, "lines": each.lines, "reason": each.cause.say(language)} for each in self.not_run
+            ],
+            "notes": [note.say(language) for note in self.notes],
+        }
+
+
+def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, version_named: bool) -> Report:
+    items = tuple(
+        Item(
+            guide=bill.guides[line.guide].number,
+            sequence=line.sequence,
+            table=line.table,
+            code=line.code,
+            description=line.description,
+            day=line.day,
+            quantity=line.quantity,
+            unit_price=line.unit_price,
+            billed=line.total,
+            verdict=verdict,
+        )
+        for line, verdict in zip(bill.lines, verdicts.lines, strict=True)
+    )
+    assumed = () if bill.tiss_version or version_named else (ASSUMED_VERSION(version=verdicts.tiss_version),)
+    return Report(
+        bill=bill.lines[0].citation.source,
+        bill_version=bill.lines[0].citation.version,
+        tiss_version=verdicts.tiss_version,
+        provider=bill.provider,
+        payer=bill.payer,
+        lot=bill.lot,
+        hash=bill.hash,
+        guides=bill.guides,
+        documents=dossier.documents,
+        totals=totals_of(items),
+        items=items,
+        matters=(*held_guides(bill), *pending_money(verdicts.lines)),
+        not_run=tuple(sorted((*verdicts.not_run, *_not_run(bill, dossier)), key=lambda each: each.rule)),
+        notes=(*_notes_on(bill), *assumed, *(ABSENCES[part]() for part in dossier.absent), *dossier.notes),
+    )
+
+
+def totals_of(items: Sequence[Item]) -> Totals:
+    return Totals(
+        billed=add(item.billed for item in items),
+        due=add(item.verdict.due for item in items),
+        refused=add(item.verdict.refused for item in items),
+        pending=add(item.verdict.pending for item in items),
+    )
+
+
+def held_guides(bill: Bill) -> list[Matter]:
+    return [Matter(HELD(why=guide.held), BILLING) for guide in bill.guides if guide.held]
+
+
+def pending_money(verdicts: Sequence[Verdict]) -> list[Matter]:
+    """One for each cause, the most money first. A line with two causes is in both; a held guide has its own."""
+    amounts = defaultdict(list)
+    for verdict in verdicts:
+        for code in verdict.doubts if verdict.pending else ():
+            amounts[code].append(verdict.pending)
+    causes = [(DOUBTS[code], len(each), add(each)) for code, each in amounts.items() if code in DOUBTS]
+    causes.sort(key=lambda cause: -cause[2])
+    return [Matter(doubt.open_point(lines, amount), doubt.to) for doubt, lines, amount in causes]
+
+
+def _not_run(bill: Bill, dossier: Dossier) -> Iterator[NotRun]:
+    lines = len(bill.lines)
+    if bill.tiss_version and bill.hash is None:
+        yield NotRun("R02", NO_HASH(), lines)
+    for part in dossier.absent:
+        yield NotRun(_RULE_THAT_NEEDS[part], ABSENCES[part](), lines)
+    if "protocol" not in dossier.absent:
+        yield NotRun("R33", PROTOCOL_NEEDS_A_PERSON(), lines)
+
+
+def _notes_on(bill: Bill) -> Iterator[Reason]:
+    yield from bill.notes
+    if bill.hash == "mismatch":
+        yield HASH_MISMATCH()
+    if repeated := [number for number, count in Counter(guide.number for guide in bill.guides).items() if count > 1]:
+        yield REPEATED_GUIDES(numbers=repeated)
+    billing = {line.guide for line in bill.lines}
+    if empty := [guide.number for index, guide in enumerate(bill.guides) if index not in billing]:
+        yield EMPTY_GUIDES(numbers=empty)
+    if unchecked := sum(guide.declared is None for guide in bill.guides):
+        yield UNCHECKED_TOTALS(count=unchecked)
+
+
+def _plain(number: Decimal | None) -> str | None:
+    return None if number is None else f"{number.normalize():f}"

@@ -1,0 +1,134 @@
+"""A second reading of each verdict, from the places that it cites and nothing else.
+
+This module repeats the arithmetic on purpose and shares no code with the rules: a mistake made there must not be made
+here too. It works out what is due in one formula, where the rules subtract step by step.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from lastro import Citation, Reason, Wording
+from lastro.flows.audit.bill import Bill, Guide, Line
+from lastro.flows.audit.evidence import Event, Evidence, Price, Status, key, same_table
+from lastro.flows.audit.verdicts import Verdict
+from lastro.formats import CENT
+
+ABOUT_LINE = Wording(
+    "audit.about_line", en="Guide {guide}, item {sequence}: {fault}", pt="Guia {guide}, item {sequence}: {fault}"
+)
+UNBACKED = Wording(
+    "audit.unbacked",
+    en="it is decided, and what it cites does not settle it.",
+    pt="está decidido, e o que ele cita não permite decidir.",
+)
+FOREIGN_ROW = Wording(
+    "audit.foreign_row",
+    en="it cites a row of another item or guide.",
+    pt="cita um registro de outro item ou de outra guia.",
+)
+OTHER_AMOUNT = Wording(
+    "audit.other_amount",
+    en="it finds {due:money} due, and what it cites gives {expected:money}.",
+    pt="aponta {due:money} como devido, e o que ele cita dá {expected:money}.",
+)
+
+
+def recheck(
+    verdicts: Sequence[Verdict], bill: Bill, evidence: Evidence, *, chart_complete: bool, contract_complete: bool
+) -> Iterator[Reason]:
+    """What is wrong with each verdict that does not follow from its citations."""
+    prices = {price.citation: price for use in evidence.uses for price in use.prices}
+    events = {event.citation: event for use in evidence.uses for event in (*use.events, *use.later_events)}
+    unspent: dict[tuple[Citation, str], Decimal] = {}
+
+    for line in sorted(bill.lines, key=lambda line: (line.guide, line.sequence)):
+        verdict, guide = verdicts[line.id], bill.guides[line.guide]
+        rows = [row for place in verdict.chart if (row := events.get(place)) and row.day == line.day]
+        in_force = [price for place in verdict.contract if (price := prices.get(place)) and _applies(price, line)]
+
+        available = Decimal(0)
+        if rows:
+            record = (rows[0].citation, line.team)
+            available = unspent[record] if record in unspent else _done(rows)
+            unspent[record] = max(available - max(line.quantity or 0, 0), Decimal(0))
+        if verdict.doubts:
+            continue  # holding a line concludes nothing about it
+
+        if _of_another_item(rows, in_force, line, guide):
+            fault: Reason | None = FOREIGN_ROW()
+        elif (rows or chart_complete) and (in_force or contract_complete) and _agree(rows, in_force, guide):
+            fault = _check_amount(verdict, line, guide, available, in_force)
+        else:
+            fault = UNBACKED()
+        if fault:
+            yield about(line, bill, fault)
+
+
+def about(line: Line, bill: Bill, fault: Reason) -> Reason:
+    return ABOUT_LINE(guide=bill.guides[line.guide].number, sequence=line.sequence, fault=fault)
+
+
+def _check_amount(
+    verdict: Verdict, line: Line, guide: Guide, available: Decimal, prices: Sequence[Price]
+) -> Reason | None:
+    if not (line.quantity and line.day):
+        return UNBACKED()
+    least = most = Decimal(0)
+    if prices and not _outside_the_stay(line, guide, verdict.bill):
+        least, most = _due(line, line.quantity, min(available, line.quantity), prices[0].value)
+    # The two ways of reckoning round at different steps.
+    if least - CENT <= verdict.due <= most + CENT:
+        return None
+    return OTHER_AMOUNT(due=verdict.due, expected=least.quantize(CENT))
+
+
+def _due(line: Line, quantity: Decimal, supported: Decimal, price: Decimal) -> tuple[Decimal, Decimal]:
+    """The least and the most that can be due: they differ only where the unit price's rounding is in play."""
+    slack = (quantity + 1) * CENT
+    billed, factor = line.total, max(line.factor, Decimal(1))
+    rounding = Decimal(0)
+    if line.unit_price is not None:
+        plain = quantity * line.unit_price
+        if line.total > plain * factor + slack:
+            billed = plain * factor
+        elif abs(line.total - plain * line.factor) <= slack < abs(line.total - plain):
+            factor = line.factor
+        if line.unit_price < price * max(factor, Decimal(1)) + CENT:
+            rounding = (supported + 1) * CENT
+    share, agreed = billed * supported / quantity, supported * price * factor
+    return min(share, agreed), min(share, agreed + rounding)
+
+
+def _done(rows: Sequence[Event]) -> Decimal:
+    counts = (row.quantity for row in rows if row.status is Status.DONE)
+    return sum((Decimal(1) if count is None else count for count in counts), Decimal(0))
+
+
+def _applies(price: Price, line: Line) -> bool:
+    if line.day is None or not same_table(price.table, line.table):
+        return False
+    return not (price.first_day and line.day < price.first_day) and not (price.last_day and line.day > price.last_day)
+
+
+def _agree(rows: Sequence[Event], prices: Sequence[Price], guide: Guide) -> bool:
+    return (
+        len({price.value for price in prices}) <= 1
+        and all(row.status is not Status.UNKNOWN for row in rows)
+        and guide.declared in (None, guide.added)
+    )
+
+
+def _of_another_item(rows: Sequence[Event], prices: Sequence[Price], line: Line, guide: Guide) -> bool:
+    codes = {row.code for row in rows} | {price.code for price in prices}
+    if any(key(code) != key(line.code) for code in codes):
+        return True
+    owners = {key(row.guide) for row in rows}
+    # Once a row names no guide, the guides that bill the item share its record.
+    return bool(guide.number and "" not in owners and owners - {key(guide.number)})
+
+
+def _outside_the_stay(line: Line, guide: Guide, places: Sequence[Citation]) -> bool:
+    stay = guide.stay
+    if not (stay and line.day and stay.citation in places):
+        return False
+    return not (stay.admission or line.day) <= line.day <= (stay.discharge or line.day)

@@ -1,0 +1,64 @@
+"""What the analyst concludes about each line."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from lastro import Citation, Money, Reason, Value
+from lastro.flows.audit.cited import Cited
+
+Label = Literal["devido", "indevido", "inconclusivo"]
+
+
+@dataclass(frozen=True, slots=True)
+class Glosa:
+    rule: str
+    code: str
+    amount: Money
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    line: int
+    due: Money
+    refused: Money
+    pending: Money
+    supported: Decimal | None = None
+    """How much of the billed quantity the chart backs. None on a pending line."""
+    agreed_price: Decimal | None = None
+    glosas: tuple[Glosa, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """The codes of the causes that keep the line pending."""
+    passed: tuple[str, ...] = ()
+    """The rules that ran on the line and found nothing."""
+    reasons: tuple[Reason, ...]
+    bill: tuple[Cited, ...]
+    """The line first, then the guide's total or stay where the verdict rests on them."""
+    contract: tuple[Cited, ...]
+    clauses: tuple[Cited, ...]
+    chart: tuple[Cited, ...]
+
+    @property
+    def label(self) -> Label:
+        return "indevido" if self.refused else "inconclusivo" if self.pending else "devido"
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return (*self.bill, *self.contract, *self.clauses, *self.chart)
+
+
+@dataclass(frozen=True, slots=True)
+class NotRun:
+    """A rule that lacked its input. It holds no money."""
+
+    rule: str
+    cause: Reason
+    lines: int
+
+
+class Verdicts(Value):
+    tiss_version: str
+    """The version whose glosa codes were used."""
+    lines: tuple[Verdict, ...]
+    """One for each line, in the bill's order."""
+    not_run: tuple[NotRun, ...]
