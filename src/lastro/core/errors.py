@@ -36,6 +36,9 @@ class Problem:
         self._hint = Wording(f"{code}.hint", en[1], pt[1])
         self._kind = kind
 
+    def describes(self, error: BaseException) -> bool:
+        return isinstance(error, LastroError) and error.code == self._message.code
+
     def __call__(self, **values: object) -> LastroError:
         message = self._message(**values)
         return self._kind(message, Reason(self._hint.code, message.values))

@@ -88,8 +88,12 @@ def format_value(value: Any, style: str, language: Language) -> str:
 def default_language() -> Language:
     """Portuguese if `LASTRO_LANG` or the locale asks for it, else English."""
     names = (os.environ.get(name) for name in ("LASTRO_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
-    chosen = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return "pt" if chosen.lower().startswith(("pt", "portuguese")) else "en"
+    return language_of(next(filter(None, names), None) or locale.getlocale()[0] or "")
+
+
+def language_of(name: str) -> Language:
+    """From a name such as `pt`, `pt_BR.UTF-8` or Windows' `Portuguese_Brazil`."""
+    return "pt" if name.lower().startswith(("pt", "portuguese")) else "en"
 
 
 def _storable(value: object) -> Any:

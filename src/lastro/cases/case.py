@@ -1,0 +1,120 @@
+"""A case as its caller sees it at one moment."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar, overload
+
+from lastro.cases.acceptance import Parcel, wire_of
+from lastro.cases.desk import Shelf
+from lastro.cases.events import Held, Status, refs_in
+from lastro.cases.files import File
+from lastro.cases.flow import Flow
+from lastro.cases.notes import Note, OpenPoint
+from lastro.cases.questions import as_json
+from lastro.cases.slots import Slot
+from lastro.cases.state import State
+from lastro.core.clock import from_micros
+from lastro.core.wording import Language
+from lastro.inbox.reviews import Review
+from lastro.readers import Source
+from lastro.store.payloads import Payloads
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A case in a list."""
+
+    id: str
+    flow: str
+    status: Status
+    label: str
+    opened_at: datetime
+    superseded_by: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "case": self.id,
+            "flow": self.flow,
+            "status": self.status,
+            "label": self.label,
+            "opened_at": self.opened_at.isoformat(),
+            "superseded_by": self.superseded_by,
+        }
+
+
+class Case:
+    """What is known, what is open, and who gets it. `get` and `open` read the store, so it must still be open."""
+
+    def __init__(
+        self, case: str, state: State, payloads: Payloads, reviews: Sequence[Review], flow: Callable[[], Flow]
+    ) -> None:
+        self.id = case
+        self.flow = state.opened.flow
+        self.status = state.status
+        self.superseded_by = state.superseded_by
+        self.reviews = tuple(reviews)
+        """Those that wait for a decision."""
+        self.open_points = Note.load(payloads, state.rest.note if state.rest else None).open_points + tuple(
+            OpenPoint(reason=review.question.text, to=review.to) for review in reviews
+        )
+        self._state, self._payloads, self._find_flow = state, payloads, flow
+        self._known: dict[str, Held] = (state.rest and state.rest.known) or state.inputs
+        self._goal = next((name for name in state.opened.goal if name in self._known), None)
+        for ref in (state.opened.note or "", *refs_in(self._known.get(self._goal or ""))):
+            payloads.find(ref)  # so that the result outlives a `with` block
+
+    @property
+    def known(self) -> list[str]:
+        """The names of the inputs and deliveries that the case has established."""
+        return list(self._known)
+
+    @cached_property
+    def result(self) -> Any:
+        """The goal's value, or None while there is none."""
+        slot = next((slot for slot in self._find_flow().goal if slot.name == self._goal), None) if self._goal else None
+        return slot and self._read(slot)
+
+    @overload
+    def get(self, kind: type[T]) -> T | None: ...
+    @overload
+    def get(self, kind: object) -> Any: ...
+    def get(self, kind: object) -> Any:
+        """An input or a delivery by its type, or None. What was made item by item comes as a dict."""
+        return self._read(Slot.of(kind))
+
+    def open(self, file: File) -> Source:
+        """The contents of a file in one of the case's values."""
+        return Shelf(self._payloads).source(file)
+
+    def result_json(self) -> Any:
+        return as_json(wire_of(self._known[self._goal], self._payloads)) if self._goal else None
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        opened, spent = self._state.opened, self._state.spent["", None]
+        note = Note.load(self._payloads, opened.note)
+        summary = Summary(self.id, self.flow, self.status, note.label, from_micros(opened.at), self.superseded_by)
+        wake_at = None if self.status == "running" else self._state.wake_at
+        return summary.to_json() | {
+            "open_points": [point.to_json(language) for point in self.open_points],
+            "reviews": [review.id for review in self.reviews],
+            "known": self.known,
+            "goal": note.purpose,
+            "requester": note.by,
+            "criticality": opened.criticality,
+            "flow_version": self._state.flow_version,
+            "forked_from": opened.forked_from,
+            "wake_at": wake_at and from_micros(wake_at).isoformat(),
+            "spent": {"calls": spent.calls, "seconds": round(spent.micros / 1e6, 3)},
+        }
+
+    def __repr__(self) -> str:
+        points = "".join(f"; {point.reason}" for point in self.open_points[:3])
+        return f"<Case {self.id} of {self.flow}: {self.status}{points}>"
+
+    def _read(self, slot: Slot) -> Any:
+        held = self._known.get(slot.name)
+        return None if held is None else Parcel.unpack(slot, wire_of(held, self._payloads)).value

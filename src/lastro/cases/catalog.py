@@ -1,0 +1,79 @@
+"""Finding a flow by name: among those given, the installed ones, or in a module."""
+
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lastro.cases.flow import Flow
+from lastro.core.errors import LastroError, Problem
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_NOT_FOUND = Problem(
+    "flow_not_found",
+    en=("There is no flow {flow}.", "Name one of {known}, or MODULE:NAME from the folder that holds the module."),
+    pt=(
+        "Não existe o fluxo {flow}.",
+        "Informe um destes: {known}; ou MÓDULO:NOME, a partir da pasta que contém o módulo.",
+    ),
+)
+_NOT_LOADED = Problem(
+    "flow_not_loaded",
+    en=(
+        "The module {module} could not be imported: {cause}.",
+        "Mend it, or run the command from the folder that holds it.",
+    ),
+    pt=("Não foi possível importar o módulo {module}: {cause}.", "Corrija-o, ou rode o comando na pasta que o contém."),
+)
+
+
+class Catalog:
+    def __init__(self, flows: Iterable[Flow | str] = ()) -> None:
+        self._flows: dict[str, Flow] = {}
+        for flow in flows:
+            self.find(flow)
+
+    def add(self, flow: Flow) -> Flow:
+        self._flows[flow.name] = flow
+        return flow
+
+    def find(self, flow: Flow | str) -> Flow:
+        """A flow, its name, or `MODULE:NAME`."""
+        if isinstance(flow, Flow):
+            return self.add(flow)
+        module, _, attribute = flow.rpartition(":")
+        found = _contents(module).get(attribute) if module else self._flows.get(flow)
+        if not found and (entry := _installed().get(flow)):
+            found = entry.load()
+        if not isinstance(found, Flow):
+            raise _NOT_FOUND(flow=flow, known=sorted({*self._flows, *_installed()}))
+        found.module = module or found.module
+        return self.add(found)
+
+    def of_case(self, name: str, module: str) -> Flow:
+        """The flow that a case was opened with. A script is never imported, since that would run it."""
+        if name not in self._flows and module not in ("", "__main__"):
+            for value in _contents(module).values():
+                if isinstance(value, Flow) and value.name == name:
+                    return self.add(value)
+        return self.find(name)
+
+
+def _installed() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group="lastro.flows")}
+
+
+def _contents(module: str) -> dict[str, object]:
+    if module not in sys.modules and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return dict(vars(import_module(module)))
+    except LastroError:
+        raise
+    except Exception as error:
+        raise _NOT_LOADED(module=module, cause=f"{type(error).__name__}: {error}") from error

@@ -1,0 +1,104 @@
+"""What one step was shown, which is all that it may cite."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from lastro.cases.files import File
+from lastro.core.errors import LastroError, Problem
+from lastro.core.evidence import Citation
+from lastro.core.wording import Reason, Wording
+from lastro.readers import Source
+from lastro.store.payloads import Payloads
+
+_OUT_OF_REACH = Problem(
+    "out_of_reach",
+    en=("The role {role} may not read {name}.", 'It must be among the role\'s inputs, and "{kind}" in its `reads`.'),
+    pt=(
+        "O papel {role} não pode ler {name}.",
+        'O arquivo deve estar nas entradas do papel, e "{kind}" em seu `reads`.',
+    ),
+    kind=LastroError,
+)
+_NOT_SHOWN = Wording(
+    "citation_not_shown",
+    en="The citation of {source}, {locator}, is not of anything that this step was shown.",
+    pt="A citação de {source}, {locator}, não é de nada que esta etapa tenha recebido.",
+)
+_MISQUOTED = Wording(
+    "citation_misquoted",
+    en="The quote is not in {source}, {locator}.",
+    pt="O trecho citado não está em {source}, {locator}.",
+)
+
+
+class Shelf:
+    """A case's pinned files. Each is loaded and parsed once, however many steps open it."""
+
+    def __init__(self, payloads: Payloads) -> None:
+        self._payloads = payloads
+        self._sources: dict[tuple[str, str], Source] = {}
+
+    def pin(self, files: Iterable[File]) -> tuple[str, ...]:
+        """Stage the contents of files, and give their refs."""
+        refs = []
+        for file in files:
+            if file.source:
+                self._payloads.stage(file.source.data)
+                self._sources.setdefault((file.name, file.sha256), file.source)
+            refs.append(self._ref(file))
+        return tuple(dict.fromkeys(refs))
+
+    def source(self, file: File) -> Source:
+        key = file.name, file.sha256
+        if key not in self._sources:
+            self._sources[key] = Source(file.name, self._payloads[self._ref(file)])
+        return self._sources[key]
+
+    def _ref(self, file: File) -> str:
+        return self._payloads.ref_of_digest(bytes.fromhex(file.sha256))
+
+
+class Desk:
+    def __init__(self, role: str, reads: Collection[str], shelf: Shelf) -> None:
+        self.role = role
+        self.files: list[File] = []
+        self.citations: list[Citation] = []
+        self.opened: dict[tuple[str, str], Source] = {}
+        self._reads = reads
+        self._shelf = shelf
+
+    def open(self, file: File) -> Source:
+        if file.kind not in self._reads or file not in self.files:
+            raise _OUT_OF_REACH(role=self.role, name=file.name, kind=file.kind)
+        source = self._shelf.source(file)
+        self.opened[source.name, source.version] = source
+        return source
+
+    def faults(self, citations: Iterable[Citation]) -> list[Reason]:
+        """What is wrong with each citation that does not resolve to something shown here, with its quote."""
+        check = _Check(self)
+        return [fault for citation in dict.fromkeys(citations) if (fault := check.fault(citation))]
+
+
+class _Check:
+    def __init__(self, desk: Desk) -> None:
+        self._opened = desk.opened
+        self._given = set(desk.citations)
+
+    def fault(self, citation: Citation) -> Reason | None:
+        if citation in self._given:
+            return None
+        source = self._opened.get((citation.source, citation.version))
+        text = source.text_at(citation) if source else None
+        texts = self._quotes.get(replace(citation, quote=""), []) if text is None else [text]
+        if any(map(citation.is_quoted_in, texts)):
+            return None
+        return (_MISQUOTED if texts else _NOT_SHOWN)(source=citation.source, locator=citation.locator)
+
+    @cached_property
+    def _quotes(self) -> dict[Citation, list[str]]:
+        quotes: dict[Citation, list[str]] = {}
+        for citation in self._given:
+            quotes.setdefault(replace(citation, quote=""), []).append(citation.quote)
+        return quotes

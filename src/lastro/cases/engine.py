@@ -1,0 +1,209 @@
+"""Opening cases, and taking their lease to advance them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+
+from lastro.cases import closing, controls, inputs, upgrades
+from lastro.cases import events as e
+from lastro.cases.acceptance import Parcel, Refusal
+from lastro.cases.catalog import Catalog
+from lastro.cases.desk import Desk, Shelf
+from lastro.cases.files import Contents
+from lastro.cases.flow import Flow
+from lastro.cases.leases import Leases
+from lastro.cases.log import Log
+from lastro.cases.notes import Note
+from lastro.cases.policies import Profile
+from lastro.cases.questions import ask_whether_to_go_on
+from lastro.cases.runner import Runner
+from lastro.cases.state import FINAL, State
+from lastro.cases.step import Progress, Step
+from lastro.cases.tracing import case_span
+from lastro.core.clock import Clock, to_micros
+from lastro.core.errors import InputError, LastroError
+from lastro.core.wording import Reason, Wording
+from lastro.inbox.reviews import Review
+from lastro.store import Duplicate, Store
+from lastro.store.payloads import Payloads
+
+MOST_CRASHES = 5
+
+_SUSPECT_CRASHES = 2
+_POLL_SECONDS = 0.1
+_one_suspect = threading.RLock()
+
+_KEEPS_CRASHING = Wording(
+    "keeps_crashing",
+    en="{crashes} processes in a row died while running this case, at the same step. Try again?",
+    pt="{crashes} processos seguidos morreram ao executar este caso, na mesma etapa. Tentar de novo?",
+)
+_CANNOT_UPGRADE = Wording(
+    "cannot_upgrade",
+    en="This case ran under version {old} of {flow}, and cannot go on under version {new}. {obstacles:sentences}"
+    " Try again once the flow fits it?",
+    pt="Este caso rodou na versão {old} de {flow}, e não pode seguir na versão {new}. {obstacles:sentences}"
+    " Tentar de novo quando o fluxo for compatível?",
+)
+
+
+@dataclass
+class Engine:
+    """One tenant's cases."""
+
+    store: Store
+    clock: Clock
+    leases: Leases
+    catalog: Catalog
+    catch_up: Callable[[], None]
+    """Handles the outbox and overdue cases."""
+    stopping: Callable[[], bool]
+    """Once true, cases finish the steps under way and go back to the queue."""
+
+    def open(self, flow: Flow, parcels: Sequence[Parcel], requester: str) -> tuple[Log, Shelf]:
+        """The case for these inputs. A new one is only pending in its log, so that starting it shares the commit."""
+        given = {parcel.slot.name for parcel in parcels}
+        if missing := [name for name, slot in flow.inputs.items() if not slot.optional and name not in given]:
+            raise inputs.MISSING(flow=flow.name, inputs=missing)
+        payloads = Payloads(self.store)
+        log, shelf = Log(self.store, self.clock, payloads.ref(_identity(flow, parcels))[:16], payloads), Shelf(payloads)
+        if log.load():
+            return log, shelf
+        files = shelf.pin(file for parcel in parcels for file in parcel.files)
+        purpose = flow.purpose or " | ".join(slot.label for slot in flow.goal)
+        profile = self._intake(flow, parcels, shelf, log.case, purpose)
+        log.add(
+            e.Opened(
+                at=self.clock.micros(),
+                note=Note(by=requester, label=profile.label, purpose=purpose).stage(log.payloads),
+                flow=flow.name,
+                flow_version=flow.version,
+                module=flow.module,
+                goal=tuple(slot.name for slot in flow.goal),
+                owner=flow.owner,
+                subject=None if profile.key is None else log.payloads.ref(f"{flow.name}/{profile.key}"),
+                criticality=profile.criticality,
+                calls=flow.budget.calls,
+                seconds=flow.budget.seconds,
+                patience=to_micros(flow.deadline),
+                inputs={parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels},
+                files=files,
+                root=log.case,
+            )
+        )
+        return log, shelf
+
+    def submit(self, log: Log, *, queue: bool) -> None:
+        """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
+        if queue or log.state.opened.subject:
+            try:
+                log.commit()
+            except Duplicate:  # the same submission, at the same time
+                log.load()
+            controls.make_current(log)
+
+    def finish(self, log: Log, shelf: Shelf, progress: Progress | None, wait: float) -> None:
+        """Advance until the case ends or waits for a person, sitting out other processes and pauses up to `wait`."""
+        while True:
+            advanced = self.advance(log, shelf, progress)
+            state = log.state
+            if advanced and state.status != "running":
+                pause = None if state.wake_at is None else (state.wake_at - self.clock.micros()) / 1e6
+                if pause is None or pause > wait or self.stopping():
+                    return
+                self.clock.sleep(max(pause, 0))
+            else:
+                self.clock.sleep(_POLL_SECONDS)
+            log.load()
+
+    def advance(self, log: Log, shelf: Shelf, progress: Progress | None = None) -> bool:
+        """Take the lease and do whatever is due. False if a live process holds the case."""
+        state = log.state
+        if state.status == "running":
+            if not self.leases.is_free(self.store, log.case):
+                return False
+        elif state.status in FINAL or state.wake_at is None or state.wake_at > self.clock.micros():
+            return True
+        if log.events and controls.escalate_if_overdue(log):
+            return True
+        flow = self.flow_of(state)
+        # A case that kills its process takes its neighbours with it. Running suspects one by one clears the innocent.
+        alone = _one_suspect if state.crashes >= _SUSPECT_CRASHES else nullcontext()
+        with alone, self.leases.holding(self.store.tenant, log.case) as holder, case_span(flow.name, log.case):
+            log.add(e.Started(at=self.clock.micros()))
+            self._check_fitness(flow, log)
+            try:
+                log.commit((holder, self.leases.expiry()) if state.status == "running" else None)
+            except Duplicate:
+                return False
+            runner = Runner(flow, log, shelf, progress, self.stopping)
+            try:
+                runner.advance()
+            except (KeyboardInterrupt, LastroError):
+                with suppress(LastroError):  # then the lease runs out, as after any crash
+                    runner.hand_back()
+                raise
+        return True
+
+    def flow_of(self, state: State) -> Flow:
+        return self.catalog.of_case(state.opened.flow, state.opened.module)
+
+    def escalate_overdue(self) -> None:
+        """Send to a person each case that is past its deadline with nobody running it."""
+        # The concatenation keeps the planner on the index of deadlines, and off a walk of the tenant's cases.
+        late = "SELECT id FROM cases WHERE deadline <= :now AND tenant || '' = :tenant LIMIT 1000"
+        for (case,) in self.store.query(late, now=self.clock.micros()):
+            log = controls.load(self.store, self.clock, case)
+            if self.leases.is_free(self.store, case):
+                controls.escalate_if_overdue(log)
+
+    def vet(self, review: Review, answer: str) -> Sequence[Reason]:
+        """What is wrong with the form of an answer. Where the flow is not at hand, the case itself asks again."""
+        state = controls.load(self.store, self.clock, review.case).state if review.case else None
+        if not (state and (asked := state.reviews.get(review.id)) and asked.task):
+            return ()
+        wanted = {action.slot for action in asked.actions.values() if action.value is None}
+        try:
+            for slot in self.flow_of(state).roles[asked.task.role].delivers:
+                if slot.name in wanted:
+                    Parcel.parse(slot, answer)
+        except Refusal as refusal:
+            return refusal.missing
+        except (InputError, KeyError):
+            pass
+        return ()
+
+    def _check_fitness(self, flow: Flow, log: Log) -> None:
+        state = log.state
+        if any(asked.task is None for asked in state.reviews.values()):
+            pass
+        elif state.crashes >= MOST_CRASHES:
+            ask_whether_to_go_on(log, "crashes", _KEEPS_CRASHING(crashes=state.crashes))
+        elif log.events and (obstacles := list(upgrades.obstacles(flow, state, log.payloads))):
+            text = _CANNOT_UPGRADE(flow=flow.name, old=state.flow_version, new=flow.version, obstacles=obstacles)
+            ask_whether_to_go_on(log, "upgrade", text)
+        else:
+            if state.flow_version != flow.version:
+                log.add(e.Upgraded(at=self.clock.micros(), flow_version=flow.version))
+            return
+        closing.pause(log, "waiting")
+
+    def _intake(self, flow: Flow, parcels: Sequence[Parcel], shelf: Shelf, case: str, purpose: str) -> Profile:
+        if not flow.intake_hook:
+            return Profile()
+        values = dict.fromkeys(flow.inputs) | {parcel.slot.name: parcel.value for parcel in parcels}
+        files = [file for parcel in parcels for file in parcel.files]
+        desk = Desk("intake", {file.kind for file in files}, shelf)
+        desk.files = files
+        return flow.intake_hook(values, Step(case=case, goal=purpose, _desk=desk, _clock=self.clock)) or Profile()
+
+
+def _identity(flow: Flow, parcels: Sequence[Parcel]) -> bytes:
+    parts = [repr((flow.name, flow.version)).encode()]
+    for parcel in parcels:
+        wire = parcel.wire
+        if parcel.files or not isinstance(wire, bytes):
+            wire = parcel.slot.whole.dump_json(parcel.value, context=Contents(nameless=True))
+        parts += [parcel.slot.name.encode(), wire]
+    return b"\n".join(parts)

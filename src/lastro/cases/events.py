@@ -1,0 +1,241 @@
+"""What can happen to a case. Events hold ids, codes and refs of payloads, and never content."""
+
+from functools import cache
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from lastro.cases.outcomes import Origin
+from lastro.cases.policies import Criticality
+from lastro.core.values import Value
+
+Ref = str
+Items = tuple[tuple[Ref, Ref | None], ...]
+"""A `dict[str, T]` as (key, value) refs. The value is None for an item that could not be worked."""
+Held = Ref | Items
+
+Status = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
+Why = Literal["ready", "changed", "returned", "retry", "approved", "decided", "in_doubt"]
+"""Why the router chose a role."""
+Cause = Literal["role", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade"]
+"""Why a person is asked."""
+
+
+class Task(NamedTuple):
+    """A role on exact inputs. Other inputs make another task, so a result is reused only where it still holds."""
+
+    role: str
+    item: Ref | None
+    inputs: tuple[tuple[str, Held], ...]
+
+
+class Action(Value):
+    """What the engine does when a person makes one of a review's choices."""
+
+    does: Literal["deliver", "send_back", "approve", "retry", "resend", "give_up", "cancel"]
+    slot: str | None = None
+    value: Held | None = None
+    """For `deliver`. Without it, the person's own answer is delivered."""
+    item: Ref | None = None
+    """For `send_back` of one item among many."""
+
+
+class Event(Value):
+    kind: str
+    v: Literal[1] = 1
+    at: int
+    note: Ref | None = None
+    """The `Note` with this event's words."""
+
+
+class Opened(Event):
+    kind: Literal["opened"] = "opened"
+    flow: str
+    flow_version: str
+    module: str
+    goal: tuple[str, ...]
+    owner: str
+    subject: Ref | None = None
+    criticality: Criticality
+    calls: int
+    seconds: float | None = None
+    patience: int
+    """Microseconds that the case may stay unfinished."""
+    inputs: dict[str, Held]
+    files: tuple[Ref, ...] = ()
+    root: str
+    """The first case of this family of forks."""
+    forked_from: str | None = None
+
+
+class Supplied(Event):
+    kind: Literal["supplied"] = "supplied"
+    inputs: dict[str, Held]
+    files: tuple[Ref, ...] = ()
+
+
+class Started(Event):
+    """A process took the lease. If the case was running, the one before it died."""
+
+    kind: Literal["started"] = "started"
+
+
+class Upgraded(Event):
+    kind: Literal["upgraded"] = "upgraded"
+    flow_version: str
+
+
+class Rested(Event):
+    """The case ended, or has nothing to do until a person answers or `wake_at` comes."""
+
+    kind: Literal["rested"] = "rested"
+    status: Status
+    wake_at: int | None = None
+    known: dict[str, Held] | None = None
+
+
+class Cancelled(Event):
+    kind: Literal["cancelled"] = "cancelled"
+
+
+class Superseded(Event):
+    kind: Literal["superseded"] = "superseded"
+    by: str | None = None
+    """None when the case was submitted again, and is the current one once more."""
+
+
+class Overdue(Event):
+    kind: Literal["overdue"] = "overdue"
+
+
+class Asked(Event):
+    kind: Literal["asked"] = "asked"
+    review: str
+    cause: Cause
+    task: Task | None = None
+    to: str
+    question: Ref
+    actions: dict[str, Action]
+
+
+class Decided(Event):
+    kind: Literal["decided"] = "decided"
+    review: str
+    choice: str
+    decision: Ref
+
+
+class Withdrawn(Event):
+    kind: Literal["withdrawn"] = "withdrawn"
+    review: str
+
+
+class Stepped(Event):
+    """One turn of a role, and what it cost."""
+
+    task: Task
+    why: Why
+    calls: int = 0
+    micros: int = 0
+
+
+class Delivered(Stepped):
+    kind: Literal["delivered"] = "delivered"
+    slot: str
+    value: Held
+    files: tuple[Ref, ...] = ()
+
+
+class Refused(Stepped):
+    """The delivery failed its own acceptance criteria."""
+
+    kind: Literal["refused"] = "refused"
+    points: int
+
+
+class Returned(Stepped):
+    """The role sent other roles' deliveries back."""
+
+    kind: Literal["returned"] = "returned"
+    slot: str
+    authors: tuple[Task, ...]
+    """Empty if the delivery had already been replaced."""
+    points: int
+
+
+class Declined(Stepped):
+    """The role cannot tell."""
+
+    kind: Literal["declined"] = "declined"
+
+
+class Referred(Stepped):
+    """The role left the matter to a person."""
+
+    kind: Literal["referred"] = "referred"
+
+
+class Skipped(Stepped):
+    kind: Literal["skipped"] = "skipped"
+
+
+class Disagreed(Stepped):
+    kind: Literal["disagreed"] = "disagreed"
+    origin: Origin
+    treatment: Literal["more_evidence", "precedence", "arbiter", "person"]
+
+
+class Failed(Stepped):
+    kind: Literal["failed"] = "failed"
+    retry_at: int
+
+
+class Intent(Value):
+    """One attempt at an outside effect."""
+
+    id: str
+    key: Ref
+    send_by: int
+    settled_at: int
+    """From this instant, absence at the target means that it never happened."""
+
+
+class Intended(Stepped):
+    kind: Literal["intended"] = "intended"
+    intent: Intent
+    adopted: bool = False
+    """Another case made the intent and recorded no outcome, so it is in doubt here too."""
+
+
+class Sought(Stepped):
+    """The effect was not found at the target."""
+
+    kind: Literal["sought"] = "sought"
+    absent: bool
+    """False while it could still arrive."""
+    retry_at: int
+
+
+_AnyEvent = (
+    Opened | Supplied | Started | Upgraded | Rested | Cancelled | Superseded | Overdue | Asked | Decided | Withdrawn
+    | Delivered | Refused | Returned | Declined | Referred | Skipped | Disagreed | Failed | Intended | Sought
+)  # fmt: skip
+
+
+def encode(event: Event) -> str:
+    return event.__pydantic_serializer__.to_json(event, exclude_none=True).decode()
+
+
+def decode(body: str) -> Event:
+    return _adapter().validate_json(body)
+
+
+def refs_in(held: Held | None) -> list[Ref]:
+    if held is None or isinstance(held, str):
+        return [held] if held else []
+    return [ref for item in held for ref in item if ref]
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[_AnyEvent, Field(discriminator="kind")])

@@ -1,0 +1,98 @@
+"""Matching what a caller gives to the inputs that a flow takes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from lastro.cases.acceptance import Parcel, Refusal
+from lastro.cases.files import Contents
+from lastro.cases.flow import Flow
+from lastro.core.errors import Problem
+from lastro.readers import Source
+
+_UNMATCHED = Problem(
+    "input_unmatched",
+    en=(
+        "The flow {flow} has no single input for {given}.",
+        "It takes: {inputs}. Where types do not tell them apart, give them by name.",
+    ),
+    pt=(
+        "O fluxo {flow} não tem uma entrada única para {given}.",
+        "Ele recebe: {inputs}. Se os tipos não as distinguem, informe-as pelo nome.",
+    ),
+)
+MISSING = Problem(
+    "input_missing",
+    en=("The flow {flow} needs {inputs}.", "Give it as an input, or add a role that delivers it."),
+    pt=("O fluxo {flow} precisa de {inputs}.", "Informe-o como entrada, ou acrescente um papel que o entregue."),
+)
+_INVALID = Problem(
+    "input_invalid",
+    en=("{where} is not valid. {problems:sentences}", "Mend those fields and submit it again."),
+    pt=("{where} não é válido. {problems:sentences}", "Corrija esses campos e envie de novo."),
+)
+_NOT_JSON = Problem(
+    "input_not_json",
+    en=(
+        "{file} is not JSON: line {line}, column {column}: {cause}.",
+        "Mend it there. Keys and text take double quotes.",
+    ),
+    pt=(
+        "{file} não é JSON: linha {line}, coluna {column}: {cause}.",
+        "Corrija nesse ponto. Chaves e textos levam aspas duplas.",
+    ),
+)
+
+
+def pack(flow: Flow, values: Sequence[object], named: Mapping[str, object]) -> list[Parcel]:
+    """Each value as the input that its type, or else its name, stands for."""
+    given = dict(named)
+    for value in values:
+        slots = [name for name, slot in flow.inputs.items() if slot.holds(value)]
+        if len(slots) != 1 or slots[0] in given:
+            raise _UNMATCHED(flow=flow.name, given=type(value).__name__, inputs=list(flow.inputs))
+        given[slots[0]] = value
+    for name, value in given.items():
+        if name not in flow.inputs or not flow.inputs[name].holds(value):
+            raise _UNMATCHED(flow=flow.name, given=f"{name}: {type(value).__name__}", inputs=list(flow.inputs))
+    try:
+        return [Parcel.pack(flow.inputs[name], given[name]) for name in sorted(given)]
+    except Refusal as refusal:
+        raise _INVALID(where=flow.name, problems=refusal.missing) from None
+
+
+def read(flow: Flow, path: Path) -> dict[str, object]:
+    """Inputs from a JSON file: an object with a key for each, or just the value if only one is required.
+
+    A `File` is written as its path, from the folder of the JSON file.
+    """
+    document = read_json(Source.read(path))
+    required = [name for name, slot in flow.inputs.items() if not slot.optional] or list(flow.inputs)
+    if not (isinstance(document, dict) and document.keys() <= flow.inputs.keys() and (document or not required)):
+        if len(required) != 1:
+            raise _UNMATCHED(flow=flow.name, given=path.name, inputs=list(flow.inputs))
+        document = {required[0]: document}
+    values = {}
+    for name, value in document.items():
+        slot = flow.inputs[name]
+        try:
+            values[name] = slot.whole.validate_json(json.dumps(value), context=Contents(folder=path.parent))
+        except ValidationError as error:
+            raise _INVALID(where=path.name, problems=slot.problems(error)) from None
+    return values
+
+
+def read_json(source: Source) -> Any:
+    try:
+        return json.loads(source.text, parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise _NOT_JSON(file=source.name, line=error.lineno, column=error.colno, cause=error.msg) from None
+
+
+def _number(text: str) -> float | str:
+    """A float where that loses no digit, and otherwise the digits themselves, which a decimal field reads exactly."""
+    return float(text) if Decimal(repr(float(text))) == Decimal(text) else text

@@ -1,0 +1,98 @@
+"""What a role may return, or raise, in place of its delivery."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
+
+from lastro.core.evidence import Citation
+from lastro.core.wording import Reason
+
+Origin = Literal["evidence", "rule", "goals", "error"]
+
+
+@dataclass(frozen=True)
+class CannotTell:
+    """The role has no sound answer. Whatever depends on it does not run, and the reason becomes an open point."""
+
+    reason: Reason | str
+    _: KW_ONLY
+    to: str | None = None
+    """Who gets the open point. By default, the flow's owner."""
+
+
+@dataclass(frozen=True)
+class SendBack:
+    """Return one of this role's inputs, named by its type, to the role that made it."""
+
+    delivery: object
+    missing: Sequence[Reason | str]
+    _: KW_ONLY
+    item: str | None = None
+    """Which item, where the input is a `dict[str, T]` made item by item. By default, all of them."""
+    if_overruled: object = None
+    """What this role delivers if the rounds run out and a person sides with the author."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way for a person to answer: what it will cause, and the role's delivery if it is chosen."""
+
+    causes: Reason | str
+    delivers: object = None
+    """With None, whatever depends on the role does not run, and the person's reason becomes an open point."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Leave the delivery to a person. The case waits as a row, and the role is not run again for the answer."""
+
+    question: Reason | str
+    _: KW_ONLY
+    approve: Choice | None = None
+    reject: Choice | None = None
+    """Always offered. By default it delivers nothing."""
+    choices: Mapping[str, Choice] = field(default_factory=dict)
+    """Further choices, by name."""
+    edit: object = None
+    """A type that the role delivers. The person may write a value of it, which must pass the role's criteria."""
+    send_back: object = None
+    """The input that the person may return to its author, by its type."""
+    evidence: Sequence[Citation] = ()
+    to: str | None = None
+    independent: bool = False
+    """The case's requester may not decide."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """One position in a disagreement, and the role's delivery if it prevails."""
+
+    name: str
+    claim: Reason | str
+    delivers: object
+    _: KW_ONLY
+    evidence: Sequence[Citation] = ()
+    goal: str | None = None
+    """What this side puts first, as named in the flow's `precedence`."""
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Opposite conclusions, recorded and then treated by their origin. What that cannot settle goes to a person.
+
+    - `evidence`: the sides saw different things, so the input `widen` goes back to its author for more.
+    - `rule`: the rule reads both ways, so a person decides.
+    - `goals`: the flow's `precedence` decides.
+    - `error`: the role's arbiter sees both sides and decides.
+    """
+
+    question: Reason | str
+    sides: Sequence[Side]
+    _: KW_ONLY
+    origin: Origin
+    widen: object = None
+    to: str | None = None
+
+
+class NotSent(Exception):
+    """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""

@@ -1,0 +1,206 @@
+"""A role: a function whose parameters say what it needs and whose return type says what it delivers."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from types import NoneType
+from typing import Any, TypeVar, get_origin, get_type_hints
+
+from lastro.cases.outcomes import Ask, CannotTell, Disagreement, SendBack
+from lastro.cases.policies import Approval, Effect, Retry, Rounds, Sample
+from lastro.cases.slots import Slot, alternatives
+from lastro.cases.step import Step
+from lastro.core.errors import LastroError, Problem
+from lastro.core.wording import Reason
+
+F = TypeVar("F", bound=Callable[..., Any])
+C = TypeVar("C", bound=Callable[..., Iterable[Reason | str]])
+
+_OUTCOMES = (Ask, CannotTell, Disagreement, SendBack)
+_INVALID = Problem(
+    "flow_invalid",
+    en=("{name} cannot be built: {problem}.", "{fix}."),
+    pt=("Não foi possível montar {name}: {problem}.", "{fix}."),
+)
+
+
+def invalid(name: str, problem: str, fix: str) -> LastroError:
+    """A mistake in a flow's code, for its developer."""
+    return _INVALID(name=name, problem=problem, fix=fix)
+
+
+@dataclass(frozen=True)
+class Hook:
+    """A function that the engine calls with arguments chosen by their types."""
+
+    function: Callable[..., Any]
+    parameters: Mapping[str, Slot]
+    step_parameter: str | None
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], known: Mapping[str, Slot] | None = None) -> "Hook":
+        """`known` gives the slots of parameters that have no annotation, as in a lambda."""
+        hints = _hints(function)
+        parameters, step = {}, None
+        for name in inspect.signature(function).parameters:
+            if hints.get(name) is Step or (name == "step" and name not in hints):
+                step = name
+            elif name in hints:
+                parameters[name] = Slot.of(hints[name])
+            elif known and name in known:
+                parameters[name] = known[name]
+            else:
+                raise invalid(
+                    function.__name__, f"the parameter `{name}` has no type", "Annotate it with what it needs"
+                )
+        return cls(function, parameters, step)
+
+    def __call__(self, values: Mapping[str, Any], step: Step) -> Any:
+        arguments = {name: values[slot.name] for name, slot in self.parameters.items()}
+        if self.step_parameter:
+            arguments[self.step_parameter] = step
+        result = self.function(**arguments)
+        return _finish(result) if inspect.iscoroutine(result) else result
+
+
+@dataclass(eq=False)
+class Role:
+    """Made by `@role`. Calling it calls the plain function, which is handy in tests."""
+
+    name: str
+    body: Hook
+    needs: tuple[Slot, ...]
+    delivers: tuple[Slot, ...]
+    never: str
+    reads: frozenset[str]
+    retry: Retry
+    rounds: Rounds
+    effect: Effect | None
+    approval: Approval | None
+    sample: Sample | None
+    criteria: list[Hook] = field(default_factory=list)
+    hooks: dict[str, Hook] = field(default_factory=dict)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.body.function(*args, **kwargs)
+
+    def accept(self, criterion: C) -> C:
+        """Add an acceptance criterion: from the delivery and any of the role's inputs, it yields what is missing."""
+        self.criteria.append(self._hook(criterion, *self.delivers))
+        return criterion
+
+    def reconcile(self, function: F) -> F:
+        """Say how to ask the target about an effect in doubt: return the delivery if it happened, else None."""
+        if not self.effect:
+            raise invalid(self.name, "it has a reconcile function but no effect", "Declare it with effect=Effect()")
+        self.hooks["reconcile"] = self._hook(function)
+        return function
+
+    def arbiter(self, function: F) -> F:
+        """Name who settles a `Disagreement` of origin `error`: it returns the right `Side`, or None for a person."""
+        self.hooks["arbiter"] = self._hook(function, Slot.of(Disagreement))
+        return function
+
+    def need(self, annotation: object) -> Slot:
+        return self._find(annotation, self.needs, "inputs")
+
+    def delivery(self, annotation: object) -> Slot:
+        return self._find(annotation, self.delivers, "deliveries")
+
+    def nested(self, flow: str, rename: Callable[[Slot], Slot]) -> "Role":
+        """This role as part of a flow inside another."""
+        needs, delivers = tuple(map(rename, self.needs)), tuple(map(rename, self.delivers))
+        return replace(self, name=f"{flow}/{self.name}", needs=needs, delivers=delivers)
+
+    def _find(self, annotation: object, slots: tuple[Slot, ...], what: str) -> Slot:
+        wanted = Slot.of(annotation).name
+        for slot in slots:
+            if slot.label == wanted:
+                return slot
+        raise invalid(self.name, f"{wanted} is not among its {what}", "Name one of them by its type")
+
+    def _hook(self, function: Callable[..., Any], *also: Slot) -> Hook:
+        hook = Hook.of(function, self.body.parameters)
+        allowed = {slot.label for slot in (*self.needs, *also)}
+        for slot in hook.parameters.values():
+            if slot.name not in allowed:
+                problem = f"`{function.__name__}` takes {slot.name}, which the role does not have"
+                raise invalid(self.name, problem, f"Take only {', '.join(sorted(allowed))} or Step")
+        return hook
+
+
+def role(
+    *,
+    never: str,
+    reads: Iterable[str] = (),
+    name: str | None = None,
+    retry: Retry = Retry(),  # noqa: B008 - frozen
+    rounds: Rounds = Rounds(),  # noqa: B008
+    effect: Effect | None = None,
+    approval: Approval | None = None,
+    sample: Sample | None = None,
+) -> Callable[[Callable[..., Any]], Role]:
+    """Declare a role, as a `def` or an `async def`.
+
+    It receives only what its parameters name, and opens only the files and collections in `reads`. `never` states
+    what is outside its job; the parameters, `reads` and the criteria are what enforce it.
+    """
+
+    def declare(function: Callable[..., Any]) -> Role:
+        called = name or function.__name__
+        body = Hook.of(function)
+        made = Role(
+            called,
+            body,
+            tuple(body.parameters.values()),
+            _deliveries(called, function),
+            never,
+            frozenset([reads] if isinstance(reads, str) else reads),
+            retry,
+            rounds,
+            effect,
+            approval,
+            sample,
+        )
+        declared = {
+            "key": effect and effect.key,
+            "question": approval and approval.question,
+            "amount": approval and approval.amount,
+        }
+        made.hooks.update({purpose: made._hook(hook) for purpose, hook in declared.items() if hook})
+        if approval and approval.send_back:
+            made.need(approval.send_back)
+        if not never.strip() or "/" in called:
+            raise invalid(called, "it needs a `never`, and a name without a slash", "Say what is outside its job")
+        return made
+
+    return declare
+
+
+def _deliveries(name: str, function: Callable[..., Any]) -> tuple[Slot, ...]:
+    returned = [each for each in alternatives(_hints(function).get("return", NoneType)) if each not in _OUTCOMES]
+    if not returned or NoneType in returned:
+        raise invalid(
+            name, "its return type does not say what it delivers", "Return a type, or CannotTell in place of None"
+        )
+    slots = tuple(map(Slot.of, returned))
+    if len({dict if slot.many else get_origin(slot.base) or slot.base for slot in slots}) < len(slots):
+        raise invalid(name, "its branches cannot be told apart by their class", "Give each branch a class of its own")
+    return slots
+
+
+def _hints(function: Callable[..., Any]) -> dict[str, Any]:
+    try:
+        return get_type_hints(function, include_extras=True)
+    except NameError as error:
+        raise invalid(
+            function.__name__, str(error), "Define the types in its annotations at module level, first"
+        ) from error
+
+
+def _finish(coroutine: Any) -> Any:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:  # the caller's thread may already have an event loop, as in a notebook
+        return thread.submit(asyncio.run, coroutine).result()

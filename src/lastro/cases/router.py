@@ -1,0 +1,221 @@
+"""The router: from a flow and a case's state to what happens next, and why. It is pure."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+from zlib import crc32
+
+from lastro.cases import events as e
+from lastro.cases.events import Held, Ref, Task, Why
+from lastro.cases.flow import Flow
+from lastro.cases.roles import Role
+from lastro.cases.slots import Slot
+from lastro.cases.state import Job, Spent, State, Work, scopes
+
+
+class Gap(IntEnum):
+    """Why a slot has no value. Where gaps meet, the greatest stands for them all."""
+
+    ABSENT = 1
+    """Its branch was not taken."""
+    LOST = 2
+    """Its role could not tell, or ran out of budget."""
+    PENDING = 3
+
+
+Cell = Ref | Gap
+Column = dict[Ref, Cell]
+
+_NEW = Work()
+_UNSPENT = Spent()
+
+
+class Turn(NamedTuple):
+    task: Task
+    why: Why
+
+
+@dataclass(slots=True)
+class Plan:
+    turns: list[Turn] = field(default_factory=list)
+    unsampled: list[Task] = field(default_factory=list)
+    unfunded: list[Task] = field(default_factory=list)
+    current: list[Task] = field(default_factory=list)
+    """Every task that the case's present values call for, in the flow's order."""
+    outdated_effects: list[Task] = field(default_factory=list)
+    """Effects that were done on inputs which have changed since."""
+    outdated_reviews: list[str] = field(default_factory=list)
+    wake_at: int | None = None
+    values: dict[str, Cell | Column] = field(default_factory=dict)
+
+    def known(self) -> dict[str, Held]:
+        """What the case has established."""
+        return {
+            name: value if isinstance(value, str) else _items(value)
+            for name, value in self.values.items()
+            if not isinstance(value, Gap)
+        }
+
+
+def route(flow: Flow, state: State, now: int, running: Collection[Task] = ()) -> Plan:
+    """Call each role whose needs are met and whose delivery is missing."""
+    return _Router(flow, state, now, running).plan()
+
+
+def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
+    """What remains of the tightest time budget around a task."""
+    left = [
+        seconds - state.spent.get(scope, _UNSPENT).micros / 1e6
+        for scope in scopes(task)
+        if (seconds := flow.nested[scope[0]].budget.seconds if scope[0] else state.opened.seconds) is not None
+    ]
+    return min(left, default=None)
+
+
+class _Router:
+    def __init__(self, flow: Flow, state: State, now: int, running: Collection[Task]) -> None:
+        self.flow, self.state, self.now, self.running = flow, state, now, running
+        self.result = Plan()
+        self.values = self.result.values
+        self.still_wanted: set[Task] = set()
+        self.promised: Counter[Job] = (
+            Counter(scope for task in running for scope in scopes(task)) if running else Counter()
+        )
+
+    def plan(self) -> Plan:
+        state, plan = self.state, self.result
+        for name, held in state.inputs.items():
+            self.values[name] = _cell(held)
+        for role in self.flow.roles.values():
+            if role.name in self.flow.fan_outs:
+                self._fan_out(role)
+            else:
+                chosen, outcome = self._visit(role, None)
+                for slot in role.delivers:
+                    self.values[slot.name] = outcome if chosen in (None, slot.name) else Gap.ABSENT
+        for task in state.doubts:
+            self._schedule(task, state.work[task], "in_doubt")
+        if state.effects or state.reviews:
+            self._find_outdated(set(plan.current))
+        return plan
+
+    def _find_outdated(self, current: set[Task]) -> None:
+        state, plan = self.state, self.result
+        plan.outdated_effects = [task for task in state.effects.values() if task not in self.still_wanted]
+        plan.outdated_reviews = [
+            review
+            for review, asked in state.reviews.items()
+            if asked.task and asked.task not in state.doubts and (state.stopped or asked.task not in current)
+        ]
+
+    def _fan_out(self, role: Role) -> None:
+        sources = [self.values.get(name, Gap.ABSENT) for name in self.flow.fan_outs[role.name]]
+        if gaps := [source for source in sources if isinstance(source, Gap)]:
+            self.values.update((slot.name, max(gaps)) for slot in role.delivers)
+            return
+        columns: dict[str, Column] = {slot.name: {} for slot in role.delivers}
+        for item in dict.fromkeys(item for source in sources if isinstance(source, dict) for item in source):
+            chosen, outcome = self._visit(role, item)
+            assert not isinstance(outcome, dict), "a flow refuses fan-out inside fan-out"
+            for name, column in columns.items():
+                column[item] = outcome if chosen in (None, name) else Gap.ABSENT
+        self.values.update(columns)
+
+    def _visit(self, role: Role, item: Ref | None) -> tuple[str | None, Cell | Column]:
+        """The slot that the role filled and its value, or None and the gap that it leaves in all of them."""
+        inputs, gap = [], None
+        for need in role.needs:
+            value = self._input(need, item)
+            if not isinstance(value, Gap):
+                inputs.append((need.name, value))
+            elif value is Gap.PENDING or not need.optional:
+                gap = max(gap or value, value)
+        if gap:
+            return None, gap
+        task = Task(role.name, item, tuple(inputs))
+        if role.effect:
+            task = self._effect(task)
+        self.result.current.append(task)
+        work = self.state.work.get(task, _NEW)
+        if work.delivery:
+            return work.delivery.slot, _cell(work.delivery.value)
+        if work.ending:
+            return None, Gap.ABSENT if isinstance(work.ending, e.Skipped) else Gap.LOST
+        return None, self._start(role, task, work)
+
+    def _input(self, need: Slot, item: Ref | None) -> Held | Gap:
+        value = self.values.get(need.name, Gap.ABSENT)
+        if not isinstance(value, dict):
+            return value
+        if not need.many:
+            return value.get(item or "", Gap.ABSENT)
+        worst = max((cell for cell in value.values() if isinstance(cell, Gap)), default=Gap.ABSENT)
+        return worst if worst is Gap.PENDING or (worst is Gap.LOST and not need.with_gaps) else _items(value)
+
+    def _effect(self, task: Task) -> Task:
+        """An effect never runs again, so the task that did it, or is doing it, stands for any later one."""
+        earlier = self.state.effects.get((task.role, task.item), task)
+        if earlier == task:
+            self.still_wanted.add(task)
+        return earlier
+
+    def _start(self, role: Role, task: Task, work: Work) -> Gap:
+        state = self.state
+        if state.stopped or task in state.doubts or task in self.running or work.review:
+            return Gap.PENDING
+        if role.sample and _lot(state.opened.root, task) >= role.sample.share(state.opened.criticality):
+            self.result.unsampled.append(task)
+            return Gap.ABSENT
+        if not work.answered and not self._fund(task):
+            self.result.unfunded.append(task)
+            return Gap.LOST
+        self._schedule(task, work, self._why(task, work))
+        return Gap.PENDING
+
+    def _why(self, task: Task, work: Work) -> Why:
+        if work.failures or work.sends:
+            return "retry"
+        if work.feedback:
+            return "returned"
+        if work.approved:
+            return "approved"
+        return "changed" if (task.role, task.item) in self.state.jobs_done else "ready"
+
+    def _fund(self, task: Task) -> bool:
+        around = scopes(task)
+        for scope in around:
+            calls = self.flow.nested[scope[0]].budget.calls if scope[0] else self.state.opened.calls
+            if self.state.spent.get(scope, _UNSPENT).calls + self.promised[scope] >= calls:
+                return False
+        if (left := seconds_left(self.flow, self.state, task)) is not None and left <= 0:
+            return False
+        for scope in around:
+            self.promised[scope] += 1
+        return True
+
+    def _schedule(self, task: Task, work: Work, why: Why) -> None:
+        if work.review or task in self.running:
+            return
+        if work.answered:
+            self.result.turns.append(Turn(task, "decided"))
+        elif work.retry_at <= self.now:
+            self.result.turns.append(Turn(task, why))
+        else:
+            self.result.wake_at = min(work.retry_at, self.result.wake_at or work.retry_at)
+
+
+def _cell(held: Held) -> Cell | Column:
+    return held if isinstance(held, str) else {item: value or Gap.LOST for item, value in held}
+
+
+def _items(column: Column) -> e.Items:
+    return tuple(
+        (item, None if isinstance(cell, Gap) else cell) for item, cell in column.items() if cell is not Gap.ABSENT
+    )
+
+
+def _lot(case: str, task: Task) -> float:
+    """A draw in [0, 1) that is the same whenever the case is resumed, replayed or forked."""
+    return crc32(f"{case}/{task.role}/{task.item}".encode()) / 2**32

@@ -1,0 +1,178 @@
+"""The loop that advances one case while it holds the lease: route, call, record, commit."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property
+
+from lastro.cases import closing, safeguards
+from lastro.cases import events as e
+from lastro.cases.acceptance import Gate
+from lastro.cases.attempts import Attempt, Result, Threads
+from lastro.cases.desk import Desk, Shelf
+from lastro.cases.flow import Flow
+from lastro.cases.log import Log
+from lastro.cases.messages import InvalidMessage, Mailroom
+from lastro.cases.notes import Note
+from lastro.cases.recorder import Recorder
+from lastro.cases.router import Plan, Turn, route, seconds_left
+from lastro.cases.state import Work
+from lastro.cases.step import Progress, Step
+from lastro.inbox.reviews import Decision
+from lastro.store import Duplicate
+from lastro.store.database import STORE_FAILED
+
+_LONGEST_WAIT = 1.0
+_NEW = Work()
+
+
+class Runner:
+    def __init__(
+        self, flow: Flow, log: Log, shelf: Shelf, progress: Progress | None, stopping: Callable[[], bool]
+    ) -> None:
+        self.flow, self.log, self.shelf = flow, log, shelf
+        self._progress, self._stopping = progress, stopping
+        self._mailroom = Mailroom(log.case, log.payloads)
+        self._threads = Threads()
+        self._backlog: deque[Turn] = deque()
+        self._wake_at: int | None = None
+        self._holds_lease = True
+
+    def advance(self) -> None:
+        """Go on until the case rests, or another process takes it over.
+
+        Nothing is called before all that precedes it is committed, and a step that has no effect costs one commit.
+        """
+        while self._holds_lease and self.log.state.status == "running":
+            attempts = self._next_attempts()
+            if self._commit():
+                self._call(attempts)
+
+    def hand_back(self) -> None:
+        """Release the case as the store has it, for whoever comes next."""
+        seen = len(self.log.events)
+        self.log.load()
+        if self.log.state.status == "running" and not _taken_over(self.log.events[seen:]):
+            closing.pause(self.log, "queued")
+            self._commit()
+
+    def _next_attempts(self) -> list[Attempt]:
+        busy = self._threads.deadlines
+        if self._stopping():
+            if not busy:
+                closing.pause(self.log, "queued")
+            return []
+        if not self._backlog:  # a long fan-out is routed once, and not after each item
+            plan = self._route()
+            self._backlog.extend(plan.turns)
+            if not plan.turns and not busy:
+                closing.rest(self.flow, self.log, plan)
+        attempts: list[Attempt] = []
+        while self._backlog and len(busy) + len(attempts) < self.flow.parallel:
+            if attempt := self._prepare(self._backlog.popleft()):
+                attempts.append(attempt)
+        return attempts
+
+    def _route(self) -> Plan:
+        running = {attempt.task for attempt in self._threads.deadlines}
+        plan = route(self.flow, self.log.state, self.log.clock.micros(), running)
+        for review in plan.outdated_reviews:
+            closing.withdraw(self.log, review)
+        for task in plan.unsampled:
+            self._recorder(task, "ready").add(e.Skipped)
+        self._wake_at = plan.wake_at
+        return plan
+
+    def _prepare(self, turn: Turn) -> Attempt | None:
+        """Make a turn ready to be called, or record what takes the place of the call."""
+        recorder, state = self._recorder(*turn), self.log.state
+        left = None if turn.why in ("in_doubt", "decided") else seconds_left(self.flow, state, turn.task)
+        if left is not None and left <= 0:
+            return None
+        try:
+            attempt = self._attempt(turn, left)
+        except InvalidMessage as invalid:
+            self._backlog.clear()
+            recorder.send_back(invalid.slot, invalid.problems, invalid.item)
+            return None
+        if answered := state.work.get(turn.task, _NEW).answered:
+            self._backlog.clear()  # the decision may return what other turns were going to use
+            recorder.carry_out(attempt, *answered)
+            return None
+        try:
+            return attempt if safeguards.clear(recorder, attempt) else None
+        except Exception as error:
+            if STORE_FAILED.describes(error):
+                raise
+            recorder.fail(error)  # one of the role's own hooks
+            return None
+
+    def _attempt(self, turn: Turn, seconds: float | None) -> Attempt:
+        task, log, state = turn.task, self.log, self.log.state
+        role, work = self.flow.roles[task.role], state.work.get(task, _NEW)
+        received = self._mailroom.receive(state, task, role.needs)
+        desk = Desk(role.name, role.reads, self.shelf)
+        desk.citations, desk.files = received.contents.citations, received.contents.files
+        step = Step(
+            case=log.case,
+            goal=self._goal,
+            criticality=state.opened.criticality,
+            decisions=tuple(Decision.model_validate_json(log.payloads[ref]) for ref in state.decisions),
+            item=task.item and log.payloads[task.item].decode(),
+            attempt=work.attempt,
+            feedback=Note.load(log.payloads, work.feedback.note).reasons if work.feedback else (),
+            messages=tuple(received.messages),
+            _desk=desk,
+            _clock=log.clock,
+            _progress=self._progress,
+        )
+        # Cutting an effect short for the budget's sake would only put it in doubt.
+        limits = [limit for limit in (role.retry.timeout, None if role.effect else seconds) if limit is not None]
+        gate, precedence = Gate(role, step, desk, received.values), self.flow.around(role.name).precedence
+        return Attempt(task, turn.why, gate, log.clock, precedence, log.clock.micros(), min(limits, default=None))
+
+    def _call(self, attempts: list[Attempt]) -> None:
+        threads = self._threads
+        for attempt in attempts:
+            attempt.started = self.log.clock.micros()
+            attempt.gate.step.progress(0, 0)
+        if len(attempts) == 1 and attempts[0].timeout is None and not threads.deadlines:
+            self._record(attempts[0], attempts[0].call())
+            return
+        for attempt in attempts:
+            threads.start(attempt)
+        if threads.deadlines:
+            until_retry = _LONGEST_WAIT if self._wake_at is None else (self._wake_at - self.log.clock.micros()) / 1e6
+            for attempt, result in threads.finished(min(max(until_retry, 0.01), _LONGEST_WAIT)):
+                self._record(attempt, result)
+
+    def _record(self, attempt: Attempt, result: Result) -> None:
+        self._recorder(attempt.task, attempt.why).result(attempt, result)
+        if isinstance(self.log.pending[-1][0], e.Returned):
+            self._backlog.clear()
+
+    def _commit(self) -> bool:
+        """False if someone else wrote first. Finished work is then kept, and whatever was planned is planned again."""
+        log = self.log
+        try:
+            log.commit()
+        except Duplicate:
+            pending, seen = log.pending, len(log.events)
+            log.load()
+            self._backlog.clear()
+            self._holds_lease = not _taken_over(log.events[seen:])
+            for event, write in pending if self._holds_lease else ():
+                if not isinstance(event, e.Rested | e.Withdrawn) and not (isinstance(event, e.Intended) and write):
+                    log.add(event, write)
+            return False
+        return True
+
+    def _recorder(self, task: e.Task, why: e.Why) -> Recorder:
+        return Recorder(self.flow, self.log, self.shelf, task, why)
+
+    @cached_property
+    def _goal(self) -> str:
+        return Note.load(self.log.payloads, self.log.state.opened.note).purpose
+
+
+def _taken_over(missed: list[e.Event]) -> bool:
+    return any(isinstance(event, e.Started | e.Rested) for event in missed)

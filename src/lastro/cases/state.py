@@ -1,0 +1,221 @@
+"""A case's state: a fold of its events that needs no flow, clock or payload."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lastro.cases import events as e
+from lastro.cases.events import Held, Intent, Ref, Status, Task
+
+FINAL: frozenset[Status] = frozenset({"completed", "partial", "cancelled"})
+
+Job = tuple[str, Ref | None]
+"""A role and an item, whatever the inputs."""
+
+
+@dataclass(slots=True)
+class Work:
+    """Where one task stands."""
+
+    attempt: int = 1
+    delivery: e.Delivered | None = None
+    ending: e.Declined | e.Decided | e.Skipped | None = None
+    """Why there will be no delivery."""
+    feedback: e.Refused | e.Returned | None = None
+    refusals: list[int] = field(default_factory=list)
+    failures: int = 0
+    sends: int = 0
+    retry_at: int = 0
+    approved: bool = False
+    review: str | None = None
+    answered: tuple[e.Asked, e.Decided] | None = None
+    """A decision that is still to be carried out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The delivery behind a value, and its place in the case."""
+
+    delivery: e.Delivered
+    stage: int
+    attempt: int
+
+
+@dataclass(slots=True)
+class Spent:
+    calls: int = 0
+    micros: int = 0
+
+
+class State:
+    def __init__(self, opened: e.Opened, later: Iterable[e.Event] = ()) -> None:
+        self.opened = opened
+        self.seq = 1
+        self.status: Status = "queued"
+        self.flow_version = opened.flow_version
+        self.inputs = dict(opened.inputs)
+        self.wake_at: int | None = opened.at
+        self.deadline: int | None = opened.at + opened.patience
+        self.rest: e.Rested | None = None
+        self.cancellation: e.Cancelled | e.Decided | None = None
+        self.superseded_by: str | None = None
+        self.crashes = 0
+        """Processes that died holding the case since its last recorded step."""
+        self.work: dict[Task, Work] = {}
+        self.jobs_done: set[Job] = set()
+        self.origins: dict[tuple[str, Ref | None, Ref | None], Origin] = {}
+        self.stages = 0
+        self.rounds: dict[tuple[Job, str], list[int]] = {}
+        """How many points each return had, by who returned and what."""
+        self.reviews: dict[str, e.Asked] = {}
+        self.decisions: list[Ref] = []
+        self.effects: dict[Job, Task] = {}
+        """The task with which each effect was, or may have been, done."""
+        self.doubts: dict[Task, Intent] = {}
+        self.spent: dict[Job, Spent] = {("", None): Spent()}
+        """By nested flow and item; the whole case is ("", None)."""
+        for event in later:
+            self.apply(event)
+
+    @property
+    def stopped(self) -> bool:
+        """No new work may start, though an effect in doubt is still settled."""
+        return bool(self.cancellation or self.superseded_by)
+
+    def origin(self, slot: str, item: Ref | None, value: Ref | None) -> Origin | None:
+        return self.origins.get((slot, item, value)) or self.origins.get((slot, None, value))
+
+    def authors(self, task: Task, slot: str, only: Ref | None = None) -> tuple[Task, ...]:
+        """The tasks behind one of a task's inputs, where that is still what they deliver."""
+        held: Held = dict(task.inputs).get(slot, ())
+        items = [(task.item, held)] if isinstance(held, str) else [each for each in held if only in (None, each[0])]
+        origins = (self.origin(slot, item, value) for item, value in items)
+        deliveries = (origin.delivery for origin in origins if origin)
+        return tuple(dict.fromkeys(each.task for each in deliveries if self.work[each.task].delivery is each))
+
+    def apply(self, event: e.Event) -> None:
+        self.seq += 1
+        if isinstance(event, e.Stepped):
+            self._step(event)
+        elif isinstance(event, e.Asked | e.Decided | e.Withdrawn):
+            self._review(event)
+        else:
+            self._lifecycle(event)
+
+    def _lifecycle(self, event: e.Event) -> None:
+        match event:
+            case e.Started():
+                self.crashes += self.status == "running"
+                self.status = "running"
+            case e.Rested():
+                self.status, self.wake_at = event.status, event.wake_at
+                self.rest = event if event.known is not None else self.rest
+            case e.Supplied():
+                self.inputs |= event.inputs
+                self._reopen(event.at)
+            case e.Upgraded():
+                self.flow_version = event.flow_version
+            case e.Cancelled():
+                self.cancellation = event
+            case e.Superseded():
+                self.superseded_by = event.by
+                if self.status == "cancelled" and not self.stopped:
+                    self._reopen(event.at)
+            case e.Overdue():
+                self.deadline = None
+
+    def _reopen(self, at: int) -> None:
+        self.deadline = at + self.opened.patience
+        self._wake(at)
+
+    def _wake(self, at: int) -> None:
+        if self.status != "running":
+            self.status, self.wake_at = "queued", at
+
+    def _review(self, event: e.Asked | e.Decided | e.Withdrawn) -> None:
+        asked = event if isinstance(event, e.Asked) else self.reviews.pop(event.review)
+        work = self.work.setdefault(asked.task, Work()) if asked.task else Work()
+        work.review = work.answered = None
+        if isinstance(event, e.Asked):
+            self.reviews[event.review], work.review = event, event.review
+        elif isinstance(event, e.Decided):
+            self.decisions.append(event.decision)
+            self._wake(event.at)
+            self._decision(asked, event, work)
+
+    def _decision(self, asked: e.Asked, event: e.Decided, work: Work) -> None:
+        match asked.actions[event.choice].does:
+            case "approve":
+                work.approved = True
+            case "give_up":
+                work.ending = event
+                if asked.task:
+                    self.doubts.pop(asked.task, None)
+            case "cancel":
+                self.cancellation = event
+            case "retry":
+                work.failures = work.sends = work.retry_at = self.crashes = 0
+                self._reopen(event.at)
+            case _:
+                work.answered, work.sends = (asked, event), 0
+
+    def _step(self, event: e.Stepped) -> None:
+        task = event.task
+        work = self.work.get(task) or self.work.setdefault(task, Work())
+        work.answered = None
+        self.crashes = 0
+        self._charge(event)
+        match event:
+            case e.Delivered():
+                self._deliver(event, work)
+            case e.Refused():
+                work.feedback, work.failures = event, 0
+                work.refusals.append(event.points)
+            case e.Returned():
+                self._return(event)
+            case e.Declined() | e.Skipped():
+                work.ending = event
+            case e.Failed():
+                work.failures, work.retry_at = work.failures + 1, event.retry_at
+            case e.Intended():
+                self.effects[task.role, task.item], self.doubts[task] = task, event.intent
+                work.failures, work.sends = 0, work.sends + (not event.adopted)
+            case e.Sought():
+                work.retry_at = event.retry_at
+                if event.absent:
+                    del self.effects[task.role, task.item], self.doubts[task]
+        work.attempt += event.calls > 0
+
+    def _deliver(self, event: e.Delivered, work: Work) -> None:
+        task = event.task
+        work.delivery, work.feedback, work.failures, work.refusals = event, None, 0, []
+        self.doubts.pop(task, None)
+        self.jobs_done.add((task.role, task.item))
+        self.stages += 1
+        origin = Origin(event, self.stages, work.attempt)
+        for item, value in [(task.item, event.value)] if isinstance(event.value, str) else event.value:
+            self.origins[event.slot, item, value] = origin
+
+    def _return(self, event: e.Returned) -> None:
+        history = self.rounds.setdefault(((event.task.role, event.task.item), event.slot), [])
+        if event.why == "decided":
+            history.clear()  # a person's guidance starts the count afresh
+        else:
+            history.append(event.points)
+        for author in event.authors:
+            work = self.work[author]
+            work.delivery, work.feedback = None, event
+
+    def _charge(self, event: e.Stepped) -> None:
+        for scope in scopes(event.task):
+            spent = self.spent.get(scope) or self.spent.setdefault(scope, Spent())
+            spent.calls += event.calls
+            spent.micros += event.micros
+
+
+def scopes(task: Task) -> list[Job]:
+    """The budgets that a task draws on: the case's, and that of each nested flow around it."""
+    found: list[Job] = [("", None)]
+    path = task.role
+    while path := path.rpartition("/")[0]:
+        found.append((path, task.item))
+    return found

@@ -1,0 +1,67 @@
+"""What a role can see and do beyond its inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from lastro.cases.desk import Desk
+from lastro.cases.files import File
+from lastro.cases.messages import Message
+from lastro.cases.policies import Criticality
+from lastro.core.clock import Clock
+from lastro.core.wording import Reason
+from lastro.inbox.reviews import Decision
+from lastro.readers import Source
+
+Progress = Callable[[str, int, int], None]
+"""Takes a role's name, how much of its work is done, and the total, which is 0 while unknown."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Step:
+    """One turn of a role. Take it as a parameter annotated `Step`."""
+
+    case: str
+    goal: str
+    """Fixed when the case opened."""
+    criticality: Criticality = "normal"
+    decisions: tuple[Decision, ...] = ()
+    """What people have decided in this case so far."""
+    item: str | None = None
+    """The item's key, where the role runs once an item."""
+    attempt: int = 1
+    feedback: tuple[Reason, ...] = ()
+    """What was missing, when this work came back."""
+    messages: tuple[Message, ...] = ()
+    """The handoffs that brought the inputs, with their senders' confidence and open points."""
+    key: str = ""
+    """An effect's idempotency key, to give to the target."""
+    send_by: datetime | None = None
+    """The instant after which an effect must not be sent."""
+    confidence: float = 1.0
+    """From 0 to 1, sent with the delivery. A role that judges, rather than computes, should set it."""
+    left_open: list[tuple[Reason, str | None]] = field(default_factory=list, repr=False)
+
+    _desk: Desk = field(repr=False)
+    _clock: Clock = field(repr=False)
+    _progress: Progress | None = field(default=None, repr=False)
+
+    def open(self, file: File) -> Source:
+        """Read a file that is among the role's inputs and of a kind in its `reads`. It may then be cited."""
+        return self._desk.open(file)
+
+    def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
+        """Deliver all the same, but declare something unsettled. The case then ends as a partial."""
+        self.left_open.append((Reason.of(reason), to))
+
+    def progress(self, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(self._desk.role, done, total)
+
+    def now(self) -> datetime:
+        return self._clock.now()
+
+    def check_deadline(self) -> None:
+        """In an effect that prepares before it sends, call this last: it raises once it is too late to send."""
+        if self.send_by and self.now() > self.send_by:
+            raise TimeoutError("the deadline for sending has passed")

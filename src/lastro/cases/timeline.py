@@ -1,0 +1,135 @@
+"""A case's log in words: who got what, gave what, why, and how long it took."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lastro.cases import events as e
+from lastro.cases.acceptance import wire_of
+from lastro.cases.log import Log
+from lastro.cases.messages import Mailroom
+from lastro.cases.notes import Note
+from lastro.cases.questions import as_json
+from lastro.cases.state import State
+from lastro.core.clock import from_micros
+from lastro.core.wording import Language, Reason, Wording
+from lastro.inbox.reviews import Decision, Question
+
+LARGEST_INLINE = 20_000
+
+
+def _table(prefix: str, **sentences: tuple[str, str]) -> dict[str, Wording]:
+    return {name: Wording(f"{prefix}.{name}", *sentence) for name, sentence in sentences.items()}
+
+
+_WHY = _table(
+    "why",
+    ready=("its inputs were ready and its delivery was missing", "suas entradas estavam prontas e faltava sua entrega"),
+    changed=("its inputs had changed", "suas entradas haviam mudado"),
+    returned=("its work had come back", "seu trabalho havia sido devolvido"),
+    retry=("its last attempt had failed", "sua última tentativa havia falhado"),
+    approved=("a person had approved it", "uma pessoa havia aprovado"),
+    decided=("a person had decided", "uma pessoa havia decidido"),
+    in_doubt=("its effect was in doubt", "seu efeito estava em dúvida"),
+)
+_WHAT = _table(
+    "event",
+    opened=("opened by {by}, with the goal: {goal}", "aberto por {by}, com o objetivo: {goal}"),
+    supplied=("{by} supplied {inputs}", "{by} forneceu {inputs}"),
+    started=("started", "iniciado"),
+    taken_over=("taken over from a process that had died", "assumido de um processo que havia morrido"),
+    upgraded=("moved to version {flow_version} of its flow", "passou à versão {flow_version} do fluxo"),
+    rested=("is now {status}", "agora está {status}"),
+    cancelled=("cancelled by {by}", "cancelado por {by}"),
+    superseded=("superseded by case {by}", "substituído pelo caso {by}"),
+    resubmitted=("submitted again, and current once more", "enviado de novo, e outra vez o atual"),
+    overdue=("passed its deadline, and went to its owner", "passou do prazo, e foi ao responsável"),
+    asked=("asked {to} in review {review}", "consultou {to} na revisão {review}"),
+    decided=("{by} chose {choice} in review {review}", "{by} escolheu {choice} na revisão {review}"),
+    withdrawn=("withdrew review {review}", "retirou a revisão {review}"),
+    delivered=("delivered {slot}", "entregou {slot}"),
+    refused=("failed its acceptance criteria", "não atendeu aos critérios de aceite"),
+    returned=("sent {slot} back", "devolveu {slot}"),
+    declined=("cannot tell", "não sabe dizer"),
+    referred=("left it to a person", "deixou para uma pessoa"),
+    skipped=("did not run: the case is outside its sample", "não rodou: o caso ficou fora da amostra"),
+    disagreed=(
+        "found a disagreement on {origin}, treated by {treatment}",
+        "achou divergência de {origin}, tratada por {treatment}",
+    ),
+    failed=("failed", "falhou"),
+    intended=("recorded the intent of its effect", "registrou a intenção do seu efeito"),
+    adopted=("found that another case had claimed its effect", "viu que outro caso já havia assumido seu efeito"),
+    absent=("established that its effect did not happen", "constatou que seu efeito não ocorreu"),
+    sought=("waits for its effect to settle at the target", "aguarda seu efeito se assentar no destino"),
+)
+STATUS = _table(
+    "status",
+    queued=("queued", "na fila"),
+    running=("running", "em execução"),
+    waiting=("waiting", "aguardando"),
+    completed=("completed", "concluído"),
+    partial=("partial", "parcial"),
+    cancelled=("cancelled", "cancelado"),
+)
+
+
+def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, Any]]:
+    """One JSON object an event. Unless `full`, a large value is given as its ref and size."""
+    opened = log.events[0]
+    assert isinstance(opened, e.Opened)
+    state, mailroom = State(opened), Mailroom(log.case, log.payloads)
+    limit = None if full else LARGEST_INLINE
+    for seq, event in enumerate(log.events, 1):
+        note = Note.load(log.payloads, event.note)
+        what, details = _describe(log, state, event, note)
+        entry = {
+            "seq": seq,
+            "at": from_micros(event.at).isoformat(),
+            "kind": event.kind,
+            "text": what.say(language),
+            "details": [reason.say(language) for reason in details],
+        }
+        if isinstance(event, e.Stepped | e.Asked) and (task := event.task):
+            entry |= {"role": task.role, "item": task.item and log.payloads[task.item].decode()}
+        if isinstance(event, e.Stepped):
+            entry |= {"why": _WHY[event.why]().say(language), "seconds": event.micros / 1e6, "calls": event.calls}
+            entry["messages"] = list(mailroom.on_the_wire(state, event.task, language, limit)) if event.calls else []
+            entry["opened"] = [{"source": source, "version": version} for source, version in note.shown]
+        if isinstance(event, e.Delivered):
+            size = sum(len(log.payloads[ref]) for ref in e.refs_in(event.value))
+            entry["delivery"] = (
+                as_json(wire_of(event.value, log.payloads)) if full or size <= LARGEST_INLINE else {"bytes": size}
+            )
+        if full and note.traceback:
+            entry["traceback"] = note.traceback
+        yield entry
+        if seq > 1:
+            state.apply(event)
+
+
+def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reason, list[Reason]]:
+    name = event.kind
+    values = {field: value for field, value in event if isinstance(value, str)} | ({"by": note.by} if note.by else {})
+    details = [*note.reasons, *(point.reason for point in note.open_points)]
+    match event:
+        case e.Opened():
+            values["goal"] = note.purpose
+        case e.Supplied():
+            values["inputs"] = ", ".join(event.inputs)
+        case e.Rested():
+            return _WHAT[name](status=STATUS[event.status]()), []
+        case e.Asked():
+            question = Question.model_validate_json(log.payloads[event.question])
+            details = [question.text, *question.problems]
+        case e.Decided():
+            decision = Decision.model_validate_json(log.payloads[event.decision])
+            values["by"], details = decision.by, [Reason.of(decision.reason)]
+        case e.Started() if before.status == "running":
+            name = "taken_over"
+        case e.Superseded(by=None):
+            name = "resubmitted"
+        case e.Intended(adopted=True):
+            name = "adopted"
+        case e.Sought(absent=True):
+            name = "absent"
+    return _WHAT[name](**values), details

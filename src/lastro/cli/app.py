@@ -1,0 +1,112 @@
+"""The list of commands, and the one place where an error becomes a message and an exit code."""
+
+import json
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated
+
+import typer
+
+from lastro.cli import audit, cases, reviews, worker
+from lastro.cli.session import command, printable
+from lastro.core.errors import InputError, LastroError, Problem
+from lastro.core.wording import Language, default_language, language_of
+
+_CTRL_C = 130
+
+_USAGE = Problem("usage", en=("{problem}", "Run `{command} --help`."), pt=("{problem}", "Rode `{command} --help`."))
+_INTERRUPTED = Problem(
+    "interrupted",
+    en=("Interrupted. Nothing was lost.", "Run the same command again to go on from the last finished step."),
+    pt=("Interrompido. Nada se perdeu.", "Repita o comando para seguir da última etapa concluída."),
+    kind=LastroError,
+)
+_UNEXPECTED = Problem(
+    "unexpected",
+    en=("Unexpected {kind}: {text}", "Run the command again with --debug to see where it came from."),
+    pt=("{kind} inesperado: {text}", "Repita o comando com --debug para ver a origem."),
+    kind=LastroError,
+)
+
+app = typer.Typer(
+    name="lastro",
+    help="Back-office cases run through narrow roles, with evidence that a person can open.",
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+command(app)(audit.audit)
+command(app)(cases.run)
+app.add_typer(cases.app, name="case")
+app.add_typer(reviews.app, name="review")
+command(app)(worker.worker)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"lastro {version('lastro')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None: ...
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit 0 for any result, 2 for bad usage or input, and 1 for anything else."""
+    arguments = _shared_options_last(list(sys.argv[1:] if arguments is None else arguments) or ["--help"])
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):  # an old Windows console cannot show every character
+            reconfigure(errors="replace")
+    try:
+        code = app(arguments, prog_name="lastro", standalone_mode=False) or 0
+        return _report(_INTERRUPTED(), arguments) if code == _CTRL_C else int(code)
+    except Exception as error:  # noqa: BLE001 - the boundary that explains it
+        if "--debug" in arguments:
+            import traceback
+
+            traceback.print_exc()
+        return _report(_explain(error), arguments)
+
+
+def _shared_options_last(arguments: list[str]) -> list[str]:
+    """Accept `lastro --db FILE case list` as well as `lastro case list --db FILE`."""
+    start = 0
+    while start < len(arguments):
+        name, has_value, _ = arguments[start].partition("=")
+        if name not in ("--db", "--tenant", "--lang", "--json", "--debug"):
+            break
+        start += 1 if has_value or name in ("--json", "--debug") else 2
+    return arguments[start:] + arguments[:start]
+
+
+def _explain(error: BaseException) -> LastroError:
+    if isinstance(error, LastroError):
+        return error
+    if getattr(error, "exit_code", None) == 2 and (describe := getattr(error, "format_message", None)):
+        context = getattr(error, "ctx", None)
+        return _USAGE(problem=describe(), command=context.command_path if context else "lastro")
+    return _UNEXPECTED(kind=type(error).__name__, text=error)
+
+
+def _report(error: LastroError, arguments: list[str]) -> int:
+    words = error.to_json(_language(arguments))
+    if "--json" in arguments:
+        print(json.dumps({"error": words}))
+    else:
+        print(printable(f"{words['code']}: {words['message']}\n{words['hint']}"), file=sys.stderr)
+    return 2 if isinstance(error, InputError) else 1
+
+
+def _language(arguments: list[str]) -> Language:
+    """From the raw arguments, since the error may be that they could not be parsed."""
+    words = [part for argument in arguments for part in argument.split("=", 1)]
+    asked = next((value for name, value in pairwise(words) if name == "--lang"), None)
+    return default_language() if asked is None else language_of(asked)

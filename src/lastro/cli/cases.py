@@ -1,0 +1,270 @@
+"""`lastro run` and `lastro case`."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from lastro.cli.session import Session, command
+from lastro.core.errors import InputError
+from lastro.core.wording import Reason, Wording
+
+if TYPE_CHECKING:
+    from lastro.cases.case import Case
+    from lastro.cases.flow import Flow
+    from lastro.cases.step import Progress
+
+app = typer.Typer(help="List, read, resume and check cases.")
+
+CaseId = Annotated[str, typer.Argument(metavar="ID")]
+Detach = Annotated[bool, typer.Option("--detach", help="Only queue it, for a worker or `case resume`.")]
+By = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who is asking. By default, LASTRO_USER or the login name.")
+]
+InputFile = Annotated[Path, typer.Option("--input", metavar="FILE", help="The inputs, as JSON.")]
+StatusName = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
+
+_MOST_POINTS = 20
+_MOST_LINES = 60
+
+_HEADLINE = Wording("cli.case", en="Case {case} ({flow}): {status}", pt="Caso {case} ({flow}): {status}")
+_SUPERSEDED = Wording("cli.superseded", en="Superseded by case {case}.", pt="Substituído pelo caso {case}.")
+_KNOWN = Wording("cli.known", en="Known: {known}", pt="Apurado: {known}")
+_OPEN = Wording("cli.open", en="Open points:", pt="Pendências:")
+_POINT = Wording("cli.point", en="- {text} (for {to})", pt="- {text} (para {to})")
+MORE = Wording("cli.more", en="and {count} more, which --json lists", pt="e mais {count}, que --json lista")
+_NEXT = Wording("cli.next", en="Next: {command}", pt="Em seguida: {command}")
+_NO_CASES = Wording("cli.no_cases", en="No cases.", pt="Nenhum caso.")
+_COLUMNS = Wording("cli.case_columns", en="Case|Flow|Status|Opened|Label", pt="Caso|Fluxo|Situação|Aberto em|Rótulo")
+_GOT = Wording("cli.got", en="got: {inputs}", pt="recebeu: {inputs}")
+_FROM = Wording("cli.from", en="{slot} from {sender}", pt="{slot} de {sender}")
+_READ = Wording("cli.read", en="read: {sources}", pt="leu: {sources}")
+_WHY = Wording("cli.why", en="why: {why}", pt="motivo: {why}")
+_INTACT = Wording(
+    "cli.intact",
+    en="Intact: {events} events and {payloads} payloads match their hashes. Last hash: {head}",
+    pt="Íntegro: {events} eventos e {payloads} conteúdos conferem com seus hashes. Último hash: {head}",
+)
+_FAITHFUL = Wording(
+    "cli.faithful", en="The flow routes every step as recorded.", pt="O fluxo encaminha cada etapa como foi registrado."
+)
+
+
+def run(
+    session: Session,
+    flow: Annotated[str, typer.Argument(help="An installed flow's name, or MODULE:NAME.")],
+    file: InputFile,
+    detach: Detach = False,
+    by: By = None,
+) -> None:
+    """Run a case of any flow. The same inputs give the same case, which goes on from where it stopped."""
+    with redirect_stdout(sys.stderr):
+        named = session.lastro.cases.read_inputs(flow, file)
+    _print_with_result(session, start(session, flow, named=named, detach=detach, by=by))
+
+
+@command(app, "list")
+def list_cases(
+    session: Session,
+    flow: Annotated[str | None, typer.Option(help="Only this flow's.")] = None,
+    status: Annotated[StatusName | None, typer.Option(help="Only those with this status.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="At most this many, the newest first.")] = 1000,
+) -> None:
+    """List cases."""
+    from lastro.cases.timeline import STATUS
+
+    found = session.lastro.cases.list(flow=flow, status=status, limit=limit + 1)
+    cases, more = found[:limit], len(found) > limit
+    if session.json:
+        session.print_json({"cases": [case.to_json() for case in cases], "more": more})
+    elif cases:
+        rows = [
+            (case.id, case.flow, STATUS[case.status](), f"{case.opened_at.astimezone():%Y-%m-%d %H:%M}", case.label)
+            + ((_SUPERSEDED(case=case.superseded_by),) if case.superseded_by else ())
+            for case in cases
+        ]
+        session.table(session.text(_COLUMNS()).split("|"), rows)
+        if more:
+            session.say("...")
+    else:
+        session.say(_NO_CASES())
+
+
+@command(app)
+def show(
+    session: Session,
+    case: CaseId,
+    full: Annotated[bool, typer.Option("--full", help="Include large values and tracebacks.")] = False,
+) -> None:
+    """Show a case's timeline: who got what, gave what, why, and how long it took."""
+    cases = session.lastro.cases
+    found = _with_wording(session, case)
+    timeline = cases.timeline(case, language=session.language, full=full)
+    if session.json:
+        session.print_json(found.to_json(session.language) | {"timeline": timeline})
+        return
+    for entry in timeline:
+        _print_entry(session, entry)
+    session.say()
+    print_case(session, found)
+
+
+@command(app)
+def resume(session: Session, case: CaseId) -> None:
+    """Go on from the last finished step, with whatever people have decided since."""
+    with _running(session) as progress:
+        resumed = session.lastro.cases.resume(case, progress=progress)
+    _print_with_result(session, resumed)
+
+
+@command(app)
+def verify(session: Session, case: CaseId) -> None:
+    """Check that nothing in a case's record was changed or removed. Exits with 1 if it was."""
+    checked = vars(session.lastro.cases.verify(case))
+    print_case(session, _with_wording(session, case), verified=True, **checked)
+    if not session.json:
+        session.say(_INTACT(**checked))
+
+
+@command(app)
+def cancel(
+    session: Session, case: CaseId, reason: Annotated[str, typer.Option(help="Kept in the record.")] = "", by: By = None
+) -> None:
+    """Stop a case and withdraw its reviews. An effect in doubt is still settled, and never sent again."""
+    print_case(session, session.lastro.cases.cancel(case, reason=reason, by=by))
+
+
+@command(app)
+def supply(session: Session, case: CaseId, file: InputFile, detach: Detach = False) -> None:
+    """Give a case late or corrected inputs. Only the roles that they reach run again."""
+    cases = session.lastro.cases
+    with redirect_stdout(sys.stderr):
+        supplied = cases.supply(case, named=cases.read_inputs(cases.flow_of(case), file))
+    _go_on(session, supplied, detach)
+
+
+@command(app)
+def fork(
+    session: Session,
+    case: CaseId,
+    step: Annotated[str | None, typer.Option(metavar="ROLE|NUMBER", help="The first step to do again.")] = None,
+    detach: Detach = False,
+) -> None:
+    """Open a new case with this one's work before a step. No effect is repeated."""
+    _go_on(session, session.lastro.cases.fork(case, step=step), detach)
+
+
+@command(app)
+def replay(
+    session: Session,
+    case: CaseId,
+    until: Annotated[int | None, typer.Option(min=1, metavar="NUMBER", help="Stop after this event.")] = None,
+) -> None:
+    """Walk a case's record through its flow's router, calling nothing."""
+    with redirect_stdout(sys.stderr):
+        replayed = session.lastro.cases.replay(case, until=until)
+    departures = [reason.say(session.language) for reason in replayed.departures]
+    _print_with_result(session, replayed.case, departures=departures)
+    if not session.json:
+        session.say("\n".join(departures) or _FAITHFUL())
+
+
+def start(
+    session: Session,
+    flow: "Flow | str",
+    *inputs: object,
+    named: Mapping[str, object] | None = None,
+    detach: bool = False,
+    by: str | None = None,
+) -> "Case":
+    """Run a case with progress, or only queue it."""
+    cases = (session.lastro.acting_as(by) if by else session.lastro).cases
+    with _running(session) as progress:
+        return (
+            cases.submit(flow, *inputs, named=named)
+            if detach
+            else cases.run(flow, *inputs, named=named, progress=progress)
+        )
+
+
+def print_case(session: Session, case: "Case", **more: object) -> None:
+    """The case's status and open points. In JSON, `more` is added to its fields."""
+    from lastro.cases.timeline import STATUS
+
+    if session.json:
+        session.print_json(case.to_json(session.language) | more)
+        return
+    session.say(_HEADLINE(case=case.id, flow=case.flow, status=STATUS[case.status]()), style="bold")
+    if case.superseded_by:
+        session.say(_SUPERSEDED(case=case.superseded_by))
+    if case.open_points:
+        session.say(_KNOWN(known=case.known))
+        session.say(_OPEN())
+    for point in case.open_points[:_MOST_POINTS]:
+        session.say(
+            _POINT(text=f"[{point.item}] " * bool(point.item) + session.text(point.reason), to=point.to), indent=2
+        )
+    if len(case.open_points) > _MOST_POINTS:
+        session.say(MORE(count=len(case.open_points) - _MOST_POINTS), indent=2)
+    if case.reviews:
+        session.say(_NEXT(command=f"lastro review show {case.reviews[0].id}"))
+    elif case.status == "queued":
+        session.say(_NEXT(command=f"lastro case resume {case.id}"))
+
+
+def load_wording(session: Session, case: str | None) -> None:
+    """Import a case's flow if it is at hand, since it words that case's reasons."""
+    with redirect_stdout(sys.stderr), suppress(InputError):
+        if case:
+            session.lastro.cases.flow_of(case)
+
+
+def _with_wording(session: Session, case: str) -> "Case":
+    load_wording(session, case)
+    return session.lastro.cases.get(case)
+
+
+@contextmanager
+def _running(session: Session) -> Iterator["Progress"]:
+    with session.progress() as progress, redirect_stdout(sys.stderr):  # a role's own prints must not spoil the JSON
+        yield progress
+
+
+def _go_on(session: Session, case: "Case", detach: bool) -> None:
+    if detach:
+        print_case(session, case)
+    else:
+        resume(session, case.id)
+
+
+def _print_with_result(session: Session, case: "Case", **more: object) -> None:
+    load_wording(session, case.id)
+    result = case.result_json()
+    print_case(session, case, result=result, **more)
+    if not session.json and result is not None:
+        lines = json.dumps(result, indent=2, ensure_ascii=False).splitlines()
+        session.say("\n".join(lines[:_MOST_LINES]))
+        if len(lines) > _MOST_LINES:
+            session.say(MORE(count=len(lines) - _MOST_LINES))
+
+
+def _print_entry(session: Session, entry: dict[str, Any]) -> None:
+    who = entry.get("role", "") + (f"[{entry['item']}]" if entry.get("item") else "")
+    took = f" ({entry['seconds']:.3f} s)" if entry.get("calls") else ""
+    when = f"{datetime.fromisoformat(entry['at']).astimezone():%Y-%m-%d %H:%M:%S}"
+    session.say(f"{entry['seq']:>3}  {when}  {who + ' ' * bool(who)}{entry['text']}{took}", style="bold" if who else "")
+    lines: list[Reason | str] = []
+    if entry.get("calls"):
+        senders = {(each["tarefa"].partition("(")[2][:-1], each["emissor"]) for each in entry["messages"]}
+        lines += [_GOT(inputs=[_FROM(slot=slot, sender=sender) for slot, sender in sorted(senders)])] if senders else []
+        lines += [_READ(sources=[each["source"] for each in entry["opened"]])] if entry["opened"] else []
+        lines.append(_WHY(why=entry["why"]))
+    lines += [f"- {detail}" for detail in entry["details"][:_MOST_POINTS]]
+    lines += entry.get("traceback", "").splitlines()
+    for line in lines:
+        session.say(line, indent=7)

@@ -1,0 +1,146 @@
+"""`lastro review`: the queue of questions for people."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lastro.cli.cases import MORE, load_wording
+from lastro.cli.session import Session, command
+from lastro.core.wording import Wording
+
+if TYPE_CHECKING:
+    from lastro.inbox.reviews import Review
+
+app = typer.Typer(help="See and decide what waits for a person.")
+
+ReviewId = Annotated[str, typer.Argument(metavar="ID")]
+
+_MOST_EVIDENCE = 50
+
+_NONE = Wording("cli.no_reviews", en="Nothing waits for a decision.", pt="Nada aguarda decisão.")
+_COLUMNS = Wording("cli.review_columns", en="Review|For|Question|Choices", pt="Revisão|Para|Pergunta|Opções")
+_HEADLINE = Wording(
+    "cli.review", en="Review {id} of case {case}, for {to}", pt="Revisão {id} do caso {case}, para {to}"
+)
+_OVERDUE = Wording("cli.overdue", en="(overdue)", pt="(em atraso)")
+_OUTDATED = Wording(
+    "cli.outdated", en="Outdated: it can no longer be decided.", pt="Sem validade: não pode mais ser decidida."
+)
+_PROBLEMS = Wording(
+    "cli.problems",
+    en="The last answer was not accepted. {problems:sentences}",
+    pt="A última resposta não foi aceita. {problems:sentences}",
+)
+_PROPOSAL = Wording("cli.proposal", en="Under review:", pt="Em análise:")
+_EVIDENCE = Wording("cli.evidence", en="Evidence:", pt="Evidência:")
+_CHOICES = Wording("cli.choices", en="Choices:", pt="Opções:")
+_FIELDS = Wording(
+    "cli.fields", en="Give --answer as JSON of this form: {form}", pt="Informe --answer em JSON, nesta forma: {form}"
+)
+_NOT_BY = Wording(
+    "cli.not_by",
+    en="{name} requested it, so someone else must decide.",
+    pt="{name} fez o pedido; outra pessoa deve decidir.",
+)
+_DECIDED = Wording("cli.decided", en="{by} chose {choice}: {reason}", pt="{by} escolheu {choice}: {reason}")
+_GO_ON = Wording(
+    "cli.go_on",
+    en="Recorded. A worker will go on, or run: lastro case resume {case}",
+    pt="Registrado. Um worker dará sequência, ou rode: lastro case resume {case}",
+)
+
+
+@command(app, "list")
+def list_reviews(
+    session: Session,
+    to: Annotated[str | None, typer.Option(help="Only those addressed to this person or team.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="At most this many, the oldest first.")] = 1000,
+) -> None:
+    """List what waits for a decision."""
+    found = session.lastro.reviews.open(to=to, limit=limit + 1)
+    reviews, more = found[:limit], len(found) > limit
+    for case in {review.question.text.code: review.case for review in reviews}.values():
+        load_wording(session, case)
+    if session.json:
+        session.print_json({"reviews": [review.to_json(session.language) for review in reviews], "more": more})
+    elif reviews:
+        rows = [(each.id, _recipient(session, each), each.question.text, ", ".join(each.choices)) for each in reviews]
+        session.table(session.text(_COLUMNS()).split("|"), rows)
+        if more:
+            session.say("...")
+    else:
+        session.say(_NONE())
+
+
+@command(app)
+def show(session: Session, review: ReviewId) -> None:
+    """Show a review's question, its evidence, and what each choice will cause."""
+    found = session.lastro.reviews.get(review)
+    load_wording(session, found.case)
+    if session.json:
+        session.print_json(found.to_json(session.language))
+        return
+    session.say(_HEADLINE(id=found.id, case=found.case, to=_recipient(session, found)), style="bold")
+    _print_question(session, found)
+    if found.decision:
+        session.say(_DECIDED(**found.decision.model_dump()), style="bold")
+    elif found.status == "outdated":
+        session.say(_OUTDATED(), style="bold")
+    else:
+        session.say(f"lastro review decide {found.id} --choice {'|'.join(found.choices)} --reason TEXT --by NAME")
+
+
+@command(app)
+def decide(
+    session: Session,
+    review: ReviewId,
+    choice: Annotated[str, typer.Option(help="One of the review's choices.")],
+    reason: Annotated[str, typer.Option(help="Why. It is kept with the case.")],
+    by: Annotated[str, typer.Option(metavar="NAME", help="Who decides.")],
+    answer: Annotated[str | None, typer.Option(metavar="JSON|@FILE", help="For a choice that takes an answer.")] = None,
+) -> None:
+    """Record a decision. A worker or `case resume` then goes on."""
+    from lastro.cases.inputs import read_json
+    from lastro.readers import Source
+
+    value = None
+    if answer is not None:
+        value = read_json(
+            Source.read(Path(answer[1:])) if answer.startswith("@") else Source("--answer", answer.encode())
+        )
+    load_wording(session, session.lastro.reviews.get(review).case)
+    decided = session.lastro.reviews.decide(review, choice, by=by, reason=reason, answer=value)
+    if session.json:
+        session.print_json(decided.to_json(session.language))
+    else:
+        session.say(_GO_ON(case=decided.case))
+
+
+def _print_question(session: Session, review: "Review") -> None:
+    question = review.question
+    session.say(question.text)
+    if question.problems:
+        session.say(_PROBLEMS(problems=question.problems))
+    if question.proposal is not None:
+        session.say(_PROPOSAL(), style="bold")
+        for line in json.dumps(question.proposal, indent=2, ensure_ascii=False).splitlines():
+            session.say(line, indent=2)
+    if question.evidence:
+        session.say(_EVIDENCE(), style="bold")
+    for citation in question.evidence[:_MOST_EVIDENCE]:
+        session.say(f"{citation.source}, {citation.locator}: “{citation.quote}”", indent=2)
+    if len(question.evidence) > _MOST_EVIDENCE:
+        session.say(MORE(count=len(question.evidence) - _MOST_EVIDENCE), indent=2)
+    session.say(_CHOICES(), style="bold")
+    for option in question.options:
+        session.say(f"{option.name}:", option.causes, indent=2)
+        if option.takes_answer:
+            session.say(_FIELDS(form=json.dumps(question.answer_schema, ensure_ascii=False)), indent=4)
+    if question.not_by:
+        session.say(_NOT_BY(name=question.not_by))
+
+
+def _recipient(session: Session, review: "Review") -> str:
+    return f"{review.to} {session.text(_OVERDUE())}" if review.overdue else review.to

@@ -1,0 +1,122 @@
+"""What every command shares: the common options, the workspace, and the two ways to print."""
+
+import inspect
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lastro.core.wording import Language, Reason, default_language, language_of
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from lastro.cases.step import Progress
+    from lastro.workspace import Lastro
+
+Words = Reason | str
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _language(name: str | None) -> str | None:
+    if name is not None and not name.lower().startswith(("en", "pt")):
+        raise typer.BadParameter("use en or pt.")
+    return name
+
+
+@dataclass
+class Session:
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="LASTRO_DB", metavar="FILE|URL", help="A file or a postgresql:// URL. [default: .lastro/lastro.db]"
+        ),
+    ] = None
+    tenant: Annotated[str, typer.Option(envvar="LASTRO_TENANT", help="Whose data to work on.")] = "default"
+    lang: Annotated[str | None, typer.Option(metavar="en|pt", callback=_language, help="By default, the locale's.")] = (
+        None
+    )
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False
+    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False
+    closing: ExitStack = field(init=False, default_factory=ExitStack)
+
+    @cached_property
+    def language(self) -> Language:
+        return language_of(self.lang) if self.lang else default_language()
+
+    @cached_property
+    def lastro(self) -> "Lastro":
+        from lastro.workspace import Lastro
+
+        return self.closing.enter_context(Lastro(self.db, tenant=self.tenant))
+
+    def print_json(self, document: object) -> None:
+        # Escaped to ASCII, so that it is the same JSON whatever code page the terminal or a redirection uses.
+        print(json.dumps(document, indent=2 if sys.stdout.isatty() else None))
+
+    def say(self, *words: Words, style: str = "", indent: int = 0) -> None:
+        """Print one line. Nothing in it is read as markup or as a terminal's escape code."""
+        from rich.text import Text
+
+        line = " " * indent + " ".join(self.text(each) for each in words)
+        self.console.print(Text(line, style), soft_wrap=True)
+
+    def table(self, headers: Sequence[Words], rows: Iterable[Sequence[Words]], *, right: Sequence[int] = ()) -> None:
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=None, pad_edge=False, header_style="bold")
+        for index, header in enumerate(headers):
+            table.add_column(self.text(header), justify="right" if index in right else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(self.text(cell)) for cell in row))
+        self.console.print(table)
+
+    def text(self, words: Words) -> str:
+        return printable(words if isinstance(words, str) else words.say(self.language))
+
+    @contextmanager
+    def progress(self) -> Iterator["Progress"]:
+        """Shows on standard error what a long run is doing: a bar on a terminal, else a line now and then."""
+        from lastro.cli.progress import reporter
+
+        with reporter() as report:
+            yield report
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        return Console(highlight=False, width=None if sys.stdout.isatty() or "COLUMNS" in os.environ else 200)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def command(app: typer.Typer, name: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Register a function whose first parameter is a `Session` as a command with the common options."""
+    shared = [each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(Session).parameters.values()]
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        @wraps(function)
+        def invoke(**arguments: Any) -> None:
+            session = Session(**{each.name: arguments.pop(each.name) for each in shared})
+            with session.closing:
+                function(session, **arguments)
+
+        parameters = [*list(inspect.signature(function).parameters.values())[1:], *shared]
+        invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        invoke.__annotations__ = {each.name: each.annotation for each in parameters}
+        app.command(name)(invoke)
+        return function
+
+    return register

@@ -1,0 +1,39 @@
+"""`lastro worker`."""
+
+import logging
+import signal
+import sys
+import threading
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from lastro.cli.session import Session
+
+
+def worker(
+    session: Session,
+    concurrency: Annotated[int, typer.Option(min=1, max=256, help="Cases at once.")] = 4,
+    flow: Annotated[
+        list[str] | None, typer.Option(metavar="MODULE:NAME", help="Use this code for the cases of that flow.")
+    ] = None,
+    until_idle: Annotated[bool, typer.Option("--until-idle", help="Stop once no case is queued or running.")] = False,
+) -> None:
+    """Advance the queued cases of every tenant. On SIGTERM or Ctrl-C it finishes the steps under way, then stops."""
+    from lastro.workspace import Lastro
+
+    stop = threading.Event()
+
+    def on_signal(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once, which is safe too
+        threading.Thread(target=stop.set).start()  # the interrupted code may hold the event's lock
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        session.closing.callback(signal.signal, number, signal.signal(number, on_signal))
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("lastro").setLevel(logging.INFO)
+    with redirect_stdout(sys.stderr), Lastro(session.db, flows=flow or ()) as lastro:
+        lastro.work(concurrency=concurrency, until_idle=until_idle, stop=stop)
+    if session.json:
+        session.print_json({"stopped": True})

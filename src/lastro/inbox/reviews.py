@@ -1,0 +1,237 @@
+"""Questions for people: each is decided once, and only while it is current."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import JsonValue
+from pydantic_core import to_json
+
+from lastro.core.clock import Clock, from_micros
+from lastro.core.evidence import Citation
+from lastro.core.text import fold
+from lastro.core.values import Value
+from lastro.core.wording import Language, Reason
+from lastro.inbox import refusals
+from lastro.store import Store, Transaction, outbox
+from lastro.store.payloads import Payloads
+
+DECIDED = "review.decided"
+
+ReviewStatus = Literal["open", "decided", "outdated"]
+
+
+class Option(Value):
+    name: str
+    causes: Reason
+    """What choosing it will cause."""
+    takes_answer: bool = False
+
+
+class Question(Value):
+    text: Reason
+    options: tuple[Option, ...]
+    evidence: tuple[Citation, ...] = ()
+    proposal: JsonValue = None
+    """What is being approved, as it would be handed on."""
+    answer_schema: dict[str, JsonValue] | None = None
+    problems: tuple[Reason, ...] = ()
+    """Why the previous answer was not accepted."""
+    not_by: str | None = None
+    """The requester, where the decision must be someone else's."""
+
+
+class Decision(Value):
+    """What a person chose, and why."""
+
+    review: str
+    choice: str
+    by: str
+    reason: str
+    at: datetime
+    answer: str | None = None
+    """Their own answer as JSON text, for a choice that takes one."""
+
+
+@dataclass(frozen=True)
+class Review:
+    id: str
+    case: str | None
+    version: int
+    """Counts the times that this matter was asked. Each time has its own id."""
+    to: str
+    status: ReviewStatus
+    overdue: bool
+    opened_at: datetime
+    question: Question
+    decision: Decision | None
+
+    @property
+    def choices(self) -> list[str]:
+        return [option.name for option in self.question.options]
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        question, decision = self.question, self.decision
+        return {
+            "id": self.id,
+            "case": self.case,
+            "version": self.version,
+            "status": self.status,
+            "to": self.to,
+            "overdue": self.overdue,
+            "opened_at": self.opened_at.isoformat(),
+            "question": question.text.say(language),
+            "choices": self.choices,
+            "consequences": {option.name: option.causes.say(language) for option in question.options},
+            "evidence": [citation.to_json() for citation in question.evidence],
+            "proposal": question.proposal,
+            "answer_schema": question.answer_schema,
+            "problems": [problem.say(language) for problem in question.problems],
+            "not_by": question.not_by,
+            "decision": decision
+            and {**decision.model_dump(mode="json"), "answer": decision.answer and json.loads(decision.answer)},
+        }
+
+
+class Reviews:
+    """One tenant's reviews."""
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        *,
+        vet: Callable[[Review, str], Sequence[Reason]],
+        catch_up: Callable[[], None],
+    ) -> None:
+        """`vet` says what is wrong with an answer, and `catch_up` does what is pending in the layers above."""
+        self._store = store
+        self._clock = clock
+        self._vet = vet
+        self._catch_up = catch_up
+
+    def get(self, review: str) -> Review:
+        for found in self._select("id = :id", id=review):
+            return found
+        raise refusals.UNKNOWN(review=review)
+
+    def open(self, *, to: str | None = None, limit: int = 1000) -> list[Review]:
+        """Those that wait for a decision, oldest first."""
+        self._catch_up()
+        where = "status = 'open'" + (" AND recipient = :to" if to else "")
+        return self._select(f"{where} ORDER BY opened_at, id LIMIT :limit", to=to, limit=limit)
+
+    def of_case(self, case: str) -> list[Review]:
+        """Those of one case that wait for a decision."""
+        return self._select("case_id = :case AND status = 'open' ORDER BY opened_at, id", case=case)
+
+    def decide(self, review_id: str, choice: str, *, by: str, reason: str, answer: object = None) -> Review:
+        """Record a decision; a worker or `resume` then goes on. Of two at once, one wins and the other is told who did.
+
+        `answer` is a value of the type asked for, or its fields as a dict.
+        """
+        text = None if answer is None else to_json(answer).decode()
+        decision = Decision(
+            review=review_id, choice=choice, by=by.strip(), reason=reason.strip(), at=self._clock.now(), answer=text
+        )
+        review = self.get(review_id)
+        self._require_open(review)
+        _check(review, decision)
+        if text and (problems := self._vet(review, text)):
+            raise refusals.ANSWER_INVALID(review=review_id, problems=list(problems))
+        payloads = Payloads(self._store)
+        ref = payloads.stage(decision.model_dump_json().encode())
+        with self._store.transaction() as transaction:
+            won = transaction.query(
+                "UPDATE reviews SET status = 'decided', decision = :ref"
+                " WHERE tenant = :tenant AND id = :id AND status = 'open' RETURNING id",
+                id=review_id,
+                ref=ref,
+            )
+            if won:
+                payloads.save(transaction)
+                outbox.publish(transaction, DECIDED, review=review_id)
+        review = self.get(review_id)
+        if not won:
+            self._require_open(review)
+        self._catch_up()
+        return review
+
+    def _require_open(self, review: Review) -> None:
+        if review.decision:
+            raise refusals.ALREADY_DECIDED(review=review.id, by=review.decision.by, choice=review.decision.choice)
+        if review.status == "outdated":
+            for newer in self._select(
+                "status = 'open' AND topic = (SELECT topic FROM reviews WHERE tenant = :tenant AND id = :id)",
+                id=review.id,
+            ):
+                raise refusals.REPLACED(review=review.id, version=review.version, current=newer.version, newer=newer.id)
+            raise refusals.WITHDRAWN(review=review.id)
+
+    def _select(self, where: str, **parameters: object) -> list[Review]:
+        rows = self._store.query(
+            "SELECT id, case_id, version, recipient, status, overdue, opened_at, question, decision"
+            f" FROM reviews WHERE tenant = :tenant AND {where}",
+            **parameters,
+        )
+        payloads = Payloads(self._store)
+        return [
+            Review(
+                review,
+                case,
+                version,
+                to,
+                status,
+                bool(overdue),
+                from_micros(opened_at),
+                Question.model_validate_json(payloads[question]),
+                Decision.model_validate_json(payloads[decision]) if decision else None,
+            )
+            for review, case, version, to, status, overdue, opened_at, question, decision in rows
+        ]
+
+
+def open_review(
+    transaction: Transaction, *, review: str, case: str | None, topic: str, to: str, question: str, at: int
+) -> None:
+    """Ask the stored `question`, as the next version of whatever was asked on this topic before."""
+    transaction.query(
+        "INSERT INTO reviews SELECT :tenant, :id, :case, :topic, COALESCE(MAX(version), 0) + 1, :to, 'open', 0, :at,"
+        " :question, NULL FROM reviews WHERE tenant = :tenant AND topic = :topic",
+        id=review,
+        case=case,
+        topic=topic,
+        to=to,
+        question=question,
+        at=at,
+    )
+
+
+def withdraw_review(transaction: Transaction, review: str) -> None:
+    transaction.query(
+        "UPDATE reviews SET status = 'outdated' WHERE tenant = :tenant AND id = :id AND status = 'open'", id=review
+    )
+
+
+def escalate_reviews(transaction: Transaction, case: str, to: str) -> None:
+    transaction.query(
+        "UPDATE reviews SET overdue = 1, recipient = :to"
+        " WHERE tenant = :tenant AND case_id = :case AND status = 'open'",
+        case=case,
+        to=to,
+    )
+
+
+def _check(review: Review, decision: Decision) -> None:
+    option = next((option for option in review.question.options if option.name == decision.choice), None)
+    if option is None:
+        raise refusals.UNKNOWN_CHOICE(review=review.id, choice=decision.choice, choices=review.choices)
+    if not (decision.by and decision.reason):
+        raise refusals.UNSIGNED(review=review.id)
+    if review.question.not_by and fold(decision.by) == fold(review.question.not_by):
+        raise refusals.OWN_REQUEST(review=review.id, by=decision.by)
+    if option.takes_answer != (decision.answer is not None):
+        refusal = refusals.ANSWER_NEEDED if option.takes_answer else refusals.ANSWER_UNEXPECTED
+        raise refusal(review=review.id, choice=decision.choice)

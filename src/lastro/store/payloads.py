@@ -1,0 +1,67 @@
+"""Content, stored once for each tenant under a salted hash."""
+
+from hashlib import blake2b, sha256
+
+from lastro.core.errors import LastroError, Problem
+from lastro.store.database import Store, Transaction
+
+_MISSING = Problem(
+    "payload_missing",
+    en=(
+        "The stored content {ref} is missing.",
+        "Run `lastro case verify` on the case, and restore the store from a backup.",
+    ),
+    pt=("O conteúdo {ref} não está no banco.", "Rode `lastro case verify` no caso e restaure o banco de um backup."),
+    kind=LastroError,
+)
+
+
+class Payloads:
+    """One unit of work's access to payloads. It remembers what it has seen, and stages what is new until `save`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._salt = store.database.salt(store.tenant)
+        self._known: dict[str, bytes] = {}
+        self._staged: list[str] = []
+
+    def ref(self, content: bytes | str) -> str:
+        """The name that content has, or would have, in this tenant."""
+        return self.ref_of_digest(sha256(content.encode() if isinstance(content, str) else content).digest())
+
+    def ref_of_digest(self, digest: bytes) -> str:
+        """The same name, from the content's plain SHA-256."""
+        return blake2b(digest, key=self._salt, digest_size=16).hexdigest()
+
+    def stage(self, content: bytes) -> str:
+        ref = self.ref(content)
+        if ref not in self._known:
+            self._known[ref] = content
+            self._staged.append(ref)
+        return ref
+
+    def save(self, transaction: Transaction) -> None:
+        """Write what is staged. It stays staged, since the transaction may yet be undone, until `saved` is called."""
+        for ref in self._staged:
+            transaction.query(
+                "INSERT INTO payloads VALUES (:tenant, :ref, :content) ON CONFLICT DO NOTHING",
+                ref=ref,
+                content=self._known[ref],
+            )
+
+    def saved(self) -> None:
+        self._staged = []
+
+    def find(self, ref: str) -> bytes | None:
+        if ref not in self._known:
+            rows = self._store.query("SELECT content FROM payloads WHERE tenant = :tenant AND ref = :ref", ref=ref)
+            if not rows:
+                return None
+            self._known[ref] = rows[0][0]
+        return self._known[ref]
+
+    def __getitem__(self, ref: str) -> bytes:
+        content = self.find(ref)
+        if content is None:
+            raise _MISSING(ref=ref)
+        return content

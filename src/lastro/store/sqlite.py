@@ -1,0 +1,152 @@
+"""The SQLite store: one writing connection that commits in groups, and readers beside it."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import apsw
+
+from lastro.core.errors import Problem
+from lastro.store.database import BUSY_SECONDS, STORE_FAILED, Connection, Database, Duplicate, Parameters, Row
+from lastro.store.migrate import NOT_A_STORE
+
+T = TypeVar("T")
+
+_BAD_ADDRESS = Problem(
+    "store_address",
+    en=("A store cannot be kept at {store}.", "Give the path of a file in a writable folder, or a postgresql:// URL."),
+    pt=(
+        "Não é possível manter um banco em {store}.",
+        "Informe o caminho de um arquivo em uma pasta gravável, ou uma URL postgresql://.",
+    ),
+)
+_UNIQUE = (apsw.SQLITE_CONSTRAINT_PRIMARYKEY, apsw.SQLITE_CONSTRAINT_UNIQUE)
+
+
+class _Connection:
+    def __init__(self, path: str) -> None:
+        self.raw = apsw.Connection(path)
+        self.raw.set_busy_timeout(BUSY_SECONDS * 1000)
+        self._cursor = self.raw.cursor()
+
+    def run(self, sql: str, parameters: Parameters) -> list[Row]:
+        return self._cursor.execute(sql, parameters).fetchall()
+
+    def run_many(self, sql: str, parameters: Iterable[Parameters]) -> None:
+        self._cursor.executemany(sql, parameters)
+
+    def run_script(self, sql: str) -> None:
+        self._cursor.execute(sql).fetchall()
+
+    def announce(self, tenant: str, case: str) -> None:
+        """Workers of a file poll an index of due cases, so there is nobody to tell."""
+
+
+class _Write:
+    """Work that waits for its commit."""
+
+    def __init__(self, work: Callable[[Connection], Any]) -> None:
+        self.work = work
+        self.result: Any = None
+        self.error: BaseException | None = None
+        self.done = False
+
+
+class SQLite(Database):
+    def __init__(self, address: str) -> None:
+        super().__init__()
+        if "://" in address or address in ("", ":memory:"):
+            raise _BAD_ADDRESS(store=address.partition("://")[0] or '""')
+        self.name = str(Path(address).expanduser().absolute())
+        try:
+            Path(self.name).parent.mkdir(parents=True, exist_ok=True)
+            self._writer = _Connection(self.name)
+        except (OSError, apsw.CantOpenError) as error:
+            raise _BAD_ADDRESS(store=address) from error
+        self._writing = threading.RLock()
+        self._readers: list[_Connection] = []
+        self._queue: deque[_Write] = deque()
+
+    def query(self, sql: str, parameters: Parameters) -> list[Row]:
+        try:
+            try:
+                reader = self._readers.pop()
+            except IndexError:
+                reader = _Connection(self.name)
+            rows = reader.run(sql, parameters)
+        except apsw.Error as error:
+            raise self._explain(error) from error
+        self._readers.append(reader)
+        return rows
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        with self._writing:
+            try:
+                self._writer.run_script("BEGIN IMMEDIATE")
+                yield self._writer
+                self._writer.run_script("COMMIT")
+            except apsw.Error as error:
+                raise self._explain(error) from error
+            finally:
+                if self._writer.raw.in_transaction:
+                    self._writer.run_script("ROLLBACK")
+
+    def write(self, work: Callable[[Connection], T]) -> T:
+        # Whoever gets the connection commits everything queued, behind one sync to disk.
+        mine = _Write(work)
+        self._queue.append(mine)
+        with self._writing:
+            if not mine.done:
+                self._commit([self._queue.popleft() for _ in range(len(self._queue))])
+        if mine.error:
+            raise mine.error
+        return cast(T, mine.result)
+
+    def _commit(self, group: list[_Write]) -> None:
+        try:
+            with self.transaction() as connection:
+                for write in group:
+                    write.result = write.work(connection)
+        except BaseException as error:  # noqa: BLE001 - each caller raises its own error
+            if len(group) > 1 and isinstance(error, Exception):
+                # Failures are rare, so finding the culprit costs less than a savepoint for every write.
+                for write in group:
+                    self._commit([write])
+            else:
+                for write in group:
+                    write.error = error
+        for write in group:
+            write.done = True
+
+    def migrating(self) -> AbstractContextManager[Connection]:
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._writer.run_script("PRAGMA journal_mode = WAL")
+                return self.transaction()
+            except apsw.Error as error:
+                # Entering WAL mode ignores the busy timeout, and two first commands can race for it.
+                if not isinstance(error, apsw.BusyError) or time.monotonic() > deadline:
+                    raise self._explain(error) from error
+                time.sleep(0.01)
+
+    def tables(self) -> set[str]:
+        return {name for (name,) in self.query("SELECT name FROM sqlite_schema WHERE type = 'table'", {})}
+
+    def close(self) -> None:
+        with self._writing:
+            while self._readers:
+                self._readers.pop().raw.close()
+            self._writer.raw.close()
+
+    def _explain(self, error: apsw.Error) -> Exception:
+        if getattr(error, "extendedresult", None) in _UNIQUE:
+            return Duplicate()
+        if isinstance(error, apsw.NotADBError):
+            return NOT_A_STORE(store=self.name)
+        return STORE_FAILED(store=self.name, cause=error)

@@ -1,0 +1,104 @@
+"""`Lastro`: opens a store and wires the rest together. No other module does."""
+
+import getpass
+import os
+import threading
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any, Self
+
+from lastro.cases import controls
+from lastro.cases.case import Case
+from lastro.cases.catalog import Catalog
+from lastro.cases.engine import Engine
+from lastro.cases.flow import Flow
+from lastro.cases.leases import Leases
+from lastro.cases.service import Cases
+from lastro.core.clock import Clock
+from lastro.core.principal import Principal
+from lastro.inbox.reviews import DECIDED, Reviews
+from lastro.store import Store, open_database, outbox
+
+DEFAULT_DB = ".lastro/lastro.db"
+
+
+class Lastro:
+    """One tenant's workspace, acting as one principal. It is safe to share between threads.
+
+    `db` is a file path or a `postgresql://` URL, created on first use. It and `tenant` default to `LASTRO_DB` and
+    `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] | None = None,
+        *,
+        tenant: str | None = None,
+        principal: Principal | str | None = None,
+        flows: Iterable[Flow | str] = (),
+        clock: Clock | None = None,
+    ) -> None:
+        self._catalog = Catalog(flows)
+        self._clock = clock or Clock()
+        self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
+        self._leases = Leases(self._database, self._clock)
+        self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
+
+    def run(self, flow: Flow | str, *inputs: object, **options: Any) -> Case:
+        """Run a case until it ends or waits for a person. Short for `cases.run`."""
+        return self.cases.run(flow, *inputs, **options)
+
+    async def arun(self, flow: Flow | str, *inputs: object, **options: Any) -> Case:
+        """`run`, without blocking the event loop."""
+        import asyncio
+
+        return await asyncio.to_thread(self.run, flow, *inputs, **options)
+
+    def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
+        """A workspace for someone else, on the same connections."""
+        return copy(self)._wire(tenant or self.tenant, principal, self._engine.stopping)
+
+    def work(self, *, concurrency: int = 4, until_idle: bool = False, stop: threading.Event | None = None) -> None:
+        """Advance the due cases of every tenant, until `stop` is set or, with `until_idle`, none is left."""
+        from lastro.cases.worker import Worker
+
+        stop = stop or threading.Event()
+
+        def engine_for(tenant: str) -> Engine:
+            return copy(self)._wire(tenant, self.principal, stop.is_set)._engine
+
+        Worker(self._database, self._clock, engine_for, concurrency, until_idle, stop).run()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _wire(self, tenant: str, principal: Principal | str, stopping: Callable[[], bool]) -> Self:
+        self.tenant = tenant
+        self.principal = Principal(principal) if isinstance(principal, str) else principal
+        self._store = Store(self._database, tenant)
+        self._engine = Engine(self._store, self._clock, self._leases, self._catalog, self._catch_up, stopping)
+        self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
+        self.cases = Cases(self._engine, self.reviews, self.principal.name)
+        return self
+
+    def _catch_up(self) -> None:
+        outbox.drain(self._store, {DECIDED: self._on_decision})
+        self._engine.escalate_overdue()
+
+    def _on_decision(self, review: str) -> None:
+        decided = self.reviews.get(review)
+        if decided.case:
+            controls.record_decision(controls.load(self._store, self._clock, decided.case), decided)
+
+
+def _user() -> str:
+    try:
+        return os.environ.get("LASTRO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "anonymous"

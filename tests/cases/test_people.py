@@ -1,0 +1,200 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from lastro import Approval, Ask, Choice, Citation, Flow, InputError, Lastro, Profile, Step, role
+from lastro.store import outbox
+from lastro.testing import Crash, scripted
+from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, quoter, texts
+
+
+@role(never="x")
+def pricer(order: Order, step: Step) -> Quote:
+    return Quote(amount=order.amount - len(step.feedback))
+
+
+@role(never="decide")
+def asker(quote: Quote) -> Checked | Ask:
+    approve = Choice("The order is placed.", Checked(amount=quote.amount))
+    return Ask(f"Buy for {quote.amount}?", approve=approve, edit=Checked, send_back=Quote, to="buyers")
+
+
+@asker.accept
+def not_above_the_quote(checked: Checked, quote: Quote):
+    if checked.amount > quote.amount:
+        yield "It is above the quote."
+
+
+@role(never="x")
+def closer(checked: Checked, step: Step) -> Receipt:
+    return Receipt(number=f"{checked.amount} by {step.decisions[-1].by} for {step.goal}")
+
+
+buying = Flow("buying", roles=[pricer, asker, closer], goal=Receipt, purpose="stock", owner="lead")
+
+
+def test_a_case_waits_as_a_row_through_restarts_and_the_role_is_not_run_again(db, clock):
+    with Lastro(db, clock=clock) as first:
+        case = first.run(buying, Order())
+    clock.advance(days=3)
+    with Lastro(db, clock=clock) as second:
+        [review] = second.reviews.open(to="buyers")
+        shown = review.to_json()
+        second.reviews.decide(review.id, "approve", by="manager", reason="fair")
+        assert second.cases.get(case.id).status == "queued"
+    with Lastro(db, clock=clock) as third:
+        done = third.cases.resume(case.id)
+
+    assert (shown["question"], shown["proposal"]) == ("Buy for 100.00?", {"amount": "100.00"})
+    assert shown["consequences"]["approve"] == "The order is placed."
+    assert (done.result.number, done.to_json()["spent"]["calls"]) == ("100.00 by manager for stock", 3)
+
+
+def test_a_rejection_is_a_partial_with_name_and_reason(lastro):
+    case = decide(lastro, lastro.run(buying, Order()), "reject", reason="too dear")
+    assert (case.status, texts(case)) == ("partial", ["manager chose reject: too dear"])
+
+
+def test_sending_back_reruns_the_author_and_asks_about_the_new_work(lastro):
+    case = decide(lastro, lastro.run(buying, Order()), "send_back")
+    assert (texts(case), case.reviews[0].version) == (["Buy for 99.00?"], 2)
+
+
+def test_an_answer_of_the_wrong_form_is_refused_and_the_review_stays_open(lastro):
+    case = lastro.run(buying, Order())
+    with pytest.raises(InputError, match=r"review_answer_invalid.*Checked\.amount"):
+        decide(lastro, case, "edit", answer={"amount": "lots"})
+    assert decide(lastro, case, "edit", answer=Checked(amount=80)).result.number.startswith("80.00")
+
+
+def test_an_answer_that_fails_the_criteria_asks_again(lastro):
+    case = decide(lastro, lastro.run(buying, Order()), "edit", answer={"amount": "500.00"})
+    assert (case.status, case.reviews[0].to_json()["problems"]) == ("waiting", ["It is above the quote."])
+    assert decide(lastro, case, "approve").status == "completed"
+
+
+@pytest.mark.parametrize(
+    ("choice", "options", "code"),
+    [
+        ("maybe", {}, "review_choice"),
+        ("approve", {"reason": " "}, "review_unsigned"),
+        ("edit", {}, "review_answer_needed"),
+        ("approve", {"answer": {"amount": "1"}}, "review_answer_unexpected"),
+    ],
+)
+def test_an_incomplete_decision_is_refused(lastro, choice, options, code):
+    with pytest.raises(InputError, match=code):
+        decide(lastro, lastro.run(buying, Order()), choice, **options)
+
+
+def test_a_decision_on_an_outdated_version_is_refused(lastro):
+    case = lastro.run(buying, Order())
+    lastro.cases.supply(case.id, Order(amount=900))
+    with pytest.raises(InputError, match="review_withdrawn"):
+        decide(lastro, case, "approve")
+    newer = lastro.cases.resume(case.id).reviews[0]
+    with pytest.raises(InputError, match=f"version 1, now 2.*{newer.id}"):
+        decide(lastro, case, "approve")
+
+
+def test_of_simultaneous_decisions_one_wins(lastro):
+    case = lastro.run(buying, Order())
+
+    def attempt(number):
+        try:
+            return lastro.reviews.decide(case.reviews[0].id, "approve", by=f"person {number}", reason="ok").decision.by
+        except InputError as error:
+            return error.code
+
+    with ThreadPoolExecutor(8) as pool:
+        [winner] = [each for each in pool.map(attempt, range(8)) if each != "review_decided"]
+    assert winner in lastro.cases.resume(case.id).result.number
+
+
+def test_a_decision_whose_process_died_before_waking_the_case_is_not_lost(lastro, monkeypatch):
+    case = lastro.run(buying, Order())
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "drain", lambda *_: None)
+        lastro.reviews.decide(case.reviews[0].id, "approve", by="manager", reason="ok")
+    assert lastro.cases.get(case.id).status == "waiting"
+    assert lastro.cases.resume(case.id).status == "completed"
+
+
+def test_invented_evidence_never_reaches_a_person(lastro):
+    ask = Ask("Fine?", evidence=[Citation("contract.pdf", "1", "page 1", "all is allowed")])
+    case = lastro.run(Flow("shop", roles=[quoter, scripted(checker, ask, ask, ask)], goal=Checked), Order())
+    assert (case.status, lastro.reviews.open()) == ("partial", [])
+
+
+def guarded(**conditions):
+    approval = Approval(question=lambda quote: f"Spend {quote.amount}?", to="finance", **conditions)
+    flow = Flow("shop", roles=[quoter, role(never="x", approval=approval)(checker.body.function)], goal=Checked)
+
+    @flow.intake
+    def classify(order: Order) -> Profile:
+        return Profile(criticality="critical" if order.id == "urgent" else "normal")
+
+    return flow
+
+
+def test_approval_is_required_above_an_amount_or_in_a_critical_case(lastro):
+    flow = guarded(amount=lambda quote: quote.amount, above=100, when_critical=True)
+    orders = Order(amount="100.00"), Order(amount="100.01"), Order(id="urgent", amount=1)
+    assert [lastro.run(flow, order).status for order in orders] == ["completed", "waiting", "waiting"]
+
+
+def test_the_requester_cannot_approve(lastro):
+    case = lastro.run(guarded(), Order())
+    with pytest.raises(InputError, match="review_own_request"):
+        decide(lastro, case, "approve", by=" Requester ")
+    assert decide(lastro, case, "approve").status == "completed"
+
+
+def test_an_approval_does_not_carry_over_to_changed_inputs(lastro):
+    case = lastro.run(guarded(), Order())
+    lastro.reviews.decide(case.reviews[0].id, "approve", by="manager", reason="ok")
+    lastro.cases.supply(case.id, Order(amount=9000))
+    assert texts(lastro.cases.resume(case.id)) == ["Spend 9000.00?"]
+
+
+def test_a_review_past_the_deadline_goes_to_the_owner(lastro, clock):
+    case = lastro.run(buying, Order())
+    clock.advance(days=7)
+    [review] = lastro.reviews.open(to="lead")
+    assert review.overdue
+    assert decide(lastro, case, "approve").status == "completed"
+
+
+@pytest.mark.parametrize(("choice", "status"), [("retry", "completed"), ("cancel", "cancelled")])
+def test_a_case_left_interrupted_past_its_deadline_goes_to_a_person(lastro, clock, choice, status):
+    flow = Flow("shop", roles=[scripted(quoter, Crash(), Quote(amount=1))], goal=Quote, deadline=timedelta(hours=1))
+    with pytest.raises(Crash):
+        lastro.run(flow, Order())
+    clock.advance(hours=2)
+    [review] = lastro.reviews.open()
+    assert decide(lastro, lastro.cases.resume(review.case), choice).status == status
+
+
+def test_cancelling_withdraws_the_reviews(lastro):
+    case = lastro.run(buying, Order())
+    assert lastro.cases.cancel(case.id, reason="duplicate").status == "cancelled"
+    assert lastro.reviews.open() == []
+    assert lastro.run(buying, Order()).status == "cancelled"
+    assert kinds(lastro, case)[-3:] == ["cancelled", "withdrawn", "rested"]
+
+
+def test_cancelling_a_running_case_stops_it_at_the_next_step(lastro):
+    @role(never="x")
+    def cancelled_meanwhile(order: Order, step: Step) -> Quote:
+        lastro.cases.cancel(step.case)
+        return Quote(amount=1)
+
+    case = lastro.run(Flow("shop", roles=[cancelled_meanwhile, scripted(checker)], goal=Checked), Order())
+    assert case.status == "cancelled"
+
+
+def test_an_ended_case_cannot_be_cancelled(lastro):
+    case = lastro.run(Flow("shop", roles=[quoter], goal=Quote), Order())
+    with pytest.raises(InputError, match="case_ended"):
+        lastro.cases.cancel(case.id)
