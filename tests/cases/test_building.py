@@ -20,7 +20,7 @@ def test_circular_waits_are_refused():
     @role(never="x")
     def reorder(checked: Checked) -> Order: ...
 
-    with pytest.raises(InputError, match="wait for each other.*reorder"):
+    with pytest.raises(InputError, match=r"wait for each other.*reorder"):
         Flow("shop", roles=[quoter, checker, reorder], goal=Checked)
 
 
@@ -39,6 +39,11 @@ def test_each_type_has_one_producer_and_variants_are_other_types():
 def test_a_goal_needs_a_producer():
     with pytest.raises(InputError, match="no role delivers the goal Receipt"):
         Flow("shop", roles=[quoter], goal=Receipt)
+
+
+def test_declared_inputs_show_up_a_missing_role():
+    with pytest.raises(InputError, match="disagree on Order, Quote"):
+        Flow("shop", roles=[checker], inputs=[Order], goal=Checked)
 
 
 def test_a_role_must_declare_its_types_and_its_limits():

@@ -26,14 +26,14 @@ class Bank:
         return Receipt(number=key) if shown else None
 
 
-def paying(bank, *more, reconcile=True, name="paying", **effect):
+def paying(bank, *more, reconcile=True, name="paying", inputs=(), **effect):
     @role(never="x", effect=Effect(**{"key": lambda order: f"pay:{order.id}", **effect}), retry=Retry(to="treasury"))
     def payer(order: Order, step: Step) -> Receipt:
         return bank.pay(step.key)
 
     if reconcile:
         payer.reconcile(lambda step: bank.find(step.key))
-    return Flow(name, roles=[payer, *more], goal=Receipt)
+    return Flow(name, roles=[payer, *more], inputs=inputs, goal=Receipt)
 
 
 def run_through_crashes(lastro, flow, order=Order()):  # noqa: B008
@@ -176,5 +176,5 @@ def test_a_role_that_prepared_too_long_does_not_send(lastro, clock):
 
 def test_two_items_with_one_key_do_it_once(lastro, clock):
     bank = Bank(clock)
-    case = lastro.run(paying(bank), {"first": Order(), "copy": Order()})
+    case = lastro.run(paying(bank, inputs=[dict[str, Order]]), {"first": Order(), "copy": Order()})
     assert (case.status, len(case.result), len(bank.payments)) == ("completed", 2, 1)

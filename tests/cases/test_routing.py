@@ -9,6 +9,7 @@ from lastro import Budget, CannotTell, Disagreement, Flow, Lastro, Profile, Retr
 from lastro.testing import scripted
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, quoter, texts
 
+MANY = [dict[str, Order]]
 ORDERS = {key: Order(id=key, amount=amount) for key, amount in {"a": 1, "b": 2, "c": 4}.items()}
 
 
@@ -57,12 +58,15 @@ def test_fan_out_retries_only_the_item_that_failed(lastro):
             raise ConnectionError
         return Quote(amount=order.amount)
 
-    case = lastro.run(Flow("shop", roles=[flaky, adder], goal=Checked), ORDERS)
+    case = lastro.run(Flow("shop", roles=[flaky, adder], inputs=MANY, goal=Checked), ORDERS)
     assert (case.result.amount, sorted(calls), list(case.get(Quote))) == (7, ["a", "b", "b", "c"], ["a", "b", "c"])
 
 
 def test_no_items_is_an_empty_gathering(lastro):
-    assert lastro.run(Flow("shop", roles=[quoter, adder], goal=Checked), named={"Order": {}}).result.amount == 0
+    assert (
+        lastro.run(Flow("shop", roles=[quoter, adder], inputs=MANY, goal=Checked), named={"Order": {}}).result.amount
+        == 0
+    )
 
 
 def test_a_total_is_not_made_over_a_gap_unless_it_asks_for_gaps(lastro):
@@ -74,7 +78,7 @@ def test_a_total_is_not_made_over_a_gap_unless_it_asks_for_gaps(lastro):
     def tolerant(quotes: dict[str, Quote | None]) -> Receipt:
         return Receipt(number=",".join(key for key, quote in quotes.items() if quote is None))
 
-    case = lastro.run(Flow("shop", roles=[picky, adder, tolerant], goal=Checked), ORDERS)
+    case = lastro.run(Flow("shop", roles=[picky, adder, tolerant], inputs=MANY, goal=Checked), ORDERS)
     assert (case.result, case.get(Receipt).number, case.open_points[0].item) == (None, "b", "b")
 
 
@@ -90,7 +94,7 @@ def test_one_item_of_many_can_be_sent_back(lastro):
     def reviewer(quotes: dict[str, Quote]) -> Checked | SendBack:
         return SendBack(Quote, ["too low"], item="a") if quotes["a"].amount == 1 else adder(quotes)
 
-    case = lastro.run(Flow("shop", roles=[pricer, reviewer], goal=Checked), ORDERS)
+    case = lastro.run(Flow("shop", roles=[pricer, reviewer], inputs=MANY, goal=Checked), ORDERS)
     assert (case.result.amount, sorted(calls)) == (16, ["a", "a", "b", "c"])
 
 
@@ -102,7 +106,7 @@ def test_a_late_input_reruns_only_what_it_reaches(lastro):
         calls.append(order.id)
         return Quote(amount=order.amount)
 
-    flow = Flow("shop", roles=[pricer, adder], goal=Checked)
+    flow = Flow("shop", roles=[pricer, adder], inputs=MANY, goal=Checked)
     case = lastro.run(flow, ORDERS)
     calls.clear()
     assert lastro.cases.supply(case.id, {**ORDERS, "d": Order(id="d", amount=8)}).status == "queued"
@@ -112,7 +116,7 @@ def test_a_late_input_reruns_only_what_it_reaches(lastro):
 
 
 def test_running_out_of_calls_is_a_declared_partial(lastro):
-    flow = Flow("shop", roles=[quoter, adder], goal=Checked, budget=Budget(calls=2), owner="desk")
+    flow = Flow("shop", roles=[quoter, adder], inputs=MANY, goal=Checked, budget=Budget(calls=2), owner="desk")
     case = lastro.run(flow, ORDERS)
     [point] = case.open_points
     assert (case.status, point.reason.code, point.item, point.to) == ("partial", "budget_exhausted", "c", "desk")
@@ -198,7 +202,9 @@ def test_a_flow_is_a_role_of_another_within_both_budgets(lastro):
 
     def outer(name, inner_calls, outer_calls):
         inner = Flow("pricing", roles=[quoter, checker], goal=Checked, budget=Budget(calls=inner_calls))
-        return lastro.run(Flow(name, roles=[inner, closer], goal=Quote, budget=Budget(calls=outer_calls)), ORDERS)
+        return lastro.run(
+            Flow(name, roles=[inner, closer], inputs=MANY, goal=Quote, budget=Budget(calls=outer_calls)), ORDERS
+        )
 
     assert outer("enough", 2, 7).result.amount == 7
     assert [point.role for point in outer("inner", 1, 7).open_points] == ["pricing/checker"] * 3

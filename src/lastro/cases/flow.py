@@ -17,8 +17,9 @@ P = TypeVar("P", bound=Callable[..., Profile | None])
 class Flow:
     """Roles that reach a goal. Order, parallel branches and fan-out follow from their types.
 
-    Whatever a role needs and no role delivers is an input of the case. A flow listed among `roles` works inside
-    this one, under both budgets, and only its inputs and its goal are visible outside it.
+    Whatever a role needs and no role delivers is an input of the case. Listing `inputs` has that checked, and is how
+    a case takes many of something, as in `inputs=[dict[str, Order]]`. A flow listed among `roles` works inside this
+    one, under both budgets, and only its inputs and its goal are visible outside it.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Flow:
         *,
         roles: Iterable["Role | Flow"],
         goal: object,
+        inputs: Iterable[object] = (),
         purpose: str = "",
         version: str = "1",
         owner: str = "operator",
@@ -56,7 +58,7 @@ class Flow:
         members = [each for member in roles for each in self._members(member)]
         self.producers = self._producers(members)
         self.roles = self._in_order(members)
-        self.inputs = self._inputs()
+        self.inputs = self._inputs([Slot.of(each) for each in inputs])
         self.fan_outs = self._fan_outs()
         """For each role that runs once an item, the slots that give it its items."""
         self._check_goal_and_samples()
@@ -115,7 +117,7 @@ class Flow:
             problem = f"these roles wait for each other: {' -> '.join(error.args[1])}"
             raise invalid(self.name, problem, "To go round again, have the later role return SendBack") from None
 
-    def _inputs(self) -> dict[str, Slot]:
+    def _inputs(self, declared: list[Slot]) -> dict[str, Slot]:
         inputs: dict[str, Slot] = {}
         for role in self.roles.values():
             for slot in role.needs:
@@ -124,7 +126,10 @@ class Flow:
                     inputs[slot.name] = replace(
                         seen, optional=seen.optional and slot.optional, many=seen.many or slot.many
                     )
-        return inputs
+        if declared and (odd := inputs.keys() ^ {slot.name for slot in declared}):
+            problem = f"its roles and its `inputs` disagree on {', '.join(sorted(odd))}"
+            raise invalid(self.name, problem, "List just what a role needs and no role delivers")
+        return inputs | {slot.name: slot for slot in declared}
 
     def _fan_outs(self) -> dict[str, tuple[str, ...]]:
         many = {name for name, slot in self.inputs.items() if slot.many}
@@ -133,7 +138,7 @@ class Flow:
             for slot in role.needs:
                 if slot.many and slot.name not in many:
                     problem = f"{role.name} takes many of {slot.name}, and there is only one"
-                    raise invalid(self.name, problem, f"Take {slot.label}, or deliver dict[str, {slot.label}]")
+                    raise invalid(self.name, problem, "Deliver a dict of items, or list one among the flow's `inputs`")
             per_item = [slot for slot in role.needs if slot.name in many and not slot.many]
             if per_item:
                 if any(slot.many for slot in role.delivers):
