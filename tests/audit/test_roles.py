@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from lastro import Flow, Lastro
-from lastro.flows.audit import Report, audit
+from lastro.flows.audit import Report, audit, rules
 from lastro.flows.audit.verdicts import Glosa
 from lastro.testing import scripted
 from tests.audit.builders import bill, event, events, expense, price, prices
@@ -64,10 +64,20 @@ def refusing(amount, *, of):
 def test_a_verdict_that_does_not_follow_from_its_citations_never_reaches_a_report(with_planted, spoil, found):
     case, _ = with_planted("analyst", spoil)
 
-    assert case.result is None
-    said = [point.reason for point in case.open_points]
-    said += [problem for review in case.reviews for problem in review.question.problems]
-    assert found in " ".join(map(str, said))
+    assert (case.status, case.result) == ("partial", None)
+    assert any(found in str(point.reason) for point in case.open_points)
+
+
+def test_a_bug_in_a_rule_holds_the_lines_that_it_touches_and_the_others_go_on(run, monkeypatch):
+    def off_by_one(claim, left):
+        return rules.within_the_record(replace(claim, taken=claim.taken + 1), left)
+
+    monkeypatch.setitem(rules.RULES, "R29", off_by_one)
+    result = run(bill(expense(3), expense(day="2026-09-18")), chart=events(event(3), event(2, day="2026-09-18")))
+
+    assert [item["verdict"] for item in result["items"]] == ["inconclusivo", "devido"]
+    assert "R$ 200.00 due, and what it cites gives R$ 300.00" in result["items"][0]["reason"]
+    assert result["open_points"] == ["1 line (R$ 300.00): the two readings differ. Check the cited rows."]
 
 
 def test_a_verdict_that_was_sent_back_is_reported_once_mended(with_planted):

@@ -180,6 +180,7 @@ def test_every_real_is_counted_once_and_the_reviewer_agrees(run, first, second, 
     )
     for item in result["items"]:
         due, refused, pending = amounts(item)
+        assert "second reading" not in item["reason"]
         assert min(due, refused, pending) >= 0
         assert due + refused + pending == Decimal(item["billed"])
         assert refused == sum(Decimal(glosa["amount"]) for glosa in item["glosas"])

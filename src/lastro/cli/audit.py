@@ -1,5 +1,6 @@
 """`lastro audit`."""
 
+import gc
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -66,6 +67,9 @@ def audit(
     def files(paths: list[Path] | None) -> tuple[File, ...]:
         return tuple(map(File.read, files_under(paths or ())))
 
+    # A long lot makes millions of objects and no cycles, so collecting costs a fifth of the time and frees nothing.
+    gc.disable()
+    session.closing.callback(gc.enable)
     request = flow.Request(
         bill=File.read(bill),
         contract=files(contract),

@@ -1,7 +1,7 @@
 """Confront each line with its evidence."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypedDict
@@ -11,7 +11,7 @@ from lastro.flows.audit import doubts
 from lastro.flows.audit.bill import ZERO, Bill
 from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.evidence import Evidence, Use
-from lastro.flows.audit.rules import RULES, Hold, Pass, Refuse, Skip, within_the_stay
+from lastro.flows.audit.rules import PASSED, RULES, Hold, Pass, Refuse, Skip, within_the_stay
 from lastro.flows.audit.verdicts import Glosa, NotRun, Verdict
 
 # The first line to draw on a record cites all of it. Were every later one to do so too, a thousand lines of one item
@@ -35,6 +35,8 @@ class Analysis:
     tiss_version: str
     chart_complete: bool
     contract_complete: bool
+    disputed: Mapping[int, Reason]
+    """Objections to an earlier pass, by line id. The rules would only repeat themselves, so those lines are held."""
     _skipped: Counter[tuple[str, str]] = field(default_factory=Counter, init=False)
 
     def verdicts(self) -> Iterator[Verdict]:
@@ -53,6 +55,8 @@ class Analysis:
         line, guide = claim.line, claim.guide
         if held := guide.held:
             return _pending(claim, [held], backing, guide.citation)
+        if objection := self.disputed.get(line.id):
+            return _pending(claim, [doubts.DISPUTED(objection=objection)], backing)
         gaps = doubts.before_judging(
             claim, chart_complete=self.chart_complete, contract_complete=self.contract_complete
         )
@@ -62,11 +66,17 @@ class Analysis:
             if isinstance(stay := within_the_stay(claim, line.total), Refuse):
                 return replace(verdict, reasons=(*causes, stay.reason), bill=(line.citation, *stay.evidence))
             return verdict
+        return self._apply_rules(claim, backing)
 
+    def _apply_rules(self, claim: Claim, backing: _Backing) -> Verdict:
+        line = claim.line
         left, places = line.total, [line.citation]
         glosas, passed, refusals, remarks = [], [], [], []
         for name, rule in RULES.items():
-            match rule(claim, left):
+            if (outcome := rule(claim, left)) is PASSED:  # most are, and `match` is slow
+                passed.append(name)
+                continue
+            match outcome:
                 case Pass(reason):
                     passed.append(name)
                     remarks += [reason] if reason else []

@@ -144,6 +144,12 @@ RESPELLED = _doubt(
         "o código está escrito de um modo na conta e de outro no registro citado. Iguale os dois.",
     ),
 )
+DISPUTED = _doubt(
+    "disputed",
+    to=AUDITOR,
+    en=("A second reading did not confirm the first. {objection}", "the two readings differ. Check the cited rows."),
+    pt=("A segunda leitura não confirmou a primeira. {objection}", "as duas leituras divergem. Confira as citações."),
+)
 
 
 def before_judging(claim: Claim, *, chart_complete: bool, contract_complete: bool) -> Iterator[Reason]:

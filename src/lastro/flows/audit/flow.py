@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from lastro import Budget, File, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
+from lastro import Budget, CannotTell, File, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
 from lastro.flows.audit.documents import PARTS, Dossier, read_bill, take_stock
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.report import Report, held_guides, pending_money, totals_of, write_up
 from lastro.flows.audit.research import Finder, find_clauses
-from lastro.flows.audit.review import about, recheck
+from lastro.flows.audit.review import about, disputed, recheck
 from lastro.flows.audit.verdicts import Verdicts
 from lastro.formats import format_value
 
@@ -111,6 +111,7 @@ def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Ver
         tiss_version=bill.tiss_version or supported_version(request.tiss_version or "") or f"{NEWEST_TISS}.00",
         chart_complete=request.chart_complete,
         contract_complete=request.contract_complete,
+        disputed=disputed(step.feedback),
     )
     verdicts = []
     for done, verdict in enumerate(analysis.verdicts(), 1):
@@ -158,8 +159,10 @@ def classifies_every_line(verdicts: Verdicts, bill: Bill) -> Iterator[Reason]:
 
 
 @role(never="change a verdict, or use a row that the verdict does not cite")
-def reviewer(request: Request, bill: Bill, evidence: Evidence, verdicts: Verdicts) -> Review | SendBack:
-    """Work each verdict out again from its citations."""
+def reviewer(
+    request: Request, bill: Bill, evidence: Evidence, verdicts: Verdicts, step: Step
+) -> Review | SendBack | CannotTell:
+    """Work each verdict out again from its citations. What does not follow from them goes back, once."""
     faults = recheck(
         verdicts.lines,
         bill,
@@ -167,9 +170,18 @@ def reviewer(request: Request, bill: Bill, evidence: Evidence, verdicts: Verdict
         chart_complete=request.chart_complete,
         contract_complete=request.contract_complete,
     )
-    return SendBack(Verdicts, found) if (found := list(faults)) else Review(rechecked=len(verdicts.lines))
+    if not (found := list(faults)):
+        return Review(rechecked=len(verdicts.lines))
+    if step.attempt == 1:
+        return SendBack(Verdicts, found)
+    return CannotTell(STILL_DISPUTED(count=len(found), first=found[0]))
 
 
+STILL_DISPUTED = Wording(
+    "audit.still_disputed",
+    en="Verdicts that still do not follow from their citations: {count}. {first}",
+    pt="Pareceres que continuam sem decorrer de suas citações: {count}. {first}",
+)
 NOT_ALL_RECHECKED = Wording(
     "audit.not_all_rechecked", en="Some verdicts were not rechecked.", pt="Há pareceres que não foram conferidos."
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -68,7 +69,7 @@ class Message:
         # lxml tells where an element starts and not where it ends, and a quote must be the file's own text.
         elements = self.root.iter(*(f"{{*}}{name}" for name in citable))
         self._spans = dict(zip(elements, _spans(source.text, citable), strict=True))
-        self._line_ends = [end.end() for end in re.finditer(r"\r\n?|\n", source.text)]
+        self._line_ends = array("q", map(re.Match.end, re.finditer(r"\r\n?|\n", source.text)))
 
     def cite(self, element: Element, *, without: Collection[str] = ()) -> Citation:
         """The element's text, up to the first child named in `without`."""

@@ -4,7 +4,7 @@ This module repeats the arithmetic on purpose and shares no code with the rules:
 here too. It works out what is due in one formula, where the rules subtract step by step.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from lastro import Citation, Reason, Wording
@@ -65,7 +65,12 @@ def recheck(
 
 
 def about(line: Line, bill: Bill, fault: Reason) -> Reason:
-    return ABOUT_LINE(guide=bill.guides[line.guide].number, sequence=line.sequence, fault=fault)
+    return ABOUT_LINE(line=line.id, guide=bill.guides[line.guide].number, sequence=line.sequence, fault=fault)
+
+
+def disputed(feedback: Iterable[Reason]) -> dict[int, Reason]:
+    """The objections to single lines, by line id."""
+    return {reason.values["line"]: reason for reason in feedback if reason.code == ABOUT_LINE.code}
 
 
 def _check_amount(

@@ -18,6 +18,9 @@ class Pass:
     reason: Reason | None = None
 
 
+PASSED = Pass()
+
+
 @dataclass(frozen=True, slots=True)
 class Refuse:
     code: GlosaCode
@@ -73,7 +76,7 @@ def within_the_stay(claim: Claim, left: Decimal) -> Outcome:
     if stay.discharge and day > stay.discharge:
         reason = AFTER_DISCHARGE(day=day, limit=stay.discharge)
         return Refuse(catalogue.AFTER_DISCHARGE, reason, evidence=(stay.citation,))
-    return Pass() if stay.admission and stay.discharge else Skip(NO_STAY())
+    return PASSED if stay.admission and stay.discharge else Skip(NO_STAY())
 
 
 NOT_CONTRACTED = Wording(
@@ -84,7 +87,7 @@ NOT_CONTRACTED = Wording(
 
 
 def under_contract(claim: Claim, left: Decimal) -> Outcome:
-    return Pass() if claim.prices else Refuse(catalogue.NOT_CONTRACTED, NOT_CONTRACTED(day=claim.line.day))
+    return PASSED if claim.prices else Refuse(catalogue.NOT_CONTRACTED, NOT_CONTRACTED(day=claim.line.day))
 
 
 NOT_RECORDED = Wording(
@@ -106,21 +109,21 @@ ONLY_PRESCRIBED = Wording(
 
 def recorded(claim: Claim, left: Decimal) -> Outcome:
     if claim.record.events:
-        return Pass()
+        return PASSED
     return _refuse_by_record(claim, catalogue.NOT_RECORDED, NOT_RECORDED(day=claim.line.day))
 
 
 def not_recorded_as_undone(claim: Claim, left: Decimal) -> Outcome:
     record = claim.record
     if record.done or Status.NOT_DONE not in record.statuses:
-        return Pass()
+        return PASSED
     written = next(event.written for event in record.events if event.status is Status.NOT_DONE)
     return _refuse_by_record(claim, catalogue.NOT_USED, NOT_DONE(written=written, day=claim.line.day))
 
 
 def not_only_prescribed(claim: Claim, left: Decimal) -> Outcome:
     if claim.record.statuses != {Status.PRESCRIBED}:
-        return Pass()
+        return PASSED
     return _refuse_by_record(claim, catalogue.NOT_CHECKED, ONLY_PRESCRIBED(day=claim.line.day))
 
 
@@ -153,7 +156,7 @@ def adds_up(claim: Claim, left: Decimal) -> Outcome:
         return Refuse(catalogue.WRONG_TOTAL, reason, leaving=to_cents(higher))
     if left < lower - tolerance(quantity):
         return Pass(LOWER_TOTAL(total=left, quantity=quantity, unit=line.unit_price))
-    return Pass()
+    return PASSED
 
 
 RECORD = Wording(
@@ -181,8 +184,13 @@ def within_the_record(claim: Claim, left: Decimal) -> Outcome:
 
 WITHIN_PRICE = Wording(
     "audit.within_price",
-    en="The amount is within the contract's price of {price}.",
-    pt="O valor respeita o preço contratado de {price}.",
+    en="The amount is within the contract's price of {price:money}.",
+    pt="O valor respeita o preço contratado de {price:money}.",
+)
+WITHIN_PRICE_BY_FACTOR = Wording(
+    "audit.within_price_by_factor",
+    en="The amount is within the contract's price of {price:money} × {factor:number}.",
+    pt="O valor respeita o preço contratado de {price:money} × {factor:number}.",
 )
 ROUNDED_PRICE = Wording(
     "audit.rounded_price",
@@ -207,11 +215,13 @@ def within_the_price(claim: Claim, left: Decimal) -> Outcome:
     # Where the total does not show the factor, a reduction may be in either price already: never apply it again.
     factor = applied if applied != ONE else max(line.factor, ONE)
     agreed = quantity * price.value * factor
+    if left <= agreed.quantize(CENT, ROUND_CEILING):
+        if factor == ONE:
+            return Pass(WITHIN_PRICE(price=price.value))
+        return Pass(WITHIN_PRICE_BY_FACTOR(price=price.value, factor=factor))
 
     named = _times(price.value, factor)
     named = IN_CLAUSE(price=named, clause=price.clause) if price.clause else named
-    if left <= agreed.quantize(CENT, ROUND_CEILING):
-        return Pass(WITHIN_PRICE(price=named))
     # A price in whole centavos may itself be the rounding of a longer one. A longer one is exact.
     same_unit_price = line.unit_price is not None and line.unit_price <= to_cents(price.value * factor / applied)
     if same_unit_price and price.value == to_cents(price.value) and left <= agreed + tolerance(quantity):
