@@ -130,6 +130,16 @@ def test_what_opens_a_clause_and_what_does_not(text, expected):
     assert clauses(text) == expected
 
 
+def test_a_subtitle_between_clauses_heads_those_under_it():
+    text = "7 PREÇOS\n7.1 Um.\nMateriais de consumo\n7.2 Dois.\nTaxas de sala\n7.3 Três.\n8.1 Quatro."
+    assert [(each.text, each.headings) for each in document(text).passages] == [
+        ("7.1 Um.", ("7 PREÇOS",)),
+        ("7.2 Dois.", ("7 PREÇOS", "Materiais de consumo")),
+        ("7.3 Três.", ("7 PREÇOS", "Taxas de sala")),
+        ("8.1 Quatro.", ()),
+    ]
+
+
 def test_each_entry_of_a_glossary_stands_alone():
     entries = [f"Termo {letter}: aquilo que a norma entende por esta palavra." for letter in "ABCDE"]
     assert [each.text for each in document("\n".join(["1.1 Vale.", "GLOSSÁRIO", *entries])).passages][1:] == entries

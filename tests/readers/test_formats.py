@@ -46,7 +46,8 @@ def test_a_docusaurus_page():
 
 
 def test_clauses_in_markdown_headings_bold_and_lists():
-    text = "# Contrato\n## Cláusula 7ª - Preços\n**7.1** Um.\n- **7.2.** Dois.\n### 7.3 Luvas\n1. Par.\n2. Caixa.\n## Notas\nFim."
+    text = "# Contrato\n## Cláusula 7ª - Preços\n**7.1** Um.\n- **7.2.** Dois.\n"
+    text += "### 7.3 Luvas\n1. Par.\n2. Caixa.\n## Notas\nFim."
     assert [(each.clause, each.text) for each in document("a.md", text).passages] == [
         ("7.1", "**7.1** Um."),
         ("7.2", "- **7.2.** Dois."),
@@ -105,7 +106,8 @@ NUMBERING = (
 
 
 def test_words_automatic_numbers_are_resolved():
-    style = '<w:style w:styleId="T"><w:name w:val="heading 1"/><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+    style = '<w:style w:styleId="T"><w:name w:val="heading 1"/>'
+    style += '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
     body = [
         paragraph("DO OBJETO", '<w:pStyle w:val="T"/>'),
         *(numbered(1, "Inclui:"), numbered(2, "diárias;"), numbered(2, "taxas."), numbered(1, "Exclui:")),
@@ -159,7 +161,9 @@ def test_openapi_operations_and_schemas():
         paths:
           /permits/{id}:
             parameters: [{$ref: "#/components/parameters/Id"}]
-            get: {operationId: getPermit, responses: {200: {content: {a/b: {schema: {$ref: "#/components/schemas/Permit"}}}}}}
+            get:
+              operationId: getPermit
+              responses: {200: {content: {a/b: {schema: {$ref: "#/components/schemas/Permit"}}}}}
             put: {x-semantic-id: workPermit.update, summary: Altera.}
         components:
           parameters: {Id: {name: id, in: path, required: true, schema: {type: string}}}

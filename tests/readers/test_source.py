@@ -91,6 +91,7 @@ def test_a_parser_runs_once():
         ("a.html", b"<html></html>", "file_empty"),
         ("a.pdf", b"%PDF-1.7 and nothing else", "file_damaged"),
         ("a.pdf", b"<!DOCTYPE html><p>Sign in", "file_damaged"),
+        ("a.html", b"<p>x" + b"<div>" * 3000 + b"y", "file_damaged"),
         ("a.docx", archive({"word/document.xml": "<a>"}), "file_damaged"),
         ("a.json", b'{"openapi": "3.0.0", "paths": [1]}', "file_damaged"),
         ("a.xls", COMPOUND + "Workbook\0".encode("utf-16-le"), "file_damaged"),

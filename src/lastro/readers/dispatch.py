@@ -1,5 +1,7 @@
 """Which reader takes which kind of file. Each is imported here on first use, with the library that it needs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from lastro.core.errors import Problem
@@ -31,7 +33,8 @@ def read_sheets(file: str, data: bytes, kind: Kind) -> list[Sheet]:
     if kind == "web_sheet":
         from lastro.readers.tables.web import read_web_sheet
 
-        return read_web_sheet(file, decode(data))
+        with _bounded_nesting(file):
+            return read_web_sheet(file, decode(data))
     raise REFUSALS.get(kind, NOT_A_TABLE)(file=file)
 
 
@@ -49,11 +52,13 @@ def read_draft(file: str, data: bytes, kind: Kind) -> "Draft":
     if kind == "html":
         from lastro.readers.documents.html import read_html
 
-        return read_html(decode(data))
+        with _bounded_nesting(file):
+            return read_html(decode(data))
     if kind == "markdown":
         from lastro.readers.documents.markdown import read_markdown
 
-        return read_markdown(file, decode(data))
+        with _bounded_nesting(file):
+            return read_markdown(file, decode(data))
     if kind == "text":
         from lastro.readers.documents.text import read_text
 
@@ -76,3 +81,11 @@ def read_api_reference(file: str, data: bytes) -> Document:
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:  # some part has the wrong shape
         raise DAMAGED(file=file) from error
     raise UNSUPPORTED(file=file)
+
+
+@contextmanager
+def _bounded_nesting(file: str) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError as error:
+        raise DAMAGED(file=file) from error

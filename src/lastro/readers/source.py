@@ -40,6 +40,7 @@ class Source:
         self.data = data
         self._parsed: dict[Callable[[Source], Any], Any] = {}
         self._tables: dict[tuple[Column, ...], Table] = {}
+        self._last_lines = (0, 0), ""
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
@@ -100,7 +101,11 @@ class Source:
             starts = self._line_starts
             if place != (None, None, None) or not first <= last < len(starts):
                 return None
-            return self.text[starts[first - 1] : starts[last]]
+            span, text = self._last_lines
+            if span != (first, last):  # a file may be one huge line, cited thousands of times
+                text = self.text[starts[first - 1] : starts[last]]
+                self._last_lines = (first, last), text
+            return text
         if self.is_table:
             row = _ROW.fullmatch(citation.locator)
             sheet = self._sheets.get(row[1] or "") if row else None

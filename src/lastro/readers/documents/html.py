@@ -32,9 +32,14 @@ def read_html(text: str) -> Draft:
 
 
 def parse_html(text: str) -> Any:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = lxml.etree.fromstring(text.encode(errors="replace") or b" ", parser)
-    return lxml.html.Element("html") if root is None else root
+    if any("Excessive depth" in entry.message for entry in parser.error_log):
+        raise RecursionError  # the parser has dropped the rest
+    if root is None:
+        return lxml.html.Element("html")
+    lxml.etree.strip_tags(root, "font")  # old pages open hundreds and close none
+    return root
 
 
 def grid_of(table: Any) -> list[list[str]]:

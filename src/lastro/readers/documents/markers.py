@@ -70,7 +70,7 @@ def label_key(label: str) -> str:
     """One spelling for a clause's number however it is typed: "Cláusula 7ª" is "7", and "item 7.3." is "7.3"."""
     rest, labels = re.sub(r"(?i)^\s*((sub)?item|cl\.|cl[aá]usula(?= \d+\.\d))\s*", "", label).strip(), []
     rest = re.sub(r"^(\d+) ?[ªº°]$", r"\1", rest)
-    while marker := marker_of(rest):
+    while marker := marker_of(rest) or marker_of(rest.upper()):
         labels.append(marker.label)
         rest = re.sub(r"(?i)^,?\s*((sub)?item\s+)?", "", marker.rest)
     return fold(" ".join([*labels, rest]))

@@ -78,7 +78,7 @@ def _without_contents(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
         paragraph = paragraphs[index]
         announced = bool(kept and _CONTENTS.fullmatch(kept[-1].block.text))
         end = index + 1 if _LEADER.search(paragraph.block.text[-40:]) and not paragraph.block.literal else None
-        if paragraph.marker and last_seen[paragraph.marker.label] > index:
+        if paragraph.marker and last_seen[paragraph.marker.label] > index and not _is_mid_list(kept, paragraph.marker):
             end = _end_of_contents(paragraphs, index, last_seen, announced=announced) or end
         if not end:
             kept.append(paragraph)
@@ -90,6 +90,11 @@ def _without_contents(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     return kept
 
 
+def _is_mid_list(kept: Sequence[Paragraph], marker: Marker) -> bool:
+    before = kept[-1].marker if kept else None
+    return before is not None and before.family == marker.family and is_title(before.rest)
+
+
 def _end_of_contents(paragraphs: Sequence[Paragraph], start: int, last_seen: dict[str, int], *, announced: bool) -> int:
     """Where a run of titles ends, if they all come again later; else 0."""
     entries: dict[str, int] = {}
@@ -98,7 +103,8 @@ def _end_of_contents(paragraphs: Sequence[Paragraph], start: int, last_seen: dic
         if paragraph.marker and paragraph.marker.label in entries:
             restarts = paragraph.marker.label == next(iter(entries))
             break
-        if paragraph.block.cells or not is_title(paragraph.words) or (paragraph.block.level and not paragraph.marker):
+        is_entry = is_title(paragraph.words.removesuffix(".") if announced and paragraph.marker else paragraph.words)
+        if paragraph.block.cells or not is_entry or (paragraph.block.level and not paragraph.marker):
             break
         if paragraph.marker:
             entries[paragraph.marker.label] = index
@@ -156,9 +162,9 @@ class _Sequence:
             return True
         capitalised = bool(re.match(r"""["“(\[*]*[A-ZÀ-Ú]""", marker.rest)) or (marker.named and not marker.rest)
         if paragraph.mid_sentence:
-            return capitalised and self._is_next(marker)
+            return capitalised and self._is_next(marker) and not paragraph.block.text[0].islower()
         if capitalised or (marker.punctuated and (marker.named or marker.rest[:1].isdigit())):
-            return not paragraph.block.text[0].islower() or marker.punctuated
+            return not paragraph.block.text[0].islower() or (marker.punctuated and not paragraph.block.runs_on)
         return self._is_next(marker) and not marker.rest.startswith((",", ";")) and not paragraph.block.runs_on
 
     def _opens_top_level(self, paragraph: Paragraph, marker: Marker, before: str, ahead: Marker | None) -> bool:

@@ -51,8 +51,10 @@ def outline(paragraphs: Sequence[Paragraph]) -> list[Section]:
             continue
         titled = block.level or not marker or marker.family in ("part", "division") or _is_only_a_title(paragraph)
         section = Section(opening=block, marker=marker, title=" ".join(block.text.split()) if titled else "")
+        # A subtitle with no number belongs wherever the clause right under it does.
+        placed_as = section if marker or block.level else Section(marker=_clause_at(paragraphs, index + 1))
         parent = sections[-1]
-        while parent.parent and not _contains(parent, section):
+        while parent.parent and (not _contains(parent, placed_as) or _is_subtitle(parent, section)):
             parent = parent.parent
         section.parent = parent
         parent.children.append(section)
@@ -87,7 +89,20 @@ def _contains(outer: Section, inner: Section) -> bool:
         return _numbering_contains(outer.marker, inner.marker)
     if outer.marker:
         return outer.family == "division" or bool(outer.level)
-    return bool(outer.level) or (inner.marker is not None and _heads_clauses(outer, inner.marker))
+    if outer.level or not inner.marker:
+        return bool(outer.level)
+    above = outer.parent
+    return _heads_clauses(outer, inner.marker) and (not above or not above.parent or _contains(above, inner))
+
+
+def _is_subtitle(*sections: Section) -> bool:
+    """Whether each is a title that has neither a number nor a level, so that none can be below another."""
+    return not any(each.marker or each.level for each in sections)
+
+
+def _clause_at(paragraphs: Sequence[Paragraph], index: int) -> Marker | None:
+    marker = paragraphs[index].marker
+    return marker if marker and marker.family in ("clause", "article") else None
 
 
 def _numbering_contains(outer: Marker, inner: Marker) -> bool:
@@ -107,12 +122,13 @@ def _heads_clauses(heading: Section, marker: Marker) -> bool:
 
 
 def _looks_like_heading(paragraphs: Sequence[Paragraph], index: int) -> bool:
-    """A line in capitals or bold that does not interrupt a clause, in a format that marks no headings."""
+    """A few words between clauses, or in capitals or bold, where the format marks no headings."""
     block = paragraphs[index].block
     words = without_asides(block.text)
     if block.cells or block.literal or block.listed or ITEM.match(words) or index + 1 == len(paragraphs):
         return False
-    if not (block.bold or words.isupper()) or ends_sentence(words) or not is_title(words):
+    leads_clause = _clause_at(paragraphs, index + 1) and words[:1].isupper() and not re.search(r"\d", words)
+    if not (block.bold or words.isupper() or leads_clause) or ends_sentence(words) or not is_title(words):
         return False
     if not re.search(r"[^\W\d]{4}", words) or ":" in words:
         return False

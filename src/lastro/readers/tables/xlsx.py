@@ -18,7 +18,7 @@ Corrections = dict[tuple[int, int], Cell]
 
 _ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
-_VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)<")
+_VALUE = re.compile(rb"<v>([^<]+)<")
 _ERROR = re.compile(rb' t="e"')
 _FORMULA = re.compile(rb"<f[ >/]")
 _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
@@ -41,6 +41,8 @@ def corrections_by_sheet(file: str, data: bytes) -> dict[str, Corrections]:
             target = targets.get(next((value for key, value in sheet.items() if key.endswith("}id")), None))
             if target:
                 xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+                if prefix := re.search(rb"<(\w+:)worksheet", xml[:500]):  # as .NET libraries write it
+                    xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
                 _check_extent(file, xml)
                 corrections[sheet.get("name", "")] = dict(
                     [*_padded(xml, padded), *_errors(xml), *_uncalculated(xml, bool(_RECALCULATE.search(workbook)))]
