@@ -3,7 +3,7 @@
 import pytest
 
 from lastro import InputError
-from tests.audit.builders import amounts, bill, event, events, expense, guide, lot, price, prices
+from tests.audit.builders import amounts, bill, event, events, expense, guide, lot, price, prices, procedure
 
 CHEAPER, FEWER = prices(price("90,00")), events(event(3))
 
@@ -87,6 +87,14 @@ def test_an_unreadable_field_holds_its_own_line_only(run, broken):
 def test_a_reversal_holds_the_lines_that_it_may_cancel(run):
     items = run(bill(expense(4), expense(-1)), chart=FEWER)["items"]
     assert [amounts(item) for item in items] == [(0, 0, 400), (0, 0, -100)]
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("30.00", "inconclusivo"), ("100.00", "indevido")])
+def test_a_cheaper_repeat_of_a_surgery_may_be_an_assistants_fee(run, second, verdict):
+    code = "31005497"
+    lines = procedure(code=code), procedure(1, second, code=code)
+    items = run(bill(*lines), prices(price(code=code)), events(event(code=code)))["items"]
+    assert [item["verdict"] for item in items] == ["devido", verdict]
 
 
 def test_daily_rates_billed_on_one_date_are_not_refused_against_one_day(run):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import By, Detach, print_case, start
+from lastro.cli.cases import MORE, By, Detach, print_case, start
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
@@ -21,7 +21,7 @@ _WHOLE_BILL_UP_TO = 60
 _LARGEST_SHOWN = 10
 _MOST_ROWS_NAMED = 6
 _MOST_NOTES = 10
-_DESCRIPTION_WIDTH = 30
+_NARROWEST_DESCRIPTION, _WIDEST_DESCRIPTION = 12, 30
 
 _LARGEST = Wording(
     "cli.audit.largest",
@@ -67,7 +67,7 @@ def audit(
     def files(paths: list[Path] | None) -> tuple[File, ...]:
         return tuple(map(File.read, files_under(paths or ())))
 
-    # A long lot makes millions of objects and no cycles, so collecting costs a fifth of the time and frees nothing.
+    # A long lot makes millions of objects and no cycles, so collecting only costs time.
     gc.disable()
     session.closing.callback(gc.enable)
     request = flow.Request(
@@ -111,8 +111,11 @@ def _print_report(session: Session, report: "Report") -> None:
         session.say(
             f"{words['not_run']}: {words.rule(each.rule)} ({words.lines(each.lines)}).", each.cause, style="dim"
         )
-    for note in report.notes[:_MOST_NOTES]:
+    notes = [note for note in report.notes if all(note != each.cause for each in report.not_run)]
+    for note in notes[:_MOST_NOTES]:
         session.say(note)
+    if len(notes) > _MOST_NOTES:
+        session.say(MORE(count=len(notes) - _MOST_NOTES))
     session.say()
     totals = [(words[name], getattr(report.totals, name)) for name in ("billed", "due", "refused", "pending")]
     session.say("   ".join(f"{label} {words.money(amount)}" for label, amount in totals), style="bold")
@@ -122,20 +125,27 @@ def _print_items(session: Session, words: "Words", items: Sequence["Item"], *, w
     def name(item: "Item") -> str:
         return f"{item.guide}/{item.sequence}" if with_guide else str(item.sequence)
 
-    headers = [words[label] for label in ("item", "description", "billed", "due", "verdict", "contract", "chart")]
-    rows = [
-        (
-            name(item),
-            _shortened(item.description or item.code),
-            words.amount(item.billed),
-            words.amount(item.verdict.due),
-            item.verdict.label,
-            _rows(item.verdict.contract) + "".join(f" §{each.clause}" for each in item.verdict.clauses[:1]),
-            _rows(item.verdict.chart),
-        )
-        for item in items
-    ]
-    session.table(headers, rows, right=(0, 2, 3))
+    columns = {
+        "item": [name(item) for item in items],
+        "description": [item.description or item.code for item in items],
+        "billed": [words.amount(item.billed) for item in items],
+        "due": [words.amount(item.verdict.due) for item in items],
+        "verdict": [item.verdict.label for item in items],
+        "contract": [_rows(item.verdict.contract) + _clause(item.verdict.clauses) for item in items],
+        "chart": [_rows(item.verdict.chart) for item in items],
+    }
+
+    def room_for_description() -> int:
+        others = (max(map(len, [words[label], *cells])) for label, cells in columns.items() if label != "description")
+        return session.console.width - sum(width + 2 for width in others)
+
+    if room_for_description() < _NARROWEST_DESCRIPTION:  # the amounts at stake are listed below as well
+        del columns["billed"], columns["due"]
+    width = min(max(room_for_description(), _NARROWEST_DESCRIPTION), _WIDEST_DESCRIPTION)
+    columns["description"] = [_shortened(text, width) for text in columns["description"]]
+    right = [index for index, label in enumerate(columns) if label in ("item", "billed", "due")]
+    session.table([words[label] for label in columns], zip(*columns.values(), strict=True), right=right)
+
     for label, part in (("indevido", "refused"), ("inconclusivo", "pending")):
         if section := [item for item in items if item.verdict.label == label]:
             session.say()
@@ -153,6 +163,10 @@ def _rows(citations: Sequence["Citation"]) -> str:
     return named + ",..." * (len(citations) > _MOST_ROWS_NAMED) or "-"
 
 
-def _shortened(text: str) -> str:
+def _clause(citations: Sequence["Citation"]) -> str:
+    return f" §{citations[0].clause}" if citations else ""
+
+
+def _shortened(text: str, width: int) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= _DESCRIPTION_WIDTH else f"{text[: _DESCRIPTION_WIDTH - 3].rstrip()}..."
+    return text if len(text) <= width else f"{text[: width - 3].rstrip()}..."

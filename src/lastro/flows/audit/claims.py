@@ -1,5 +1,6 @@
 """A line set beside its evidence, in the form that doubts and rules read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from decimal import Decimal
 from lastro.flows.audit.bill import ONE, Bill, Guide, Line, add
 from lastro.flows.audit.evidence import Event, Price, Status, Use, key, same_table
 from lastro.formats import CENT
+
+_SURGERY = re.compile("3[0-9]{7}")  # the chapter of TUSS table 22 for surgical and invasive procedures
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +43,8 @@ class Claim:
     """What earlier lines billed of the same record."""
     contested: bool
     """Several guides bill against the record, and it does not cover them all."""
+    unnamed_team: bool
+    """A surgery is billed at different prices with no team named, as a surgeon and an assistant would bill it."""
     reversed: bool
     """The item has a negative line that day."""
 
@@ -61,6 +66,7 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
         teams[line.team].append(line)
     for team in teams.values():
         contested = len(team) > 1 and _contested(team, use.events, bill)
+        unnamed_team = len(team) > 1 and _looks_like_a_team(team)
         taken = Decimal(0)
         for line in team:
             prices = _prices_for(line, use.prices)
@@ -72,6 +78,7 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
                 other_prices=() if prices else use.prices,
                 taken=taken,
                 contested=contested,
+                unnamed_team=unnamed_team,
                 reversed=reversal,
             )
             taken += _billed(line)
@@ -108,6 +115,12 @@ def _record(use: Use, code: str) -> Record:
 def _prices_for(line: Line, rows: Sequence[Price]) -> tuple[Price, ...]:
     valid = [row for row in rows if line.day and row.in_force(line.day) and same_table(row.table, line.table)]
     return tuple([row for row in valid if row.code == line.code] or valid)
+
+
+def _looks_like_a_team(lines: Sequence[Line]) -> bool:
+    if lines[0].team or not _SURGERY.fullmatch(lines[0].code):
+        return False
+    return len({line.total / line.quantity for line in lines if line.quantity}) > 1
 
 
 def _contested(lines: Sequence[Line], events: Sequence[Event], bill: Bill) -> bool:

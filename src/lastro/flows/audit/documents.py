@@ -70,7 +70,7 @@ class Dossier(Value):
 def read_bill(source: Source) -> Bill:
     if source.is_xml:
         bill = read_tiss(source)
-    elif is_table(source):
+    elif is_table(source) or not source.data.strip():  # the table reader says that it is empty
         bill = read_flat(source)
     else:
         raise NOT_A_BILL(file=source.name)

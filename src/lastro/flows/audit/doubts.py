@@ -96,6 +96,18 @@ UNCOUNTED = _doubt(
     en=("The chart says that it was done, but not how many.", "no quantity in the chart. Ask for it."),
     pt=("O prontuário registra a execução, mas não a quantidade.", "sem quantidade no prontuário. Peça esse dado."),
 )
+UNNAMED_TEAM = _doubt(
+    "unnamed_team",
+    to=BILLING,
+    en=(
+        "The surgery is billed more than once at different prices, perhaps for several team members.",
+        "a repeated surgery with no team named. Ask for each line's professional and role.",
+    ),
+    pt=(
+        "A cirurgia é cobrada mais de uma vez, com valores diferentes, talvez para vários membros da equipe.",
+        "cirurgia repetida, sem equipe informada. Peça o profissional e o grau de participação de cada linha.",
+    ),
+)
 SEVERAL_DAYS = _doubt(
     "several_days",
     to=BILLING,
@@ -180,6 +192,8 @@ def before_refusing_quantity(claim: Claim) -> Reason | None:
         return RESPELLED(code=claim.line.code)
     if claim.record.uncounted:
         return UNCOUNTED()
+    if claim.unnamed_team and claim.record.done:
+        return UNNAMED_TEAM()
     return SEVERAL_DAYS() if claim.record.continues else None
 
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from lastro import Value
 from lastro.flows.audit.cited import Cited
+from lastro.formats import fold
 
 
 class Status(StrEnum):
@@ -75,8 +76,8 @@ class Evidence(Value):
 
 def key(identifier: str) -> str:
     """A code, table or guide number as it survives a spreadsheet: without leading zeros, punctuation or case."""
-    if not identifier.isdigit():
-        identifier = "".join(filter(str.isalnum, identifier.casefold()))
+    if not (identifier.isascii() and identifier.isdigit()):
+        identifier = "".join(filter(str.isalnum, fold(identifier)))
     return identifier.lstrip("0") or identifier[:1]
 
 
