@@ -1,6 +1,6 @@
 """The gate on every delivery: its type, its citations, then the role's own criteria."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -45,8 +45,18 @@ class Parcel:
     slot: Slot
     wire: Wire
     value: Any
-    citations: list[Citation]
-    files: list[File]
+    contents: Contents
+    made: Sequence[File] = ()
+    """The files in it that still carry their contents."""
+
+    @property
+    def citations(self) -> list[Citation]:
+        return self.contents.citations
+
+    @property
+    def files(self) -> list[File]:
+        sources = {(file.name, file.sha256): file.source for file in self.made}
+        return [replace(file, source=sources.get((file.name, file.sha256))) for file in self.contents.files]
 
     @classmethod
     def pack(cls, slot: Slot, value: Any) -> "Parcel":
@@ -61,9 +71,7 @@ class Parcel:
         except PydanticSerializationError as error:
             raise Refusal([_NOT_JSON(slot=slot.label, cause=error)]) from None
         parcel = cls.unpack(slot, wire)
-        if written.files:
-            sources = {(file.name, file.sha256): file.source for file in written.files if file.source}
-            parcel.files = [replace(file, source=sources.get((file.name, file.sha256))) for file in parcel.files]
+        parcel.made = [file for file in written.files if file.source]
         return parcel
 
     @classmethod
@@ -77,7 +85,7 @@ class Parcel:
             )
         except ValidationError as error:
             raise Refusal(slot.problems(error), wire) from None
-        return cls(slot, wire, value, found.citations, found.files)
+        return cls(slot, wire, value, found)
 
     @classmethod
     def parse(cls, slot: Slot, text: str | bytes) -> "Parcel":

@@ -65,7 +65,11 @@ class Mailroom:
     def __init__(self, case: str, payloads: Payloads) -> None:
         self._case = case
         self._payloads = payloads
-        self._shared: dict[tuple[Ref, int], tuple[Any, Contents]] = {}
+        self._decoded: dict[Ref, tuple[Any, ...]] = {}
+
+    def keep(self, slot: Slot, ref: Ref, value: Any, contents: Contents) -> None:
+        """Spare the next recipient a decoding. A value that a role could change goes to that one recipient alone."""
+        self._decoded[ref] = slot.annotation, value, contents
 
     def receive(self, state: State, task: Task, needs: tuple[Slot, ...]) -> Received:
         """Validate each input against the recipient's own declaration, or raise `InvalidMessage`."""
@@ -109,14 +113,13 @@ class Mailroom:
         return value
 
     def _decode(self, need: Slot, ref: Ref) -> tuple[Any, Contents]:
-        key = ref, id(need.annotation)
-        if key in self._shared:
-            return self._shared[key]
-        contents = Contents()
-        decoded = need.decode(self._payloads[ref], contents), contents
+        annotation, *decoded = self._decoded.pop(ref, (None,))
+        if annotation is not need.annotation and annotation != need.annotation:
+            contents = Contents()
+            decoded = [need.decode(self._payloads[ref], contents), contents]
         if need.shareable:
-            self._shared[key] = decoded
-        return decoded
+            self.keep(need, ref, *decoded)
+        return decoded[0], decoded[1]
 
     def _envelope(
         self, state: State, task: Task, slot: str, item: Ref | None, ref: Ref, language: Language

@@ -1,6 +1,5 @@
 """The router: from a flow and a case's state to what happens next, and why. It is pure."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -66,6 +65,8 @@ def route(flow: Flow, state: State, now: int, running: Collection[Task] = ()) ->
 
 def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
     """What remains of the tightest time budget around a task."""
+    if state.opened.seconds is None and not flow.nested:
+        return None
     left = [
         seconds - state.spent.get(scope, _UNSPENT).micros / 1e6
         for scope in scopes(task)
@@ -80,9 +81,10 @@ class _Router:
         self.result = Plan()
         self.values = self.result.values
         self.still_wanted: set[Task] = set()
-        self.promised: Counter[Job] = (
-            Counter(scope for task in running for scope in scopes(task)) if running else Counter()
-        )
+        self.promised: dict[Job, int] = {}
+        """Calls that are under way or planned, and not yet charged."""
+        for task in running:
+            self._promise(scopes(task))
 
     def plan(self) -> Plan:
         state, plan = self.state, self.result
@@ -130,7 +132,9 @@ class _Router:
             value = self._input(need, item)
             if not isinstance(value, Gap):
                 inputs.append((need.name, value))
-            elif value is Gap.PENDING or not need.optional:
+            elif value is Gap.PENDING:
+                return None, value
+            elif not need.optional:
                 gap = max(gap or value, value)
         if gap:
             return None, gap
@@ -187,13 +191,16 @@ class _Router:
         around = scopes(task)
         for scope in around:
             calls = self.flow.nested[scope[0]].budget.calls if scope[0] else self.state.opened.calls
-            if self.state.spent.get(scope, _UNSPENT).calls + self.promised[scope] >= calls:
+            if self.state.spent.get(scope, _UNSPENT).calls + self.promised.get(scope, 0) >= calls:
                 return False
         if (left := seconds_left(self.flow, self.state, task)) is not None and left <= 0:
             return False
-        for scope in around:
-            self.promised[scope] += 1
+        self._promise(around)
         return True
+
+    def _promise(self, around: list[Job]) -> None:
+        for scope in around:
+            self.promised[scope] = self.promised.get(scope, 0) + 1
 
     def _schedule(self, task: Task, work: Work, why: Why) -> None:
         if work.review or task in self.running:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lastro.cases import closing, safeguards
 from lastro.cases import events as e
-from lastro.cases.acceptance import Gate
+from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.attempts import Attempt, Result, Threads
 from lastro.cases.desk import Desk, Shelf
 from lastro.cases.flow import Flow
@@ -147,8 +147,11 @@ class Runner:
 
     def _record(self, attempt: Attempt, result: Result) -> None:
         self._recorder(attempt.task, attempt.why).result(attempt, result)
-        if isinstance(self.log.pending[-1][0], e.Returned):
+        event = self.log.pending[-1][0]
+        if isinstance(event, e.Returned):
             self._backlog.clear()
+        elif isinstance(event, e.Delivered) and isinstance(event.value, str) and isinstance(result, Parcel):
+            self._mailroom.keep(result.slot, event.value, result.value, result.contents)
 
     def _commit(self) -> bool:
         """False if someone else wrote first. Finished work is then kept, and whatever was planned is planned again."""

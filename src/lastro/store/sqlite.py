@@ -24,6 +24,7 @@ _BAD_ADDRESS = Problem(
         "Informe o caminho de um arquivo em uma pasta gravável, ou uma URL postgresql://.",
     ),
 )
+_LARGEST_GROUP = 64
 _UNIQUE = (apsw.SQLITE_CONSTRAINT_PRIMARYKEY, apsw.SQLITE_CONSTRAINT_UNIQUE)
 
 
@@ -101,25 +102,31 @@ class SQLite(Database):
         mine = _Write(work)
         self._queue.append(mine)
         with self._writing:
-            if not mine.done:
-                self._commit([self._queue.popleft() for _ in range(len(self._queue))])
+            while not mine.done:
+                self._commit([], _LARGEST_GROUP)
         if mine.error:
             raise mine.error
         return cast(T, mine.result)
 
-    def _commit(self, group: list[_Write]) -> None:
+    def _commit(self, group: list[_Write], room: int) -> None:
         try:
             with self.transaction() as connection:
                 for write in group:
+                    write.result = write.work(connection)
+                # Each statement lets other threads run and queue their own, so the group fills as it is written.
+                while self._queue and len(group) < room:
+                    group.append(write := self._queue.popleft())
                     write.result = write.work(connection)
         except BaseException as error:  # noqa: BLE001 - each caller raises its own error
             if len(group) > 1 and isinstance(error, Exception):
                 # Failures are rare, so finding the culprit costs less than a savepoint for every write.
                 for write in group:
-                    self._commit([write])
-            else:
-                for write in group:
-                    write.error = error
+                    self._commit([write], 1)
+                return
+            if not group:  # the transaction could not even begin
+                group = [self._queue.popleft() for _ in range(len(self._queue))]
+            for write in group:
+                write.error = error
         for write in group:
             write.done = True
 
