@@ -2,16 +2,16 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 import apsw
 
 from lastro.core.errors import Problem
 from lastro.store.database import BUSY_SECONDS, STORE_FAILED, Connection, Database, Duplicate, Parameters, Row
+from lastro.store.groups import GroupCommit
 from lastro.store.migrate import NOT_A_STORE
 
 T = TypeVar("T")
@@ -24,7 +24,6 @@ _BAD_ADDRESS = Problem(
         "Informe o caminho de um arquivo em uma pasta gravável, ou uma URL postgresql://.",
     ),
 )
-_LARGEST_GROUP = 64
 _UNIQUE = (apsw.SQLITE_CONSTRAINT_PRIMARYKEY, apsw.SQLITE_CONSTRAINT_UNIQUE)
 
 
@@ -47,16 +46,6 @@ class _Connection:
         """Workers of a file poll an index of due cases, so there is nobody to tell."""
 
 
-class _Write:
-    """Work that waits for its commit."""
-
-    def __init__(self, work: Callable[[Connection], Any]) -> None:
-        self.work = work
-        self.result: Any = None
-        self.error: BaseException | None = None
-        self.done = False
-
-
 class SQLite(Database):
     def __init__(self, address: str) -> None:
         super().__init__()
@@ -70,7 +59,7 @@ class SQLite(Database):
             raise _BAD_ADDRESS(store=address) from error
         self._writing = threading.RLock()
         self._readers: list[_Connection] = []
-        self._queue: deque[_Write] = deque()
+        self._groups = GroupCommit(self.transaction)
 
     def query(self, sql: str, parameters: Parameters) -> list[Row]:
         try:
@@ -98,37 +87,7 @@ class SQLite(Database):
                     self._writer.run_script("ROLLBACK")
 
     def write(self, work: Callable[[Connection], T]) -> T:
-        # Whoever gets the connection commits everything queued, behind one sync to disk.
-        mine = _Write(work)
-        self._queue.append(mine)
-        with self._writing:
-            while not mine.done:
-                self._commit([], _LARGEST_GROUP)
-        if mine.error:
-            raise mine.error
-        return cast(T, mine.result)
-
-    def _commit(self, group: list[_Write], room: int) -> None:
-        try:
-            with self.transaction() as connection:
-                for write in group:
-                    write.result = write.work(connection)
-                # Each statement lets other threads run and queue their own, so the group fills as it is written.
-                while self._queue and len(group) < room:
-                    group.append(write := self._queue.popleft())
-                    write.result = write.work(connection)
-        except BaseException as error:  # noqa: BLE001 - each caller raises its own error
-            if len(group) > 1 and isinstance(error, Exception):
-                # Failures are rare, so finding the culprit costs less than a savepoint for every write.
-                for write in group:
-                    self._commit([write], 1)
-                return
-            if not group:  # the transaction could not even begin
-                group = [self._queue.popleft() for _ in range(len(self._queue))]
-            for write in group:
-                write.error = error
-        for write in group:
-            write.done = True
+        return self._groups.write(work)
 
     def migrating(self) -> AbstractContextManager[Connection]:
         deadline = time.monotonic() + BUSY_SECONDS
