@@ -125,7 +125,7 @@ def _print_items(session: Session, words: "Words", items: Sequence["Item"], *, w
     def name(item: "Item") -> str:
         return f"{item.guide}/{item.sequence}" if with_guide else str(item.sequence)
 
-    columns = {
+    columns: dict[str, list[str]] = {
         "item": [name(item) for item in items],
         "description": [item.description or item.code for item in items],
         "billed": [words.amount(item.billed) for item in items],
