@@ -35,7 +35,8 @@ class Encoder:
         words, positions, segments = tables
 
         def run_one(given: str | tuple[str, str]) -> Vectors:
-            tokens = tokenizer.encode(*map(self._readable, (given,) if isinstance(given, str) else given))
+            first, second = (given, None) if isinstance(given, str) else (given[0], self._readable(given[1]))
+            tokens = tokenizer.encode(self._readable(first), second)
             embedded = words[tokens.ids] + positions[: len(tokens.ids)] + segments[tokens.type_ids]
             output: Vectors = session.run(None, {"embedded": embedded[np.newaxis]})[0].ravel()
             return output
