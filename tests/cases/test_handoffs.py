@@ -141,6 +141,20 @@ def test_a_citation_must_resolve_with_its_quote(lastro, change, fault):
     assert fault in texts(case)[0]
 
 
+def test_citations_are_checked_wherever_they_are_in_a_delivery(lastro):
+    class Nested(Value):
+        first: Citation
+        others: dict[str, list[Citation]]
+        quote: Quote | None
+
+    @role(never="x", rounds=Rounds(limit=0))
+    def inventor(order: Order) -> Nested:
+        a, b, c = (Citation(name, "1", "page 1", "words") for name in "abc")
+        return Nested(first=a, others={"x": [b]}, quote=Quote(amount=1, citations=[c]))
+
+    assert texts(lastro.run(Flow("shop", roles=[inventor], goal=Nested), Order()))[0].count("not of anything") == 3
+
+
 def test_a_role_may_cite_its_inputs_and_not_the_files_behind_them(lastro):
     def analyst(tamper):
         @role(never="look for evidence")

@@ -41,7 +41,9 @@ class Citation:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
-        return core_schema.with_info_after_validator_function(_report, handler(source))
+        # The reference must name the wrapper, or a model's second citation field would get the bare dataclass.
+        schema: Any = dict(handler.resolve_ref_schema(handler(source)))
+        return core_schema.with_info_after_validator_function(_report, schema, ref=schema.pop("ref", None))
 
 
 class Found:

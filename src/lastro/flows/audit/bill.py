@@ -7,8 +7,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from lastro import Money, Reason, Value, Wording
-from lastro.flows.audit.cited import Cited
+from lastro import Citation, Money, Reason, Value, Wording
 
 ZERO = Decimal("0.00")
 ONE = Decimal(1)
@@ -63,7 +62,7 @@ class Line:
     total: Money
     team: str = ""
     """Who is paid, and in what role. A surgeon and an assistant each bill the one recorded surgery."""
-    citation: Cited
+    citation: Citation
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +71,7 @@ class Stay:
 
     admission: date | None
     discharge: date | None
-    citation: Cited
+    citation: Citation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,7 +84,7 @@ class Guide:
     """The sum of its lines."""
     declared: Money | None
     """None where the layout has no total to check against."""
-    citation: Cited | None = None
+    citation: Citation | None = None
     """Where the total is declared."""
     stay: Stay | None = None
 

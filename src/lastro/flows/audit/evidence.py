@@ -5,8 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from lastro import Value
-from lastro.flows.audit.cited import Cited
+from lastro import Citation, Value
 from lastro.formats import fold
 
 
@@ -27,7 +26,7 @@ class Price:
     first_day: date | None
     last_day: date | None
     clause: str
-    citation: Cited
+    citation: Citation
 
     def in_force(self, day: date) -> bool:
         return (self.first_day or day) <= day <= (self.last_day or day)
@@ -45,7 +44,7 @@ class Event:
     status: Status
     written: str
     """The status in the chart's own words."""
-    citation: Cited
+    citation: Citation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,7 +64,7 @@ class Use:
 class Clause:
     name: str
     """As the price table writes it."""
-    text: tuple[Cited, ...]
+    text: tuple[Citation, ...]
 
 
 class Evidence(Value):

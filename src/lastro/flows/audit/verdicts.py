@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Literal
 
 from lastro import Citation, Money, Reason, Value
-from lastro.flows.audit.cited import Cited
 
 Label = Literal["devido", "indevido", "inconclusivo"]
 
@@ -32,11 +31,11 @@ class Verdict:
     passed: tuple[str, ...] = ()
     """The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]
-    bill: tuple[Cited, ...]
+    bill: tuple[Citation, ...]
     """The line first, then the guide's total or stay where the verdict rests on them."""
-    contract: tuple[Cited, ...]
-    clauses: tuple[Cited, ...]
-    chart: tuple[Cited, ...]
+    contract: tuple[Citation, ...]
+    clauses: tuple[Citation, ...]
+    chart: tuple[Citation, ...]
 
     @property
     def label(self) -> Label:
