@@ -57,10 +57,18 @@ def test_a_table_is_known_by_its_content_first(name, data, is_table):
 
 def test_lines_are_found_whatever_ends_them():
     source = Source("a.xml", b"<a>\r\n<b/>\r<c/>\n</a>")
-    assert source.cite_lines(2, 2, "x").locator == "line 2"
-    assert source.text_at(source.cite_lines(2, 3, "x")) == "<b/>\r<c/>\n"
-    assert source.text_at(source.cite_lines(4, 4, "x")) == "</a>"
-    assert [source.text_at(source.cite_lines(*span, "x")) for span in ((0, 1), (3, 2), (4, 5))] == [None] * 3
+    cited = [source.cite_text(*span) for span in ((5, 7), (5, 12), (15, 19))]
+    assert [each.locator for each in cited] == ["line 2", "lines 2-3", "line 4"]
+    assert [source.text_at(each) for each in cited] == ["<b/>\r", "<b/>\r<c/>\n", "</a>"]
+    assert [source.text_at(replace(cited[0], locator=each)) for each in ("line 0", "lines 3-2", "lines 4-5")] == [
+        None
+    ] * 3
+
+
+def test_a_place_in_a_very_long_line_has_its_columns():
+    source = Source("a.xml", b"<a>\n" + b"<b/>" * 1000 + b"<c/></a>")
+    citation = source.cite_text(4004, 4008)
+    assert (citation.locator, source.text_at(citation)) == ("line 2, columns 4001-4004", "<c/>")
 
 
 def test_an_address_whose_parts_disagree_has_no_text():

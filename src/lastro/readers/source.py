@@ -16,6 +16,7 @@ from lastro.readers.documents.model import Box, Document, Passage
 from lastro.readers.encoding import decode
 from lastro.readers.files import read_bytes
 from lastro.readers.kinds import EMPTY, REFUSALS, Kind, kind_of
+from lastro.readers.lines import Lines, is_line_locator
 from lastro.readers.tables.delimited import delimiters, read_delimited
 from lastro.readers.tables.header import Column
 from lastro.readers.tables.passages import row_passages
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_LINES = re.compile(r"line ([1-9][0-9]{0,9})|lines ([1-9][0-9]{0,9})-([1-9][0-9]{0,9})")
 _ROW = re.compile(r"(?:(.+)!)?row ([1-9][0-9]{0,9})", re.DOTALL)
 _BINARY = ("xlsx", "workbook", "pdf", "image", "docx", *REFUSALS)
 
@@ -40,7 +40,6 @@ class Source:
         self.data = data
         self._parsed: dict[Callable[[Source], Any], Any] = {}
         self._tables: dict[tuple[Column, ...], Table] = {}
-        self._last_lines = (0, 0), ""
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
@@ -89,23 +88,19 @@ class Source:
             self.name, self.version, passage.locator, passage.text, passage.page, passage.row, passage.clause
         )
 
-    def cite_lines(self, first: int, last: int, quote: str) -> Citation:
-        """A citation of lines counted from 1, both included."""
-        return Citation(self.name, self.version, f"line {first}" if first == last else f"lines {first}-{last}", quote)
+    def cite_text(self, start: int, end: int) -> Citation:
+        """A citation of `text[start:end]`, by its lines."""
+        return Citation(self.name, self.version, self._lines.locator(start, end), self.text[start:end])
+
+    def line_at(self, offset: int) -> int:
+        """The number of the line that holds this character of `text`."""
+        return self._lines.number_at(offset)
 
     def text_at(self, citation: Citation) -> str | None:
         """The text at a citation's address. None if there is none, or its page, row or clause is not that address's."""
         place = (citation.page, citation.row, citation.clause)
-        if lines := _LINES.fullmatch(citation.locator):
-            first, last = int(lines[1] or lines[2]), int(lines[1] or lines[3])
-            starts = self._line_starts
-            if place != (None, None, None) or not first <= last < len(starts):
-                return None
-            span, text = self._last_lines
-            if span != (first, last):  # a file may be one huge line, cited thousands of times
-                text = self.text[starts[first - 1] : starts[last]]
-                self._last_lines = (first, last), text
-            return text
+        if is_line_locator(citation.locator):
+            return self._lines.text_at(citation.locator) if place == (None, None, None) else None
         if self.is_table:
             row = _ROW.fullmatch(citation.locator)
             sheet = self._sheets.get(row[1] or "") if row else None
@@ -135,11 +130,8 @@ class Source:
         return kind_of(self.name, self.data)
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        if self._kind in _BINARY:
-            return []
-        starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
-        return starts if starts[-1] == len(self.text) else [*starts, len(self.text)]
+    def _lines(self) -> Lines:
+        return Lines("" if self._kind in _BINARY else self.text)
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:

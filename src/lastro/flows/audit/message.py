@@ -2,8 +2,6 @@
 
 import hashlib
 import re
-from array import array
-from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -69,7 +67,6 @@ class Message:
         # lxml tells where an element starts and not where it ends, and a quote must be the file's own text.
         elements = self.root.iter(*(f"{{*}}{name}" for name in citable))
         self._spans = dict(zip(elements, _spans(source.text, citable), strict=True))
-        self._line_ends = array("q", map(re.Match.end, re.finditer(r"\r\n?|\n", source.text)))
 
     def cite(self, element: Element, *, without: Collection[str] = ()) -> Citation:
         """The element's text, up to the first child named in `without`."""
@@ -78,10 +75,10 @@ class Message:
         for child in without:
             if (at := quote.find(f"{child}>")) > 0:
                 quote = quote[: quote.rfind("<", 0, at)].rstrip() or quote
-        return self._source.cite_lines(self._line_at(start), self._line_at(start + len(quote) - 1), quote)
+        return self._source.cite_text(start, start + len(quote))
 
     def line_of(self, element: Element) -> int:
-        return self._line_at(self._spans[element][0])
+        return self._source.line_at(self._spans[element][0])
 
     def check_hash(self) -> str | None:
         """The encoding under which the declared hash is right, `mismatch`, or None if there is no hash."""
@@ -96,9 +93,6 @@ class Message:
                 if digest == (declared.text or "").strip().lower():
                     return encoding
         return "mismatch"
-
-    def _line_at(self, offset: int) -> int:
-        return bisect_right(self._line_ends, offset) + 1
 
     def _find_lot(self) -> Element:
         root = self.root
