@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+EXAMPLE := examples/hospital
+
+.PHONY: demo test lint install constraints
+
+demo: .venv/base
+	@$(BIN)/lastro audit $(EXAMPLE)/bill.xml --contract $(EXAMPLE)/contract --chart $(EXAMPLE)/chart \
+		--protocol $(EXAMPLE)/protocol --out out/hospital
+
+test: .venv/test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/lint
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/all
+
+# Pins whatever is installed now. Run it after upgrading a dependency and passing the tests.
+constraints: .venv/all .venv/test .venv/lint
+	$(BIN)/pip list --format freeze --exclude lastro --exclude pip | sed 's/+.*//' > constraints.txt
+
+EXTRAS_base :=
+EXTRAS_test := [test]
+EXTRAS_lint := [lint,postgres,semantic]
+EXTRAS_all := [postgres,semantic,benchmarks]
+
+.venv/base .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$(@F))'
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Lastro needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from lastro import Ask, Choice, File, Flow, Step, Value, role
+from lastro.cli import main
+from tests.cases.shop import Checked, Order, Quote
+
+FLOW = f"{__name__}:flow"
+
+
+class Attachment(Value):
+    note: File
+
+
+@role(reads=["note"], never="decide")
+def pricer(order: Order, attachment: Attachment | None, step: Step) -> Quote:
+    print("a role's own output")
+    return Quote(amount=step.open(attachment.note).text if attachment else order.amount)
+
+
+@role(never="decide")
+def asker(order: Order, quote: Quote) -> Checked | Ask:
+    return Ask(f"Buy {order.id}?", approve=Choice("It is bought.", Checked(amount=quote.amount)), edit=Checked)
+
+
+flow = Flow("commands", roles=[pricer, asker], goal=Checked)
+
+
+@pytest.fixture
+def cli(db, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LASTRO_DB", db)
+    (tmp_path / "order.json").write_text('{"id": "[red]A\\u001b[2J", "amount": 1234567890123456.78}')
+
+    def run(line, *more, code=0):
+        assert main([*line.split(), *more]) == code
+        output = capsys.readouterr()
+        return json.loads(output.out) if "--json" in line else output.out + output.err
+
+    return run
+
+
+def test_a_case_goes_from_a_file_through_a_review_to_its_result(cli):
+    queued = cli(f"run {FLOW} --input order.json --detach --json")
+    waiting = cli(f"run {FLOW} --input order.json --json")
+    assert (queued["status"], waiting["status"], waiting["case"]) == ("queued", "waiting", queued["case"])
+
+    [review] = cli("review list --json")["reviews"]
+    assert (review["case"], review["choices"]) == (queued["case"], ["approve", "reject", "edit"])
+    decision = f"review decide {review['id']} --choice approve --reason fine --by manager --json"
+    assert cli(decision)["decision"]["by"] == "manager"
+    assert cli(decision, code=2)["error"]["code"] == "review_decided"
+
+    assert cli(f"case resume {queued['case']} --json")["result"] == {"amount": "1234567890123456.78"}
+    assert cli(f"case verify {queued['case']} --json")["status"] == "completed"
+    assert cli(f"case replay {queued['case']} --json")["departures"] == []
+    timeline = cli(f"case show {queued['case']}")
+    assert "got: Order from case, Quote from pricer" in timeline
+    assert "manager chose approve" in timeline
+    assert cli(f"case fork {queued['case']} --step asker --json")["status"] == "waiting"
+    assert [each["status"] for each in cli("--json case list")["cases"]] == ["waiting", "completed"]
+
+
+def test_users_text_stays_text_on_the_terminal(cli):
+    [review] = cli(f"run {FLOW} --input order.json --json")["reviews"]
+    for output in (cli("review list"), cli(f"review show {review}")):
+        assert "Buy [red]A\ufffd[2J?" in output
+
+
+def test_a_late_input_names_its_files_from_its_own_folder(cli, tmp_path):
+    case = cli(f"run {FLOW} --input order.json --json")["case"]
+    (tmp_path / "late").mkdir()
+    (tmp_path / "late" / "note.txt").write_text("5")
+    (tmp_path / "late" / "input.json").write_text('{"Attachment": {"note": "note.txt"}}')
+    [review] = cli(f"case supply {case} --input late/input.json --json")["reviews"]
+    assert cli(f"review show {review} --json")["proposal"] == {"amount": "5.00"}
+    cli(f"review decide {review} --choice edit --reason less --by manager --answer", '{"amount": 4.5}')
+    assert '"amount": "4.50"' in cli(f"case resume {case}")
+
+
+def test_a_cancelled_case_says_so_in_portuguese(cli):
+    case = cli(f"run {FLOW} --input order.json --json")["case"]
+    assert "cancelado" in cli(f"case cancel {case} --lang pt")
+
+
+@pytest.mark.parametrize(
+    ("line", "content", "code", "words"),
+    [
+        (f"run {FLOW} --input bad.json", '{"id": 1,\n}', "input_not_json", "bad.json is not JSON: line 2"),
+        (f"run {FLOW} --input bad.json", '{"amount": "1.005"}', "input_invalid", "Order.amount"),
+        ("run nothing --input order.json", "", "flow_not_found", "nothing"),
+        ("run no_such_module:flow --input order.json", "", "flow_not_loaded", "no_such_module"),
+        ("case show nothing", "", "case_not_found", "nothing"),
+        ("case list --db bad.json", "plain text, and not a database", "not_a_store", "bad.json"),
+        ("case list --status lost", "", "usage", "lost"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(cli, tmp_path, line, content, code, words):
+    (tmp_path / "bad.json").write_text(content)
+    error = cli(f"{line} --json", code=2)["error"]
+    assert (error["code"], words in error["message"], bool(error["hint"])) == (code, True, True)
+    assert "Traceback" not in cli(line, code=2)
