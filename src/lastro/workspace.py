@@ -12,7 +12,7 @@ from lastro.cases.case import Case
 from lastro.cases.catalog import Catalog
 from lastro.cases.engine import Engine
 from lastro.cases.flow import Flow
-from lastro.cases.leases import Leases
+from lastro.cases.leases import LEASE_SECONDS, Leases
 from lastro.cases.service import Cases
 from lastro.core.clock import Clock
 from lastro.core.principal import Principal
@@ -26,7 +26,8 @@ class Lastro:
     """One tenant's workspace, acting as one principal. It is safe to share between threads.
 
     `db` is a file path or a `postgresql://` URL, created on first use. It and `tenant` default to `LASTRO_DB` and
-    `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module.
+    `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module. `lease` is
+    how many seconds other processes wait for this one, if it freezes, before they take its cases over.
     """
 
     def __init__(
@@ -37,11 +38,12 @@ class Lastro:
         principal: Principal | str | None = None,
         flows: Iterable[Flow | str] = (),
         clock: Clock | None = None,
+        lease: float = LEASE_SECONDS,
     ) -> None:
         self._catalog = Catalog(flows)
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
-        self._leases = Leases(self._database, self._clock)
+        self._leases = Leases(self._database, self._clock, lease)
         self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
 
     def run(self, flow: Flow | str, *inputs: object, **options: Any) -> Case:
@@ -67,7 +69,7 @@ class Lastro:
         def engine_for(tenant: str) -> Engine:
             return copy(self)._wire(tenant, self.principal, stop.is_set)._engine
 
-        Worker(self._database, self._clock, engine_for, concurrency, until_idle, stop).run()
+        Worker(self._database, self._clock, self._leases, engine_for, concurrency, until_idle, stop).run()
 
     def close(self) -> None:
         self._database.close()

@@ -1,16 +1,23 @@
-"""Delivering cases to a worker through Procrastinate, on PostgreSQL."""
+"""Delivering cases to a worker through Procrastinate, on PostgreSQL.
+
+A job only says "look at this case". The case's row is the truth, so a job that is lost or repeated does no harm.
+"""
 
 import asyncio
-import threading
+import logging
 from contextlib import suppress
+from typing import Any
 
 import procrastinate
+import psycopg
+from procrastinate.exceptions import ConnectorException
 
-from lastro.cases.leases import LEASE_SECONDS
-from lastro.cases.worker import GRACE_SECONDS, Worker
+from lastro.cases.worker import GRACE_SECONDS, TEND_SECONDS, Worker
+from lastro.store.database import STORE_FAILED
 from lastro.store.postgres import ADVANCE, QUEUE, Postgres
 
-_SWEEP_SECONDS = 1.0
+_FORGET_WORKER_SECONDS = 86_400.0  # a frozen worker that was forgotten could fetch no job on waking
+_logger = logging.getLogger("lastro")
 
 
 def serve(worker: Worker) -> None:
@@ -20,15 +27,29 @@ def serve(worker: Worker) -> None:
     while not worker.stop.is_set():
         # psycopg cannot use the event loop that Windows picks by default.
         with worker.surviving(), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_serve(worker, database))
+            database.probe()
+            runner.get_loop().set_exception_handler(_on_stray_error)
+            try:
+                runner.run(_serve(worker, database))
+            except (ConnectorException, psycopg.Error) as error:
+                raise STORE_FAILED(store=database.name, cause=type(error.__cause__ or error).__name__) from error
 
 
 async def _serve(worker: Worker, database: Postgres) -> None:
-    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=database.url, min_size=1, max_size=4))
+    connector = procrastinate.PsycopgConnector(conninfo=database.url, min_size=1, max_size=4, configure=_configure)
+    app = procrastinate.App(connector=connector)
+    loop = asyncio.get_running_loop()
 
     @app.task(name=ADVANCE, queue=QUEUE)
     async def advance(tenant: str, case: str) -> None:
-        await _on_own_thread(worker, tenant, case)
+        done = asyncio.Event()
+
+        def finish() -> None:
+            with suppress(RuntimeError):  # the loop has closed meanwhile
+                loop.call_soon_threadsafe(done.set)
+
+        worker.start((tenant, case), finish)
+        await done.wait()
 
     async with app.open_async():
         jobs = asyncio.create_task(
@@ -37,15 +58,13 @@ async def _serve(worker: Worker, database: Postgres) -> None:
                 concurrency=worker.concurrency,
                 install_signal_handlers=False,
                 delete_jobs="always",
-                fetch_job_polling_interval=_SWEEP_SECONDS,
-                update_heartbeat_interval=LEASE_SECONDS / 4,
-                stalled_worker_timeout=LEASE_SECONDS,
+                fetch_job_polling_interval=TEND_SECONDS,
+                stalled_worker_timeout=_FORGET_WORKER_SECONDS,
                 shutdown_graceful_timeout=GRACE_SECONDS,
             )
         )
         try:
             while not (jobs.done() or worker.stop.is_set()):
-                await _retry_stalled(app)
                 await asyncio.to_thread(_sweep, worker, database)
         finally:
             jobs.cancel()
@@ -53,30 +72,22 @@ async def _serve(worker: Worker, database: Postgres) -> None:
                 await jobs
 
 
-async def _retry_stalled(app: procrastinate.App) -> None:
-    for job in await app.job_manager.get_stalled_jobs(queue=QUEUE, seconds_since_heartbeat=LEASE_SECONDS):
-        with suppress(procrastinate.exceptions.ConnectorException):  # another worker retried it first
-            await app.job_manager.retry_job(job)
+async def _configure(connection: psycopg.AsyncConnection[Any]) -> None:
+    # A worker frozen between fetching a job and committing would keep that job, and its case, from all the others.
+    await connection.set_autocommit(True)
 
 
 def _sweep(worker: Worker, database: Postgres) -> None:
-    worker.tend()
-    database.announce_due(worker.clock.micros())
-    if worker.until_idle and worker.is_idle():
-        worker.stop.set()
-    worker.stop.wait(_SWEEP_SECONDS)
+    with worker.surviving():
+        worker.tend()
+        database.announce_due(worker.clock.micros())
+        if worker.is_done():
+            worker.stop.set()
+        worker.stop.wait(TEND_SECONDS)
 
 
-async def _on_own_thread(worker: Worker, tenant: str, case: str) -> None:
-    """The event loop's own pool is small, and a thread of it that hangs would keep the process from ending."""
-    loop, done = asyncio.get_running_loop(), asyncio.Event()
-
-    def run() -> None:
-        try:
-            worker.advance(tenant, case)
-        finally:
-            with suppress(RuntimeError):  # the loop has closed meanwhile
-                loop.call_soon_threadsafe(done.set)
-
-    threading.Thread(target=run, daemon=True).start()
-    await done.wait()
+def _on_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if isinstance(context.get("exception"), ConnectorException):
+        _logger.debug("A job could not be marked as done. If it is still there, it will be retried.")
+    else:
+        loop.default_exception_handler(context)

@@ -12,10 +12,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from lastro.core.clock import Clock
-from lastro.core.errors import LastroError
 from lastro.store import Database, Store
 
 LEASE_SECONDS = 12.0
+RECLAIMED = 0
+"""The `wake_at` of a case whose holder is gone, which puts it ahead of any backlog."""
+
+_MOVE = "UPDATE cases SET wake_at = :until WHERE tenant = :tenant AND id = :id AND holder = :holder"
 
 _logger = logging.getLogger("lastro")
 _serial = itertools.count(int.from_bytes(os.urandom(5)))
@@ -27,12 +30,15 @@ class Leases:
     """The leases of one open database. One thread renews them all, and only while there are any."""
 
     def __init__(self, database: Database, clock: Clock, seconds: float = LEASE_SECONDS) -> None:
+        if not seconds > 0:
+            raise ValueError("A lease must last more than 0 seconds.")
         self.seconds = seconds
         self._database = database
         self._clock = clock
         self._held: dict[str, tuple[str, str]] = {}
         self._lock = threading.Lock()
         self._renewing = False
+        self._reclaimed_until = RECLAIMED
 
     def expiry(self) -> int:
         return self._clock.micros() + int(self.seconds * 1e6)
@@ -42,6 +48,24 @@ class Leases:
             "SELECT holder, wake_at FROM cases WHERE tenant = :tenant AND id = :id", id=case
         )
         return holder is None or until <= self._clock.micros() or _is_dead(holder)
+
+    def reclaim(self) -> None:
+        """Make due, in every tenant, each case whose holder has died or let its lease run out."""
+        now = self._clock.micros()
+        # The bounds keep the search off the backlog, which is earlier, and off long pauses, which are later.
+        leases = self._database.query(
+            "SELECT tenant, id, holder, wake_at FROM cases"
+            " WHERE wake_at > :since AND wake_at <= :until AND holder IS NOT NULL",
+            {"since": self._reclaimed_until, "until": self.expiry()},
+        )
+        for tenant, case, holder, until in leases:
+            if holder not in _alive and (until <= now or _is_dead(holder)):
+                with self._database.transaction() as connection:
+                    connection.run(
+                        f"{_MOVE} AND wake_at = :was",
+                        {"tenant": tenant, "id": case, "holder": holder, "until": RECLAIMED, "was": until},
+                    )
+        self._reclaimed_until = now
 
     @contextmanager
     def holding(self, tenant: str, case: str) -> Iterator[str]:
@@ -72,11 +96,9 @@ class Leases:
                 return
             try:
                 with self._database.transaction() as connection:
-                    connection.run_many(
-                        "UPDATE cases SET wake_at = :until WHERE tenant = :tenant AND id = :id AND holder = :holder",
-                        [{**row, "until": self.expiry()} for row in held],
-                    )
-            except LastroError as error:
+                    for row in held:
+                        connection.run(_MOVE, {**row, "until": self.expiry()})
+            except Exception as error:  # noqa: BLE001 - no other thread would take over the renewing
                 _logger.warning("Leases were not renewed, and will be tried again: %s", error)
 
 
@@ -90,14 +112,16 @@ def _is_dead(holder: str) -> bool:
 
     try:
         return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.Error as error:
-        return isinstance(error, psutil.NoSuchProcess)
+    except psutil.Error:  # another user's process may exist and be hidden
+        return not psutil.pid_exists(int(pid))
 
 
 @cache
 def _machine() -> str:
-    """Names the space in which process ids mean something: containers may share a host name and not their ids."""
+    """Names the space in which process ids mean something: containers and cloned machines may share a host name."""
     name = socket.gethostname()
+    with suppress(OSError):
+        name += Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii")
     with suppress(OSError):
         name += str(Path("/proc/self/ns/pid").readlink())
     return sha256(name.encode()).hexdigest()[:12]

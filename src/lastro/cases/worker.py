@@ -1,7 +1,7 @@
 """A worker: it advances the due cases of every tenant, and keeps going through failures of the store."""
 
 import logging
-import queue
+import math
 import random
 import threading
 import time
@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from lastro.cases import controls
 from lastro.cases.desk import Shelf
 from lastro.cases.engine import Engine
+from lastro.cases.leases import RECLAIMED, Leases
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError
 from lastro.store import Database, outbox
@@ -19,6 +20,7 @@ from lastro.store.database import STORE_FAILED
 from lastro.store.sqlite import SQLite
 
 POLL_SECONDS = 0.25
+TEND_SECONDS = 1.0
 GRACE_SECONDS = 30.0
 
 _POSTPONE_MICROS = 10_000_000
@@ -32,11 +34,13 @@ Job = tuple[str, str]
 class Worker:
     database: Database
     clock: Clock
+    leases: Leases
     engine_for: Callable[[str], Engine]
     concurrency: int
     until_idle: bool
     stop: threading.Event
-    unable: set[Job] = field(default_factory=set)
+    _busy: dict[Job, threading.Thread] = field(default_factory=dict)
+    _unable: set[Job] = field(default_factory=set)
     """Cases that this process cannot run, most often for want of their flow."""
 
     def run(self) -> None:
@@ -47,20 +51,27 @@ class Worker:
 
             serve(self)
 
-    def advance(self, tenant: str, case: str) -> None:
-        """Do what is due in one case. It never raises: the case's row brings it back."""
-        with self.surviving():
-            engine = self.engine_for(tenant)
+    def start(self, job: Job, then: Callable[[], object]) -> None:
+        """Advance a case on a thread of its own, unless one is at it already, and call `then` in either event."""
+
+        def run() -> None:
             try:
-                log = controls.load(engine.store, self.clock, case)
-                engine.advance(log, Shelf(log.payloads))
-            except Exception as error:
-                if STORE_FAILED.describes(error):
-                    raise
-                self._postpone(engine, case, error)
+                with self.surviving():
+                    self._advance(job)
+            finally:
+                del self._busy[job]
+                then()
+
+        if job in self._busy:
+            then()
+        else:
+            # A daemon, unlike a pool's thread, lets the process end while a role hangs.
+            thread = self._busy[job] = threading.Thread(target=run, daemon=True)
+            thread.start()
 
     def tend(self) -> None:
-        """Pass on decisions whose process died before it could, and escalate what is overdue."""
+        """Pick up after processes that died: their cases, and the decisions that they had yet to pass on."""
+        self.leases.reclaim()
         late = self.database.query(
             "SELECT DISTINCT tenant FROM cases WHERE deadline <= :now", {"now": self.clock.micros()}
         )
@@ -68,15 +79,18 @@ class Worker:
             with self.surviving():
                 self.engine_for(tenant).catch_up()
 
-    def is_idle(self) -> bool:
-        """Nothing that this worker could do is queued, pausing or running anywhere."""
+    def is_done(self) -> bool:
+        """It was to stop once idle, and nothing that it could do is queued, pausing or running anywhere."""
+        if not self.until_idle or self._busy:
+            return False
         rows = self.database.query(
-            "SELECT tenant, id FROM cases WHERE wake_at IS NOT NULL LIMIT :limit", {"limit": len(self.unable) + 1}
+            "SELECT tenant, id FROM cases WHERE wake_at IS NOT NULL LIMIT :limit", {"limit": len(self._unable) + 1}
         )
-        return self.unable.issuperset(rows)
+        return self._unable.issuperset(rows)
 
     @contextmanager
     def surviving(self) -> Iterator[None]:
+        """Log a failure and pause. Whatever was being done comes back, since its row is still due."""
         try:
             yield
         except LastroError as error:
@@ -86,53 +100,62 @@ class Worker:
             _logger.exception("The worker met an unexpected error, and goes on")
             self.stop.wait(1)
 
+    def _advance(self, job: Job) -> None:
+        tenant, case = job
+        engine = self.engine_for(tenant)
+        due = "SELECT 1 FROM cases WHERE tenant = :tenant AND id = :id AND wake_at <= :now"
+        if self.stop.is_set() or not engine.store.query(due, id=case, now=self.clock.micros()):
+            return
+        try:
+            log = controls.load(engine.store, self.clock, case)
+            engine.advance(log, Shelf(log.payloads))
+        except Exception as error:
+            if STORE_FAILED.describes(error):
+                raise
+            self._postpone(engine, case, error)
+        except BaseException as error:  # noqa: BLE001 - the lease is left behind, so the case counts it as a crash
+            _logger.warning("Case %s was interrupted by %s", case, type(error).__name__)
+        else:
+            self._unable.discard(job)
+
     def _poll(self) -> None:
         """Serve a store that has no queue of its own, from its index of due cases."""
-        jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        taken: set[Job] = set()
-        hungry = threading.Event()
-
-        def serve() -> None:
-            while (job := jobs.get()) and not self.stop.is_set():
-                self.advance(*job)
-                taken.discard(job)
-                if jobs.empty():
-                    hungry.set()
-
-        threads = [threading.Thread(target=serve, daemon=True) for _ in range(self.concurrency)]
-        for thread in threads:
-            thread.start()
+        freed, tended = threading.Event(), -math.inf
         try:
             while not self.stop.is_set():
-                hungry.clear()
+                freed.clear()
                 with self.surviving():
-                    self.tend()
-                    for job in self._due(set(taken)) if jobs.empty() else ():
-                        taken.add(job)
-                        jobs.put(job)
-                    if self.until_idle and not taken and self.is_idle():
-                        break
-                hungry.wait(POLL_SECONDS)
+                    if time.monotonic() - tended >= TEND_SECONDS:
+                        tended = time.monotonic()
+                        self.tend()
+                    for job in self._due():
+                        self.start(job, freed.set)
+                    if self.is_done():
+                        return
+                freed.wait(POLL_SECONDS)
         finally:
             self.stop.set()
             give_up = time.monotonic() + GRACE_SECONDS
-            for _ in threads:
-                jobs.put(None)
-            for thread in threads:
+            for thread in self._busy.copy().values():
                 thread.join(max(give_up - time.monotonic(), 0))
 
-    def _due(self, taken: set[Job]) -> list[Job]:
+    def _due(self) -> list[Job]:
+        """As many of the longest due as there is room for, those of dead workers first."""
+        busy = self._busy.copy()
         rows = self.database.query(
-            "SELECT tenant, id FROM cases WHERE wake_at <= :now ORDER BY wake_at LIMIT :limit",
-            {"now": self.clock.micros(), "limit": self.concurrency * 8},
+            "SELECT tenant, id, wake_at FROM cases WHERE wake_at <= :now ORDER BY wake_at LIMIT :limit",
+            {"now": self.clock.micros(), "limit": self.concurrency * 4},
         )
         random.shuffle(rows)  # other workers read the same rows, and would all reach for the first
-        return [(tenant, case) for tenant, case in rows if (tenant, case) not in taken]
+        rows.sort(key=lambda row: row[2] != RECLAIMED)
+        return [(tenant, case) for tenant, case, _ in rows if (tenant, case) not in busy][
+            : self.concurrency - len(busy)
+        ]
 
     def _postpone(self, engine: Engine, case: str, error: Exception) -> None:
         """Leave the case for a worker that can run it. If none does, its deadline takes it to a person."""
-        if (engine.store.tenant, case) not in self.unable:
-            self.unable.add((engine.store.tenant, case))
+        if (engine.store.tenant, case) not in self._unable:
+            self._unable.add((engine.store.tenant, case))
             _logger.warning(
                 "Case %s is left for another worker: %s", case, error, exc_info=not isinstance(error, LastroError)
             )

@@ -19,6 +19,10 @@ def worker(
         list[str] | None, typer.Option(metavar="MODULE:NAME", help="Use this code for the cases of that flow.")
     ] = None,
     until_idle: Annotated[bool, typer.Option("--until-idle", help="Stop once no case is queued or running.")] = False,
+    lease: Annotated[
+        float,
+        typer.Option(min=1, max=3600, metavar="SECONDS", help="How long others wait for this worker if it freezes."),
+    ] = 12,
 ) -> None:
     """Advance the queued cases of every tenant. On SIGTERM or Ctrl-C it finishes the steps under way, then stops."""
     from lastro.workspace import Lastro
@@ -33,7 +37,8 @@ def worker(
         session.closing.callback(signal.signal, number, signal.signal(number, on_signal))
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("lastro").setLevel(logging.INFO)
-    with redirect_stdout(sys.stderr), Lastro(session.db, flows=flow or ()) as lastro:
+    logging.getLogger("psycopg").setLevel(logging.ERROR)  # it repeats, for every connection, what the worker says once
+    with redirect_stdout(sys.stderr), Lastro(session.db, flows=flow or (), lease=lease) as lastro:
         lastro.work(concurrency=concurrency, until_idle=until_idle, stop=stop)
     if session.json:
         session.print_json({"stopped": True})
