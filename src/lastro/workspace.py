@@ -90,7 +90,8 @@ class Lastro:
         return self
 
     def _catch_up(self) -> None:
-        outbox.drain(self._store, {DECIDED: self._on_decision})
+        with controls.unless_damaged():
+            outbox.drain(self._store, {DECIDED: self._on_decision})
         self._engine.escalate_overdue()
 
     def _on_decision(self, review: str) -> None:

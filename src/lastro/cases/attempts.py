@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.disagreements import Treatment, treat
 from lastro.cases.events import Intent, Task, Why
-from lastro.cases.outcomes import Ask, CannotTell, Disagreement, NotSent, SendBack
+from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Disagreement, NotSent, SendBack
 from lastro.cases.questions import Matter
 from lastro.cases.tracing import role_span
 from lastro.core.clock import Clock
@@ -39,6 +39,8 @@ class Attempt:
     timeout: float | None = None
     intent: Intent | None = None
     """Set when the call sends an effect."""
+    repeats: bool = False
+    """The effect may have arrived before, whatever becomes of this call."""
     doubt: Intent | None = None
     """Set when the call asks the target about one."""
 
@@ -73,7 +75,7 @@ class Attempt:
 
     def _inspect(self, output: object) -> Result:
         gate = self.gate
-        if not isinstance(output, CannotTell | SendBack | Ask | Disagreement):
+        if not isinstance(output, OUTCOMES):
             return gate.accept(output)
         if gate.role.effect:  # whatever it means, it is no proof that nothing was sent
             raise RuntimeError(f"the effect returned {output}")

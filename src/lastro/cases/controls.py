@@ -1,7 +1,9 @@
 """What is done to a case from outside, whether or not a process is running it."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from lastro.cases import closing
@@ -9,7 +11,7 @@ from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel
 from lastro.cases.desk import Shelf
 from lastro.cases.flow import Flow
-from lastro.cases.log import CASE_NOT_FOUND, Log
+from lastro.cases.log import CASE_NOT_FOUND, DAMAGED, Log
 from lastro.cases.notes import Note
 from lastro.cases.questions import ask_whether_to_go_on
 from lastro.cases.router import route
@@ -59,6 +61,16 @@ def load(store: Store, clock: Clock, case: str) -> Log:
     if not log.load():
         raise CASE_NOT_FOUND(case=case)
     return log
+
+
+@contextmanager
+def unless_damaged() -> Iterator[None]:
+    """For housekeeping, where one damaged case must not stop the tenant. Any direct use of that case still fails."""
+    try:
+        yield
+    except LastroError as error:
+        if not DAMAGED.describes(error):
+            raise
 
 
 def amend(log: Log, change: Callable[[], None]) -> None:
@@ -128,6 +140,9 @@ def make_current(log: Log) -> None:
         # Of two that open at once, only the later one may supersede, or each would cancel the other.
         if case != log.case and (log.state.superseded_by or opened_at <= opened.at):
             _supersede(load(log.store, log.clock, case), log.case)
+        elif case != log.case:  # the later one may have committed first, and never seen this one
+            _supersede(log, case)
+            return
     _supersede(log, None)
 
 
@@ -170,7 +185,7 @@ def fork(log: Log, step: str | int | None, by: str) -> Log:
     opened, now = log.state.opened, log.clock.micros()
     forked = Log(log.store, log.clock, log.payloads.ref(f"{log.case}/{cut}/{now}/{secrets.token_hex(8)}")[:16])
     note = Note.load(log.payloads, opened.note).model_copy(update={"by": by}).stage(forked.payloads)
-    forked.add(opened.model_copy(update={"at": now, "note": note, "forked_from": log.case, "subject": None}))
+    forked.add(replace(opened, at=now, note=note, forked_from=log.case, subject=None))
     for event in log.events[1 : cut - 1 if cut else None]:
         if _is_work(event, forked):
             forked.add(event)

@@ -127,6 +127,8 @@ class Engine:
             return True
         if log.events and controls.escalate_if_overdue(log):
             return True
+        if log.state is not state:  # escalating met another writer, so the checks above are out of date
+            return False
         flow = self.flow_of(state)
         # A case that kills its process takes its neighbours with it. Running suspects one by one clears the innocent.
         alone = _one_suspect if state.crashes >= _SUSPECT_CRASHES else nullcontext()
@@ -154,9 +156,10 @@ class Engine:
         # The concatenation keeps the planner on the index of deadlines, and off a walk of the tenant's cases.
         late = "SELECT id FROM cases WHERE deadline <= :now AND tenant || '' = :tenant LIMIT 1000"
         for (case,) in self.store.query(late, now=self.clock.micros()):
-            log = controls.load(self.store, self.clock, case)
-            if self.leases.is_free(self.store, case):
-                controls.escalate_if_overdue(log)
+            with controls.unless_damaged():
+                log = controls.load(self.store, self.clock, case)
+                if self.leases.is_free(self.store, case):
+                    controls.escalate_if_overdue(log)
 
     def vet(self, review: Review, answer: str) -> Sequence[Reason]:
         """What is wrong with the form of an answer. Where the flow is not at hand, the case itself asks again."""

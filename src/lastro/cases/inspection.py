@@ -67,6 +67,8 @@ def replay(flow: Flow, log: Log, until: int | None) -> tuple[State, list[Reason]
     state, departures = fold(log.events[:1]), []
     routed: set[e.Task] = set()
     for seq, event in enumerate(log.events[1:until], 2):
+        if isinstance(event, e.Supplied | e.Returned):  # what was under way on the old values is recorded later
+            routed |= {*route(flow, state, event.at).current}
         if isinstance(event, e.Stepped) and event.task not in routed:
             plan = route(flow, state, event.at)
             routed |= {*plan.current, *state.doubts}

@@ -61,8 +61,11 @@ class Recorder:
     def __init__(self, flow: Flow, log: Log, shelf: Shelf, task: e.Task, why: e.Why) -> None:
         self.flow, self.log, self.shelf, self.task, self.why = flow, log, shelf, task, why
         self.role = flow.roles[task.role]
-        self.owner = flow.around(task.role).owner
         self._calls = self._micros = 0
+
+    @property
+    def owner(self) -> str:
+        return self.flow.around(self.task.role).owner
 
     def add(
         self, kind: type[e.Stepped], note: Note | e.Ref | None = None, write: Write | None = None, **fields: Any
@@ -87,7 +90,7 @@ class Recorder:
             case InputError() if not self.role.effect:  # the same input would fail again
                 self.decline(_explain(result))
             case Exception():
-                self.fail(result, unsent=isinstance(result, NotSent) and not attempt.doubt)
+                self.fail(result, unsent=isinstance(result, NotSent) and not (attempt.doubt or attempt.repeats))
             case CannotTell():
                 self.decline(Reason.of(result.reason), result.to)
             case SendBack():
@@ -109,7 +112,11 @@ class Recorder:
                 evidence=tuple(dict.fromkeys((each.source, each.locator) for each in parcel.citations)),
                 shown=tuple(opened),
             ).stage(payloads)
-        value, files, write = parcel.stage(payloads), self.shelf.pin(parcel.files), None
+        value, files, write = (
+            parcel.stage(payloads),
+            self.shelf.pin(parcel.files) if parcel.contents.files else (),
+            None,
+        )
         if intent := self.log.state.doubts.get(self.task):
             outcome = ledger.Outcome(
                 case=self.log.case, slot=parcel.slot.label, value=value, files=files, inputs=self.inputs_ref, note=note
@@ -120,7 +127,8 @@ class Recorder:
     def decline(self, reason: Reason, to: str | None = None) -> None:
         self.add(e.Declined, Note(open_points=(self._point(reason, to),)))
 
-    def fail(self, error: Exception, *, unsent: bool = False) -> None:
+    def fail(self, error: Exception, *, unsent: bool = False, unprepared: bool = False) -> None:
+        """An effect in doubt is left to be settled, unless it is `unprepared`: then not even that can be begun."""
         # The message and the traceback may quote personal data, so they go to the case and not to the process's log.
         _logger.info("Case %s: %s raised %s", self.log.case, self.role.name, type(error).__name__)
         state, retry = self.log.state, self.role.retry
@@ -131,7 +139,7 @@ class Recorder:
         left = seconds_left(self.flow, state, self.task)
         if unsent:
             self.not_found(absent=True, cause=cause)
-        elif failures >= retry.attempts and self.task not in state.doubts and (left is None or left > 0):
+        elif failures >= retry.attempts and (unprepared if self.task in state.doubts else left is None or left > 0):
             self._exhausted(failures, cause)
 
     def not_found(self, *, absent: bool, cause: Reason | None = None) -> None:

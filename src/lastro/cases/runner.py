@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lastro.cases import closing, safeguards
 from lastro.cases import events as e
-from lastro.cases.acceptance import Gate, Parcel
+from lastro.cases.acceptance import Gate, Parcel, Refusal
 from lastro.cases.attempts import Attempt, Result, Threads
 from lastro.cases.desk import Desk, Shelf
 from lastro.cases.flow import Flow
@@ -34,7 +34,7 @@ class Runner:
         self._mailroom = Mailroom(log.case, log.payloads)
         self._threads = Threads()
         self._backlog: deque[Turn] = deque()
-        self._wake_at: int | None = None
+        self._plan = Plan()
         self._holds_lease = True
 
     def advance(self) -> None:
@@ -43,8 +43,9 @@ class Runner:
         Nothing is called before all that precedes it is committed, and a step that has no effect costs one commit.
         """
         while self._holds_lease and self.log.state.status == "running":
+            finished = len(self.log.pending)
             attempts = self._next_attempts()
-            if self._commit():
+            if self._commit(finished):
                 self._call(attempts)
 
     def hand_back(self) -> None:
@@ -53,7 +54,7 @@ class Runner:
         self.log.load()
         if self.log.state.status == "running" and not _taken_over(self.log.events[seen:]):
             closing.pause(self.log, "queued")
-            self._commit()
+            self._commit(0)
 
     def _next_attempts(self) -> list[Attempt]:
         busy = self._threads.deadlines
@@ -74,12 +75,12 @@ class Runner:
 
     def _route(self) -> Plan:
         running = {attempt.task for attempt in self._threads.deadlines}
-        plan = route(self.flow, self.log.state, self.log.clock.micros(), running)
+        plan = route(self.flow, self.log.state, self.log.clock.micros(), running, self._plan)
         for review in plan.outdated_reviews:
             closing.withdraw(self.log, review)
         for task in plan.unsampled:
             self._recorder(task, "ready").add(e.Skipped)
-        self._wake_at = plan.wake_at
+        self._plan = plan
         return plan
 
     def _prepare(self, turn: Turn) -> Attempt | None:
@@ -92,18 +93,23 @@ class Runner:
             attempt = self._attempt(turn, left)
         except InvalidMessage as invalid:
             self._backlog.clear()
-            recorder.send_back(invalid.slot, invalid.problems, invalid.item)
+            if turn.task in state.doubts:  # new inputs would not settle what was sent with these
+                recorder.fail(Refusal(invalid.problems), unprepared=True)
+            else:
+                recorder.send_back(invalid.slot, invalid.problems, invalid.item)
             return None
         if answered := state.work.get(turn.task, _NEW).answered:
             self._backlog.clear()  # the decision may return what other turns were going to use
             recorder.carry_out(attempt, *answered)
             return None
+        if not (recorder.role.effect or recorder.role.approval):
+            return attempt
         try:
             return attempt if safeguards.clear(recorder, attempt) else None
         except Exception as error:
             if STORE_FAILED.describes(error):
                 raise
-            recorder.fail(error)  # one of the role's own hooks
+            recorder.fail(error, unprepared=True)  # one of the role's own hooks
             return None
 
     def _attempt(self, turn: Turn, seconds: float | None) -> Attempt:
@@ -141,7 +147,8 @@ class Runner:
         for attempt in attempts:
             threads.start(attempt)
         if threads.deadlines:
-            until_retry = _LONGEST_WAIT if self._wake_at is None else (self._wake_at - self.log.clock.micros()) / 1e6
+            wake_at = self._plan.wake_at
+            until_retry = _LONGEST_WAIT if wake_at is None else (wake_at - self.log.clock.micros()) / 1e6
             for attempt, result in threads.finished(min(max(until_retry, 0.01), _LONGEST_WAIT)):
                 self._record(attempt, result)
 
@@ -153,8 +160,8 @@ class Runner:
         elif isinstance(event, e.Delivered) and isinstance(event.value, str) and isinstance(result, Parcel):
             self._mailroom.keep(result.slot, event.value, result.value, result.contents)
 
-    def _commit(self) -> bool:
-        """False if someone else wrote first. Finished work is then kept, and whatever was planned is planned again."""
+    def _commit(self, finished: int) -> bool:
+        """False if someone else wrote first. The first `finished` events are then kept, and the rest planned again."""
         log = self.log
         try:
             log.commit()
@@ -163,9 +170,8 @@ class Runner:
             log.load()
             self._backlog.clear()
             self._holds_lease = not _taken_over(log.events[seen:])
-            for event, write in pending if self._holds_lease else ():
-                if not isinstance(event, e.Rested | e.Withdrawn) and not (isinstance(event, e.Intended) and write):
-                    log.add(event, write)
+            for event, write in pending[:finished] if self._holds_lease else ():
+                log.add(event, write)
             return False
         return True
 

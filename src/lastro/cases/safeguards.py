@@ -110,6 +110,7 @@ def _settle(recorder: Recorder, attempt: Attempt, effect: Effect, doubt: e.Inten
     role, state = recorder.role, recorder.log.state
     work = state.work[attempt.task]
     if effect.idempotent and not state.stopped and 0 < work.sends < role.retry.attempts:
+        attempt.repeats = True
         _intend(recorder, attempt, effect, doubt.key)
         return True
     if "reconcile" in role.hooks and work.failures <= role.retry.attempts:

@@ -58,6 +58,8 @@ class State:
         self.rest: e.Rested | None = None
         self.cancellation: e.Cancelled | e.Decided | None = None
         self.superseded_by: str | None = None
+        self.upsets = 0
+        """Counts the events that can make a delivery missing again."""
         self.crashes = 0
         """Processes that died holding the case since its last recorded step."""
         self.work: dict[Task, Work] = {}
@@ -96,7 +98,7 @@ class State:
         self.seq += 1
         if isinstance(event, e.Stepped):
             self._step(event)
-        elif isinstance(event, e.Asked | e.Decided | e.Withdrawn):
+        elif isinstance(event, (e.Asked, e.Decided, e.Withdrawn)):
             self._review(event)
         else:
             self._lifecycle(event)
@@ -111,6 +113,7 @@ class State:
                 self.rest = event if event.known is not None else self.rest
             case e.Supplied():
                 self.inputs |= event.inputs
+                self.upsets += 1
                 self._reopen(event.at)
             case e.Upgraded():
                 self.flow_version = event.flow_version
@@ -124,7 +127,7 @@ class State:
                 self.deadline = None
 
     def _reopen(self, at: int) -> None:
-        self.deadline = at + self.opened.patience
+        self.deadline = max(at, self.opened.at) + self.opened.patience  # a fork inherits events older than itself
         self._wake(at)
 
     def _wake(self, at: int) -> None:
@@ -201,6 +204,7 @@ class State:
             history.clear()  # a person's guidance starts the count afresh
         else:
             history.append(event.points)
+        self.upsets += 1
         for author in event.authors:
             work = self.work[author]
             work.delivery, work.feedback = None, event
