@@ -1,9 +1,11 @@
 """What can happen to a case. Events hold ids, codes and refs of payloads, and never content."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
+from pydantic_core import SchemaSerializer
 
 from lastro.cases.outcomes import Origin
 from lastro.cases.policies import Criticality
@@ -40,7 +42,10 @@ class Action(Value):
     """For `send_back` of one item among many."""
 
 
-class Event(Value):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """A dataclass, since the fold matches on classes, which is several times slower on Pydantic models."""
+
     kind: str
     v: Literal[1] = 1
     at: int
@@ -48,6 +53,7 @@ class Event(Value):
     """The `Note` with this event's words."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Opened(Event):
     kind: Literal["opened"] = "opened"
     flow: str
@@ -68,23 +74,27 @@ class Opened(Event):
     forked_from: str | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Supplied(Event):
     kind: Literal["supplied"] = "supplied"
     inputs: dict[str, Held]
     files: tuple[Ref, ...] = ()
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Started(Event):
     """A process took the lease. If the case was running, the one before it died."""
 
     kind: Literal["started"] = "started"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Upgraded(Event):
     kind: Literal["upgraded"] = "upgraded"
     flow_version: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Rested(Event):
     """The case ended, or has nothing to do until a person answers or `wake_at` comes."""
 
@@ -94,20 +104,24 @@ class Rested(Event):
     known: dict[str, Held] | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Cancelled(Event):
     kind: Literal["cancelled"] = "cancelled"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Superseded(Event):
     kind: Literal["superseded"] = "superseded"
     by: str | None = None
     """None when the case was submitted again, and is the current one once more."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Overdue(Event):
     kind: Literal["overdue"] = "overdue"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Asked(Event):
     kind: Literal["asked"] = "asked"
     review: str
@@ -118,6 +132,7 @@ class Asked(Event):
     actions: dict[str, Action]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Decided(Event):
     kind: Literal["decided"] = "decided"
     review: str
@@ -125,11 +140,13 @@ class Decided(Event):
     decision: Ref
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Withdrawn(Event):
     kind: Literal["withdrawn"] = "withdrawn"
     review: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Stepped(Event):
     """One turn of a role, and what it cost."""
 
@@ -139,6 +156,7 @@ class Stepped(Event):
     micros: int = 0
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Delivered(Stepped):
     kind: Literal["delivered"] = "delivered"
     slot: str
@@ -146,6 +164,7 @@ class Delivered(Stepped):
     files: tuple[Ref, ...] = ()
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Refused(Stepped):
     """The delivery failed its own acceptance criteria."""
 
@@ -153,6 +172,7 @@ class Refused(Stepped):
     points: int
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Returned(Stepped):
     """The role sent other roles' deliveries back."""
 
@@ -163,28 +183,33 @@ class Returned(Stepped):
     points: int
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Declined(Stepped):
     """The role cannot tell."""
 
     kind: Literal["declined"] = "declined"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Referred(Stepped):
     """The role left the matter to a person."""
 
     kind: Literal["referred"] = "referred"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Skipped(Stepped):
     kind: Literal["skipped"] = "skipped"
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Disagreed(Stepped):
     kind: Literal["disagreed"] = "disagreed"
     origin: Origin
     treatment: Literal["more_evidence", "precedence", "arbiter", "person"]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Failed(Stepped):
     kind: Literal["failed"] = "failed"
     retry_at: int
@@ -200,6 +225,7 @@ class Intent(Value):
     """From this instant, absence at the target means that it never happened."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Intended(Stepped):
     kind: Literal["intended"] = "intended"
     intent: Intent
@@ -207,6 +233,7 @@ class Intended(Stepped):
     """Another case made the intent and recorded no outcome, so it is in doubt here too."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Sought(Stepped):
     """The effect was not found at the target."""
 
@@ -223,7 +250,7 @@ _AnyEvent = (
 
 
 def encode(event: Event) -> str:
-    return event.__pydantic_serializer__.to_json(event, exclude_none=True).decode()
+    return _serializer(event.__class__).to_json(event, exclude_none=True).decode()
 
 
 def decode(body: str) -> Event:
@@ -234,6 +261,11 @@ def refs_in(held: Held | None) -> list[Ref]:
     if held is None or isinstance(held, str):
         return [held] if held else []
     return [ref for item in held for ref in item if ref]
+
+
+@cache
+def _serializer(kind: type) -> SchemaSerializer:
+    return TypeAdapter(kind).serializer
 
 
 @cache

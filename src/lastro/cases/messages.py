@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from lastro.cases.events import Ref, Task
@@ -13,7 +13,6 @@ from lastro.cases.files import Contents
 from lastro.cases.notes import Note
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
-from lastro.core.values import Value
 from lastro.core.wording import Language, Reason
 from lastro.store.payloads import Payloads
 
@@ -33,7 +32,8 @@ class Trace(TypedDict):
     tentativa: Annotated[int, Field(ge=1)]
 
 
-class Message(Value):
+@dataclass(frozen=True, slots=True)
+class Message:
     """One handoff. Its field names are those of the wire format."""
 
     emissor: _Name
@@ -45,6 +45,9 @@ class Message(Value):
     confianca: Annotated[float, Field(ge=0, le=1)]
     pendencias: tuple[str, ...]
     rastro: Trace
+
+
+_MESSAGE = TypeAdapter(Message).validator
 
 
 class InvalidMessage(Exception):
@@ -105,7 +108,7 @@ class Mailroom:
             value, contents = self._decode(need, ref)
             envelope = self._envelope(state, task, need.name, item, ref, "en")
             envelope["carga"] = value
-            into.messages.append(Message.model_validate(envelope))
+            into.messages.append(_MESSAGE.validate_python(envelope))
         except ValidationError as error:
             raise InvalidMessage(need, item if need.many else None, need.problems(error)) from None
         into.contents.citations += contents.citations

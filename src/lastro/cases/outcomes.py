@@ -94,5 +94,8 @@ class Disagreement:
     to: str | None = None
 
 
+OUTCOMES = (Ask, CannotTell, Disagreement, SendBack)
+
+
 class NotSent(Exception):
     """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from types import NoneType
 from typing import Any, TypeVar, get_origin, get_type_hints
 
-from lastro.cases.outcomes import Ask, CannotTell, Disagreement, SendBack
+from lastro.cases.outcomes import OUTCOMES, Disagreement
 from lastro.cases.policies import Approval, Effect, Retry, Rounds, Sample
 from lastro.cases.slots import Slot, alternatives
 from lastro.cases.step import Step
@@ -16,7 +16,6 @@ from lastro.core.wording import Reason
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=Callable[..., Iterable[Reason | str]])
 
-_OUTCOMES = (Ask, CannotTell, Disagreement, SendBack)
 _INVALID = Problem(
     "flow_invalid",
     en=("{name} cannot be built: {problem}.", "{fix}."),
@@ -178,7 +177,7 @@ def role(
 
 
 def _deliveries(name: str, function: Callable[..., Any]) -> tuple[Slot, ...]:
-    returned = [each for each in alternatives(_hints(function).get("return", NoneType)) if each not in _OUTCOMES]
+    returned = [each for each in alternatives(_hints(function).get("return", NoneType)) if each not in OUTCOMES]
     if not returned or NoneType in returned:
         raise invalid(
             name, "its return type does not say what it delivers", "Return a type, or CannotTell in place of None"

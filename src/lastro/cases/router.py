@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -23,6 +24,8 @@ class Gap(IntEnum):
     """Its role could not tell, or ran out of budget."""
     PENDING = 3
 
+
+ABSENT, LOST, PENDING = Gap  # as globals, which the router's inner loop reads faster
 
 Cell = Ref | Gap
 Column = dict[Ref, Cell]
@@ -48,6 +51,9 @@ class Plan:
     outdated_reviews: list[str] = field(default_factory=list)
     wake_at: int | None = None
     values: dict[str, Cell | Column] = field(default_factory=dict)
+    settled: int = 0
+    """How many of the flow's first roles have simply delivered. The next plan need not look at them again."""
+    basis: tuple[State, int] | None = None
 
     def known(self) -> dict[str, Held]:
         """What the case has established."""
@@ -58,9 +64,18 @@ class Plan:
         }
 
 
-def route(flow: Flow, state: State, now: int, running: Collection[Task] = ()) -> Plan:
-    """Call each role whose needs are met and whose delivery is missing."""
-    return _Router(flow, state, now, running).plan()
+def route(flow: Flow, state: State, now: int, running: Collection[Task] = (), earlier: Plan | None = None) -> Plan:
+    """Call each role whose needs are met and whose delivery is missing. An `earlier` plan only saves time."""
+    plan = Plan(basis=(state, state.upsets))
+    if earlier and earlier.basis == plan.basis:
+        plan.values, plan.settled, plan.current = (
+            dict(earlier.values),
+            earlier.settled,
+            earlier.current[: earlier.settled],
+        )
+    else:
+        plan.values = {name: _cell(held) for name, held in state.inputs.items()}
+    return _Router(flow, state, now, running, plan).plan()
 
 
 def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
@@ -76,10 +91,9 @@ def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
 
 
 class _Router:
-    def __init__(self, flow: Flow, state: State, now: int, running: Collection[Task]) -> None:
+    def __init__(self, flow: Flow, state: State, now: int, running: Collection[Task], plan: Plan) -> None:
         self.flow, self.state, self.now, self.running = flow, state, now, running
-        self.result = Plan()
-        self.values = self.result.values
+        self.result, self.values = plan, plan.values
         self.still_wanted: set[Task] = set()
         self.promised: dict[Job, int] = {}
         """Calls that are under way or planned, and not yet charged."""
@@ -88,15 +102,15 @@ class _Router:
 
     def plan(self) -> Plan:
         state, plan = self.state, self.result
-        for name, held in state.inputs.items():
-            self.values[name] = _cell(held)
-        for role in self.flow.roles.values():
+        for index, role in islice(enumerate(self.flow.roles.values()), plan.settled, None):
             if role.name in self.flow.fan_outs:
                 self._fan_out(role)
-            else:
-                chosen, outcome = self._visit(role, None)
-                for slot in role.delivers:
-                    self.values[slot.name] = outcome if chosen in (None, slot.name) else Gap.ABSENT
+                continue
+            chosen, outcome = self._visit(role, None)
+            for slot in role.delivers:
+                self.values[slot.name] = outcome if chosen is None or chosen == slot.name else ABSENT
+            if chosen and index == plan.settled and not role.effect:
+                plan.settled += 1
         for task in state.doubts:
             self._schedule(task, state.work[task], "in_doubt")
         if state.effects or state.reviews:
@@ -113,7 +127,7 @@ class _Router:
         ]
 
     def _fan_out(self, role: Role) -> None:
-        sources = [self.values.get(name, Gap.ABSENT) for name in self.flow.fan_outs[role.name]]
+        sources = [self.values.get(name, ABSENT) for name in self.flow.fan_outs[role.name]]
         if gaps := [source for source in sources if isinstance(source, Gap)]:
             self.values.update((slot.name, max(gaps)) for slot in role.delivers)
             return
@@ -122,7 +136,7 @@ class _Router:
             chosen, outcome = self._visit(role, item)
             assert not isinstance(outcome, dict), "a flow refuses fan-out inside fan-out"
             for name, column in columns.items():
-                column[item] = outcome if chosen in (None, name) else Gap.ABSENT
+                column[item] = outcome if chosen in (None, name) else ABSENT
         self.values.update(columns)
 
     def _visit(self, role: Role, item: Ref | None) -> tuple[str | None, Cell | Column]:
@@ -132,7 +146,7 @@ class _Router:
             value = self._input(need, item)
             if not isinstance(value, Gap):
                 inputs.append((need.name, value))
-            elif value is Gap.PENDING:
+            elif value is PENDING:
                 return None, value
             elif not need.optional:
                 gap = max(gap or value, value)
@@ -146,17 +160,17 @@ class _Router:
         if work.delivery:
             return work.delivery.slot, _cell(work.delivery.value)
         if work.ending:
-            return None, Gap.ABSENT if isinstance(work.ending, e.Skipped) else Gap.LOST
+            return None, ABSENT if isinstance(work.ending, e.Skipped) else LOST
         return None, self._start(role, task, work)
 
     def _input(self, need: Slot, item: Ref | None) -> Held | Gap:
-        value = self.values.get(need.name, Gap.ABSENT)
+        value = self.values.get(need.name, ABSENT)
         if not isinstance(value, dict):
             return value
         if not need.many:
-            return value.get(item or "", Gap.ABSENT)
-        worst = max((cell for cell in value.values() if isinstance(cell, Gap)), default=Gap.ABSENT)
-        return worst if worst is Gap.PENDING or (worst is Gap.LOST and not need.with_gaps) else _items(value)
+            return value.get(item or "", ABSENT)
+        worst = max((cell for cell in value.values() if isinstance(cell, Gap)), default=ABSENT)
+        return worst if worst is PENDING or (worst is LOST and not need.with_gaps) else _items(value)
 
     def _effect(self, task: Task) -> Task:
         """An effect never runs again, so the task that did it, or is doing it, stands for any later one."""
@@ -168,15 +182,15 @@ class _Router:
     def _start(self, role: Role, task: Task, work: Work) -> Gap:
         state = self.state
         if state.stopped or task in state.doubts or task in self.running or work.review:
-            return Gap.PENDING
+            return PENDING
         if role.sample and _lot(state.opened.root, task) >= role.sample.share(state.opened.criticality):
             self.result.unsampled.append(task)
-            return Gap.ABSENT
+            return ABSENT
         if not work.answered and not self._fund(task):
             self.result.unfunded.append(task)
-            return Gap.LOST
+            return LOST
         self._schedule(task, work, self._why(task, work))
-        return Gap.PENDING
+        return PENDING
 
     def _why(self, task: Task, work: Work) -> Why:
         if work.failures or work.sends:
@@ -214,13 +228,11 @@ class _Router:
 
 
 def _cell(held: Held) -> Cell | Column:
-    return held if isinstance(held, str) else {item: value or Gap.LOST for item, value in held}
+    return held if isinstance(held, str) else {item: value or LOST for item, value in held}
 
 
 def _items(column: Column) -> e.Items:
-    return tuple(
-        (item, None if isinstance(cell, Gap) else cell) for item, cell in column.items() if cell is not Gap.ABSENT
-    )
+    return tuple((item, None if isinstance(cell, Gap) else cell) for item, cell in column.items() if cell is not ABSENT)
 
 
 def _lot(case: str, task: Task) -> float:

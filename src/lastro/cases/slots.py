@@ -55,7 +55,9 @@ class Slot:
 
     @cached_property
     def adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.annotation)
+        adapter: TypeAdapter[Any] = TypeAdapter(self.annotation)
+        adapter.rebuild()
+        return adapter
 
     @cached_property
     def whole(self) -> TypeAdapter[Any]:
@@ -78,10 +80,10 @@ class Slot:
 
     def encode(self, value: object, contents: Contents) -> bytes:
         # What is wrong with a value is for `decode` to say, field by field.
-        return self.adapter.dump_json(value, by_alias=True, round_trip=True, warnings=False, context=contents)
+        return self.adapter.serializer.to_json(value, by_alias=True, round_trip=True, warnings=False, context=contents)
 
     def decode(self, wire: bytes | str, contents: Contents | None = None) -> Any:
-        return self.adapter.validate_json(wire, context=contents)
+        return self.adapter.validator.validate_json(wire, context=contents)
 
     def problems(self, error: ValidationError) -> list[Reason]:
         """What is wrong, without repeating the values, which may be personal."""
@@ -91,8 +93,12 @@ class Slot:
         ]
 
     def _is_one(self, value: object) -> bool:
+        return isinstance(value, self._class) if self._class else value is not None
+
+    @cached_property
+    def _class(self) -> type | None:
         kind = get_origin(self.base) or self.base
-        return isinstance(value, kind) if isinstance(kind, type) and not issubclass(kind, dict) else value is not None
+        return kind if isinstance(kind, type) and kind is not Any and not issubclass(kind, dict) else None
 
 
 def alternatives(annotation: Any) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """A case's log in words: who got what, gave what, why, and how long it took."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
 from lastro.cases import events as e
@@ -109,7 +110,9 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
 
 def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reason, list[Reason]]:
     name = event.kind
-    values = {field: value for field, value in event if isinstance(value, str)} | ({"by": note.by} if note.by else {})
+    values: dict[str, object] = {each.name: getattr(event, each.name) for each in fields(event)} | (
+        {"by": note.by} if note.by else {}
+    )
     details = [*note.reasons, *(point.reason for point in note.open_points)]
     match event:
         case e.Opened():
