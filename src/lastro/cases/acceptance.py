@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError
 
-from lastro.cases.desk import Desk
 from lastro.cases.events import Held
 from lastro.cases.files import Contents, File
 from lastro.cases.roles import Role
+from lastro.cases.shown import Shown
 from lastro.cases.slots import Slot
 from lastro.cases.step import Step
 from lastro.core.evidence import Citation
@@ -113,7 +113,7 @@ class Gate:
 
     role: Role
     step: Step
-    desk: Desk
+    shown: Shown
     inputs: Mapping[str, Any]
 
     def accept(self, value: object) -> Parcel:
@@ -124,9 +124,9 @@ class Gate:
         raise Refusal([_WRONG_TYPE(found=type(value).__name__, wanted=wanted)])
 
     def check(self, parcel: Parcel) -> Parcel:
-        missing = self.desk.faults(parcel.citations) if parcel.citations else []
+        missing = self.shown.faults(parcel.citations) if parcel.citations else []
         missing += [
-            _FOREIGN_FILE(name=file.name) for file in parcel.files if not (file.source or file in self.desk.files)
+            _FOREIGN_FILE(name=file.name) for file in parcel.files if not (file.source or file in self.shown.files)
         ]
         values = {**self.inputs, parcel.slot.label: parcel.value}
         for criterion in self.role.criteria:
@@ -138,7 +138,7 @@ class Gate:
 
     def cited(self, citations: Iterable[Citation]) -> tuple[Citation, ...]:
         citations = tuple(citations)
-        if missing := self.desk.faults(citations):
+        if missing := self.shown.faults(citations):
             raise Refusal(missing)
         return citations
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from lastro.cases.acceptance import Parcel, wire_of
-from lastro.cases.desk import Shelf
 from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.questions import as_json
+from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
 from lastro.core.clock import from_micros
@@ -88,7 +88,7 @@ class Case:
 
     def open(self, file: File) -> Source:
         """The contents of a file in one of the case's values."""
-        return Shelf(self._payloads).source(file)
+        return PinnedFiles(self._payloads).source(file)
 
     def result_json(self) -> Any:
         return as_json(wire_of(self._known[self._goal], self._payloads)) if self._goal else None

@@ -58,7 +58,7 @@ class Catalog:
         if name not in self._flows and module not in ("", "__main__"):
             for value in _contents(module).values():
                 if isinstance(value, Flow) and value.name == name:
-                    return self.add(value)
+                    return value  # not added: another module may have a flow of the same name
         return self.find(name)
 
 

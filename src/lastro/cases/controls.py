@@ -9,12 +9,12 @@ from functools import partial
 from lastro.cases import closing
 from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel
-from lastro.cases.desk import Shelf
 from lastro.cases.flow import Flow
 from lastro.cases.log import CASE_NOT_FOUND, DAMAGED, Log
 from lastro.cases.notes import Note
 from lastro.cases.questions import ask_whether_to_go_on
 from lastro.cases.router import route
+from lastro.cases.shown import PinnedFiles
 from lastro.cases.state import FINAL
 from lastro.core.clock import Clock, from_micros
 from lastro.core.errors import LastroError, Problem
@@ -106,7 +106,7 @@ def supply(log: Log, flow: Flow, parcels: Sequence[Parcel], by: str) -> None:
         held = {parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels}
         if held.items() <= log.state.inputs.items():
             return
-        files = Shelf(log.payloads).pin(file for parcel in parcels for file in parcel.files)
+        files = PinnedFiles(log.payloads).pin(file for parcel in parcels for file in parcel.files)
         now = log.clock.micros()
         log.add(e.Supplied(at=now, inputs=held, files=files, note=Note(by=by).stage(log.payloads)))
         for review in route(flow, log.state, now).outdated_reviews:

@@ -9,7 +9,6 @@ from lastro.cases import closing, controls, inputs, upgrades
 from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel, Refusal
 from lastro.cases.catalog import Catalog
-from lastro.cases.desk import Desk, Shelf
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
 from lastro.cases.leases import Leases
@@ -18,6 +17,7 @@ from lastro.cases.notes import Note
 from lastro.cases.policies import Profile
 from lastro.cases.questions import ask_whether_to_go_on
 from lastro.cases.runner import Runner
+from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import FINAL, State
 from lastro.cases.step import Progress, Step
 from lastro.cases.tracing import case_span
@@ -61,18 +61,21 @@ class Engine:
     stopping: Callable[[], bool]
     """Once true, cases finish the steps under way and go back to the queue."""
 
-    def open(self, flow: Flow, parcels: Sequence[Parcel], requester: str) -> tuple[Log, Shelf]:
+    def open(self, flow: Flow, parcels: Sequence[Parcel], requester: str) -> tuple[Log, PinnedFiles]:
         """The case for these inputs. A new one is only pending in its log, so that starting it shares the commit."""
         given = {parcel.slot.name for parcel in parcels}
         if missing := [name for name, slot in flow.inputs.items() if not slot.optional and name not in given]:
             raise inputs.MISSING(flow=flow.name, inputs=missing)
         payloads = Payloads(self.store)
-        log, shelf = Log(self.store, self.clock, payloads.ref(_identity(flow, parcels))[:16], payloads), Shelf(payloads)
+        log, pinned = (
+            Log(self.store, self.clock, payloads.ref(_identity(flow, parcels))[:16], payloads),
+            PinnedFiles(payloads),
+        )
         if log.load():
-            return log, shelf
-        files = shelf.pin(file for parcel in parcels for file in parcel.files)
+            return log, pinned
+        files = pinned.pin(file for parcel in parcels for file in parcel.files)
         purpose = flow.purpose or " | ".join(slot.label for slot in flow.goal)
-        profile = self._intake(flow, parcels, shelf, log.case, purpose)
+        profile = self._intake(flow, parcels, pinned, log.case, purpose)
         log.add(
             e.Opened(
                 at=self.clock.micros(),
@@ -92,7 +95,7 @@ class Engine:
                 root=log.case,
             )
         )
-        return log, shelf
+        return log, pinned
 
     def submit(self, log: Log, *, queue: bool) -> None:
         """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
@@ -103,10 +106,10 @@ class Engine:
                 log.load()
             controls.make_current(log)
 
-    def finish(self, log: Log, shelf: Shelf, progress: Progress | None, wait: float) -> None:
+    def finish(self, log: Log, pinned: PinnedFiles, progress: Progress | None, wait: float) -> None:
         """Advance until the case ends or waits for a person, sitting out other processes and pauses up to `wait`."""
         while True:
-            advanced = self.advance(log, shelf, progress)
+            advanced = self.advance(log, pinned, progress)
             state = log.state
             if advanced and state.status != "running":
                 pause = None if state.wake_at is None else (state.wake_at - self.clock.micros()) / 1e6
@@ -117,7 +120,7 @@ class Engine:
                 self.clock.sleep(_POLL_SECONDS)
             log.load()
 
-    def advance(self, log: Log, shelf: Shelf, progress: Progress | None = None) -> bool:
+    def advance(self, log: Log, pinned: PinnedFiles, progress: Progress | None = None) -> bool:
         """Take the lease and do whatever is due. False if a live process holds the case."""
         state = log.state
         if state.status == "running":
@@ -139,7 +142,7 @@ class Engine:
                 log.commit((holder, self.leases.expiry()) if state.status == "running" else None)
             except Duplicate:
                 return False
-            runner = Runner(flow, log, shelf, progress, self.stopping)
+            runner = Runner(flow, log, pinned, progress, self.stopping)
             try:
                 runner.advance()
             except (KeyboardInterrupt, LastroError):
@@ -192,14 +195,14 @@ class Engine:
             return
         closing.pause(log, "waiting")
 
-    def _intake(self, flow: Flow, parcels: Sequence[Parcel], shelf: Shelf, case: str, purpose: str) -> Profile:
+    def _intake(self, flow: Flow, parcels: Sequence[Parcel], pinned: PinnedFiles, case: str, purpose: str) -> Profile:
         if not flow.intake_hook:
             return Profile()
         values = dict.fromkeys(flow.inputs) | {parcel.slot.name: parcel.value for parcel in parcels}
         files = [file for parcel in parcels for file in parcel.files]
-        desk = Desk("intake", {file.kind for file in files}, shelf)
-        desk.files = files
-        return flow.intake_hook(values, Step(case=case, goal=purpose, _desk=desk, _clock=self.clock)) or Profile()
+        shown = Shown("intake", {file.kind for file in files}, pinned)
+        shown.files = files
+        return flow.intake_hook(values, Step(case=case, goal=purpose, _shown=shown, _clock=self.clock)) or Profile()
 
 
 def _identity(flow: Flow, parcels: Sequence[Parcel]) -> bytes:

@@ -250,7 +250,8 @@ _AnyEvent = (
 
 
 def encode(event: Event) -> str:
-    return _serializer(event.__class__).to_json(event, exclude_none=True).decode()
+    kind: type = type(event)
+    return _serializer(kind).to_json(event, exclude_none=True).decode()
 
 
 def decode(body: str) -> Event:

@@ -11,7 +11,6 @@ from lastro.cases import events as e
 from lastro.cases import ledger, questions
 from lastro.cases.acceptance import Parcel, Refusal, wire_of
 from lastro.cases.attempts import Attempt, Result
-from lastro.cases.desk import Shelf
 from lastro.cases.disagreements import Treatment
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log, Write
@@ -19,6 +18,7 @@ from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.outcomes import CannotTell, NotSent, SendBack
 from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
+from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
 from lastro.core.errors import InputError, LastroError
 from lastro.core.wording import Reason, Wording
@@ -58,8 +58,8 @@ _AND_MORE = Wording("and_more", en="And {count} more.", pt="E mais {count}.")
 class Recorder:
     """Records one turn of one role. The turn's cost goes on the first event that it adds."""
 
-    def __init__(self, flow: Flow, log: Log, shelf: Shelf, task: e.Task, why: e.Why) -> None:
-        self.flow, self.log, self.shelf, self.task, self.why = flow, log, shelf, task, why
+    def __init__(self, flow: Flow, log: Log, pinned: PinnedFiles, task: e.Task, why: e.Why) -> None:
+        self.flow, self.log, self.pinned, self.task, self.why = flow, log, pinned, task, why
         self.role = flow.roles[task.role]
         self._calls = self._micros = 0
 
@@ -102,7 +102,7 @@ class Recorder:
                 self._disagree(result, attempt)
 
     def deliver(self, parcel: Parcel, attempt: Attempt, by: str | None = None) -> None:
-        step, opened, payloads = attempt.gate.step, attempt.gate.desk.opened, self.log.payloads
+        step, opened, payloads = attempt.gate.step, attempt.gate.shown.opened, self.log.payloads
         note = None
         if parcel.citations or step.left_open or opened or by or step.confidence != 1:
             note = Note(
@@ -114,7 +114,7 @@ class Recorder:
             ).stage(payloads)
         value, files, write = (
             parcel.stage(payloads),
-            self.shelf.pin(parcel.files) if parcel.contents.files else (),
+            self.pinned.pin(parcel.files) if parcel.contents.files else (),
             None,
         )
         if intent := self.log.state.doubts.get(self.task):
@@ -173,7 +173,7 @@ class Recorder:
         offers = [
             offer for offer in matter.offers if offer.action.does != "send_back" or self._can_redo(offer.action.slot)
         ]
-        self.shelf.pin(file for offer in offers if offer.parcel for file in offer.parcel.files)
+        self.pinned.pin(file for offer in offers if offer.parcel for file in offer.parcel.files)
         requester = Note.load(self.log.payloads, self.log.state.opened.note).by
         questions.ask(self.log, replace(matter, offers=offers), self.task, owner=self.owner, requester=requester)
 
@@ -188,8 +188,8 @@ class Recorder:
         elif action.does == "send_back":
             self.send_back(slots[action.slot or ""], [Reason.of(decision.reason)], action.item)
         else:
-            slot, desk = slots[action.slot or ""], attempt.gate.desk
-            desk.citations += question.evidence
+            slot, shown = slots[action.slot or ""], attempt.gate.shown
+            shown.citations += question.evidence
             try:
                 if action.value is None:
                     parcel = attempt.gate.check(Parcel.parse(slot, decision.answer or ""))

@@ -8,13 +8,13 @@ from lastro.cases import closing, safeguards
 from lastro.cases import events as e
 from lastro.cases.acceptance import Gate, Parcel, Refusal
 from lastro.cases.attempts import Attempt, Result, Threads
-from lastro.cases.desk import Desk, Shelf
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log
 from lastro.cases.messages import InvalidMessage, Mailroom
 from lastro.cases.notes import Note
 from lastro.cases.recorder import Recorder
 from lastro.cases.router import Plan, Turn, route, seconds_left
+from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import Work
 from lastro.cases.step import Progress, Step
 from lastro.inbox.reviews import Decision
@@ -27,9 +27,9 @@ _NEW = Work()
 
 class Runner:
     def __init__(
-        self, flow: Flow, log: Log, shelf: Shelf, progress: Progress | None, stopping: Callable[[], bool]
+        self, flow: Flow, log: Log, pinned: PinnedFiles, progress: Progress | None, stopping: Callable[[], bool]
     ) -> None:
-        self.flow, self.log, self.shelf = flow, log, shelf
+        self.flow, self.log, self.pinned = flow, log, pinned
         self._progress, self._stopping = progress, stopping
         self._mailroom = Mailroom(log.case, log.payloads)
         self._threads = Threads()
@@ -116,8 +116,8 @@ class Runner:
         task, log, state = turn.task, self.log, self.log.state
         role, work = self.flow.roles[task.role], state.work.get(task, _NEW)
         received = self._mailroom.receive(state, task, role.needs)
-        desk = Desk(role.name, role.reads, self.shelf)
-        desk.citations, desk.files = received.contents.citations, received.contents.files
+        shown = Shown(role.name, role.reads, self.pinned)
+        shown.citations, shown.files = received.contents.citations, received.contents.files
         step = Step(
             case=log.case,
             goal=self._goal,
@@ -127,13 +127,13 @@ class Runner:
             attempt=work.attempt,
             feedback=Note.load(log.payloads, work.feedback.note).reasons if work.feedback else (),
             messages=tuple(received.messages),
-            _desk=desk,
+            _shown=shown,
             _clock=log.clock,
             _progress=self._progress,
         )
         # Cutting an effect short for the budget's sake would only put it in doubt.
         limits = [limit for limit in (role.retry.timeout, None if role.effect else seconds) if limit is not None]
-        gate, precedence = Gate(role, step, desk, received.values), self.flow.around(role.name).precedence
+        gate, precedence = Gate(role, step, shown, received.values), self.flow.around(role.name).precedence
         return Attempt(task, turn.why, gate, log.clock, precedence, log.clock.micros(), min(limits, default=None))
 
     def _call(self, attempts: list[Attempt]) -> None:
@@ -176,7 +176,7 @@ class Runner:
         return True
 
     def _recorder(self, task: e.Task, why: e.Why) -> Recorder:
-        return Recorder(self.flow, self.log, self.shelf, task, why)
+        return Recorder(self.flow, self.log, self.pinned, task, why)
 
     @cached_property
     def _goal(self) -> str:

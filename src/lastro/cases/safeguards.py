@@ -159,7 +159,7 @@ def _approval(recorder: Recorder, attempt: Attempt, approval: Approval) -> Matte
     if approval.send_back:
         offers.append(Offer.send_back(role.need(approval.send_back)))
     text = Reason.of(role.hooks["question"](gate.inputs, gate.step))
-    return Matter("approval", text, offers, approval.to, gate.desk.citations, True, proposal=_inputs(recorder))
+    return Matter("approval", text, offers, approval.to, gate.shown.citations, True, proposal=_inputs(recorder))
 
 
 def _inputs(recorder: Recorder) -> dict[str, object]:

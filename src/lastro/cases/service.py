@@ -8,12 +8,12 @@ from typing import Any
 
 from lastro.cases import controls, inputs, inspection
 from lastro.cases.case import Case, Summary
-from lastro.cases.desk import Shelf
 from lastro.cases.engine import Engine
 from lastro.cases.events import Status
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log
 from lastro.cases.notes import Note
+from lastro.cases.shown import PinnedFiles
 from lastro.cases.step import Progress
 from lastro.cases.timeline import timeline
 from lastro.core.clock import from_micros
@@ -51,12 +51,12 @@ class Cases:
 
         Inputs are told apart by their types; `named` gives those that are not, as in `{"Text:draft": text}`.
         """
-        log, shelf = self._open(flow, values, named)
+        log, pinned = self._open(flow, values, named)
         if log.events:
             self._engine.catch_up()
             log.load()
         self._engine.submit(log, queue=False)
-        self._engine.finish(log, shelf, progress, wait)
+        self._engine.finish(log, pinned, progress, wait)
         return self._view(log)
 
     def submit(self, flow: Flow | str, *values: object, named: Named = None) -> Case:
@@ -73,7 +73,7 @@ class Cases:
         """Go on from the last finished step, with whatever people have decided since."""
         self._engine.catch_up()
         log = self._load(case)
-        self._engine.finish(log, Shelf(log.payloads), progress, wait)
+        self._engine.finish(log, PinnedFiles(log.payloads), progress, wait)
         return self._view(log)
 
     def get(self, case: str) -> Case:
@@ -132,7 +132,7 @@ class Cases:
     def flow_of(self, case: str) -> Flow:
         return self._engine.flow_of(self._load(case).state)
 
-    def _open(self, flow: Flow | str, values: Sequence[object], named: Named) -> tuple[Log, Shelf]:
+    def _open(self, flow: Flow | str, values: Sequence[object], named: Named) -> tuple[Log, PinnedFiles]:
         flow = self._engine.catalog.find(flow)
         return self._engine.open(flow, inputs.pack(flow, values, named or {}), self._requester)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from lastro.cases.desk import Desk
 from lastro.cases.files import File
 from lastro.cases.messages import Message
 from lastro.cases.policies import Criticality
+from lastro.cases.shown import Shown
 from lastro.core.clock import Clock
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
@@ -42,13 +42,13 @@ class Step:
     """From 0 to 1, sent with the delivery. A role that judges, rather than computes, should set it."""
     left_open: list[tuple[Reason, str | None]] = field(default_factory=list, repr=False)
 
-    _desk: Desk = field(repr=False)
+    _shown: Shown = field(repr=False)
     _clock: Clock = field(repr=False)
     _progress: Progress | None = field(default=None, repr=False)
 
     def open(self, file: File) -> Source:
         """Read a file that is among the role's inputs and of a kind in its `reads`. It may then be cited."""
-        return self._desk.open(file)
+        return self._shown.open(file)
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""
@@ -56,7 +56,7 @@ class Step:
 
     def progress(self, done: int, total: int) -> None:
         if self._progress:
-            self._progress(self._desk.role, done, total)
+            self._progress(self._shown.role, done, total)
 
     def now(self) -> datetime:
         return self._clock.now()

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lastro.cases import controls
-from lastro.cases.desk import Shelf
 from lastro.cases.engine import Engine
 from lastro.cases.leases import RECLAIMED, Leases
+from lastro.cases.shown import PinnedFiles
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError
 from lastro.store import Database, outbox
@@ -108,7 +108,7 @@ class Worker:
             return
         try:
             log = controls.load(engine.store, self.clock, case)
-            engine.advance(log, Shelf(log.payloads))
+            engine.advance(log, PinnedFiles(log.payloads))
         except Exception as error:
             if STORE_FAILED.describes(error):
                 raise

@@ -32,7 +32,7 @@ _MISQUOTED = Wording(
 )
 
 
-class Shelf:
+class PinnedFiles:
     """A case's pinned files. Each is loaded and parsed once, however many steps open it."""
 
     def __init__(self, payloads: Payloads) -> None:
@@ -59,19 +59,19 @@ class Shelf:
         return self._payloads.ref_of_digest(bytes.fromhex(file.sha256))
 
 
-class Desk:
-    def __init__(self, role: str, reads: Collection[str], shelf: Shelf) -> None:
+class Shown:
+    def __init__(self, role: str, reads: Collection[str], pinned: PinnedFiles) -> None:
         self.role = role
         self.files: list[File] = []
         self.citations: list[Citation] = []
         self.opened: dict[tuple[str, str], Source] = {}
         self._reads = reads
-        self._shelf = shelf
+        self._pinned = pinned
 
     def open(self, file: File) -> Source:
         if file.kind not in self._reads or file not in self.files:
             raise _OUT_OF_REACH(role=self.role, name=file.name, kind=file.kind)
-        source = self._shelf.source(file)
+        source = self._pinned.source(file)
         self.opened[source.name, source.version] = source
         return source
 
@@ -82,9 +82,9 @@ class Desk:
 
 
 class _Check:
-    def __init__(self, desk: Desk) -> None:
-        self._opened = desk.opened
-        self._given = set(desk.citations)
+    def __init__(self, shown: Shown) -> None:
+        self._opened = shown.opened
+        self._given = set(shown.citations)
 
     def fault(self, citation: Citation) -> Reason | None:
         if citation in self._given:
