@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from copy import copy
-from typing import Any, Self
+from typing import Self
 
 from lastro.cases import controls
 from lastro.cases.case import Case
@@ -13,7 +13,8 @@ from lastro.cases.catalog import Catalog
 from lastro.cases.engine import Engine
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS, Leases
-from lastro.cases.service import Cases
+from lastro.cases.service import LONGEST_PAUSE, Cases, Named
+from lastro.cases.step import Progress
 from lastro.core.clock import Clock
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import DECIDED, Reviews
@@ -46,15 +47,22 @@ class Lastro:
         self._leases = Leases(self._database, self._clock, lease)
         self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
 
-    def run(self, flow: Flow | str, *inputs: object, **options: Any) -> Case:
+    def run(
+        self,
+        flow: Flow | str,
+        *inputs: object,
+        named: Named = None,
+        progress: Progress | None = None,
+        wait: float = LONGEST_PAUSE,
+    ) -> Case:
         """Run a case until it ends or waits for a person. Short for `cases.run`."""
-        return self.cases.run(flow, *inputs, **options)
+        return self.cases.run(flow, *inputs, named=named, progress=progress, wait=wait)
 
-    async def arun(self, flow: Flow | str, *inputs: object, **options: Any) -> Case:
+    async def arun(self, flow: Flow | str, *inputs: object, named: Named = None, wait: float = LONGEST_PAUSE) -> Case:
         """`run`, without blocking the event loop."""
         import asyncio
 
-        return await asyncio.to_thread(self.run, flow, *inputs, **options)
+        return await asyncio.to_thread(self.run, flow, *inputs, named=named, wait=wait)
 
     def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
         """A workspace for someone else, on the same connections."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "o", "a", "cinto", "corda", "altura", "vigia", "tanque", "exame", "luva", "queda", "de"]
+WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "o", "a", "cinto", "altura", "vigia", "exame", "luva", "queda", "de"]
 WIDTH, LAYERS, HEADS = 32, 2, 4
 
 
