@@ -1,6 +1,7 @@
 """A state machine in which anything may happen between two actions, and in the middle of one."""
 
 import os
+import sys
 from contextlib import suppress
 
 from hypothesis import Phase, settings
@@ -10,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from lastro import InputError, LastroError, NotSent
 from lastro.store.database import STORE_FAILED
 from lastro.testing import Crash
-from tests.proof.world import LEASE, SEND_WITHIN, SETTLE, Order, World, store_failure
+from tests.proof.world import LEASE, SEND_WITHIN, SETTLE, Order, store_failure
 
 DEPTH = int(os.environ.get("LASTRO_TEST_DEPTH", "1"))
 """Multiplies the number of histories tried."""
@@ -33,9 +34,10 @@ mishaps = st.lists(st.tuples(points, st.integers(0, 3), st.sampled_from(["crash"
 
 
 class Machine(RuleBasedStateMachine):
-    def __init__(self, db):
+    def __init__(self, world):
         super().__init__()
-        self.world = World(db)
+        self.world = world
+        world.empty()
         self.seen = []
 
     @initialize(order=orders)
@@ -60,10 +62,8 @@ class Machine(RuleBasedStateMachine):
         self.world.check_targets()
 
     def teardown(self):
-        try:
+        if not sys.exception():
             self.world.finish()
-        finally:
-            self.world.close()
 
     def submit(self, order):
         self.world.lastro.cases.submit("payment", order)
@@ -141,9 +141,9 @@ class Escaped(BaseException):
     """Carries a bug out of a role, where an `Exception` would be recorded as that role's failure."""
 
 
-def explore(db, histories, *, shrink=True):
+def explore(world, histories, *, shrink=True):
     phases = [Phase.generate, *([Phase.shrink] if shrink else [])]
     options = settings(
         max_examples=histories * DEPTH, stateful_step_count=10, phases=phases, report_multiple_bugs=False
     )
-    run_state_machine_as_test(lambda: Machine(db), settings=options)
+    run_state_machine_as_test(lambda: Machine(world), settings=options)

@@ -6,7 +6,7 @@ import pytest
 
 from lastro import Effect, Flow, LastroError, NotSent, SendBack, Step, role
 from lastro.cases import controls
-from lastro.cases.desk import Shelf
+from lastro.cases.shown import PinnedFiles
 from lastro.testing import Crash
 from tests.proof.world import Filing, Order, Payable, Quote, Receipt
 
@@ -104,7 +104,7 @@ def test_a_case_that_ends_while_it_is_being_escalated_is_not_started_again(world
     stale = controls.load(engine.store, world.clock, case.id)
     cases.resume(case.id)
     world.clock.advance(days=8)
-    engine.advance(stale, Shelf(stale.payloads))
+    engine.advance(stale, PinnedFiles(stale.payloads))
     assert [entry["kind"] for entry in cases.timeline(case.id)].count("started") == 1
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from lastro import Approval, Ask, Choice, Effect, Flow, InputError, Lastro, Profile, Retry, Step, Value, role
 from lastro.cases import controls
 from lastro.cases import events as e
-from lastro.cases.desk import Shelf
+from lastro.cases.shown import PinnedFiles
 from lastro.cases.state import FINAL
 from lastro.store import Store
 from lastro.store.database import STORE_FAILED
@@ -66,14 +66,19 @@ class World:
 
     def __init__(self, db, *, parallel=1):
         self.db, self.clock = db, Watch()
-        self.mishap = lambda point: None
-        self.arrivals = []
-        self.approved = set()
-        self.unapproved = []
         self.flow = self._flow(parallel)
         self._open()
-        for table in self.database.tables() - {"store_format", "tenants"}:
-            with self.database.transaction() as connection:
+        self.empty()
+
+    def empty(self):
+        """Start afresh, which costs far less than a new store."""
+        self.mishap = lambda point: None
+        self.arrivals, self.approved, self.unapproved = [], set(), []
+        self.clock.readings = 0
+        tables = {"cases", "events", "effects", "reviews", "outbox", "payloads", "procrastinate_jobs"}
+        tables &= self.database.tables()
+        with self.database.transaction() as connection:
+            for table in tables:
                 connection.run(f"DELETE FROM {table}", {})
 
     def reopen(self):
@@ -87,7 +92,7 @@ class World:
         """What a worker does with a job."""
         engine = self.lastro._engine
         log = controls.load(engine.store, self.clock, case)
-        engine.advance(log, Shelf(log.payloads))
+        engine.advance(log, PinnedFiles(log.payloads))
 
     def work(self):
         """Deliver each case that the store says is due, as workers would, until none has a time to wake."""
