@@ -1,7 +1,5 @@
 """One story, told again for each of its writes to the store, with that write failing."""
 
-import itertools
-
 from lastro import InputError, LastroError
 from lastro.store.database import STORE_FAILED
 from lastro.testing import Crash
@@ -16,7 +14,7 @@ FAILURES = {
 
 def fail_each_write(world, failure):
     """Gives the number of writes in the story."""
-    for nth in itertools.count():
+    for nth in range(1000):
         world.empty()
         world.mishap = fuse = Fuse(nth, *FAILURES[failure])
         tell_story(world)
@@ -26,6 +24,7 @@ def fail_each_write(world, failure):
         assert statuses[:2] == ["cancelled", "completed"]
         if fuse.left >= 0:
             return nth
+    raise AssertionError("the story never ends")
 
 
 class Fuse:

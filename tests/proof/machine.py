@@ -29,7 +29,8 @@ actions = st.one_of(
     st.tuples(st.just("wait"), st.sampled_from([1, LEASE, SEND_WITHIN + SETTLE, 8 * 86_400])),
 )
 points = st.sampled_from(["before commit", "after commit", "in role", "before send", "after send"])
-mishaps = st.lists(st.tuples(points, st.integers(0, 3), st.sampled_from(["crash", "error"]) | actions), max_size=4)
+blows = st.sampled_from(["crash", "error"]) | actions
+mishaps = st.lists(st.tuples(points, st.integers(0, 3), blows), max_size=4)
 """Each is a kind of point, how many of that kind pass first, and what happens there."""
 
 
@@ -56,6 +57,12 @@ class Machine(RuleBasedStateMachine):
     def approve_and_go_on(self, mishaps):
         self._do(("decide", 0, 0, 70))
         self._through(mishaps, ("work",))
+
+    @rule(point=st.sampled_from(["after send", "before send"]), skipped=st.integers(0, 2), blow=blows, then=mishaps)
+    def strike_at_a_send(self, point, skipped, blow, then):
+        """Sends are few and matter most, so they are not left to chance."""
+        self._do(("submit", Order(id=f"new {len(self.world.cases())}", amount=50)))
+        self._through([(point, skipped, blow), *then], ("work",))
 
     @invariant()
     def no_effect_is_repeated_unapproved_or_forgotten(self):

@@ -10,6 +10,14 @@ from typing import Annotated
 import typer
 
 from lastro.cli.session import Session
+from lastro.core.wording import Wording
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_STOPPING = Wording(
+    "worker_stopping",
+    en="Stopping once the steps under way have finished. A second signal stops at once, and loses nothing.",
+    pt="Parando assim que as etapas em curso terminarem. Um segundo sinal para na hora, sem perder nada.",
+)
 
 
 def worker(
@@ -29,11 +37,16 @@ def worker(
 
     stop = threading.Event()
 
-    def on_signal(number: int, _: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once, which is safe too
-        threading.Thread(target=stop.set).start()  # the interrupted code may hold the event's lock
+    def wind_down() -> None:
+        stop.set()
+        logging.getLogger("lastro").info("%s", session.text(_STOPPING()))
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    def on_signal(*_: object) -> None:
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once, which is safe too
+        threading.Thread(target=wind_down).start()  # the interrupted code may hold the event's lock
+
+    for number in _SIGNALS:
         session.closing.callback(signal.signal, number, signal.signal(number, on_signal))
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("lastro").setLevel(logging.INFO)
