@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from copy import copy
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lastro.cases import controls
 from lastro.cases.case import Case
@@ -18,7 +18,13 @@ from lastro.cases.step import Progress
 from lastro.core.clock import Clock
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import DECIDED, Reviews
+from lastro.knowledge.service import Knowledge
+from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, open_database, outbox
+
+if TYPE_CHECKING:
+    from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.search.results import Results
 
 DEFAULT_DB = ".lastro/lastro.db"
 
@@ -44,6 +50,7 @@ class Lastro:
         self._catalog = Catalog(flows)
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
+        self._shelves: dict[str, Shelf] = {}
         self._leases = Leases(self._database, self._clock, lease)
         self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
 
@@ -63,6 +70,14 @@ class Lastro:
         import asyncio
 
         return await asyncio.to_thread(self.run, flow, *inputs, named=named, wait=wait)
+
+    @property
+    def documents(self) -> "Documents":
+        return self.knowledge.documents
+
+    def search(self, text: str, **options: Any) -> "Results":
+        """The passages that best answer a question. Short for `knowledge.search`."""
+        return self.knowledge.search(text, **options)
 
     def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
         """A workspace for someone else, on the same connections."""
@@ -92,6 +107,8 @@ class Lastro:
         self.tenant = tenant
         self.principal = Principal(principal) if isinstance(principal, str) else principal
         self._store = Store(self._database, tenant)
+        self.knowledge = Knowledge(Desk.open(self._store, self._shelves, self._clock, self.principal))
+        self.settings = self.knowledge.settings
         self._engine = Engine(self._store, self._clock, self._leases, self._catalog, self._catch_up, stopping)
         self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
         self.cases = Cases(self._engine, self.reviews, self.principal.name)

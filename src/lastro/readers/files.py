@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lastro.core.errors import Problem
+from lastro.readers.encoding import decode
 
 MAX_FILE_MB = 256
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "_category_.json", "_category_.yml"}
@@ -43,6 +44,19 @@ def read_bytes(path: Path) -> bytes:
         if path.stat().st_size > MAX_FILE_MB << 20:
             raise TOO_LARGE(file=path, limit=MAX_FILE_MB)
         return path.read_bytes()
+    except OSError as error:
+        raise _explained(error, path) from error
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers. A file of any size streams, unless it is UTF-16 or UTF-32."""
+    try:
+        if path.is_dir():
+            raise FOLDER(file=path)
+        with path.open("rb") as file:
+            is_wide = b"\0" in file.peek(4)[:4]
+            lines = decode(read_bytes(path)).split("\n") if is_wide else map(decode, file)
+            yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     except OSError as error:
         raise _explained(error, path) from error
 

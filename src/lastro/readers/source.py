@@ -76,6 +76,10 @@ class Source:
             self._tables[key] = read_table(self.name, self.version, headers, key)
         return self._tables[key]
 
+    def sheets(self) -> list[Sheet]:
+        """A table's cells as the file has them, hidden sheets included."""
+        return list(self._sheets.values())
+
     def document(self) -> Document:
         """The file as passages, with what it says of itself."""
         return self._document
@@ -139,7 +143,7 @@ class Source:
 
     def _layouts(self) -> Iterator[Sequence[Sheet]]:
         """The sheets, and then the file cut by each less likely delimiter that finds the same rows."""
-        yield list(self._sheets.values())
+        yield self.sheets()
         for delimiter in delimiters(self.text)[1:] if self._kind == "csv" else ():
             with suppress(InputError):
                 if (sheet := read_delimited(self.name, self.text, delimiter)).records == self._sheets[""].records:

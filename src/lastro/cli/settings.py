@@ -1,0 +1,50 @@
+"""`lastro glossary` and `lastro zone`: a tenant's own words and its time zone."""
+
+from typing import Annotated
+
+import typer
+
+from lastro.cli.session import Session, command
+from lastro.core.wording import Wording
+
+glossary = typer.Typer(help="The tenant's abbreviations, which a search expands.")
+
+_COLUMNS = Wording("cli.glossary_columns", en="Term|Meaning", pt="Termo|Significado")
+_EMPTY = Wording("cli.glossary_empty", en="The glossary is empty.", pt="O glossário está vazio.")
+
+
+@command(glossary)
+def add(session: Session, term: str, meaning: list[str]) -> None:
+    """Define a term, or define it again."""
+    session.lastro.settings.define(term, " ".join(meaning))
+    list_terms(session)
+
+
+@command(glossary, "list")
+def list_terms(session: Session) -> None:
+    """List the terms with their meanings."""
+    terms = session.lastro.settings.glossary()
+    if session.json:
+        session.print_json({"glossary": terms})
+    elif terms:
+        session.table(session.text(_COLUMNS()).split("|"), terms.items())
+    else:
+        session.say(_EMPTY())
+
+
+@command(glossary)
+def remove(session: Session, term: str) -> None:
+    """Take a term out."""
+    session.lastro.settings.undefine(term)
+    list_terms(session)
+
+
+def zone(session: Session, name: Annotated[str | None, typer.Argument(help="Such as America/Manaus.")] = None) -> None:
+    """Show or set the time zone in which the tenant's dates are whole days."""
+    settings = session.lastro.settings
+    if name is not None:
+        settings.set_zone(name)
+    if session.json:
+        session.print_json({"zone": settings.zone().key})
+    else:
+        session.say(settings.zone().key)

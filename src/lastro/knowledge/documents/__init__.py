@@ -1,0 +1,1 @@
+"""Documents: their admission, their versions and their review."""

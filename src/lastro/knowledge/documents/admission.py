@@ -1,0 +1,283 @@
+"""Whether a document may come in, and what its coming changes. Nothing here writes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import PurePath
+from typing import Any
+
+from lastro.core.errors import Problem
+from lastro.core.period import Period, last_instant
+from lastro.core.wording import Reason, Wording
+from lastro.knowledge.documents.arrivals import Arrival
+from lastro.knowledge.documents.card import Card, encode_card
+from lastro.knowledge.documents.declared import Status, from_front_matter, status_named
+from lastro.knowledge.documents.editions import whole_source
+from lastro.knowledge.documents.history import Change, History, details
+from lastro.knowledge.documents.indexing import Indexed, index
+from lastro.knowledge.documents.redaction import redactor
+from lastro.knowledge.documents.report import Entry
+from lastro.knowledge.documents.series import series_of
+from lastro.knowledge.shelf import Catalogue
+from lastro.readers import Document
+from lastro.store.payloads import Payloads
+
+_LONGEST_ID = 500
+_CARD_FIELDS = {each.name for each in fields(Card)}
+_NO_CARD = Card("")
+
+_BAD_ID = Problem(
+    "bad_document_id",
+    en=("{file} has an id that is blank, too long or has control characters.", "Give it a short, readable id."),
+    pt=("{file} tem um id vazio, longo demais ou com caracteres de controle.", "Dê a ele um id curto e legível."),
+)
+_OWNERLESS = Problem(
+    "document_ownerless",
+    en=("{file} has no owner.", "Name who answers for it with --owner, in its front matter or in an inventory."),
+    pt=("{file} não tem dono.", "Informe quem responde por ele com --owner, no front matter ou em um inventário."),
+)
+_DRAFT = Problem(
+    "document_draft",
+    en=("{file} is a draft: {sign}.", "Add the approved text. If this is it, add it with --status approved."),
+    pt=("{file} é um rascunho: {sign}.", "Adicione o texto aprovado. Se for este, use --status approved."),
+)
+SUPERSEDED = Problem(
+    "document_superseded",
+    en=(
+        "{file} is a superseded copy: {sign}.",
+        "To keep it for the dates when it held, add it with --status approved and --valid-until.",
+    ),
+    pt=(
+        "{file} é uma versão superada: {sign}.",
+        "Para mantê-lo nas datas em que valeu, adicione-o com --status approved e --valid-until.",
+    ),
+)
+_REVOKED = Problem(
+    "document_revoked",
+    en=("{file} was revoked: {reason}", "Take it out of the folder, or add it with --reinstate."),
+    pt=("{file} foi revogado: {reason}", "Tire-o da pasta, ou adicione-o com --reinstate."),
+)
+_NO_READERS = Problem(
+    "document_needs_readers",
+    en=("{file} is {classification} and names no readers.", "Give --readers ROLE,ROLE, or '*' for the whole tenant."),
+    pt=("{file} é {classification} e não define leitores.", "Informe --readers PAPEL,PAPEL, ou '*' para todos."),
+)
+_BACKWARDS = Problem(
+    "validity_backwards",
+    en=("{file} would be valid from {first} until {last}, which is never.", "Check the two dates."),
+    pt=("{file} valeria de {first} até {last}, ou seja, nunca.", "Confira as duas datas."),
+)
+_DECLARED = Wording("documents.declared_so", en="it is declared so", pt="foi declarado assim")
+_MARKED = Wording("documents.marked", en='it is marked "{mark}"', pt='está marcado como "{mark}"')
+_OLD_VERSION = Wording(
+    "documents.old_version", en="it is a replaced version of {id}", pt="é uma versão já substituída de {id}"
+)
+_READERS_KEPT = Wording(
+    "documents.readers_kept",
+    en="Only {readers} may read it, as before. --readers '*' opens it to the whole tenant.",
+    pt="Só {readers} pode lê-lo, como antes. --readers '*' o abre a todos.",
+)
+_READERS_OVERRIDDEN = Wording(
+    "documents.readers_overridden",
+    en="Its front matter names other readers, and was overridden: {readers}.",
+    pt="O front matter define outros leitores, e foi desconsiderado: {readers}.",
+)
+_OTHER_FILE = Wording(
+    "documents.other_file",
+    en="The earlier version came from {path}. If this is another document, give it its own --id.",
+    pt="A versão anterior veio de {path}. Se este é outro documento, dê a ele um --id próprio.",
+)
+
+
+@dataclass(slots=True)
+class Plan:
+    """What to write for one document, if its history is still the one that was `seen`."""
+
+    arrival: Arrival
+    seen: History | None
+    entry: Entry
+    period: Period
+    changes: list[tuple[Change, Indexed | None]] = field(default_factory=list)
+    series: str | None = None
+    keeps_file: bool = False
+
+
+@dataclass(frozen=True)
+class Admission:
+    options: Mapping[str, Any]
+    reinstate: bool
+    now: int
+
+    def plan(self, arrival: Arrival, catalogue: Catalogue) -> Plan:
+        """Raises `InputError` with the reason for turning it away. A version already kept is not read again."""
+        source = arrival.source
+        if not source.name.strip() or len(source.name) > _LONGEST_ID or re.search("[\0-\x1f]", source.name):
+            raise _BAD_ID(file=arrival.place)
+        history = catalogue.histories.get(source.name)
+        kept = history.editions.get(source.version) if history else None
+        facts = kept.facts if kept else _facts(arrival, catalogue)
+        own = from_front_matter(arrival.place, facts["metadata"]) if "metadata" in facts else {}
+        declared = {**own, **arrival.listed, **self.options}
+        card = _card(arrival, history, declared)
+        self._check_standing(arrival, catalogue, card, declared.get("status"), is_new=not kept)
+        period = _period(arrival, catalogue, declared) or (kept and kept.period) or Period()
+
+        entry = Entry(source.name, source.version, "unchanged")
+        plan = Plan(arrival, history, entry, period, series=facts.get("series"))
+        if history and card.sensitive != history.card.sensitive:
+            plan.changes += _indexed_again(catalogue, history, card)
+        if not (history and kept and self._stands(arrival, catalogue, history, kept, period)):
+            dates = period.start, period.end
+            edition = Change(source.name, "edition", source.version, *dates, encode_card(card), arrival.path)
+            indexed = None if kept else index(source, card.sensitive, file=arrival.file)
+            plan.changes.append((edition._replace(details=details(**facts)), indexed))
+            plan.keeps_file = not kept and "ref" in facts
+        elif card != history.card:
+            plan.changes.append((Change(source.name, "described", card=encode_card(card)), None))
+        plan.changes += ((change, None) for change in self._reviews(source.name, catalogue, history, declared))
+        plan.entry = _entry(plan, facts, card, tuple(_notes(arrival, history, card, own, declared)))
+        if history and kept and history.path_of(source.version) != arrival.path:
+            plan.changes.append((Change(source.name, "described", source.version, path=arrival.path), None))
+        return plan
+
+    def _check_standing(
+        self, arrival: Arrival, catalogue: Catalogue, card: Card, status: Status | None, *, is_new: bool
+    ) -> None:
+        sign = _DECLARED()
+        if status is None and is_new and arrival.file:
+            known = arrival.source.name in catalogue.histories
+            for mark in _marks(arrival, by_name=not known):
+                if (named := status_named(mark)) in ("draft", "superseded"):
+                    status, sign = named, _MARKED(mark=mark)
+            if not known and arrival.source.name == arrival.file and (id := _replaced_in(catalogue, arrival, card)):
+                status, sign = "superseded", _OLD_VERSION(id=id)
+        if status in ("draft", "superseded"):
+            raise (_DRAFT if status == "draft" else SUPERSEDED)(file=arrival.place, sign=sign)
+
+    def _stands(self, arrival: Arrival, catalogue: Catalogue, history: History, kept: Change, period: Period) -> bool:
+        """Whether a version that was added before still holds as it is now declared."""
+        if history.is_revoked(kept) and (revocation := history.last("revoked")):
+            if not self.reinstate:
+                raise _REVOKED(file=arrival.place, reason=revocation.facts["reason"])
+            return False
+        if period != kept.period:
+            return False
+        if history.standing.kind == "superseded" and kept is history.latest:
+            successor = catalogue.histories.get(history.standing.facts.get("by", ""))
+            return bool(successor and successor.timeline())
+        return any(piece.version == kept.version for piece in history.timeline())
+
+    def _reviews(
+        self, id: str, catalogue: Catalogue, history: History | None, declared: Mapping[str, Any]
+    ) -> Iterator[Change]:
+        if day := declared.get("reviewed_on"):
+            earlier = [change for change in history.changes if change.kind == "reviewed"] if history else []
+            at = min(last_instant(day, catalogue.zone), self.now)
+            if all(each.facts.get("on") != str(day) and each.happened_at < at for each in earlier):
+                yield Change(id, "reviewed", details=details(at=at, on=str(day)))
+
+
+def _facts(arrival: Arrival, catalogue: Catalogue) -> dict[str, Any]:
+    """What is kept of a version beside its passages."""
+    source = arrival.source
+    document = source.document()
+    facts = {
+        "title": document.title,
+        "edition": document.edition,
+        "aliases": document.aliases,
+        "metadata": document.metadata,
+        "ocr_pages": sorted({passage.page or 1 for passage in document.passages if passage.ocr}),
+    }
+    if arrival.file:
+        facts |= {"file": arrival.file, **series_of(arrival.file, document)}
+    if arrival.file or len(document.passages) > 1:  # a lone passage is its own original
+        facts["ref"] = Payloads(catalogue.store).ref(source.data)
+    return {name: value for name, value in facts.items() if value}
+
+
+def _card(arrival: Arrival, history: History | None, declared: Mapping[str, Any]) -> Card:
+    """What nobody declares stays as it was, so that adding a folder again never widens who reads a file in it."""
+    given = {name: value for name, value in declared.items() if name in _CARD_FIELDS}
+    if "review_every" in declared:
+        given["review_days"] = declared["review_every"]
+    card = replace(history.card if history else _NO_CARD, **given)
+    if not card.owner:
+        raise _OWNERLESS(file=arrival.place)
+    is_secret = card.classification in ("confidential", "restricted")
+    was_accepted = history is not None and history.card == card
+    if is_secret and not (card.readers or card.sensitive or "readers" in declared or was_accepted):
+        raise _NO_READERS(file=arrival.place, classification=card.classification)
+    return card
+
+
+def _period(arrival: Arrival, catalogue: Catalogue, declared: Mapping[str, Any]) -> Period | None:
+    first, last = declared.get("valid_from"), declared.get("valid_until")
+    if first is None and last is None:
+        return None
+    period = Period.between(first, last, catalogue.zone)
+    if period.start >= period.end:
+        raise _BACKWARDS(file=arrival.place, first=first, last=last)
+    return period
+
+
+def _marks(arrival: Arrival, *, by_name: bool) -> Iterator[str]:
+    """Where people write "draft": a folder, either end of a file's name, a running header, or above the text."""
+    document: Document = arrival.source.document()
+    if by_name:
+        name = re.findall(r"[^\W\d_]{2,}", PurePath(arrival.file or "").stem)
+        yield from (*arrival.folders, *name[:1], *name[-1:])
+    opening = "" if arrival.source.is_table else document.passages[0].plain.partition("\n")[0]
+    for line in (*document.margins, opening, *([] if document.title in str(arrival.file) else [document.title])):
+        yield from map(str.strip, re.split(r"\s[-–—|]\s|[()\[\]]", line))
+
+
+def _replaced_in(catalogue: Catalogue, arrival: Arrival, card: Card) -> str | None:
+    """The document for the same readers in which a later version took the place of these very bytes."""
+
+    def replaced() -> dict[str, History]:
+        changed = (history for history in catalogue.histories.values() if len(history.changes) > 1)
+        return {
+            version: history
+            for history in changed
+            if (answering := {piece.version for piece in history.timeline()})
+            for version in history.editions.keys() - answering
+        }
+
+    other = catalogue.remember("replaced", replaced).get(arrival.source.version)
+    return (
+        other.id if other and (other.card.collection, other.card.readers) == (card.collection, card.readers) else None
+    )
+
+
+def _indexed_again(catalogue: Catalogue, history: History, card: Card) -> Iterator[tuple[Change, Indexed]]:
+    for version, edition in history.editions.items():
+        source = whole_source(catalogue.store, history, version)
+        yield Change(history.id, "indexed", version), index(source, card.sensitive, file=edition.facts.get("file"))
+
+
+def _notes(
+    arrival: Arrival, history: History | None, card: Card, own: Mapping[str, Any], declared: Mapping[str, Any]
+) -> Iterator[Reason]:
+    if own.get("readers") and own["readers"] != card.readers:
+        yield _READERS_OVERRIDDEN(readers=own["readers"])
+    if history and arrival.source.version in history.editions:
+        return
+    yield from arrival.source.document().notes
+    if card.readers and "readers" not in declared:
+        yield _READERS_KEPT(readers=card.readers)
+    if history and history.id == arrival.file and history.path != arrival.path:
+        yield _OTHER_FILE(path=history.path)
+
+
+def _entry(plan: Plan, facts: Mapping[str, Any], card: Card, notes: tuple[Reason, ...]) -> Entry:
+    if not plan.changes:
+        return plan.entry._replace(notes=notes)
+    is_read = not plan.seen or plan.entry.version not in plan.seen.editions
+    edition = facts.get("edition")
+    return plan.entry._replace(
+        outcome="updated" if plan.seen else "added",
+        passages=len(plan.arrival.source.passages()) if is_read else 0,
+        edition=edition and redactor(card.sensitive).text(edition),
+        ocr_pages=tuple(facts.get("ocr_pages", ())) if is_read else (),
+        notes=notes,
+    )

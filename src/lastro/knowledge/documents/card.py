@@ -1,0 +1,39 @@
+"""Who answers for a document, and who may read it."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Literal
+
+Authority = Literal["AUTHORITATIVE", "TRUSTED", "VERIFIED", "UNVERIFIED"]
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """The latest card of a document applies to all its versions, at any recorded time."""
+
+    owner: str
+    authority: Authority = "UNVERIFIED"
+    classification: str = "internal"
+    collection: str = "documents"
+    readers: tuple[str, ...] = ()
+    """The roles that may read it. None means the whole tenant."""
+    sensitive: tuple[str, ...] = ()
+    """Patterns and columns that only the `cleared` roles see."""
+    cleared: tuple[str, ...] = ()
+    review_days: int | None = None
+
+    def hides_from(self, roles: frozenset[str]) -> bool:
+        return bool(self.sensitive) and roles.isdisjoint(self.cleared)
+
+
+@lru_cache(maxsize=1024)  # most documents share a few cards
+def encode_card(card: Card) -> str:
+    defaults = asdict(Card(""))
+    return json.dumps({name: value for name, value in asdict(card).items() if value != defaults[name]})
+
+
+@lru_cache(maxsize=1024)
+def decode_card(text: str) -> Card:
+    values = json.loads(text)
+    return Card(**values | {name: tuple(value) for name, value in values.items() if isinstance(value, list)})

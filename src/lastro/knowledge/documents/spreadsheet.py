@@ -1,0 +1,50 @@
+"""An inventory spreadsheet: a row for each file, with what is declared of it."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lastro.core.errors import InputError, LastroError
+from lastro.core.wording import Reason, Wording
+from lastro.knowledge.documents.declared import SYNONYMS, understood
+from lastro.readers import Column, Row, Source
+
+_DATES = ("valid_from", "valid_until", "reviewed_on")
+_COLUMNS = [
+    Column("file", required=True, synonyms=("arquivo", "nome do arquivo", "file name", "path", "caminho", "documento")),
+    Column("id", "code", synonyms=("identificador",)),
+    *(Column(name, "date" if name in _DATES else "text", synonyms=others) for name, others in SYNONYMS.items()),
+]
+
+_IGNORED = Wording(
+    "documents.ignored_columns",
+    en="{file}: these columns were not used: {headers}.",
+    pt="{file}: estas colunas não foram usadas: {headers}.",
+)
+_TWICE = Wording(
+    "documents.listed_twice", en="Row {row} names the same file.", pt="A linha {row} cita o mesmo arquivo."
+)
+
+
+class Listing(NamedTuple):
+    row: Row
+    file: str
+    """With forward slashes, whatever system wrote it."""
+    id: str | None
+    declared: dict[str, Any] | LastroError
+
+
+def read_inventory(path: Path) -> tuple[list[Listing], list[Reason]]:
+    """The rows, and notes on what was left out. A row with a bad value carries its error, to refuse only its file."""
+    table = Source.read(path).table(_COLUMNS)
+    listings: dict[str, Listing] = {}
+    for row in table:
+        file = row["file"].replace("\\", "/").removeprefix("./")
+        if file in listings:
+            raise row.problem("file", _TWICE(row=listings[file].row.number))
+        try:
+            declared: dict[str, Any] | LastroError = understood({name: row[name] for name in SYNONYMS}, row.problem)
+        except InputError as error:
+            declared = error
+        listings[file] = Listing(row, file, row["id"], declared)
+    ignored = [_IGNORED(file=path.name, headers=table.other_headers)] if table.other_headers else []
+    return list(listings.values()), [*table.notes, *ignored]

@@ -1,0 +1,91 @@
+"""The stages that need no model. Their scores are in the same unit, so they add up."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from lastro.knowledge.index import addresses
+from lastro.knowledge.index.terms import Word, keyword
+from lastro.knowledge.search.query import Query, pairs
+from lastro.knowledge.search.view import Matches, Scores, View, best
+
+_K1, _B = 0.9, 0.6
+_WHOLE_WORD = 0.3
+_PAIR = 0.3
+_KEYWORD = 0.2
+_GLOSSARY = 0.7
+_MENTION = 1.0
+_OWN_ADDRESS = 4.0  # above a passage that only cites the clause, which scores as a mention and as words
+_LINK = 0.1
+_MOST_LINKING, _MOST_LINKS, _MOST_TARGETS = 5, 8, 4
+
+
+def exact(view: View, query: Query) -> Scores:
+    """Passages that mention an identifier of the question, and above them those that it names."""
+    scores = view.zeros()
+    for weight, identifiers in ((_MENTION, query.identifiers), (_OWN_ADDRESS, query.addresses)):
+        for identifier in identifiers:
+            found = view.matches(*identifier.spellings)
+            scores[found.rows] += weight * _rarity(view, found)
+    return scores
+
+
+def keywords(view: View, query: Query) -> Scores:
+    """Passages with words of the question in their own heading, or in their document's aliases and tags."""
+    scores = view.zeros()
+    for word in _distinct(query.words):
+        found = view.matches(keyword(word))
+        scores[found.rows] += _KEYWORD * min(_rarity(view, found), _rarity(view, view.matches(*word.stems)))
+    return scores
+
+
+def bm25(view: View, phrase: Sequence[Word]) -> Scores:
+    """Over stems, whole words and pairs of stems, in a passage and in the headings above it."""
+    weights = {word.stems: 1.0 for word in phrase} | {(word.whole,): _WHOLE_WORD for word in phrase}
+    found = [
+        (weight, view.matches(*terms)) for terms, weight in (weights | dict.fromkeys(pairs(phrase), _PAIR)).items()
+    ]
+    if not any(len(each.rows) for _, each in found):
+        return view.zeros()
+    rows = np.concatenate([each.rows for _, each in found])
+    counts = np.concatenate([each.counts for _, each in found]).astype(np.float64)
+    worth = np.repeat([weight * _rarity(view, each) for weight, each in found], [len(each.rows) for _, each in found])
+    saturation = _K1 * (1 - _B + _B * view.lengths[rows] / view.lengths.mean())
+    return np.bincount(rows, worth * counts * (_K1 + 1) / (counts + saturation), view.size).astype(np.float64)
+
+
+def glossary(view: View, query: Query) -> Scores:
+    return sum((_GLOSSARY * bm25(view, phrase) for phrase in query.expansions.values()), view.zeros())
+
+
+def links(view: View, scores: Scores) -> Scores:
+    """What the best passages point to gains a share of their score: one step, and never past them."""
+    linking = best(scores, _MOST_LINKING)
+    followed = [
+        (row, target)
+        for row, passage in zip(linking, view.passages(linking), strict=True)
+        for link in passage.links[:_MOST_LINKS]
+        if (target := addresses.target(view.origin(row).history.id, link))
+    ]
+    view.load([target for _, target in followed])
+    gains = view.zeros()
+    for row, target in followed:
+        rows = np.sort(view.matches(target).rows)[:_MOST_TARGETS]
+        gains[rows] = np.maximum(gains[rows], _LINK * (scores[row] - scores[rows]))
+    return gains
+
+
+def coverage(view: View, query: Query, row: int) -> float:
+    """The share of the question's words that a passage has, the rare ones counting for more."""
+    found = [view.matches(*word.stems) for word in _distinct(query.words)]
+    total = sum(_rarity(view, each) for each in found)
+    return sum(_rarity(view, each) for each in found if row in each.rows) / total if total else 0.0
+
+
+def _rarity(view: View, found: Matches) -> float:
+    return math.log1p((view.size - len(found.rows) + 0.5) / (len(found.rows) + 0.5))
+
+
+def _distinct(phrase: Sequence[Word]) -> list[Word]:
+    return list({word.stems[0]: word for word in phrase}.values())

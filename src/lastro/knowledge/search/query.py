@@ -1,0 +1,91 @@
+"""A question as the terms that each stage looks for."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from lastro.knowledge.index import addresses
+from lastro.knowledge.index.terms import Term, Word, is_stop_word, keyword, pair, tokens, words
+
+_MOST_WORDS = 256
+_CODE = re.compile(r"(?<![^\W_])(?:[^\W\d_]+[-_]?|[^\W\d_]{2,3} |[A-Z]{4,6} )\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"(?<![\w.,-])(?:\d+(?:\.\d+){2,}|\d{5,})(?![\w,])")
+_CLAUSE = re.compile(
+    r"(?i)\b(?:anexo|annex) [ivx\d]+(?:,? (?:item )?\d+(?:\.\d+)*)?\b|\bart(?:igo|\.)? ?\d+|\d+(?:\.\d{1,2})+\b"
+    r"|\b(?:cl[aá]usula|clause|item) \d+\b(?!\.\d)"
+)
+_CLAUSE_WORDS = re.compile(r"(?i)\b(?:cl[aá]usula|clause|item)\b|(?<=\bart)igo")
+_SYMBOL = re.compile(r"[^\W\d]\w*(?:[.:/][\w{}/-]+)+")
+
+
+class Identifier(NamedTuple):
+    text: str
+    spellings: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    words: list[Word]
+    identifiers: list[Identifier]
+    """Codes that a passage may mention, such as WP-10231, NR 35 or 35.4.2.2."""
+    addresses: list[Identifier]
+    """Clause numbers and semantic ids, which a passage may have as its own."""
+    expansions: dict[str, list[Word]]
+    """What the glossary adds."""
+
+    @classmethod
+    def parse(cls, text: str, glossary: Mapping[str, str]) -> "Query":
+        found = tokens(text)[:_MOST_WORDS]
+        expansions = {added: words(tokens(added)) for added in _expansions(text, found, glossary)}
+        identifiers, named = (list(dict.fromkeys(each))[:_MOST_WORDS] for each in (_codes(text), _addresses(text)))
+        return cls(text, words(found), identifiers, named, expansions)
+
+    @property
+    def expanded(self) -> str:
+        """The question with what the glossary adds, for a model to read."""
+        return " ".join([self.text, *(f"({added})" for added in self.expansions)])
+
+    def terms(self) -> set[Term]:
+        terms = {term for each in (*self.identifiers, *self.addresses) for term in each.spellings}
+        for phrase in (self.words, *self.expansions.values()):
+            terms.update(term for word in phrase for term in (word.whole, keyword(word), *word.stems))
+            terms.update(term for spellings in pairs(phrase) for term in spellings)
+        return terms
+
+
+def pairs(phrase: Sequence[Word]) -> list[tuple[Term, ...]]:
+    """Each two neighbours, in each language."""
+    return [tuple(map(pair, first.stems, second.stems)) for first, second in pairwise(phrase)]
+
+
+def _codes(text: str) -> Iterator[Identifier]:
+    for code in _CODE.findall(text):
+        if len(parts := words(tokens(code))) == 2:
+            yield Identifier(code, pairs(parts)[0])
+    for number in _NUMBER.findall(text):
+        yield Identifier(number, words(tokens(number))[0].stems)
+
+
+def _addresses(text: str) -> Iterator[Identifier]:
+    for label in _CLAUSE.findall(text):
+        yield Identifier(label, (addresses.clause_number(_CLAUSE_WORDS.sub("", label)),))
+    for name in _SYMBOL.findall(text):
+        yield Identifier(name, (addresses.symbol(name),))
+
+
+def _expansions(text: str, found: list[str], glossary: Mapping[str, str]) -> Iterator[str]:
+    asked = [word.stems[0] for word in words(found)]
+    for term, meaning in glossary.items():
+        short = tokens(term)
+        # OS is an "ordem de serviço" and os is an article.
+        has_term = term in re.findall(r"\w+", text) if all(map(is_stop_word, short)) else _has_run(found, short)
+        has_meaning = _has_run(asked, [word.stems[0] for word in words(tokens(meaning))])
+        if has_term != has_meaning:
+            yield meaning if has_term else term
+
+
+def _has_run(whole: Sequence[object], run: Sequence[object]) -> bool:
+    return bool(run) and any(whole[at : at + len(run)] == run for at, each in enumerate(whole) if each == run[0])

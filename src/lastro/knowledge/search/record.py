@@ -1,0 +1,99 @@
+"""The record of each search: who asked what and when, of which revision, and what they were given."""
+
+import json
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from lastro.core.clock import from_micros
+from lastro.inbox.reviews import Decision
+from lastro.knowledge.scope import Names, Scope
+from lastro.knowledge.shelf import Catalogue, Desk
+from lastro.store import Store, Transaction
+from lastro.store.payloads import Payloads
+
+if TYPE_CHECKING:
+    from lastro.knowledge.search.results import Results
+
+_PAGE = 500
+_LAST_INSTANT = 253_402_214_400_000_000  # the eve of the year 10000
+
+
+def record_query(
+    desk: Desk, catalogues: Sequence[Catalogue], scope: Scope, text: str, results: "Results", case: str | None
+) -> None:
+    """Hits are kept as addresses, without their quotes, so the record never outlives a permission to read them."""
+    now = desk.clock.micros()
+    known_at = max(now, *(each.revision.recorded_at for each in catalogues))
+    body = {
+        "question": text,
+        "roles": sorted(scope.roles),
+        "collections": None if scope.collections is None else sorted(scope.collections),
+        "at": from_micros(min(scope.at, _LAST_INSTANT)).isoformat(),
+        "known_at": from_micros(known_at if scope.known_at is None else scope.known_at).isoformat(),
+        "revision": catalogues[0].revision.number,
+        "global_revision": catalogues[-1].revision.number,
+        "mode": results.mode,
+        "answered": results.answered,
+        "hits": [
+            {name: value for name, value in hit.citation.to_json().items() if name != "quote"} | {"score": hit.score}
+            for hit in results.hits
+        ],
+    }
+    payloads = Payloads(desk.own.store)
+    row = {"id": f"q-{secrets.token_hex(8)}", "by": desk.principal.name, "case": case, "now": now}
+    ref = payloads.stage(json.dumps(body).encode())
+
+    def write(transaction: Transaction) -> None:
+        payloads.save(transaction)
+        transaction.query("INSERT INTO queries VALUES (:tenant, :now, :id, :by, :case, :ref)", ref=ref, **row)
+
+    desk.own.store.write(write)
+
+
+def recorded_queries(
+    desk: Desk, *, by: str | None = None, case: str | None = None, roles: Names | None = None, limit: int = 50
+) -> list[dict[str, Any]]:
+    """The newest first, each with what people went on to decide in its case.
+
+    A search made with a role that the reader lacks is left out, since its hits name what the reader may not see.
+    """
+    held, store = desk.roles(roles), desk.own.store
+    readable = (query for query in _newest_first(store, by, case) if held.issuperset(query["roles"]))
+    return [query | {"decisions": _decisions(store, query)} for query in islice(readable, limit)]
+
+
+def _newest_first(store: Store, by: str | None, case: str | None) -> Iterator[dict[str, Any]]:
+    where = (" AND asked_by = :by" if by else "") + (" AND case_id = :case" if case else "")
+    asked_at, last = _LAST_INSTANT, ""
+    while rows := store.query(
+        "SELECT asked_at, id, asked_by, case_id, content FROM queries"
+        " JOIN payloads ON payloads.tenant = :tenant AND ref = body"
+        f" WHERE queries.tenant = :tenant AND (asked_at, id) < (:asked_at, :last){where}"
+        " ORDER BY asked_at DESC, id DESC LIMIT :page",
+        asked_at=asked_at,
+        last=last,
+        by=by,
+        case=case,
+        page=_PAGE,
+    ):
+        for asked_at, last, asked_by, case_id, body in rows:
+            when = from_micros(asked_at).isoformat()
+            yield {"id": last, "asked_at": when, "by": asked_by, "case": case_id, **json.loads(body)}
+
+
+def _decisions(store: Store, query: dict[str, Any]) -> list[dict[str, Any]]:
+    if not query["case"]:
+        return []
+    rows = store.query(
+        "SELECT decision FROM reviews WHERE tenant = :tenant AND case_id = :case AND decision IS NOT NULL"
+        " ORDER BY opened_at",
+        case=query["case"],
+    )
+    decisions = (Decision.model_validate_json(Payloads(store)[ref]) for (ref,) in rows)
+    return [
+        decision.model_dump(mode="json", exclude={"answer"})
+        for decision in decisions
+        if decision.at.isoformat() >= query["asked_at"]
+    ]

@@ -1,0 +1,43 @@
+"""One principal's way into a tenant's knowledge. Each part is imported on first use, since most commands need none."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from lastro.knowledge.scope import Names
+from lastro.knowledge.settings import Settings
+from lastro.knowledge.shelf import Desk
+
+if TYPE_CHECKING:
+    from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.search.results import Results
+
+
+class Knowledge:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.settings = Settings(desk)
+
+    @property
+    def shared(self) -> "Knowledge":
+        """The global knowledge, which every tenant reads. Whoever serves tenants must not let them write to it."""
+        return Knowledge(replace(self.desk, own=self.desk.shared))
+
+    @property
+    def documents(self) -> "Documents":
+        from lastro.knowledge.documents.service import Documents
+
+        return Documents(self.desk)
+
+    def search(self, text: str, **options: Any) -> "Results":
+        """Takes the options of `lastro.knowledge.search.pipeline.search`."""
+        from lastro.knowledge.search.pipeline import search
+
+        return search(self.desk, text, **options)
+
+    def queries(
+        self, *, by: str | None = None, case: str | None = None, roles: Names | None = None, limit: int = 50
+    ) -> list[dict[str, Any]]:
+        """The record of searches, newest first, without those made with a role that `roles` lack."""
+        from lastro.knowledge.search.record import recorded_queries
+
+        return recorded_queries(self.desk, by=by, case=case, roles=roles, limit=limit)
