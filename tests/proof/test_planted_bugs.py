@@ -20,7 +20,7 @@ REPEATED = "an effect was repeated"
 )
 def test_the_state_machine_finds(file, bug, finding):
     with closing(World(file)) as world, BUGS[bug], pytest.raises(AssertionError, match=finding):
-        explore(world, 150, shrink=False)
+        explore(world, 60, shrink=False)
 
 
 def test_failing_each_write_finds_a_decision_that_is_lost_with_one(file):
