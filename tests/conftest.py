@@ -13,6 +13,9 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 
+# No test, fixture or process that they start fetches a model or calls a provider, unless it names one itself.
+os.environ.update(LASTRO_EMBEDDER="none", LASTRO_RERANKER="none")
+
 
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):

@@ -127,7 +127,8 @@ def test_without_the_extra_there_are_no_models_and_the_error_says_how_to_install
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     monkeypatch.delitem(sys.modules, "lastro.inference.encoder", raising=False)
     monkeypatch.delenv("LASTRO_EMBEDDER_URL", raising=False)
+    monkeypatch.delenv("LASTRO_EMBEDDER")
 
-    assert Models.from_environment() == Models()
+    assert Models.from_environment() == Models(lack_extra=True)
     with pytest.raises(LastroError, match=r"pip install '\.\[semantic\]'"):
         LocalEmbedder().embed_query("a luva")

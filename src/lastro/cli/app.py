@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from lastro.cli import audit, cases, docs, queries, reviews, search, settings, worker
+from lastro.cli import audit, cases, docs, queries, reviews, search, search_eval, settings, worker
 from lastro.cli.session import command, printable
 from lastro.core.errors import InputError, LastroError, Problem
 from lastro.core.wording import Language, default_language, language_of
@@ -42,7 +42,9 @@ app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 command(app)(worker.worker)
 app.add_typer(docs.app, name="docs")
+command(docs.app)(search.embed)
 command(app)(search.search)
+command(app, "search-eval")(search_eval.search_eval)
 command(app)(queries.queries)
 app.add_typer(settings.glossary, name="glossary")
 command(app)(settings.zone)

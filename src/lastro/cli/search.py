@@ -1,17 +1,25 @@
 """`lastro search`: from a question to the passages that answer it."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from lastro.cli.docs import AsRole, Collections
+from lastro.cli.docs import AsRole, Collections, Global
 from lastro.cli.session import Session
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
     from lastro.knowledge.search.results import Hit, Results
+
+At = Annotated[str | None, typer.Option(metavar="DATE", help="What was in force then. By default, now.")]
+KnownAt = Annotated[str | None, typer.Option(metavar="DATE", help="What had been recorded by then.")]
+Mode = Annotated[
+    Literal["lexical", "hybrid", "rerank"] | None,
+    typer.Option(help="Words alone, with vectors, or also reranked. By default, the best installed."),
+]
 
 _ONE_OR_MANY = Problem(
     "query_or_queries",
@@ -27,16 +35,22 @@ _NO_ANSWER = Wording("cli.no_answer", en="The base has no answer to this.", pt="
 _NEAREST = Wording("cli.nearest", en="The nearest passages:", pt="Os trechos mais próximos:")
 _REVOKED = Wording("cli.hit_revoked", en="since revoked", pt="revogado depois")
 _STALE = Wording("cli.hit_stale", en="review overdue", pt="revisão atrasada")
+_EMBEDDED = Wording(
+    "cli.embedded",
+    en="Vectors made: {made:number}. Reused: {reused:number}. Passages that need none: {not_needed:number}.",
+    pt="Vetores criados: {made:number}. Reaproveitados: {reused:number}. Trechos que dispensam: {not_needed:number}.",
+)
 
 
 def search(
     session: Session,
     query: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="A question or an identifier.")] = None,
     queries: Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help='Lines of {"_id", "text"}.')] = None,
-    at: Annotated[str | None, typer.Option(metavar="DATE", help="What was in force then. By default, now.")] = None,
-    known_at: Annotated[str | None, typer.Option(metavar="DATE", help="What had been recorded by then.")] = None,
+    at: At = None,
+    known_at: KnownAt = None,
     roles: AsRole = None,
     collections: Collections = None,
+    mode: Mode = None,
     limit: Annotated[int, typer.Option(min=1, help="At most this many passages.")] = 10,
     max_chars: Annotated[int | None, typer.Option(min=1, help="At most this much text in all.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each stage's part in the score.")] = False,
@@ -47,7 +61,14 @@ def search(
 
     def ask(text: str) -> "Results":
         return session.lastro.search(
-            text, at=at, known_at=known_at, roles=roles, collections=collections, limit=limit, max_chars=max_chars
+            text,
+            at=at,
+            known_at=known_at,
+            roles=roles,
+            collections=collections,
+            mode=mode,
+            limit=limit,
+            max_chars=max_chars,
         )
 
     if not queries:
@@ -68,6 +89,17 @@ def search(
     for id, results in answers.items():
         session.say(f"{id}: {questions[id]}", style="bold underline")
         _print(session, results, explain)
+
+
+def embed(session: Session, shared: Global = False) -> None:
+    """Make the vectors that are lacking, after `docs add --no-embed` or a change of model."""
+    knowledge = session.lastro.knowledge
+    with session.progress() as progress:
+        counts = asdict((knowledge.shared if shared else knowledge).embed(progress))
+    if session.json:
+        session.print_json(counts)
+    else:
+        session.say(_EMBEDDED(**counts))
 
 
 def _questions(path: Path) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Finds a model's published files: in a folder, or on Hugging Face."""
 
 import re
+import time
 from pathlib import Path
 
 from lastro.core.errors import LastroError, Problem
@@ -15,6 +16,10 @@ _FILES = [
     "tokenizer.json",
     "1_Pooling/config.json",
 ]
+
+_SECONDS_BEFORE_ASKING_AGAIN = 300  # else every search on a machine without a network would wait for a timeout
+
+_failures: dict[str, tuple[float, str]] = {}
 
 _NO_SUCH_MODEL = Problem(
     "model_not_found",
@@ -49,9 +54,13 @@ def model_folder(model: str) -> Path:
         return folder
     if not _NAME.fullmatch(model):
         raise _NO_SUCH_MODEL(model=model)
+    until, cause = _failures.get(model, (0.0, ""))
+    if time.monotonic() < until:
+        raise _NOT_FETCHED(model=model, cause=cause)
     from huggingface_hub import snapshot_download
 
     try:
         return Path(snapshot_download(model, allow_patterns=_FILES))
     except Exception as error:  # the hub's client and its HTTP library share no base class
+        _failures[model] = time.monotonic() + _SECONDS_BEFORE_ASKING_AGAIN, type(error).__name__
         raise _NOT_FETCHED(model=model, cause=type(error).__name__) from error

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from lastro.core.errors import MISSING_EXTRA, LastroError, Problem
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,6 +18,14 @@ DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 DEFAULT_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 _EXTRA = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
+_OFF = "none"
+
+_TURNED_OFF = Problem(
+    "model_turned_off",
+    en=("No model is set for it.", "Unset {variable}, or name a model in it."),
+    pt=("Nenhum modelo está definido para isso.", "Remova {variable}, ou indique um modelo nela."),
+    kind=LastroError,
+)
 
 
 class Embedder(Protocol):
@@ -42,19 +52,35 @@ class Models:
 
     embedder: Embedder | None = None
     reranker: Reranker | None = None
+    lack_extra: bool = False
+    """A local model is wanted, but the `semantic` extra is not installed."""
 
     @staticmethod
     def from_environment() -> "Models":
-        """Those that `LASTRO_EMBEDDER`, `LASTRO_EMBEDDER_URL` and `LASTRO_RERANKER` name, as far as installed."""
+        """Those that `LASTRO_EMBEDDER`, `LASTRO_EMBEDDER_URL` and `LASTRO_RERANKER` name. "none" turns one off."""
         from lastro.inference.local import LocalEmbedder, LocalReranker
         from lastro.inference.provider import ProviderEmbedder
 
-        installed = all(map(find_spec, _EXTRA))
-        name = os.environ.get("LASTRO_EMBEDDER", "")
-        embedder: Embedder | None = None
-        if url := os.environ.get("LASTRO_EMBEDDER_URL"):
-            embedder = ProviderEmbedder(url, name, key=os.environ.get("LASTRO_EMBEDDER_KEY", ""))
-        elif installed:
-            embedder = LocalEmbedder(name or DEFAULT_EMBEDDER)
-        reranker = LocalReranker(os.environ.get("LASTRO_RERANKER") or DEFAULT_RERANKER) if installed else None
-        return Models(embedder=embedder, reranker=reranker)
+        embedder, reranker, url, key = (
+            os.environ.get(f"LASTRO_{name}", "") for name in ("EMBEDDER", "RERANKER", "EMBEDDER_URL", "EMBEDDER_KEY")
+        )
+        local = Models(
+            embedder=None if url or embedder == _OFF else LocalEmbedder(embedder or DEFAULT_EMBEDDER),
+            reranker=None if reranker == _OFF else LocalReranker(reranker or DEFAULT_RERANKER),
+        )
+        if local != Models() and not all(map(find_spec, _EXTRA)):
+            local = Models(lack_extra=True)
+        return replace(local, embedder=ProviderEmbedder(url, embedder, key=key)) if url and embedder != _OFF else local
+
+    def required_embedder(self) -> Embedder:
+        if self.embedder is None:
+            raise self._lack("LASTRO_EMBEDDER")
+        return self.embedder
+
+    def required_reranker(self) -> Reranker:
+        if self.reranker is None:
+            raise self._lack("LASTRO_RERANKER")
+        return self.reranker
+
+    def _lack(self, variable: str) -> LastroError:
+        return MISSING_EXTRA(extra="semantic") if self.lack_extra else _TURNED_OFF(variable=variable)

@@ -1,15 +1,19 @@
 """One principal's way into a tenant's knowledge. Each part is imported on first use, since most commands need none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from lastro.knowledge.scope import Names
 from lastro.knowledge.settings import Settings
-from lastro.knowledge.shelf import Desk
+from lastro.knowledge.shelf import Desk, Progress
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.search.evaluation import Evaluation
+    from lastro.knowledge.search.questions import Question
     from lastro.knowledge.search.results import Results
+    from lastro.knowledge.search.vectors import Embedded
 
 
 class Knowledge:
@@ -33,6 +37,18 @@ class Knowledge:
         from lastro.knowledge.search.pipeline import search
 
         return search(self.desk, text, **options)
+
+    def evaluate(self, questions: Sequence["Question"], **options: Any) -> "Evaluation":
+        """Search measured on known answers. Takes the options of `lastro.knowledge.search.evaluation.evaluate`."""
+        from lastro.knowledge.search.evaluation import evaluate
+
+        return evaluate(self.desk, questions, **options)
+
+    def embed(self, progress: Progress | None = None) -> "Embedded":
+        """Make the vectors that are lacking: after adding without them, or after a change of model."""
+        from lastro.knowledge.search.vectors import embed
+
+        return embed(self.desk, progress)
 
     def queries(
         self, *, by: str | None = None, case: str | None = None, roles: Names | None = None, limit: int = 50

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from lastro.core.clock import Clock
 from lastro.core.period import When, last_instant
 from lastro.core.principal import Principal
+from lastro.inference import Models
 from lastro.knowledge.documents.history import Change, History, Piece, changes_between
 from lastro.knowledge.revisions import Revision, last_revision
 from lastro.knowledge.scope import Names, Scope, names
@@ -120,13 +121,14 @@ class Desk:
     shared: Shelf
     clock: Clock
     principal: Principal
+    models: Models
 
     @classmethod
-    def open(cls, store: Store, shelves: dict[str, Shelf], clock: Clock, principal: Principal) -> "Desk":
+    def open(cls, store: Store, shelves: dict[str, Shelf], clock: Clock, principal: Principal, models: Models) -> "Desk":
         """`shelves` holds those already opened on this database, by tenant."""
         for tenant in {store.tenant, GLOBAL} - shelves.keys():
             shelves.setdefault(tenant, Shelf(Store(store.database, tenant)))
-        return cls(shelves[store.tenant], shelves[GLOBAL], clock, principal)
+        return cls(shelves[store.tenant], shelves[GLOBAL], clock, principal, models)
 
     def catalogues(self) -> list[Catalogue]:
         """The tenant's, and then the global one."""

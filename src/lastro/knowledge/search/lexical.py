@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from lastro.knowledge.index.terms import Word, keyword
 from lastro.knowledge.search.query import Query, pairs
 from lastro.knowledge.search.view import Matches, Scores, View, best
 
-_K1, _B = 0.9, 0.6
+_K1, _B = 0.7, 0.85
 _WHOLE_WORD = 0.3
 _PAIR = 0.3
 _KEYWORD = 0.2
@@ -19,6 +20,17 @@ _MENTION = 1.0
 _OWN_ADDRESS = 4.0  # above a passage that only cites the clause, which scores as a mention and as words
 _LINK = 0.1
 _MOST_LINKING, _MOST_LINKS, _MOST_TARGETS = 5, 8, 4
+
+
+def stages(view: View, query: Query) -> dict[str, Scores]:
+    view.load(query.terms())
+    parts = {
+        "exact": exact(view, query),
+        "keyword": keywords(view, query),
+        "bm25": bm25(view, query.words),
+        "glossary": glossary(view, query),
+    }
+    return parts | {"links": links(view, sum(parts.values(), view.zeros()))}
 
 
 def exact(view: View, query: Query) -> Scores:
@@ -56,7 +68,7 @@ def bm25(view: View, phrase: Sequence[Word]) -> Scores:
 
 
 def glossary(view: View, query: Query) -> Scores:
-    return sum((_GLOSSARY * bm25(view, phrase) for phrase in query.expansions.values()), view.zeros())
+    return sum((_GLOSSARY * bm25(view, each.words) for each in query.expansions), view.zeros())
 
 
 def links(view: View, scores: Scores) -> Scores:
@@ -76,11 +88,32 @@ def links(view: View, scores: Scores) -> Scores:
     return gains
 
 
-def coverage(view: View, query: Query, row: int) -> float:
-    """The share of the question's words that a passage has, the rare ones counting for more."""
-    found = [view.matches(*word.stems) for word in _distinct(query.words)]
-    total = sum(_rarity(view, each) for each in found)
-    return sum(_rarity(view, each) for each in found if row in each.rows) / total if total else 0.0
+def coverage(view: View, query: Query) -> tuple[Scores, float]:
+    """The share of the question's words that each row has, the rare ones counting for more, and their total rarity.
+
+    A row with all that the glossary adds for some words has those words.
+    """
+    held, total = view.zeros(), 0.0
+    for word in _distinct(query.words):
+        found = view.matches(*word.stems)
+        rows = found.rows
+        for expansion in query.expansions:
+            if expansion.words and word.stems[0] in expansion.stands_for:
+                with_all = reduce(np.intersect1d, (view.matches(*each.stems).rows for each in expansion.words))
+                rows = np.union1d(rows, with_all)
+        held[rows] += (rarity := _rarity(view, found))
+        total += rarity
+    return (held / total if total else held), total
+
+
+def is_named(view: View, query: Query, row: int) -> bool:
+    """Whether the question gives this row's own clause number or semantic id."""
+    return any(row in view.matches(*each.spellings).rows for each in query.sure_addresses)
+
+
+def lacks_a_code(view: View, query: Query) -> bool:
+    """Nothing mentions WP-10232, however much WP-10231 looks like it."""
+    return any(each.is_surely_a_code and not len(view.matches(*each.spellings).rows) for each in query.identifiers)
 
 
 def _rarity(view: View, found: Matches) -> float:

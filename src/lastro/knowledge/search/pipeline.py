@@ -1,37 +1,30 @@
 """A search: one masked view of the index, and a sequence of stages over it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import get_args
 
 from lastro.core.errors import Problem
 from lastro.core.evidence import Citation
 from lastro.core.period import When
 from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.scope import Names
-from lastro.knowledge.search import lexical
 from lastro.knowledge.search.query import Query
+from lastro.knowledge.search.ranking import Ranking
 from lastro.knowledge.search.record import record_query
-from lastro.knowledge.search.results import Hit, Results
-from lastro.knowledge.search.view import Scores, View, best
+from lastro.knowledge.search.results import Hit, Mode, Results
+from lastro.knowledge.search.view import View, best
 from lastro.knowledge.settings import GLOSSARY
 from lastro.knowledge.shelf import Desk
-
-_ENOUGH_COVERAGE = 0.5
 
 _BLANK = Problem(
     "query_blank",
     en=("The question is empty.", "Give the words or the identifier to look for."),
     pt=("A pergunta está vazia.", "Informe as palavras ou o identificador a procurar."),
 )
-
-
-@dataclass(frozen=True)
-class Ranking:
-    rows: Sequence[int]
-    """The best first."""
-    scores: Scores
-    stages: Mapping[str, Scores]
-    answered: bool
+_UNKNOWN_MODE = Problem(
+    "mode_unknown",
+    en=("There is no search mode {mode}.", "Use lexical, hybrid or rerank."),
+    pt=("Não há modo de busca {mode}.", "Use lexical, hybrid ou rerank."),
+)
 
 
 def search(
@@ -42,50 +35,40 @@ def search(
     known_at: When | None = None,
     roles: Names | None = None,
     collections: Names | None = None,
+    mode: Mode | None = None,
     limit: int = 10,
     max_chars: int | None = None,
     case: str | None = None,
 ) -> Results:
     """The passages that best answer a question, among those in force `at` a time as was known at `known_at`.
 
-    `roles` default to the principal's, and `collections` to all. The quotes of the hits add up to `max_chars` at
-    most. The search is recorded, under `case` if one is given.
+    `roles` default to the principal's, `collections` to all, and `mode` to the best that the models allow. The
+    quotes of the hits add up to `max_chars` at most. The search is recorded, under `case` if one is given.
     """
     if not text.strip():
         raise _BLANK()
+    if mode not in (None, *get_args(Mode)):
+        raise _UNKNOWN_MODE(mode=mode)
     catalogues = desk.catalogues()
     own = catalogues[0]
     scope = desk.scope(own.zone, at=at, known_at=known_at, roles=roles, collections=collections)
     view = View(catalogues, scope)
     query = Query.parse(text, own.settings_of(GLOSSARY, scope.known_at))
-    ranking = _rank(view, query, max(limit, 1))
+    ranking = Ranking(view, query)
+    ranking.refine(desk.models, mode)
     hits = _select(desk, view, ranking, limit, max_chars)
-    results = Results(ranking.answered and bool(hits), hits, "lexical", tuple(query.expansions))
+    expansions = tuple(each.text for each in query.expansions)
+    results = Results(bool(hits) and ranking.signs.answered, hits, ranking.mode, expansions, tuple(ranking.notes))
     record_query(desk, catalogues, scope, text, results, case)
     return results
-
-
-def _rank(view: View, query: Query, depth: int) -> Ranking:
-    view.load(query.terms())
-    stages = {
-        "exact": lexical.exact(view, query),
-        "keyword": lexical.keywords(view, query),
-        "bm25": lexical.bm25(view, query.words),
-        "glossary": lexical.glossary(view, query),
-    }
-    scores = sum(stages.values(), view.zeros())
-    stages["links"] = lexical.links(view, scores)
-    scores += stages["links"]
-    rows = best(scores, depth)
-    answered = bool(rows) and lexical.coverage(view, query, rows[0]) >= _ENOUGH_COVERAGE
-    return Ranking(rows, scores, stages, answered)
 
 
 def _select(desk: Desk, view: View, ranking: Ranking, limit: int, max_chars: int | None) -> tuple[Hit, ...]:
     """The best whose quotes fit. Only the very best is ever cut short, as leaving it out would mislead."""
     hits: list[Hit] = []
     room, now = max_chars, desk.clock.micros()
-    rows = ranking.rows[: max(limit, 0)]
+    scores = ranking.scores
+    rows = best(scores, limit) if limit > 0 else []
     for row, passage in zip(rows, view.passages(rows), strict=True):
         quote = passage.text if hits else passage.text[:room]
         if room is not None:
@@ -98,8 +81,8 @@ def _select(desk: Desk, view: View, ranking: Ranking, limit: int, max_chars: int
                 Citation(
                     edition.id, edition.version, passage.locator, quote, passage.page, passage.row, passage.clause
                 ),
-                round(float(ranking.scores[row]), 6),
-                {name: round(float(scores[row]), 6) for name, scores in ranking.stages.items()},
+                round(float(scores[row]), 6),
+                {name: round(float(part[row]), 6) for name, part in ranking.stages.items()},
                 edition,
                 edition.freshness(now),
                 passage.headings,

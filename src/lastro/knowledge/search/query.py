@@ -12,6 +12,8 @@ from lastro.knowledge.index.terms import Term, Word, is_stop_word, keyword, pair
 _MOST_WORDS = 256
 _CODE = re.compile(r"(?<![^\W_])(?:[^\W\d_]+[-_]?|[^\W\d_]{2,3} |[A-Z]{4,6} )\d+(?:[.,]\d+)*")
 _NUMBER = re.compile(r"(?<![\w.,-])(?:\d+(?:\.\d+){2,}|\d{5,})(?![\w,])")
+_AMOUNT = re.compile(r"\d+|\d{1,3}(?:\.\d{3})+")
+_DECIMAL = re.compile(r"\d+\.\d+")
 _CLAUSE = re.compile(
     r"(?i)\b(?:anexo|annex) [ivx\d]+(?:,? (?:item )?\d+(?:\.\d+)*)?\b|\bart(?:igo|\.)? ?\d+|\d+(?:\.\d{1,2})+\b"
     r"|\b(?:cl[aá]usula|clause|item) \d+\b(?!\.\d)"
@@ -24,6 +26,20 @@ class Identifier(NamedTuple):
     text: str
     spellings: tuple[Term, ...]
 
+    @property
+    def is_surely_a_code(self) -> bool:
+        """NR 35, wp-10231 and 35.4.2 are. "dia 15" and 1.500.000 may be ordinary words."""
+        return self.text.isupper() or not (" " in self.text or _AMOUNT.fullmatch(self.text))
+
+
+class Expansion(NamedTuple):
+    """What the glossary adds to a question."""
+
+    text: str
+    words: list[Word]
+    stands_for: list[Term]
+    """The stems in the question that brought it in."""
+
 
 @dataclass(frozen=True)
 class Query:
@@ -33,24 +49,37 @@ class Query:
     """Codes that a passage may mention, such as WP-10231, NR 35 or 35.4.2.2."""
     addresses: list[Identifier]
     """Clause numbers and semantic ids, which a passage may have as its own."""
-    expansions: dict[str, list[Word]]
-    """What the glossary adds."""
+    expansions: list[Expansion]
 
     @classmethod
     def parse(cls, text: str, glossary: Mapping[str, str]) -> "Query":
         found = tokens(text)[:_MOST_WORDS]
-        expansions = {added: words(tokens(added)) for added in _expansions(text, found, glossary)}
+        expansions = list({each.text: each for each in _expansions(text, found, glossary)}.values())
         identifiers, named = (list(dict.fromkeys(each))[:_MOST_WORDS] for each in (_codes(text), _addresses(text)))
         return cls(text, words(found), identifiers, named, expansions)
 
     @property
     def expanded(self) -> str:
         """The question with what the glossary adds, for a model to read."""
-        return " ".join([self.text, *(f"({added})" for added in self.expansions)])
+        return " ".join([self.text, *(f"({each.text})" for each in self.expansions)])
+
+    @property
+    def is_only_identifiers(self) -> bool:
+        """It is a look-up, to which a model has nothing to add."""
+        codes = (each.text for each in self.identifiers if each.is_surely_a_code)
+        spelled = tokens(" ".join((*codes, *(each.text for each in self.addresses))))
+        return bool(spelled) and {word.whole for word in self.words} <= {word.whole for word in words(spelled)}
+
+    @property
+    def sure_addresses(self) -> list[Identifier]:
+        """Without those that may be decimal numbers, as in "1.5 m"."""
+        if self.is_only_identifiers or _CLAUSE_WORDS.search(self.text):
+            return self.addresses
+        return [each for each in self.addresses if not _DECIMAL.fullmatch(each.text)]
 
     def terms(self) -> set[Term]:
         terms = {term for each in (*self.identifiers, *self.addresses) for term in each.spellings}
-        for phrase in (self.words, *self.expansions.values()):
+        for phrase in (self.words, *(each.words for each in self.expansions)):
             terms.update(term for word in phrase for term in (word.whole, keyword(word), *word.stems))
             terms.update(term for spellings in pairs(phrase) for term in spellings)
         return terms
@@ -76,7 +105,7 @@ def _addresses(text: str) -> Iterator[Identifier]:
         yield Identifier(name, (addresses.symbol(name),))
 
 
-def _expansions(text: str, found: list[str], glossary: Mapping[str, str]) -> Iterator[str]:
+def _expansions(text: str, found: list[str], glossary: Mapping[str, str]) -> Iterator[Expansion]:
     asked = [word.stems[0] for word in words(found)]
     for term, meaning in glossary.items():
         short = tokens(term)
@@ -84,7 +113,8 @@ def _expansions(text: str, found: list[str], glossary: Mapping[str, str]) -> Ite
         has_term = term in re.findall(r"\w+", text) if all(map(is_stop_word, short)) else _has_run(found, short)
         has_meaning = _has_run(asked, [word.stems[0] for word in words(tokens(meaning))])
         if has_term != has_meaning:
-            yield meaning if has_term else term
+            added, present = (meaning, term) if has_term else (term, meaning)
+            yield Expansion(added, words(tokens(added)), [word.stems[0] for word in words(tokens(present))])
 
 
 def _has_run(whole: Sequence[object], run: Sequence[object]) -> bool:

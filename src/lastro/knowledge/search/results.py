@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from lastro.core.evidence import Citation
 from lastro.core.wording import Language, Reason
 from lastro.knowledge.documents.editions import Edition, Freshness
+
+Mode = Literal["lexical", "hybrid", "rerank"]
+"""Words alone; with vectors; and with the best of those read by a reranker."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Results:
     answered: bool
     """False when nothing found is good enough to rely on. The nearest hits are listed all the same."""
     hits: tuple[Hit, ...]
-    mode: str
+    mode: Mode
+    """The last stage that ran. `notes` say why, if a model that was wanted did not."""
     expansions: tuple[str, ...] = ()
     """What the glossary added to the question."""
     notes: tuple[Reason, ...] = ()

@@ -58,13 +58,15 @@ CREATE TABLE posting_blocks (
     PRIMARY KEY (tenant, number)
 );
 
--- By the digest of a passage's text, so that a new version keeps the vectors of what it did not change.
+-- The digest is of the text that the model read, so that a new version keeps the vectors of what it did not change.
 CREATE TABLE passage_vectors (
     tenant TEXT NOT NULL,
     model TEXT NOT NULL,
+    number BIGINT NOT NULL,
     digest TEXT NOT NULL,
     vector BLOB NOT NULL,
-    PRIMARY KEY (tenant, model, digest)
+    PRIMARY KEY (tenant, model, number),
+    UNIQUE (tenant, model, digest, number)
 );
 
 -- The body is a payload, since a question may name a person.
