@@ -18,6 +18,7 @@ from lastro.cases.step import Progress
 from lastro.core.clock import Clock
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import DECIDED, Reviews
+from lastro.inference import Models
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, open_database, outbox
@@ -34,7 +35,8 @@ class Lastro:
 
     `db` is a file path or a `postgresql://` URL, created on first use. It and `tenant` default to `LASTRO_DB` and
     `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module. `lease` is
-    how many seconds other processes wait for this one, if it freezes, before they take its cases over.
+    how many seconds other processes wait for this one, if it freezes, before they take its cases over. `models` are
+    those that search may use, by default the ones that the environment names.
     """
 
     def __init__(
@@ -46,10 +48,12 @@ class Lastro:
         flows: Iterable[Flow | str] = (),
         clock: Clock | None = None,
         lease: float = LEASE_SECONDS,
+        models: Models | None = None,
     ) -> None:
         self._catalog = Catalog(flows)
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
+        self._models = models or Models.from_environment()
         self._shelves: dict[str, Shelf] = {}
         self._leases = Leases(self._database, self._clock, lease)
         self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
@@ -107,11 +111,13 @@ class Lastro:
         self.tenant = tenant
         self.principal = Principal(principal) if isinstance(principal, str) else principal
         self._store = Store(self._database, tenant)
-        self.knowledge = Knowledge(Desk.open(self._store, self._shelves, self._clock, self.principal))
+        self.knowledge = Knowledge(Desk.open(self._store, self._shelves, self._clock, self.principal, self._models))
         self.settings = self.knowledge.settings
-        self._engine = Engine(self._store, self._clock, self._leases, self._catalog, self._catch_up, stopping)
+        self._engine = Engine(
+            self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping
+        )
         self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
-        self.cases = Cases(self._engine, self.reviews, self.principal.name)
+        self.cases = Cases(self._engine, self.reviews, self.principal)
         return self
 
     def _catch_up(self) -> None:

@@ -178,3 +178,17 @@ def test_two_items_with_one_key_do_it_once(lastro, clock):
     bank = Bank(clock)
     case = lastro.run(paying(bank, inputs=[dict[str, Order]]), {"first": Order(), "copy": Order()})
     assert (case.status, len(case.result), len(bank.payments)) == ("completed", 2, 1)
+
+
+def test_a_key_that_another_role_used_is_never_taken_for_done_in_silence(lastro, clock):
+    @role(never="x", effect=Effect(key=lambda order: f"pay:{order.id}"))
+    def refunder(order: Order) -> Receipt:
+        raise AssertionError
+
+    @role(never="x", effect=Effect(key=lambda order: f"pay:{order.id}"))
+    def notifier(order: Order) -> Checked:
+        raise AssertionError
+
+    lastro.run(paying(Bank(clock)), Order())
+    assert "by another role" in texts(lastro.run(Flow("refund", roles=[refunder], goal=Receipt), Order()))[0]
+    assert "another kind of effect" in texts(lastro.run(Flow("notify", roles=[notifier], goal=Checked), Order()))[0]

@@ -198,3 +198,17 @@ def test_an_ended_case_cannot_be_cancelled(lastro):
     case = lastro.run(Flow("shop", roles=[quoter], goal=Quote), Order())
     with pytest.raises(InputError, match="case_ended"):
         lastro.cases.cancel(case.id)
+
+
+@pytest.mark.parametrize("name", ["requester", "colleague"])
+@pytest.mark.parametrize("way", ["supply", "fork"])
+def test_nobody_approves_what_they_opened_amended_or_forked(lastro, way, name):
+    @role(never="x", approval=Approval(question=lambda: "Go?"))
+    def payer(quote: Quote) -> Receipt:
+        return Receipt(number="1")
+
+    case = lastro.run(Flow("paying", roles=[quoter, payer], goal=Receipt), Order())
+    theirs = lastro.acting_as("colleague").cases
+    case = theirs.supply(case.id, Order(amount=9999)) if way == "supply" else theirs.fork(case.id, step="payer")
+    with pytest.raises(InputError, match="own_request"):
+        decide(lastro, theirs.resume(case.id), "approve", by=name)

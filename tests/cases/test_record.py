@@ -227,3 +227,15 @@ def test_spans_follow_the_genai_conventions_and_carry_no_content(lastro, monkeyp
         "error.type": "OSError",
     }
     assert not any("SECRET" in span.to_json() for span in spans)
+
+
+def test_content_that_was_changed_in_the_store_is_never_worked_on(lastro, db):
+    case = lastro.cases.submit(shop, Order(amount=150))
+    forged = Order(amount=950).model_dump_json().encode()
+    database = open_database(db)
+    with database.transaction() as connection:
+        change = "UPDATE payloads SET content = :forged WHERE LENGTH(content) = :size"
+        connection.run(change, {"forged": forged, "size": len(forged)})
+    database.close()
+    with pytest.raises(LastroError, match="missing or was changed"):
+        lastro.cases.resume(case.id)

@@ -115,7 +115,7 @@ def test_a_key_that_another_kind_of_effect_has_used_goes_to_a_person(world):
 
     world.lastro.run("payment", SMALL)
     case = world.lastro.run(Flow("clashing", roles=[clashing], goal=Filing), SMALL)
-    assert "pay:plain" in str(case.reviews[0].question.text)
+    assert "pay:plain" in str(case.open_points[0].reason)
     world.decide(case.reviews[0], "reject")
     assert world.lastro.cases.resume(case.id).status == "partial"
 

@@ -10,7 +10,7 @@ from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
-from lastro.cases.notes import Note, OpenPoint
+from lastro.cases.notes import Note, OpenPoint, requesters
 from lastro.cases.questions import as_json
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
@@ -50,12 +50,20 @@ class Case:
     """What is known, what is open, and who gets it. `get` and `open` read the store, so it must still be open."""
 
     def __init__(
-        self, case: str, state: State, payloads: Payloads, reviews: Sequence[Review], flow: Callable[[], Flow]
+        self,
+        case: str,
+        state: State,
+        payloads: Payloads,
+        reviews: Sequence[Review],
+        flow: Callable[[], Flow],
+        repeated: bool = False,
     ) -> None:
         self.id = case
         self.flow = state.opened.flow
         self.status = state.status
         self.superseded_by = state.superseded_by
+        self.repeated = repeated
+        """These inputs had been submitted before, and this is that case."""
         self.reviews = tuple(reviews)
         """Those that wait for a decision."""
         self.open_points = Note.load(payloads, state.rest.note if state.rest else None).open_points + tuple(
@@ -64,13 +72,18 @@ class Case:
         self._state, self._payloads, self._find_flow = state, payloads, flow
         self._known: dict[str, Held] = (state.rest and state.rest.known) or state.inputs
         self._goal = next((name for name in state.opened.goal if name in self._known), None)
-        for ref in (state.opened.note or "", *refs_in(self._known.get(self._goal or ""))):
+        for ref in (*filter(None, state.requests), *refs_in(self._known.get(self._goal or ""))):
             payloads.find(ref)  # so that the result outlives a `with` block
 
     @property
     def known(self) -> list[str]:
         """The names of the inputs and deliveries that the case has established."""
         return list(self._known)
+
+    @property
+    def amended_by(self) -> list[str]:
+        """Whoever has supplied it with other inputs since it opened."""
+        return list(requesters(self._payloads, self._state.requests[1:]))
 
     @cached_property
     def result(self) -> Any:
@@ -104,6 +117,8 @@ class Case:
             "known": self.known,
             "goal": note.purpose,
             "requester": note.by,
+            "amended_by": self.amended_by,
+            "repeated": self.repeated,
             "criticality": opened.criticality,
             "flow_version": self._state.flow_version,
             "forked_from": opened.forked_from,

@@ -24,9 +24,12 @@ _NOT_LOADED = Problem(
     "flow_not_loaded",
     en=(
         "The module {module} could not be imported: {cause}.",
-        "Mend it, or run the command from the folder that holds it.",
+        "Name it without .py, run the command from the folder that holds it, or mend it.",
     ),
-    pt=("Não foi possível importar o módulo {module}: {cause}.", "Corrija-o, ou rode o comando na pasta que o contém."),
+    pt=(
+        "Não foi possível importar o módulo {module}: {cause}.",
+        "Informe-o sem .py, rode o comando na pasta que o contém, ou corrija-o.",
+    ),
 )
 
 

@@ -11,7 +11,7 @@ from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel
 from lastro.cases.flow import Flow
 from lastro.cases.log import CASE_NOT_FOUND, DAMAGED, Log
-from lastro.cases.notes import Note
+from lastro.cases.notes import Note, requesters
 from lastro.cases.questions import ask_whether_to_go_on
 from lastro.cases.router import route
 from lastro.cases.shown import PinnedFiles
@@ -20,6 +20,7 @@ from lastro.core.clock import Clock, from_micros
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Review, escalate_reviews
+from lastro.knowledge import usage
 from lastro.store import Duplicate, Store
 
 _MOST_TRIES = 1000
@@ -61,6 +62,10 @@ def load(store: Store, clock: Clock, case: str) -> Log:
     if not log.load():
         raise CASE_NOT_FOUND(case=case)
     return log
+
+
+def exists(store: Store, case: str) -> bool:
+    return bool(store.query("SELECT 1 FROM cases WHERE tenant = :tenant AND id = :id", id=case))
 
 
 @contextmanager
@@ -119,8 +124,19 @@ def record_decision(log: Log, review: Review) -> None:
     def change() -> None:
         if review.decision and review.id in log.state.reviews:  # else it is recorded, or came too late
             decision = log.payloads.stage(review.decision.model_dump_json().encode())
+            now, choice, evidence = log.clock.micros(), review.decision.choice, review.question.evidence
+            # Only what was proposed for approval was a conclusion, and could be overturned.
+            overturned = "approve" in review.choices and choice in ("reject", "edit", "send_back")
             log.add(
-                e.Decided(at=log.clock.micros(), review=review.id, choice=review.decision.choice, decision=decision)
+                e.Decided(at=now, review=review.id, choice=choice, decision=decision),
+                partial(
+                    usage.record_decision,
+                    citations=evidence,
+                    case=log.case,
+                    decision=review.id,
+                    at=now,
+                    overturned=overturned,
+                ),
             )
             if log.state.cancellation is log.pending[-1][0]:
                 closing.wind_down(log)
@@ -131,6 +147,8 @@ def record_decision(log: Log, review: Review) -> None:
 def make_current(log: Log) -> None:
     """Supersede the earlier cases on this one's subject. If it was superseded itself, it is now the later one."""
     opened = log.state.opened
+    if opened.replaces:
+        _supersede(load(log.store, log.clock, opened.replaces), log.case)
     if not opened.subject:
         return
     for case, opened_at in log.store.query(
@@ -184,8 +202,9 @@ def fork(log: Log, step: str | int | None, by: str) -> Log:
         raise _NO_SUCH_STEP(case=log.case, step=step)
     opened, now = log.state.opened, log.clock.micros()
     forked = Log(log.store, log.clock, log.payloads.ref(f"{log.case}/{cut}/{now}/{secrets.token_hex(8)}")[:16])
-    note = Note.load(log.payloads, opened.note).model_copy(update={"by": by}).stage(forked.payloads)
-    forked.add(replace(opened, at=now, note=note, forked_from=log.case, subject=None))
+    asking = {"by": by, "on_behalf_of": requesters(log.payloads, log.state.requests)}
+    note = Note.load(log.payloads, opened.note).model_copy(update=asking).stage(forked.payloads)
+    forked.add(replace(opened, at=now, note=note, forked_from=log.case, subject=None, replaces=None))
     for event in log.events[1 : cut - 1 if cut else None]:
         if _is_work(event, forked):
             forked.add(event)

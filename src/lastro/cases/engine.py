@@ -12,10 +12,12 @@ from lastro.cases.catalog import Catalog
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
 from lastro.cases.leases import Leases
+from lastro.cases.library import Library
 from lastro.cases.log import Log
 from lastro.cases.notes import Note
 from lastro.cases.policies import Profile
 from lastro.cases.questions import ask_whether_to_go_on
+from lastro.cases.router import redoable
 from lastro.cases.runner import Runner
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import FINAL, State
@@ -23,8 +25,10 @@ from lastro.cases.step import Progress, Step
 from lastro.cases.tracing import case_span
 from lastro.core.clock import Clock, to_micros
 from lastro.core.errors import InputError, LastroError
+from lastro.core.principal import Principal
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Review
+from lastro.knowledge.service import Knowledge
 from lastro.store import Duplicate, Store
 from lastro.store.payloads import Payloads
 
@@ -56,30 +60,29 @@ class Engine:
     clock: Clock
     leases: Leases
     catalog: Catalog
+    knowledge: Knowledge
     catch_up: Callable[[], None]
     """Handles the outbox and overdue cases."""
     stopping: Callable[[], bool]
     """Once true, cases finish the steps under way and go back to the queue."""
 
-    def open(self, flow: Flow, parcels: Sequence[Parcel], requester: str) -> tuple[Log, PinnedFiles]:
+    def open(self, flow: Flow, parcels: Sequence[Parcel], requester: Principal) -> tuple[Log, PinnedFiles]:
         """The case for these inputs. A new one is only pending in its log, so that starting it shares the commit."""
         given = {parcel.slot.name for parcel in parcels}
         if missing := [name for name, slot in flow.inputs.items() if not slot.optional and name not in given]:
             raise inputs.MISSING(flow=flow.name, inputs=missing)
-        payloads = Payloads(self.store)
-        log, pinned = (
-            Log(self.store, self.clock, payloads.ref(_identity(flow, parcels))[:16], payloads),
-            PinnedFiles(payloads),
-        )
-        if log.load():
+        roles = tuple(sorted(requester.roles)) if flow.reads else ()
+        log, replaces = self._latest(flow, _identity(flow, parcels, roles))
+        pinned = PinnedFiles(log.payloads)
+        if log.events:
             return log, pinned
         files = pinned.pin(file for parcel in parcels for file in parcel.files)
         purpose = flow.purpose or " | ".join(slot.label for slot in flow.goal)
-        profile = self._intake(flow, parcels, pinned, log.case, purpose)
+        profile = self._intake(flow, parcels, pinned, Library(self.knowledge, log.case, requester), purpose)
         log.add(
             e.Opened(
                 at=self.clock.micros(),
-                note=Note(by=requester, label=profile.label, purpose=purpose).stage(log.payloads),
+                note=Note(by=requester.name, roles=roles, label=profile.label, purpose=purpose).stage(log.payloads),
                 flow=flow.name,
                 flow_version=flow.version,
                 module=flow.module,
@@ -93,13 +96,14 @@ class Engine:
                 inputs={parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels},
                 files=files,
                 root=log.case,
+                replaces=replaces,
             )
         )
         return log, pinned
 
     def submit(self, log: Log, *, queue: bool) -> None:
         """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
-        if queue or log.state.opened.subject:
+        if queue or log.state.opened.subject or log.state.opened.replaces:
             try:
                 log.commit()
             except Duplicate:  # the same submission, at the same time
@@ -142,7 +146,7 @@ class Engine:
                 log.commit((holder, self.leases.expiry()) if state.status == "running" else None)
             except Duplicate:
                 return False
-            runner = Runner(flow, log, pinned, progress, self.stopping)
+            runner = Runner(flow, log, pinned, self.knowledge, progress, self.stopping)
             try:
                 runner.advance()
             except (KeyboardInterrupt, LastroError):
@@ -180,6 +184,22 @@ class Engine:
             pass
         return ()
 
+    def _latest(self, flow: Flow, identity: bytes) -> tuple[Log, str | None]:
+        """The case with these inputs that read today's knowledge, or else an empty log and the case it replaces."""
+        payloads = Payloads(self.store)
+        log = Log(self.store, self.clock, payloads.ref(identity)[:16], payloads)
+        if not (log.load() and flow.reads):
+            return log, None
+        case = log.case
+        while controls.exists(self.store, successor := payloads.ref(f"after/{case}")[:16]):
+            case = successor
+        if case != log.case:
+            log = controls.load(self.store, self.clock, case)
+        library = Library.of_case(self.knowledge, case, Note.load(payloads, log.state.opened.note))
+        if log.state.has_read and library.outdated(log.state, redoable(flow, log.state), payloads):
+            return Log(self.store, self.clock, successor, payloads), case
+        return log, None
+
     def _check_fitness(self, flow: Flow, log: Log) -> None:
         state = log.state
         if any(asked.task is None for asked in state.reviews.values()):
@@ -195,18 +215,21 @@ class Engine:
             return
         closing.pause(log, "waiting")
 
-    def _intake(self, flow: Flow, parcels: Sequence[Parcel], pinned: PinnedFiles, case: str, purpose: str) -> Profile:
+    def _intake(
+        self, flow: Flow, parcels: Sequence[Parcel], pinned: PinnedFiles, library: Library, purpose: str
+    ) -> Profile:
         if not flow.intake_hook:
             return Profile()
         values = dict.fromkeys(flow.inputs) | {parcel.slot.name: parcel.value for parcel in parcels}
         files = [file for parcel in parcels for file in parcel.files]
-        shown = Shown("intake", {file.kind for file in files}, pinned)
+        shown = Shown("intake", {*flow.reads, *(file.kind for file in files)}, pinned)
         shown.files = files
-        return flow.intake_hook(values, Step(case=case, goal=purpose, _shown=shown, _clock=self.clock)) or Profile()
+        step = Step(case=library.case, goal=purpose, _shown=shown, _library=lambda: library, _clock=self.clock)
+        return flow.intake_hook(values, step) or Profile()
 
 
-def _identity(flow: Flow, parcels: Sequence[Parcel]) -> bytes:
-    parts = [repr((flow.name, flow.version)).encode()]
+def _identity(flow: Flow, parcels: Sequence[Parcel], roles: Sequence[str]) -> bytes:
+    parts = [repr((flow.name, flow.version, *roles)).encode()]
     for parcel in parcels:
         wire = parcel.wire
         if parcel.files or not isinstance(wire, bytes):

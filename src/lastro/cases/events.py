@@ -72,6 +72,8 @@ class Opened(Event):
     root: str
     """The first case of this family of forks."""
     forked_from: str | None = None
+    replaces: str | None = None
+    """The case with the same inputs whose knowledge has since changed."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -154,6 +156,8 @@ class Stepped(Event):
     why: Why
     calls: int = 0
     micros: int = 0
+    read: Ref | None = None
+    """What the call asked of the knowledge base."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -203,6 +207,13 @@ class Skipped(Stepped):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Outdated(Stepped):
+    """The knowledge that the role read has changed, so its work is missing again."""
+
+    kind: Literal["outdated"] = "outdated"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Disagreed(Stepped):
     kind: Literal["disagreed"] = "disagreed"
     origin: Origin
@@ -245,7 +256,7 @@ class Sought(Stepped):
 
 _AnyEvent = (
     Opened | Supplied | Started | Upgraded | Rested | Cancelled | Superseded | Overdue | Asked | Decided | Withdrawn
-    | Delivered | Refused | Returned | Declined | Referred | Skipped | Disagreed | Failed | Intended | Sought
+    | Delivered | Refused | Returned | Declined | Referred | Skipped | Outdated | Disagreed | Failed | Intended | Sought
 )  # fmt: skip
 
 

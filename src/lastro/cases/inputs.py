@@ -27,8 +27,14 @@ _UNMATCHED = Problem(
 )
 MISSING = Problem(
     "input_missing",
-    en=("The flow {flow} needs {inputs}.", "Give it as an input, or add a role that delivers it."),
-    pt=("O fluxo {flow} precisa de {inputs}.", "Informe-o como entrada, ou acrescente um papel que o entregue."),
+    en=(
+        "The flow {flow} needs {inputs}.",
+        "Give it as an input, or add a role that delivers it. For many of it, deliver a dict[str, X], not a list.",
+    ),
+    pt=(
+        "O fluxo {flow} precisa de {inputs}.",
+        "Informe-o como entrada, ou acrescente um papel que o entregue. Para vários, entregue um dict[str, X].",
+    ),
 )
 _INVALID = Problem(
     "input_invalid",

@@ -55,8 +55,7 @@ def verify(log: Log) -> Verification:
     for seq, event in enumerate(log.events, 1):
         for ref in _refs(log, event):
             if ref not in checked:
-                content = log.payloads.find(ref)
-                if content is None or log.payloads.ref(content) != ref:
+                if log.payloads.find(ref) is None:
                     raise _CONTENT_DAMAGED(case=log.case, seq=seq)
                 checked.add(ref)
     return Verification(len(log.events), len(checked), log.head)
@@ -67,7 +66,9 @@ def replay(flow: Flow, log: Log, until: int | None) -> tuple[State, list[Reason]
     state, departures = fold(log.events[:1]), []
     routed: set[e.Task] = set()
     for seq, event in enumerate(log.events[1:until], 2):
-        if isinstance(event, e.Supplied | e.Returned):  # what was under way on the old values is recorded later
+        if isinstance(
+            event, e.Supplied | e.Returned | e.Outdated
+        ):  # what was under way on the old values is recorded later
             routed |= {*route(flow, state, event.at).current}
         if isinstance(event, e.Stepped) and event.task not in routed:
             plan = route(flow, state, event.at)
@@ -88,6 +89,8 @@ def _refs(log: Log, event: e.Event) -> Iterator[e.Ref]:
     if event.note:
         yield event.note
         yield from e.refs_in(Note.load(log.payloads, event.note).draft)
+    if isinstance(event, e.Stepped) and event.read:
+        yield event.read
     match event:
         case e.Opened() | e.Supplied():
             yield from event.files

@@ -72,6 +72,11 @@ class Log:
             self.state.apply(event)
         self.pending.append((event, write))
 
+    def also(self, write: Write) -> None:
+        """Make one more change with the last event added."""
+        event, first = self.pending[-1]
+        self.pending[-1] = event, lambda transaction: (first and first(transaction), write(transaction))
+
     def commit(self, lease: tuple[str, int] | None = None) -> None:
         """Append what is pending, taking the (holder, expiry) `lease` if given.
 

@@ -1,5 +1,6 @@
 """The words that go with an event. They are stored as a payload, apart from the log."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from lastro.cases.events import Ref
@@ -25,6 +26,10 @@ class Note(Value):
     reasons: tuple[Reason, ...] = ()
     open_points: tuple[OpenPoint, ...] = ()
     by: str | None = None
+    roles: tuple[str, ...] = ()
+    """The access roles with which a case reads the knowledge base."""
+    on_behalf_of: tuple[str, ...] = ()
+    """For a fork, whoever asked for the case that it came from."""
     label: str = ""
     purpose: str = ""
     confidence: float = 1.0
@@ -43,6 +48,11 @@ class Note(Value):
     @staticmethod
     def load(payloads: Payloads, ref: Ref | None) -> "Note":
         return Note.model_validate_json(payloads[ref]) if ref else _EMPTY
+
+
+def requesters(payloads: Payloads, notes: Iterable[Ref | None]) -> tuple[str, ...]:
+    loaded = [Note.load(payloads, ref) for ref in notes]
+    return tuple(dict.fromkeys(name for note in loaded for name in (*note.on_behalf_of, note.by) if name))
 
 
 _EMPTY = Note()

@@ -81,6 +81,12 @@ class Matter:
     independent: bool = False
     proposal: Any = field(default=None, kw_only=True)
 
+    @property
+    def cited(self) -> tuple[Citation, ...]:
+        """Its evidence, and that in the values of its choices."""
+        offered = (citation for offer in self.offers if offer.parcel for citation in offer.parcel.citations)
+        return tuple(dict.fromkeys([*self.evidence, *offered]))
+
     @classmethod
     def asked_by(cls, gate: Gate, ask: Ask) -> "Matter":
         approve = {"approve": ask.approve} if ask.approve else {}
@@ -100,17 +106,16 @@ class Matter:
         return cls("role", Reason.of(ask.question), offers, ask.to, evidence, ask.independent, proposal=proposal)
 
 
-def ask(log: Log, matter: Matter, task: e.Task | None, *, owner: str, requester: str | None = None) -> None:
+def ask(log: Log, matter: Matter, task: e.Task | None, *, owner: str, requesters: tuple[str, ...] = ()) -> None:
     """Open a review, in the commit that records it in the case."""
     offers = matter.offers
-    cited = (citation for offer in offers if offer.parcel for citation in offer.parcel.citations)
     question = Question(
         text=matter.text,
         options=tuple(Option(name=each.name, causes=each.causes, takes_answer=bool(each.answer)) for each in offers),
-        evidence=tuple(dict.fromkeys([*matter.evidence, *cited])),
+        evidence=matter.cited,
         proposal=matter.proposal,
         answer_schema=next((offer.answer.whole.json_schema() for offer in offers if offer.answer), None),
-        not_by=requester if matter.independent else None,
+        not_by=requesters if matter.independent else (),
     )
     actions = {
         offer.name: offer.action.model_copy(update={"value": offer.parcel.stage(log.payloads)})

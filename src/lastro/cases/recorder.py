@@ -2,27 +2,29 @@
 
 import logging
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 from lastro.cases import events as e
-from lastro.cases import ledger, questions
+from lastro.cases import ledger, library, questions
 from lastro.cases.acceptance import Parcel, Refusal, wire_of
 from lastro.cases.attempts import Attempt, Result
 from lastro.cases.disagreements import Treatment
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log, Write
-from lastro.cases.notes import Note, OpenPoint
+from lastro.cases.notes import Note, OpenPoint, requesters
 from lastro.cases.outcomes import CannotTell, NotSent, SendBack
 from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
 from lastro.core.errors import InputError, LastroError
+from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, Question
+from lastro.knowledge.usage import record_use
 
 _logger = logging.getLogger("lastro")
 _MOST_REASONS = 10
@@ -61,7 +63,8 @@ class Recorder:
     def __init__(self, flow: Flow, log: Log, pinned: PinnedFiles, task: e.Task, why: e.Why) -> None:
         self.flow, self.log, self.pinned, self.task, self.why = flow, log, pinned, task, why
         self.role = flow.roles[task.role]
-        self._calls = self._micros = 0
+        self._cost: dict[str, Any] = {}
+        self._kept: set[tuple[str, str]] = set()
 
     @property
     def owner(self) -> str:
@@ -72,14 +75,14 @@ class Recorder:
     ) -> None:
         ref = note.stage(self.log.payloads) if isinstance(note, Note) else note
         now = self.log.clock.micros()
-        self.log.add(
-            kind(at=now, note=ref, task=self.task, why=self.why, calls=self._calls, micros=self._micros, **fields),
-            write,
-        )
-        self._calls = self._micros = 0
+        self.log.add(kind(at=now, note=ref, task=self.task, why=self.why, **self._cost, **fields), write)
+        self._cost = {}
 
     def result(self, attempt: Attempt, result: Result) -> None:
-        self._calls, self._micros = int(not attempt.doubt), self.log.clock.micros() - attempt.started
+        shown = attempt.gate.shown
+        self._cost = {"calls": int(not attempt.doubt), "micros": self.log.clock.micros() - attempt.started}
+        if shown.readings:
+            self._cost["read"], self._kept = library.stage(self.log.payloads, shown.readings), shown.kept
         match result:
             case Parcel():
                 self.deliver(result, attempt)
@@ -102,15 +105,15 @@ class Recorder:
                 self._disagree(result, attempt)
 
     def deliver(self, parcel: Parcel, attempt: Attempt, by: str | None = None) -> None:
-        step, opened, payloads = attempt.gate.step, attempt.gate.shown.opened, self.log.payloads
+        step, shown, payloads = attempt.gate.step, attempt.gate.shown, self.log.payloads
         note = None
-        if parcel.citations or step.left_open or opened or by or step.confidence != 1:
+        if parcel.citations or step.left_open or shown.opened or shown.kept or by or step.confidence != 1:
             note = Note(
                 open_points=tuple(self._point(reason, to) for reason, to in step.left_open),
                 by=by,
                 confidence=step.confidence,
                 evidence=tuple(dict.fromkeys((each.source, each.locator) for each in parcel.citations)),
-                shown=tuple(opened),
+                shown=(*shown.opened, *sorted(shown.kept - shown.opened.keys())),
             ).stage(payloads)
         value, files, write = (
             parcel.stage(payloads),
@@ -123,6 +126,7 @@ class Recorder:
             )
             write = partial(ledger.complete, intent=intent, outcome=outcome)
         self.add(e.Delivered, note, write, slot=parcel.slot.name, value=value, files=files)
+        self._rests_on(parcel.citations)
 
     def decline(self, reason: Reason, to: str | None = None) -> None:
         self.add(e.Declined, Note(open_points=(self._point(reason, to),)))
@@ -174,8 +178,9 @@ class Recorder:
             offer for offer in matter.offers if offer.action.does != "send_back" or self._can_redo(offer.action.slot)
         ]
         self.pinned.pin(file for offer in offers if offer.parcel for file in offer.parcel.files)
-        requester = Note.load(self.log.payloads, self.log.state.opened.note).by
-        questions.ask(self.log, replace(matter, offers=offers), self.task, owner=self.owner, requester=requester)
+        asking = requesters(self.log.payloads, self.log.state.requests)
+        questions.ask(self.log, replace(matter, offers=offers), self.task, owner=self.owner, requesters=asking)
+        self._rests_on(matter.cited)
 
     def carry_out(self, attempt: Attempt, asked: e.Asked, decided: e.Decided) -> None:
         """Do what a person chose. An answer of theirs passes the same gate as a role's, or they are asked again."""
@@ -204,7 +209,12 @@ class Recorder:
 
     @cached_property
     def inputs_ref(self) -> e.Ref:
-        return self.log.payloads.ref(repr([held for _, held in self.task.inputs]))
+        """Of the role and what it was given, whichever flow it works in."""
+        return self.log.payloads.ref(repr([self.role.name.rpartition("/")[2], *(held for _, held in self.task.inputs)]))
+
+    def _rests_on(self, citations: Iterable[Citation]) -> None:
+        if self._kept and (used := [each for each in citations if (each.source, each.version) in self._kept]):
+            self.log.also(partial(record_use, citations=used, case=self.log.case, at=self.log.clock.micros()))
 
     def _refuse(self, refusal: Refusal) -> None:
         draft = self.log.payloads.stage(refusal.draft) if isinstance(refusal.draft, bytes) else None
@@ -233,7 +243,7 @@ class Recorder:
         return Matter("rounds", text, [*offers, Offer.send_back(slot, item), Offer.give_up()], self.role.rounds.to)
 
     def _disagree(self, treatment: Treatment, attempt: Attempt) -> None:
-        self._calls += treatment.calls
+        self._cost["calls"] += treatment.calls
         self.add(e.Disagreed, Note(reasons=treatment.record), origin=treatment.origin, treatment=treatment.name)
         if treatment.winner:
             self.deliver(treatment.winner, attempt)

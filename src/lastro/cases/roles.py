@@ -49,9 +49,8 @@ class Hook:
             elif known and name in known:
                 parameters[name] = known[name]
             else:
-                raise invalid(
-                    function.__name__, f"the parameter `{name}` has no type", "Annotate it with what it needs"
-                )
+                fix = f"Name it as the role does: {', '.join(known)}" if known else "Annotate it with what it needs"
+                raise invalid(function.__name__, f"the parameter `{name}` has no type", fix)
         return cls(function, parameters, step)
 
     def __call__(self, values: Mapping[str, Any], step: Step) -> Any:

@@ -78,6 +78,11 @@ def route(flow: Flow, state: State, now: int, running: Collection[Task] = (), ea
     return _Router(flow, state, now, running, plan).plan()
 
 
+def redoable(flow: Flow, state: State, running: Collection[Task] = ()) -> list[Task]:
+    """The tasks that the case's present values rest on, and that could be done again."""
+    return [task for task in route(flow, state, 0).current if not flow.roles[task.role].effect and task not in running]
+
+
 def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
     """What remains of the tightest time budget around a task."""
     if state.opened.seconds is None and not flow.nested:

@@ -9,15 +9,17 @@ from lastro.cases import events as e
 from lastro.cases.acceptance import Gate, Parcel, Refusal
 from lastro.cases.attempts import Attempt, Result, Threads
 from lastro.cases.flow import Flow
+from lastro.cases.library import Library
 from lastro.cases.log import Log
 from lastro.cases.messages import InvalidMessage, Mailroom
 from lastro.cases.notes import Note
 from lastro.cases.recorder import Recorder
-from lastro.cases.router import Plan, Turn, route, seconds_left
+from lastro.cases.router import Plan, Turn, redoable, route, seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import Work
 from lastro.cases.step import Progress, Step
 from lastro.inbox.reviews import Decision
+from lastro.knowledge.service import Knowledge
 from lastro.store import Duplicate
 from lastro.store.database import STORE_FAILED
 
@@ -27,15 +29,23 @@ _NEW = Work()
 
 class Runner:
     def __init__(
-        self, flow: Flow, log: Log, pinned: PinnedFiles, progress: Progress | None, stopping: Callable[[], bool]
+        self,
+        flow: Flow,
+        log: Log,
+        pinned: PinnedFiles,
+        knowledge: Knowledge,
+        progress: Progress | None,
+        stopping: Callable[[], bool],
     ) -> None:
         self.flow, self.log, self.pinned = flow, log, pinned
-        self._progress, self._stopping = progress, stopping
+        self._knowledge, self._progress, self._stopping = knowledge, progress, stopping
         self._mailroom = Mailroom(log.case, log.payloads)
         self._threads = Threads()
         self._backlog: deque[Turn] = deque()
         self._plan = Plan()
         self._holds_lease = True
+        self._unchecked = True
+        """The knowledge that the case read earlier may have changed since."""
 
     def advance(self) -> None:
         """Go on until the case rests, or another process takes it over.
@@ -62,6 +72,9 @@ class Runner:
             if not busy:
                 closing.pause(self.log, "queued")
             return []
+        if self._unchecked:
+            self._unchecked = False
+            self._drop_outdated()
         if not self._backlog:  # a long fan-out is routed once, and not after each item
             plan = self._route()
             self._backlog.extend(plan.turns)
@@ -83,11 +96,27 @@ class Runner:
         self._plan = plan
         return plan
 
+    def _drop_outdated(self) -> bool:
+        """Make missing again the work that rests on knowledge which has changed. True if there was any."""
+        log, state = self.log, self.log.state
+        if not state.has_read or state.stopped:
+            return False
+        running = {attempt.task for attempt in self._threads.deadlines}
+        tasks = self._library.outdated(state, redoable(self.flow, state, running), log.payloads)
+        for task in tasks:
+            if review := state.work[task].review:
+                closing.withdraw(log, review)
+            self._recorder(task, "changed").add(e.Outdated)
+            self._backlog.clear()
+        return bool(tasks)
+
     def _prepare(self, turn: Turn) -> Attempt | None:
         """Make a turn ready to be called, or record what takes the place of the call."""
         recorder, state = self._recorder(*turn), self.log.state
         left = None if turn.why in ("in_doubt", "decided") else seconds_left(self.flow, state, turn.task)
         if left is not None and left <= 0:
+            return None
+        if recorder.role.effect and turn.task not in state.doubts and self._drop_outdated():
             return None
         try:
             attempt = self._attempt(turn, left)
@@ -120,7 +149,7 @@ class Runner:
         shown.citations, shown.files = received.contents.citations, received.contents.files
         step = Step(
             case=log.case,
-            goal=self._goal,
+            goal=self._opening.purpose,
             criticality=state.opened.criticality,
             decisions=tuple(Decision.model_validate_json(log.payloads[ref]) for ref in state.decisions),
             item=task.item and log.payloads[task.item].decode(),
@@ -128,6 +157,7 @@ class Runner:
             feedback=Note.load(log.payloads, work.feedback.note).reasons if work.feedback else (),
             messages=tuple(received.messages),
             _shown=shown,
+            _library=lambda: self._library,
             _clock=log.clock,
             _progress=self._progress,
         )
@@ -169,6 +199,7 @@ class Runner:
             pending, seen = log.pending, len(log.events)
             log.load()
             self._backlog.clear()
+            self._unchecked = True
             self._holds_lease = not _taken_over(log.events[seen:])
             for event, write in pending[:finished] if self._holds_lease else ():
                 log.add(event, write)
@@ -179,8 +210,12 @@ class Runner:
         return Recorder(self.flow, self.log, self.pinned, task, why)
 
     @cached_property
-    def _goal(self) -> str:
-        return Note.load(self.log.payloads, self.log.state.opened.note).purpose
+    def _opening(self) -> Note:
+        return Note.load(self.log.payloads, self.log.state.opened.note)
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library.of_case(self._knowledge, self.log.case, self._opening)
 
 
 def _taken_over(missed: list[e.Event]) -> bool:

@@ -38,8 +38,15 @@ _REUSED = Wording(
 )
 _REUSED_OTHERWISE = Wording(
     "effect_reused_otherwise",
-    en="Case {case} already did the effect {key} from other inputs. It was not repeated: check that it still fits.",
-    pt="O caso {case} já realizou o efeito {key} com outras entradas. Ele não foi repetido: veja se ainda serve.",
+    en="Case {case} already did the effect {key}, by another role or from other inputs."
+    " It was not repeated: check that it still fits.",
+    pt="O caso {case} já realizou o efeito {key}, por outro papel ou com outras entradas."
+    " Ele não foi repetido: veja se ainda serve.",
+)
+_KEY_TAKEN = Wording(
+    "effect_key_taken",
+    en="{role} did not run: case {case} used the key {key} for another kind of effect. Give each kind its own prefix.",
+    pt="{role} não rodou: o caso {case} usou a chave {key} para outro tipo de efeito. Dê um prefixo a cada tipo.",
 )
 
 
@@ -79,6 +86,9 @@ def _follow_up(
         recorder.not_found(absent=True)
         return False
     is_own = intent == recorder.log.state.doubts.get(attempt.task)
+    if outcome and not is_own and all(slot.label != outcome.slot for slot in recorder.role.delivers):
+        recorder.decline(_KEY_TAKEN(role=recorder.role.name, case=outcome.case, key=attempt.gate.step.key))
+        return False
     if not is_own:
         recorder.add(e.Intended, intent=intent, adopted=True)
     if outcome:

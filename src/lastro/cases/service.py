@@ -17,6 +17,7 @@ from lastro.cases.shown import PinnedFiles
 from lastro.cases.step import Progress
 from lastro.cases.timeline import timeline
 from lastro.core.clock import from_micros
+from lastro.core.principal import Principal
 from lastro.core.wording import Language, Reason
 from lastro.inbox.reviews import Reviews
 from lastro.store.payloads import Payloads
@@ -36,7 +37,7 @@ class Replay:
 
 
 class Cases:
-    def __init__(self, engine: Engine, reviews: Reviews, requester: str) -> None:
+    def __init__(self, engine: Engine, reviews: Reviews, requester: Principal) -> None:
         self._engine, self._reviews, self._requester = engine, reviews, requester
 
     def run(
@@ -52,18 +53,19 @@ class Cases:
         Inputs are told apart by their types; `named` gives those that are not, as in `{"Text:draft": text}`.
         """
         log, pinned = self._open(flow, values, named)
-        if log.events:
+        if repeated := bool(log.events):
             self._engine.catch_up()
             log.load()
         self._engine.submit(log, queue=False)
         self._engine.finish(log, pinned, progress, wait)
-        return self._view(log)
+        return self._view(log, repeated=repeated)
 
     def submit(self, flow: Flow | str, *values: object, named: Named = None) -> Case:
         """Only queue the case, for a worker or `resume`."""
         log, _ = self._open(flow, values, named)
+        repeated = bool(log.events)
         self._engine.submit(log, queue=True)
-        return self._view(log)
+        return self._view(log, repeated=repeated)
 
     def read_inputs(self, flow: Flow | str, path: str | os.PathLike[str]) -> dict[str, object]:
         """A JSON file's inputs, for `named`."""
@@ -103,19 +105,19 @@ class Cases:
     def cancel(self, case: str, *, reason: str = "", by: str | None = None) -> Case:
         """Start nothing more. An effect in doubt is still settled, by a worker or `resume`, and never sent again."""
         log = self._load(case)
-        controls.cancel(log, by or self._requester, reason)
+        controls.cancel(log, by or self._requester.name, reason)
         return self._view(log)
 
     def supply(self, case: str, *values: object, named: Named = None) -> Case:
         """Give a case late or corrected inputs, and queue it. Only the roles that they reach run again."""
         log = self._load(case)
         flow = self._engine.flow_of(log.state)
-        controls.supply(log, flow, inputs.pack(flow, values, named or {}), self._requester)
+        controls.supply(log, flow, inputs.pack(flow, values, named or {}), self._requester.name)
         return self._view(log)
 
     def fork(self, case: str, *, step: str | int | None = None) -> Case:
         """Queue a new case that keeps this one's work before a step, named by its role or number. No effect repeats."""
-        return self._view(controls.fork(self._load(case), step, self._requester))
+        return self._view(controls.fork(self._load(case), step, self._requester.name))
 
     def replay(self, case: str, *, until: int | None = None) -> Replay:
         """Walk the record through the flow's router, calling nothing and writing nothing."""
@@ -139,9 +141,9 @@ class Cases:
     def _load(self, case: str) -> Log:
         return controls.load(self._engine.store, self._engine.clock, case)
 
-    def _view(self, log: Log) -> Case:
+    def _view(self, log: Log, *, repeated: bool = False) -> Case:
         state = log.state
         reviews = (
             [each for each in self._reviews.of_case(log.case) if each.id in state.reviews] if state.reviews else []
         )
-        return Case(log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state))
+        return Case(log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state), repeated)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from lastro.cases.files import File
+from lastro.cases.library import Reading
 from lastro.core.errors import LastroError, Problem
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
@@ -61,19 +62,27 @@ class PinnedFiles:
 
 class Shown:
     def __init__(self, role: str, reads: Collection[str], pinned: PinnedFiles) -> None:
-        self.role = role
+        self.role, self.reads = role, reads
         self.files: list[File] = []
         self.citations: list[Citation] = []
         self.opened: dict[tuple[str, str], Source] = {}
-        self._reads = reads
+        self.readings: dict[Reading, str] = {}
+        self.kept: set[tuple[str, str]] = set()
+        """The (source, version) of what came from the knowledge base."""
         self._pinned = pinned
 
     def open(self, file: File) -> Source:
-        if file.kind not in self._reads or file not in self.files:
+        if file.kind not in self.reads or file not in self.files:
             raise _OUT_OF_REACH(role=self.role, name=file.name, kind=file.kind)
         source = self._pinned.source(file)
         self.opened[source.name, source.version] = source
         return source
+
+    def show(self, citations: Iterable[Citation]) -> None:
+        """Let the step cite what the knowledge base has answered."""
+        for citation in citations:
+            self.citations.append(citation)
+            self.kept.add((citation.source, citation.version))
 
     def faults(self, citations: Iterable[Citation]) -> list[Reason]:
         """What is wrong with each citation that does not resolve to something shown here, with its quote."""

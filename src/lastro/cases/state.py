@@ -29,6 +29,7 @@ class Work:
     review: str | None = None
     answered: tuple[e.Asked, e.Decided] | None = None
     """A decision that is still to be carried out."""
+    read: Ref | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,9 @@ class State:
         self.status: Status = "queued"
         self.flow_version = opened.flow_version
         self.inputs = dict(opened.inputs)
+        self.requests = [opened.note]
+        """The notes of whoever opened the case or changed its inputs."""
+        self.has_read = False
         self.wake_at: int | None = opened.at
         self.deadline: int | None = opened.at + opened.patience
         self.rest: e.Rested | None = None
@@ -113,6 +117,7 @@ class State:
                 self.rest = event if event.known is not None else self.rest
             case e.Supplied():
                 self.inputs |= event.inputs
+                self.requests.append(event.note)
                 self.upsets += 1
                 self._reopen(event.at)
             case e.Upgraded():
@@ -177,6 +182,9 @@ class State:
                 self._return(event)
             case e.Declined() | e.Skipped():
                 work.ending = event
+            case e.Outdated():
+                self.work[task] = Work(attempt=work.attempt)
+                self.upsets += 1
             case e.Failed():
                 work.failures, work.retry_at = work.failures + 1, event.retry_at
             case e.Intended():
@@ -186,7 +194,9 @@ class State:
                 work.retry_at = event.retry_at
                 if event.absent:
                     del self.effects[task.role, task.item], self.doubts[task]
-        work.attempt += event.calls > 0
+        if event.calls:
+            work.attempt, work.read = work.attempt + 1, event.read
+            self.has_read |= bool(event.read)
 
     def _deliver(self, event: e.Delivered, work: Work) -> None:
         task = event.task

@@ -3,15 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
 
+from lastro.cases.consulting import Consultation
 from lastro.cases.files import File
+from lastro.cases.library import Library
 from lastro.cases.messages import Message
 from lastro.cases.policies import Criticality
 from lastro.cases.shown import Shown
 from lastro.core.clock import Clock
+from lastro.core.period import When
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
+from lastro.knowledge.scope import Names
 from lastro.readers import Source
+
+if TYPE_CHECKING:
+    from lastro.knowledge.documents.editions import Edition
+    from lastro.knowledge.search.results import Results
 
 Progress = Callable[[str, int, int], None]
 """Takes a role's name, how much of its work is done, and the total, which is 0 while unknown."""
@@ -43,12 +52,29 @@ class Step:
     left_open: list[tuple[Reason, str | None]] = field(default_factory=list, repr=False)
 
     _shown: Shown = field(repr=False)
+    _library: Callable[[], Library] = field(repr=False)
     _clock: Clock = field(repr=False)
     _progress: Progress | None = field(default=None, repr=False)
 
-    def open(self, file: File) -> Source:
-        """Read a file that is among the role's inputs and of a kind in its `reads`. It may then be cited."""
-        return self._shown.open(file)
+    def open(self, what: "File | Edition") -> Source:
+        """Read a file among the role's inputs, or an edition from `documents`, within `reads`. It may then be cited."""
+        return self._shown.open(what) if isinstance(what, File) else self._base.open(what)
+
+    def search(
+        self,
+        question: str,
+        *,
+        collections: Names | None = None,
+        at: When | None = None,
+        limit: int = 10,
+        max_chars: int | None = None,
+    ) -> "Results":
+        """Search the collections in the role's `reads`, or some of them. The hits may be cited."""
+        return self._base.search(question, collections, at, limit, max_chars)
+
+    def documents(self, collections: Names | None = None, *, at: When | None = None) -> list["Edition"]:
+        """The editions in force `at` a time, or without one every edition with its period."""
+        return self._base.documents(collections, at)
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""
@@ -65,3 +91,7 @@ class Step:
         """In an effect that prepares before it sends, call this last: it raises once it is too late to send."""
         if self.send_by and self.now() > self.send_by:
             raise TimeoutError("the deadline for sending has passed")
+
+    @property
+    def _base(self) -> Consultation:
+        return Consultation(self._library(), self._shown)

@@ -53,6 +53,7 @@ _WHAT = _table(
     declined=("cannot tell", "não sabe dizer"),
     referred=("left it to a person", "deixou para uma pessoa"),
     skipped=("did not run: the case is outside its sample", "não rodou: o caso ficou fora da amostra"),
+    outdated=("must work again: the knowledge that it read has changed", "deve refazer: o conhecimento que leu mudou"),
     disagreed=(
         "found a disagreement on {origin}, treated by {treatment}",
         "achou divergência de {origin}, tratada por {treatment}",

@@ -12,11 +12,14 @@ import typer
 
 from lastro.cli.session import Session, command
 from lastro.core.errors import InputError
+from lastro.core.principal import Principal
 from lastro.core.wording import Reason, Wording
+from lastro.knowledge.scope import names
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
     from lastro.cases.flow import Flow
+    from lastro.cases.service import Cases
     from lastro.cases.step import Progress
 
 app = typer.Typer(help="List, read, resume and check cases.")
@@ -26,6 +29,10 @@ Detach = Annotated[bool, typer.Option("--detach", help="Only queue it, for a wor
 By = Annotated[
     str | None, typer.Option(metavar="NAME", help="Who is asking. By default, LASTRO_USER or the login name.")
 ]
+AsRole = Annotated[
+    list[str] | None,
+    typer.Option("--as-role", metavar="ROLE", help="Read the knowledge base as this role. Repeatable."),
+]
 InputFile = Annotated[Path, typer.Option("--input", metavar="FILE", help="The inputs, as JSON.")]
 StatusName = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
 
@@ -34,6 +41,18 @@ _MOST_LINES = 60
 
 _HEADLINE = Wording("cli.case", en="Case {case} ({flow}): {status}", pt="Caso {case} ({flow}): {status}")
 _SUPERSEDED = Wording("cli.superseded", en="Superseded by case {case}.", pt="Substituído pelo caso {case}.")
+_REPEATED = Wording(
+    "cli.repeated",
+    en="These inputs were submitted before, and this is that case."
+    " To run changed code on them, raise the flow's version, or use `lastro case fork --step`.",
+    pt="Estas entradas já foram enviadas, e este é aquele caso."
+    " Para rodar código alterado, aumente a versão do fluxo, ou use `lastro case fork --step`.",
+)
+_AMENDED = Wording(
+    "cli.amended",
+    en="Its inputs were since changed by {names}.",
+    pt="Suas entradas foram depois alteradas por {names}.",
+)
 _KNOWN = Wording("cli.known", en="Known: {known}", pt="Apurado: {known}")
 _OPEN = Wording("cli.open", en="Open points:", pt="Pendências:")
 _POINT = Wording("cli.point", en="- {text} (for {to})", pt="- {text} (para {to})")
@@ -61,11 +80,15 @@ def run(
     file: InputFile,
     detach: Detach = False,
     by: By = None,
+    as_role: AsRole = None,
 ) -> None:
     """Run a case of any flow. The same inputs give the same case, which goes on from where it stopped."""
     with redirect_stdout(sys.stderr):
         named = session.lastro.cases.read_inputs(flow, file)
-    _print_with_result(session, start(session, flow, named=named, detach=detach, by=by))
+    case = start(session, flow, named=named, detach=detach, by=by, roles=as_role)
+    _print_with_result(session, case)
+    if case.repeated and not session.json:
+        session.say(_REPEATED(), style="dim")
 
 
 @command(app, "list")
@@ -140,9 +163,9 @@ def cancel(
 
 
 @command(app)
-def supply(session: Session, case: CaseId, file: InputFile, detach: Detach = False) -> None:
+def supply(session: Session, case: CaseId, file: InputFile, detach: Detach = False, by: By = None) -> None:
     """Give a case late or corrected inputs. Only the roles that they reach run again."""
-    cases = session.lastro.cases
+    cases = _cases(session, by)
     with redirect_stdout(sys.stderr):
         supplied = cases.supply(case, named=cases.read_inputs(cases.flow_of(case), file))
     _go_on(session, supplied, detach)
@@ -154,9 +177,10 @@ def fork(
     case: CaseId,
     step: Annotated[str | None, typer.Option(metavar="ROLE|NUMBER", help="The first step to do again.")] = None,
     detach: Detach = False,
+    by: By = None,
 ) -> None:
     """Open a new case with this one's work before a step. No effect is repeated."""
-    _go_on(session, session.lastro.cases.fork(case, step=step), detach)
+    _go_on(session, _cases(session, by).fork(case, step=step), detach)
 
 
 @command(app)
@@ -181,9 +205,10 @@ def start(
     named: Mapping[str, object] | None = None,
     detach: bool = False,
     by: str | None = None,
+    roles: list[str] | None = None,
 ) -> "Case":
     """Run a case with progress, or only queue it."""
-    cases = (session.lastro.acting_as(by) if by else session.lastro).cases
+    cases = _cases(session, by, roles)
     with _running(session) as progress:
         return (
             cases.submit(flow, *inputs, named=named)
@@ -202,6 +227,8 @@ def print_case(session: Session, case: "Case", **more: object) -> None:
     session.say(_HEADLINE(case=case.id, flow=case.flow, status=STATUS[case.status]()), style="bold")
     if case.superseded_by:
         session.say(_SUPERSEDED(case=case.superseded_by))
+    if case.amended_by:
+        session.say(_AMENDED(names=case.amended_by))
     if case.open_points:
         session.say(_KNOWN(known=case.known))
         session.say(_OPEN())
@@ -222,6 +249,11 @@ def load_wording(session: Session, case: str | None) -> None:
     with redirect_stdout(sys.stderr), suppress(InputError):
         if case:
             session.lastro.cases.flow_of(case)
+
+
+def _cases(session: Session, by: str | None, roles: list[str] | None = None) -> "Cases":
+    lastro = session.lastro
+    return lastro.acting_as(Principal(by or lastro.principal.name, names(roles or ()))).cases
 
 
 def _with_wording(session: Session, case: str) -> "Case":

@@ -41,8 +41,8 @@ _FIELDS = Wording(
 )
 _NOT_BY = Wording(
     "cli.not_by",
-    en="{name} requested it, so someone else must decide.",
-    pt="{name} fez o pedido; outra pessoa deve decidir.",
+    en="Requested by {name}, so someone else must decide.",
+    pt="Pedido por {name}; outra pessoa deve decidir.",
 )
 _DECIDED = Wording("cli.decided", en="{by} chose {choice}: {reason}", pt="{by} escolheu {choice}: {reason}")
 _GO_ON = Wording(

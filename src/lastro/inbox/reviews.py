@@ -39,8 +39,8 @@ class Question(Value):
     answer_schema: dict[str, JsonValue] | None = None
     problems: tuple[Reason, ...] = ()
     """Why the previous answer was not accepted."""
-    not_by: str | None = None
-    """The requester, where the decision must be someone else's."""
+    not_by: tuple[str, ...] = ()
+    """Whoever opened the case or changed its inputs, where the decision must be someone else's."""
 
 
 class Decision(Value):
@@ -89,7 +89,7 @@ class Review:
             "proposal": question.proposal,
             "answer_schema": question.answer_schema,
             "problems": [problem.say(language) for problem in question.problems],
-            "not_by": question.not_by,
+            "not_by": list(question.not_by),
             "decision": decision
             and {**decision.model_dump(mode="json"), "answer": decision.answer and json.loads(decision.answer)},
         }
@@ -230,7 +230,7 @@ def _check(review: Review, decision: Decision) -> None:
         raise refusals.UNKNOWN_CHOICE(review=review.id, choice=decision.choice, choices=review.choices)
     if not (decision.by and decision.reason):
         raise refusals.UNSIGNED(review=review.id)
-    if review.question.not_by and fold(decision.by) == fold(review.question.not_by):
+    if fold(decision.by) in map(fold, review.question.not_by):
         raise refusals.OWN_REQUEST(review=review.id, by=decision.by)
     if option.takes_answer != (decision.answer is not None):
         refusal = refusals.ANSWER_NEEDED if option.takes_answer else refusals.ANSWER_UNEXPECTED

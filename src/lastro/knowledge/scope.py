@@ -18,7 +18,12 @@ class Scope:
     """None is all of them, and the empty set is none."""
 
     def reaches(self, collection: str, readers: Iterable[str]) -> bool:
-        return (self.collections is None or collection in self.collections) and may_read(self.roles, readers)
+        return (self.collections is None or is_within(collection, self.collections)) and may_read(self.roles, readers)
+
+
+def is_within(collection: str, named: frozenset[str]) -> bool:
+    """A name also covers those below it, as `contract` does `contract/1234`."""
+    return collection in named or ("/" in collection and is_within(collection.rpartition("/")[0], named))
 
 
 def may_read(roles: frozenset[str], readers: Iterable[str]) -> bool:

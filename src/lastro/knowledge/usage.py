@@ -34,6 +34,20 @@ def record_overturn(
     _insert(transaction, "evidence_overturns", citations, case, decision, next_revision(transaction, at).recorded_at)
 
 
+def record_decision(
+    transaction: Transaction, citations: Iterable[Citation], *, case: str, decision: str, at: int, overturned: bool
+) -> None:
+    """A person decided on this evidence. Only what cases have drawn from the base is noted, and not their own files."""
+    used = "SELECT 1 FROM evidence_uses WHERE tenant = :tenant AND source = :source AND version = :version LIMIT 1"
+    cited = {(each.source, each.version): each for each in citations}
+    if kept := [
+        each for (source, version), each in cited.items() if transaction.query(used, source=source, version=version)
+    ]:
+        record_use(transaction, kept, case=case, decision=decision, at=at)
+        if overturned:
+            record_overturn(transaction, kept, case=case, decision=decision, at=at)
+
+
 def uses_of(store: Store, source: str) -> list[Use]:
     """Oldest first."""
     rows = store.query(

@@ -8,10 +8,13 @@ from lastro.store.database import Store, Transaction
 _MISSING = Problem(
     "payload_missing",
     en=(
-        "The stored content {ref} is missing.",
+        "The stored content {ref} is missing or was changed.",
         "Run `lastro case verify` on the case, and restore the store from a backup.",
     ),
-    pt=("O conteúdo {ref} não está no banco.", "Rode `lastro case verify` no caso e restaure o banco de um backup."),
+    pt=(
+        "O conteúdo {ref} não está no banco ou foi alterado.",
+        "Rode `lastro case verify` no caso e restaure o banco de um backup.",
+    ),
     kind=LastroError,
 )
 
@@ -53,9 +56,10 @@ class Payloads:
         self._staged = []
 
     def find(self, ref: str) -> bytes | None:
+        """None if there is no such content, or what is stored under its name no longer has that hash."""
         if ref not in self._known:
             rows = self._store.query("SELECT content FROM payloads WHERE tenant = :tenant AND ref = :ref", ref=ref)
-            if not rows:
+            if not rows or self.ref(rows[0][0]) != ref:
                 return None
             self._known[ref] = rows[0][0]
         return self._known[ref]

@@ -16,7 +16,7 @@ from lastro.knowledge.documents.history import Change, Piece, details, write_cha
 from lastro.knowledge.documents.inventory import Item
 from lastro.knowledge.documents.report import Report
 from lastro.knowledge.revisions import next_revision
-from lastro.knowledge.scope import Names, may_read, names
+from lastro.knowledge.scope import Names, is_within, may_read, names
 from lastro.knowledge.shelf import Desk, Progress
 from lastro.readers import Source
 
@@ -74,7 +74,7 @@ class Documents:
         if embed:
             from lastro.knowledge.search.vectors import embed_missing
 
-            embed_missing(self._desk, progress)
+            report.notes += embed_missing(self._desk, progress)
         return report
 
     def revoke(self, id: str, *, reason: str) -> Item:
@@ -93,7 +93,7 @@ class Documents:
     ) -> list[Item]:
         """By id. `restricted` adds those that the roles may not read, without anything of their text."""
         wanted = None if collections is None else names(collections)
-        items = (item for item in self._items(roles) if wanted is None or item.card.collection in wanted)
+        items = (item for item in self._items(roles) if wanted is None or is_within(item.card.collection, wanted))
         return sorted((item for item in items if restricted or item.readable), key=lambda item: item.id)
 
     def get(self, id: str, *, roles: Names | None = None) -> Item:
@@ -143,11 +143,16 @@ class Documents:
         return self.edition(id, version, roles=roles).source()
 
     def fingerprint(
-        self, collections: Names | None = None, roles: Names | None = None, *, known_at: When | None = None
+        self,
+        collections: Names | None = None,
+        roles: Names | None = None,
+        *,
+        at: When | None = None,
+        known_at: When | None = None,
     ) -> str:
         """A hash of what the roles can read there: versions, periods, authority and redaction. Not of the clock."""
         digest = blake2b(digest_size=16)
-        for each in self.in_force(collections=collections, roles=roles, known_at=known_at):
+        for each in self.in_force(collections=collections, roles=roles, at=at, known_at=known_at):
             hidden = each.card.sensitive if each.redacted else ()
             state = each.id, each.version, each.period.start, each.period.end, each.revoked, hidden
             digest.update(json.dumps([*state, each.card.collection, each.card.authority]).encode())

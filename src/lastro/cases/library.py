@@ -1,0 +1,73 @@
+"""The knowledge base as a case reads it, and whether what it read still holds."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from lastro.cases.events import Ref, Task
+from lastro.cases.notes import Note
+from lastro.cases.state import State
+from lastro.core.principal import Principal
+from lastro.knowledge.service import Knowledge
+from lastro.readers import Source
+from lastro.store.payloads import Payloads
+
+if TYPE_CHECKING:
+    from lastro.knowledge.documents.editions import Edition
+
+NOW = "now"
+
+
+class Reading(NamedTuple):
+    """A question put to the base, in a form that can be put again."""
+
+    kind: Literal["documents"]
+    name: str
+    at: str | None
+    """An instant, a day, `NOW` for whenever it is put, or None for any time."""
+
+
+Readings = Mapping[Reading, str]
+"""Each with the digest of its answer."""
+
+
+class Library:
+    """It reads as the case's requester, with the access roles that they held, whichever process runs the case."""
+
+    def __init__(self, knowledge: Knowledge, case: str, requester: Principal) -> None:
+        self.case = case
+        self._knowledge, self._requester = knowledge, requester
+        self._sources: dict[tuple[str, str], Source] = {}
+
+    @classmethod
+    def of_case(cls, knowledge: Knowledge, case: str, opening: Note) -> "Library":
+        return cls(knowledge, case, Principal(opening.by or "", frozenset(opening.roles)))
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(replace(self._knowledge.desk, principal=self._requester))
+
+    def source(self, edition: "Edition") -> Source:
+        """Loaded and parsed once, however many steps open it."""
+        key = edition.id, edition.version
+        return self._sources.get(key) or self._sources.setdefault(key, edition.source())
+
+    def digest(self, reading: Reading) -> str:
+        at = self.knowledge.desk.clock.now() if reading.at == NOW else reading.at
+        return self.knowledge.documents.fingerprint(reading.name, at=at)
+
+    def outdated(self, state: State, tasks: Iterable[Task], payloads: Payloads) -> list[Task]:
+        """Those that would now be told something else."""
+        read = {task: load(payloads, work.read) for task in tasks if (work := state.work.get(task)) and work.read}
+        now = {reading: self.digest(reading) for reading in {each for readings in read.values() for each in readings}}
+        return [task for task, readings in read.items() if not readings.items() <= now.items()]
+
+
+def stage(payloads: Payloads, readings: Readings) -> Ref:
+    return payloads.stage(json.dumps(list(readings.items())).encode())
+
+
+def load(payloads: Payloads, ref: Ref) -> Readings:
+    return {Reading(*reading): digest for reading, digest in json.loads(payloads[ref])}
