@@ -87,8 +87,11 @@ class Lastro:
         """A workspace for someone else, on the same connections."""
         return copy(self)._wire(tenant or self.tenant, principal, self._engine.stopping)
 
-    def work(self, *, concurrency: int = 4, until_idle: bool = False, stop: threading.Event | None = None) -> None:
-        """Advance the due cases of every tenant, until `stop` is set or, with `until_idle`, none is left."""
+    def work(self, *, concurrency: int = 4, until_idle: bool = False, stop: threading.Event | None = None) -> list[str]:
+        """Advance the due cases of every tenant, until `stop` is set or, with `until_idle`, none is left.
+
+        Gives the cases that it had to leave for another worker, most often for want of their flow.
+        """
         from lastro.cases.worker import Worker
 
         stop = stop or threading.Event()
@@ -96,7 +99,7 @@ class Lastro:
         def engine_for(tenant: str) -> Engine:
             return copy(self)._wire(tenant, self.principal, stop.is_set)._engine
 
-        Worker(self._database, self._clock, self._leases, engine_for, concurrency, until_idle, stop).run()
+        return Worker(self._database, self._clock, self._leases, engine_for, concurrency, until_idle, stop).run()
 
     def close(self) -> None:
         self._database.close()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lastro import Ask, Choice, File, Flow, Step, Value, role
+from lastro import Ask, Choice, File, Flow, Lastro, Step, Value, role
 from lastro.cli import main
 from tests.cases.shop import Checked, Order, Quote
 
@@ -101,3 +101,11 @@ def test_bad_input_exits_with_2_and_names_the_cause(cli, tmp_path, line, content
     error = cli(f"{line} --json", code=2)["error"]
     assert (error["code"], words in error["message"], bool(error["hint"])) == (code, True, True)
     assert "Traceback" not in cli(line, code=2)
+
+
+def test_a_worker_that_cannot_import_a_cases_flow_says_so(cli, db):
+    lost = Flow("lost", roles=[pricer], goal=Quote)
+    lost.module = "elsewhere"
+    with Lastro(db) as lastro:
+        case = lastro.cases.submit(lost, Order())
+    assert case.id in cli("worker --until-idle --json", code=1)["error"]["message"]

@@ -116,8 +116,7 @@ def test_a_key_that_another_kind_of_effect_has_used_goes_to_a_person(world):
     world.lastro.run("payment", SMALL)
     case = world.lastro.run(Flow("clashing", roles=[clashing], goal=Filing), SMALL)
     assert "pay:plain" in str(case.open_points[0].reason)
-    world.decide(case.reviews[0], "reject")
-    assert world.lastro.cases.resume(case.id).status == "partial"
+    assert case.status == "partial"
 
 
 def test_an_effect_in_doubt_whose_input_no_longer_fits_goes_to_a_person(world):

@@ -43,13 +43,14 @@ class Worker:
     _unable: set[Job] = field(default_factory=set)
     """Cases that this process cannot run, most often for want of their flow."""
 
-    def run(self) -> None:
+    def run(self) -> list[str]:
         if isinstance(self.database, SQLite):
             self._poll()
         else:
             from lastro.cases.delivery import serve
 
             serve(self)
+        return sorted(case for _, case in self._unable)
 
     def start(self, job: Job, then: Callable[[], object]) -> None:
         """Advance a case on a thread of its own, unless one is at it already, and call `then` in either event."""
