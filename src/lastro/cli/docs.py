@@ -110,7 +110,7 @@ def add(
     cleared: Annotated[list[str] | None, _text("ROLE,ROLE", "Who sees what is sensitive.")] = None,
     status: Annotated[str | None, _text("approved", "Admit what looks like a draft or a superseded copy.")] = None,
     inventory: Annotated[Path | None, _text("FILE", "A spreadsheet that declares these for each file.")] = None,
-    reinstate: Annotated[bool, typer.Option("--reinstate", help="Admit a version that was revoked.")] = False,
+    reinstate: Annotated[bool, typer.Option("--reinstate", help="Bring back what was revoked or superseded.")] = False,
     no_embed: Annotated[bool, typer.Option("--no-embed", help="Load no model and make no vectors.")] = False,
     shared: Global = False,
 ) -> None:
@@ -177,7 +177,8 @@ def show(
     """Show a document's card and history, or open one of its versions."""
     documents = session.lastro.documents
     item = documents.get(id, roles=roles)
-    shown = item.to_json() | {"history": item.history_json()}
+    shown = item.to_json()
+    shown["history"] = item.history_json()
     shown["cases"] = list(dict.fromkeys(use.case for use in documents.uses(id)))
     if version or locator or save:
         _open(session, id, version or shown["version"], locator, save, roles)

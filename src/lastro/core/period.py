@@ -69,6 +69,10 @@ class Period:
             _day_or_instant(self.end, zone, timedelta(days=1)) if self.has_end else None,
         )
 
+    def to_json(self, zone: tzinfo) -> dict[str, str | None]:
+        first, last = (None if end is None else end.isoformat() for end in self.ends(zone))
+        return {"valid_from": first, "valid_until": last}
+
 
 def parse_when(value: When) -> date:
     """A `date`, or a `datetime` where there is a time."""

@@ -82,6 +82,11 @@ _READERS_OVERRIDDEN = Wording(
     en="Its front matter names other readers, and was overridden: {readers}.",
     pt="O front matter define outros leitores, e foi desconsiderado: {readers}.",
 )
+_NOW_UNDATED = Wording(
+    "documents.now_undated",
+    en="It has no validity, so it replaces the earlier versions for every date. Add it with --valid-from to keep them.",
+    pt="Sem vigência, ele substitui as versões anteriores em todas as datas. Use --valid-from para mantê-las.",
+)
 _OTHER_FILE = Wording(
     "documents.other_file",
     en="The earlier version came from {path}. If this is another document, give it its own --id.",
@@ -126,7 +131,7 @@ class Admission:
         plan = Plan(arrival, history, entry, period, series=facts.get("series"))
         if history and card.sensitive != history.card.sensitive:
             plan.changes += _indexed_again(catalogue, history, card)
-        if not (history and kept and self._stands(arrival, catalogue, history, kept, period)):
+        if not (history and kept and self._stands(arrival, history, kept, period)):
             dates = period.start, period.end
             edition = Change(source.name, "edition", source.version, *dates, encode_card(card), arrival.path)
             indexed = None if kept else index(source, card.sensitive, file=arrival.file)
@@ -154,17 +159,16 @@ class Admission:
         if status in ("draft", "superseded"):
             raise (_DRAFT if status == "draft" else SUPERSEDED)(file=arrival.place, sign=sign)
 
-    def _stands(self, arrival: Arrival, catalogue: Catalogue, history: History, kept: Change, period: Period) -> bool:
-        """Whether a version that was added before still holds as it is now declared."""
+    def _stands(self, arrival: Arrival, history: History, kept: Change, period: Period) -> bool:
+        """Whether a version that was added before needs no new entry. What was put aside returns only if asked to."""
         if history.is_revoked(kept) and (revocation := history.last("revoked")):
             if not self.reinstate:
                 raise _REVOKED(file=arrival.place, reason=revocation.facts["reason"])
             return False
         if period != kept.period:
             return False
-        if history.standing.kind == "superseded" and kept is history.latest:
-            successor = catalogue.histories.get(history.standing.facts.get("by", ""))
-            return bool(successor and successor.timeline())
+        if history.successor and kept is history.latest:
+            return not self.reinstate
         return any(piece.version == kept.version for piece in history.timeline())
 
     def _reviews(
@@ -265,6 +269,9 @@ def _notes(
     yield from arrival.source.document().notes
     if card.readers and "readers" not in declared:
         yield _READERS_KEPT(readers=card.readers)
+    was_dated = history is not None and history.latest.period != Period()
+    if was_dated and not {"valid_from", "valid_until"} & declared.keys():
+        yield _NOW_UNDATED()
     if history and history.id == arrival.file and history.path != arrival.path:
         yield _OTHER_FILE(path=history.path)
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +81,8 @@ class Offer:
 
     def arrivals(self, file: Path, histories: Mapping[str, History]) -> Iterator[Arrival]:
         real, listing = file.resolve(), self._listings.get(file)
-        found = real not in self._named and not listing
+        is_listed = listing is not None and Path(listing.file).name.casefold() == _text(file.name).casefold()
+        found = real not in self._named and not is_listed
         if found and not _DOCUMENT_SUFFIX.fullmatch(file.suffix):
             self._report.skipped.append(LeftOut(_text(file), _NOT_A_DOCUMENT(file=_text(file))))
             return
@@ -121,8 +123,11 @@ class Offer:
                 return id
         if self._names[name] == 1:
             return name
-        root = os.path.commonpath([each.absolute().parent for each in self.files])
-        return _text(file.absolute().relative_to(root).as_posix())
+        return _text(file.absolute().relative_to(self._root).as_posix())
+
+    @cached_property
+    def _root(self) -> str:
+        return os.path.commonpath([file.absolute().parent for file in self.files])
 
     def _walk(self, paths: Sequence[Path]) -> list[Path]:
         files: dict[Path, Path] = {}
@@ -134,19 +139,24 @@ class Offer:
         return list(files.values())
 
     def _match(self, listings: Sequence[Listing], home: Path) -> dict[Path, Listing]:
-        """A row names its file from the inventory's folder, or else by the end of its path, in any case."""
+        """A row names a file or a folder from the inventory's own, or else a file by the end of its path.
+
+        Of two rows that reach a file, the more exact one holds.
+        """
         by_name: dict[str, list[Path]] = {}
         for file in self.files:
             by_name.setdefault(_text(file.name).casefold(), []).append(file)
         matched: dict[Path, Listing] = {}
-        for listing in sorted(listings, key=lambda each: each.file.count("/")):  # the more exact row comes last
+        for listing in sorted(listings, key=lambda each: (not (home / each.file).is_dir(), each.file.count("/"))):
             wanted, beside = "/" + _text(listing.file).casefold().lstrip("/"), (home / listing.file).resolve()
             alike = by_name.get(wanted.rpartition("/")[2], [])
             files = [file for file in alike if file.resolve() == beside] or [
                 file for file in alike if _text(file.absolute().as_posix()).casefold().endswith(wanted)
             ]
+            if beside.is_dir():
+                files = [file for file in self.files if file.resolve().is_relative_to(beside)]
             matched |= dict.fromkeys(files, listing)
-            if not files and not beside.is_file():
+            if not files and not beside.exists():
                 error = listing.row.problem("file", MISSING(file=listing.file).message)
                 self._report.refused.append(LeftOut(listing.file, error))
         return matched

@@ -1,6 +1,5 @@
 """A version of a document, for a period in which it answers, as some roles may read it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
@@ -77,8 +76,7 @@ class Edition:
         return "STALE" if due <= now else "FRESH"
 
     def validity_json(self) -> dict[str, str | None]:
-        first, last = (end and end.isoformat() for end in self.period.ends(self._catalogue.zone))
-        return {"valid_from": first, "valid_until": last}
+        return self.period.to_json(self._catalogue.zone)
 
     def source(self) -> Source:
         """Its text, passages and tables, without what is sensitive to these roles. Each call reads the store."""
@@ -100,6 +98,7 @@ def whole_source(store: Store, history: History, version: str) -> Source:
     """A version with nothing taken out. The caller has checked who is asking."""
     facts = history.editions[version].facts
 
+    @cache
     def read() -> Document:
         return Document(
             facts.get("title", ""),
@@ -109,6 +108,5 @@ def whole_source(store: Store, history: History, version: str) -> Source:
             edition=facts.get("edition"),
         )
 
-    once: Callable[[], Document] = cache(read)
-    data = Payloads(store)[facts["ref"]] if "ref" in facts else plain_bytes(once())
-    return KeptSource(history.id, version, data, facts.get("file"), once)
+    data = Payloads(store)[facts["ref"]] if "ref" in facts else plain_bytes(read())
+    return KeptSource(history.id, version, data, facts.get("file"), read)

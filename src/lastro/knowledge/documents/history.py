@@ -81,6 +81,11 @@ class History:
         return self.last("edition", "superseded", "removed", "revoked") or self.changes[0]
 
     @property
+    def successor(self) -> str | None:
+        """The id of the later edition that took its place."""
+        return self.standing.facts.get("by") if self.standing.kind == "superseded" else None
+
+    @property
     def editions(self) -> dict[str, Change]:
         """Each version ever kept, as it was last added."""
         return {change.version: change for change in self.changes if change.kind == "edition" and change.version}

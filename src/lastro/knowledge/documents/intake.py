@@ -34,8 +34,8 @@ _CONTENDED = Problem(
 )
 _LATER_EDITION = Wording(
     "documents.later_edition",
-    en="{by} is a later edition ({edition}), and answers in its place. Give their validities to keep both in use.",
-    pt="{by} é uma edição posterior ({edition}), e responde em seu lugar. Informe as vigências para usar as duas.",
+    en="{by} is a later edition ({edition}), and took its place. Give their validities to keep both in use.",
+    pt="{by} é uma edição posterior ({edition}), e tomou o seu lugar. Informe as vigências para usar as duas.",
 )
 _UNTIL_LATER = Wording(
     "documents.until_later_edition",
@@ -143,7 +143,8 @@ class Intake:
         if not (offer.folders or offer.read_whole or self._retired):
             return
         gone = _Gone(offer, self._retired)
-        ending = [history.id for history in self._catalogue.histories.values() if any(gone.changes(history))]
+        histories = self._desk.own.current().histories.values()
+        ending = [history.id for history in histories if gone.may_reach(history) and any(gone.changes(history))]
         self._report.notes += (
             _NO_LONGER_LISTED(file=Path(path).name, count=len(ids), ids=ids[:3]) for path, ids in gone.unlisted.items()
         )
@@ -164,7 +165,7 @@ class Intake:
         entries += (Entry(id, histories[id].latest.version or "", "updated") for id in sorted(untouched))
         for place, entry in enumerate(entries):
             history = histories[entry.id]
-            if len(history.changes) > 1 and history.standing.kind == "superseded" and history.standing.details:
+            if history.successor:
                 answers = bool(history.timeline())
                 note = (_UNTIL_LATER if answers else _LATER_EDITION)(**history.standing.facts)
                 entries[place] = entry._replace(
@@ -177,10 +178,15 @@ class _Gone:
 
     def __init__(self, offer: Offer, retired: set[tuple[str, str]]) -> None:
         self._offer, self._retired = offer, retired
+        self._paths = {*offer.read_whole, *(path for _, path in retired)}
         self._present = {path_text(file.resolve()) for file in offer.files}
         self._folders = tuple(path_text(folder / "x")[:-1] for folder in offer.folders)
         self.unlisted: dict[str, list[str]] = {}
         """The documents that a corpus outside those folders no longer has."""
+
+    def may_reach(self, history: History) -> bool:
+        """A quick look, since it is taken at every document of the tenant."""
+        return len(history.changes) > 1 or history.changes[0].path in self._paths or bool(self._folders)
 
     def changes(self, history: History) -> Iterator[Change]:
         for version, period, _ in history.timeline():

@@ -92,7 +92,7 @@ class Item:
             "reviewed_on": self._day(self._history.reviewed_at).isoformat(),
             "review_due": due and due.isoformat(),
             "overturned_in": list(dict.fromkeys(use.case for use in self.overturned)),
-            "superseded_by": self._history.standing.facts.get("by") if self.status == "superseded" else None,
+            "superseded_by": self._history.successor,
             "ocr_pages": edition.ocr_pages,
             "global": edition.is_global,
         }
@@ -110,13 +110,11 @@ class Item:
         return Edition(self._catalogue, self._history, piece, self._roles)
 
     def _change_json(self, change: Change) -> dict[str, Any]:
-        first, last = (end and end.isoformat() for end in (change.period or Period()).ends(self._catalogue.zone))
         facts = change.facts if self.readable else {}
         return {
             "change": change.kind,
             "version": change.version,
-            "valid_from": first,
-            "valid_until": last,
+            **(change.period or Period()).to_json(self._catalogue.zone),
             "recorded_at": from_micros(change.recorded_at).isoformat(),
             "by": change.author,
             "note": next((facts[key] for key in ("reason", "by", "file") if key in facts), None),

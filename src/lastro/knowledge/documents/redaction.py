@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from lastro.core.text import fold
-from lastro.readers import Document, Passage
+from lastro.readers import Document, Link, Passage
 from lastro.readers.tables.header import MAX_TITLE_ROWS
+from lastro.readers.tables.passages import row_passages
 from lastro.readers.tables.sheet import Cell, Sheet, show
 
 MASK = "[***]"
@@ -63,11 +65,18 @@ class Redactor:
         )
 
     def sheet(self, sheet: Sheet) -> Sheet:
-        """A column is masked below any cell near the top that names a field."""
+        """A column is masked below any cell near the top that names a field, and so is a form's value beside one."""
+        below_header = {passage.row for passage in row_passages(sheet)}
         columns: set[int] = set()
         rows, records = [], list(sheet.records)
         for index, row in enumerate(sheet.rows):
             masked = [MASK if place in columns and cell != "" else self._cell(cell) for place, cell in enumerate(row)]
+            filled = [place for place, cell in enumerate(row) if cell != ""]
+            for label, value in pairwise(filled):
+                name = show(row[label])
+                is_form = name.endswith(":") or (len(filled) == 2 and index + 1 in below_header)
+                if is_form and self._is_header(name):
+                    masked[value] = MASK
             if index < MAX_TITLE_ROWS:
                 columns.update(place for place, cell in enumerate(row) if self._is_header(show(cell)))
             if records and masked != row:
@@ -82,7 +91,7 @@ class Redactor:
         text, unmarked = self.text(passage.text), self.text(passage.unmarked)
         if len(cells) == 2 and self._is_header(cells[0][1]):  # a form, with the field's name beside its value
             cells = (cells[0], (cells[1][0], MASK))
-        if any(map(self._is_header, passage.headings)):
+        if any(_words(heading.lstrip("0123456789. ")) in self._fields for heading in passage.headings):
             text, unmarked, cells = MASK, "", ()
         elif cells != passage.cells:
             text, unmarked = " | ".join(value for _, value in cells), ""
@@ -95,7 +104,7 @@ class Redactor:
             cells=cells,
             locator=self.text(passage.locator),
             headings=tuple(map(self.text, passage.headings)),
-            links=passage.links if text == passage.text else (),
+            links=tuple(link for link in passage.links if text == passage.text or _is_written_in(text, link)),
         )
 
     def _cell(self, cell: Cell) -> Cell:
@@ -118,6 +127,10 @@ def redactor(rules: tuple[str, ...]) -> Redactor:
 
 def _words(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", fold(text).replace("e-mail", "email")), ""])
+
+
+def _is_written_in(text: str, link: Link) -> bool:
+    return link.target in text and link.anchor in text
 
 
 def _with_unique_locators(passages: Iterable[Passage]) -> Iterator[Passage]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, get_args
 
 from lastro.core.errors import LastroError
@@ -11,7 +12,7 @@ Outcome = Literal["added", "updated", "unchanged", "superseded", "removed"]
 """`updated` is a new version, validity or card. `superseded` is kept, but a later edition answers in its place."""
 
 _OTHER_DATA = ("file_unsupported", "not_a_corpus")
-_DATA_FILES = (".json", ".yaml", ".yml", ".jsonl", ".ndjson")
+_DATA_SUFFIXES = ("", ".json", ".yaml", ".yml", ".jsonl", ".ndjson")
 
 
 class Entry(NamedTuple):
@@ -53,7 +54,7 @@ class Report:
 
     def leave_out(self, file: str, error: LastroError, *, found: bool) -> None:
         """Refuse a file, unless it was only `found` in a folder and is some program's data."""
-        is_data = found and error.code in _OTHER_DATA and file.lower().endswith(_DATA_FILES)
+        is_data = found and error.code in _OTHER_DATA and PurePath(file).suffix.lower() in _DATA_SUFFIXES
         (self.skipped if is_data else self.refused).append(LeftOut(file, error))
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
