@@ -206,9 +206,15 @@ def test_what_is_not_surely_one_day_is_refused(written):
 
 
 def test_a_file_that_proves_month_first_is_read_so_and_says_so():
-    table = read("codigo;valor;vigencia_inicio\n1;1;02/03/2026\n2;1;09/17/2026\n")
+    table = read("codigo;valor;vigencia_inicio\n1;1;02/03/2026\n2;1;09/17/2026\n3;1;09/18/2026\n")
     assert table.rows[0]["vigencia_inicio"] == date(2026, 2, 3)
     assert "month/day" in str(table.notes[0])
+
+
+def test_one_stray_date_does_not_turn_the_others_round():
+    with pytest.raises(InputError, match=r'row 3.*"09/13/2026" has the month first, but too few.*"03/09/2026"'):
+        column("date", "03/09/2026", "09/13/2026")
+    assert column("date", "01/01/2026", "12/31/2026") == [date(2026, 1, 1), date(2026, 12, 31)]
 
 
 def test_date_orders_are_never_mixed():
@@ -250,7 +256,7 @@ def far_corner(workbook):
         ("codigo;valor\n7,0E+07;1\n", "row 2, column codigo: A spreadsheet turned this code"),
         ("Código;Preço\n1;1\n2;\n", "row 3, column Preço: The cell is blank"),
         ("codigo;valor\n1;1\n70000002\n", "row 3, column valor"),
-        ("codigo;descricao;valor\n1;a;1\n2,Luva grande,3.50\n", "row 3"),
+        ("codigo;descricao;valor\n1;a;1\n2,Luva grande,3.50\n", 'row 3: its cells are separated by ","'),
         ("codigo;descricao;valor\n;Luva;3,50\n", "row 2, column codigo"),
         ("codigo,valor\n1,2,50\n", "row 2, column C: the row has 3 cells"),
         ("codigo,valor,obs\n1,2,\n2,2,50,\n", "row 3, column D"),
@@ -285,7 +291,18 @@ def test_an_item_whose_name_starts_with_total_is_kept():
         "descricao;codigo;valor\nTotal de proteínas;40302377;9,00\nTotal;40302378;1,00\nTotal da guia;;10,00\n"
     )
     assert [row["codigo"] for row in table] == ["40302377", "40302378"]
-    assert "4" in str(table.notes[0])
+    assert str(table.notes[0]) == "precos.csv: row 4 was left out as a title, a total or a footer."
+
+
+def test_what_was_not_asked_for_can_still_be_looked_at():
+    table = read("Preços de 2026\ncodigo;valor;dtVigência;extra\n1;2,00;01/02/2026 a 2026-03-04;1.500\nTOTAL;2,00\n")
+
+    [(header, period), (_, extra)] = table.rows[0].others()
+    assert (header.words, period.dates, period.number) == ("dt vigencia", [date(2026, 2, 1), date(2026, 3, 4)], None)
+    assert extra.number == 1500
+    title, total = table.asides
+    assert (title.position, title.cells[0].text) == (0, "Preços de 2026")
+    assert (total.position, total.citation.row, total.under["valor"].number) == (1, 4, 2)
 
 
 def test_an_error_in_a_column_that_nobody_asked_for_is_no_obstacle():

@@ -29,6 +29,17 @@ TOO_MANY_CELLS = Problem(
         'Um valor que contém "{delimiter}" precisa estar entre aspas. Corrija a linha, ou salve o arquivo como XLSX.',
     ),
 )
+OTHER_DELIMITER = Problem(
+    "table_other_delimiter",
+    en=(
+        '{file}, row {row}: its cells are separated by "{other}", and those of the header by "{delimiter}".',
+        'Write the row with "{delimiter}" between its cells.',
+    ),
+    pt=(
+        '{file}, linha {row}: as células estão separadas por "{other}", e as do cabeçalho por "{delimiter}".',
+        'Escreva a linha com "{delimiter}" entre as células.',
+    ),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +71,8 @@ def body_under(header: Header, file: str) -> Body:
         if doubtful and _is_aside(cells, body):
             body.skipped.append(number)
         else:
+            if filled < len(body.positions):
+                _check_delimiter(cells, number, body, file)
             body.numbers.append(number)
             body.rows.append(cells)
     _check_widths(body, file)
@@ -106,6 +119,19 @@ def _is_remark(cell: Cell, cells: list[Cell], body: Body) -> bool:
         return False  # the row has all that a row needs
     cuts = max(len(re.findall(rf"{re.escape(delimiter)}(?! )", cell)) for delimiter in ";,\t|")
     return cuts < len(body.positions) - 1
+
+
+def _check_delimiter(cells: list[Cell], number: int, body: Body, file: str) -> None:
+    """A row pasted from another file is all in its first cell, and the blanks after it are not what is wrong."""
+    delimiter = body.header.sheet.delimiter
+    if not delimiter or any(cells[1:]) or not any(column.required and at for column, at in body.positions.items()):
+        return
+    other = max(";,\t|".replace(delimiter, ""), key=str(cells[0]).count)
+    if str(cells[0]).count(other) >= len(body.positions) - 1 > 0:
+        names = {"\t": "tab"}
+        raise OTHER_DELIMITER(
+            file=file, row=number, other=names.get(other, other), delimiter=names.get(delimiter, delimiter)
+        )
 
 
 def _check_widths(body: Body, file: str) -> None:

@@ -18,6 +18,9 @@ _NAMED_MONTH = (
     re.compile(r"(?P<day>\d{1,2})o?(?: de |[ /.-])?(?P<month>[a-z]{3,9})\.?(?: de |,? |[/.-])?(?P<year>\d{4}|\d\d)"),
     re.compile(r"(?P<month>[a-z]{3,9})\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})"),
 )
+_AMONG_WORDS = re.compile(
+    r"(?<!\d)(?:\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d\d(?:\d\d)?|\d\d?o? de [a-z]+ de \d{4}|20\d{6})(?!\d)"
+)
 _WEEKDAY = re.compile(r"^(?:seg|ter|qua|qui|sex|sab|dom|mon|tue|wed|thu|fri|sat|sun)[a-z-]*\.?,? ")
 _MONTH_NAMES = (
     "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
@@ -43,6 +46,13 @@ MIXED_ORDER = Wording(
     en='"{value}" has the month first, but "{other}" has the day first. Write every date as dd/mm/yyyy.',
     pt='"{value}" tem o mês antes do dia, mas "{other}" tem o dia antes. Escreva todas as datas como dd/mm/aaaa.',
 )
+STRAY_ORDER = Wording(
+    "table.stray_date_order",
+    en='"{value}" has the month first, but too few dates do to read "{other}" that way. '
+    "Write every date as dd/mm/yyyy.",
+    pt='"{value}" tem o mês antes do dia, mas poucas datas são assim para que "{other}" seja lida desse modo. '
+    "Escreva todas as datas como dd/mm/aaaa.",
+)
 SWAPPED = Wording(
     "table.swapped_date",
     en="The spreadsheet seems to have swapped day and month in {value:date}, as it left later days as text. "
@@ -64,6 +74,18 @@ def order_proofs(cells: Collection[Cell]) -> tuple[list[str], list[str]]:
         [cell for cell, (first, second) in pairs.items() if second <= 12 < first <= 31],
         [cell for cell, (first, second) in pairs.items() if first <= 12 < second <= 31],
     )
+
+
+def left_in_doubt(cells: Collection[Cell], month_first: Collection[str]) -> list[str]:
+    """The cells that read either way, unless more days prove the month first: one mistyped date proves nothing."""
+    either = {cell: pair for cell, pair in _leading_pairs(cells).items() if max(pair) <= 12 and pair[0] != pair[1]}
+    return [] if len(set(_leading_pairs(month_first).values())) > len(set(either.values())) else list(either)
+
+
+def dates_in(text: str) -> list[date]:
+    """The dates written among other words, with the day first."""
+    found = (to_date(written, month_first=False) for written in _AMONG_WORDS.findall(fold(text)))
+    return [day for day in found if isinstance(day, date)]
 
 
 def swapped_dates(cells: Collection[Cell]) -> list[date]:

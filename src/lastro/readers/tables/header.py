@@ -123,8 +123,17 @@ def _candidates(row: list[Cell], meanings: dict[str, tuple[int, Column]]) -> dic
     return {column: ranks[min(ranks)] for column, ranks in ranked.items()}
 
 
+def words_of(text: str) -> str:
+    """Folded words between single spaces, whether they were written as DT_FIM or as dataFim."""
+    return " ".join(re.findall(r"[^\W_]+|%", _spaced(text)))
+
+
+def _spaced(name: str) -> str:
+    return fold(_CAMEL_HUMP.sub(" ", name))
+
+
 def _keys(name: str) -> tuple[str, str]:
     """A name's letters alone; and its words in any order, so that "Início da vigência" is vigencia_inicio."""
-    spaced = fold(_CAMEL_HUMP.sub(" ", name))
+    spaced = _spaced(name)
     words = re.findall(r"[^\W_]+|%", _CURRENCY.sub(" ", spaced))
     return "".join(re.findall(r"[^\W_]+|%", spaced)), f"~{' '.join(sorted(set(words) - _CONNECTIVES)) or spaced}"

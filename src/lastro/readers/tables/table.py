@@ -1,7 +1,9 @@
 """A table of typed values whose rows can be cited."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -12,21 +14,34 @@ from lastro.core.wording import Reason, Wording
 from lastro.readers.kinds import EMPTY
 from lastro.readers.tables.body import Body, body_under
 from lastro.readers.tables.header import Column, Header, best_header, closeness
+from lastro.readers.tables.leftovers import Aside, Loose
 from lastro.readers.tables.sheet import Cell, Sheet, Unreadable, show
 from lastro.readers.tables.values import CellValue, Converter
+
+_MOST_ROWS_NAMED = 10
 
 BAD_CELL = Problem(
     "table_bad_cell",
     en=("{file}, row {row}, column {column}: {cause}", "Correct the cell and try again."),
     pt=("{file}, linha {row}, coluna {column}: {cause}", "Corrija a célula e tente de novo."),
 )
+BAD_HEADER = Problem(
+    "table_bad_header",
+    en=("{file}, column {column}: {cause}", "Rename the column {names}."),
+    pt=("{file}, coluna {column}: {cause}", "Renomeie a coluna para {names}."),
+)
 BLANK = Wording(
     "table.blank", en="The cell is blank, and a value is required.", pt="A célula está vazia, e é obrigatória."
 )
 SKIPPED_ROWS = Wording(
     "table.skipped_rows",
-    en="{file}: left out as titles, totals or footers: {count} rows, from {rows}.",
-    pt="{file}: ignoradas como títulos, totais ou rodapés: {count} linhas, a começar por {rows}.",
+    en="{file}: rows {rows} were left out as titles, totals or footers.",
+    pt="{file}: as linhas {rows} foram ignoradas como títulos, totais ou rodapés.",
+)
+SKIPPED_ROW = Wording(
+    "table.skipped_row",
+    en="{file}: row {row} was left out as a title, a total or a footer.",
+    pt="{file}: a linha {row} foi ignorada como título, total ou rodapé.",
 )
 SKIPPED_SHEET = Wording(
     "table.skipped_sheet",
@@ -49,6 +64,12 @@ class _Origin:
     sheet: Sheet
     indexes: dict[str, int]
     headers: dict[str, str]
+    others: dict[int, str]
+    """The headers that were not asked for, by position."""
+    loose: Callable[[Cell], Loose]
+
+    def cite(self, number: int) -> Citation:
+        return Citation(self.file, self.version, self.sheet.locator(number), self.sheet.text_of(number), row=number)
 
 
 class Row:
@@ -65,17 +86,32 @@ class Row:
     def __getitem__(self, column: str) -> Any:
         return self._values[self._origin.indexes[column]]
 
+    @property
+    def sheet(self) -> str:
+        """Empty where the file has only one."""
+        return self._origin.sheet.name
+
+    def others(self) -> list[tuple[Loose, Loose]]:
+        """(header, cell) for what the row has in the columns that were not asked for."""
+        origin = self._origin
+        cells = origin.sheet.rows[self.number - 1]
+        filled = (at for at in origin.others if at < len(cells) and cells[at] != "")
+        return [(origin.loose(origin.others[at]), origin.loose(cells[at])) for at in filled]
+
     def cite(self) -> Citation:
-        origin, number = self._origin, self.number
-        return Citation(
-            origin.file, origin.version, origin.sheet.locator(number), origin.sheet.text_of(number), row=number
-        )
+        return self._origin.cite(self.number)
 
     def problem(self, column: str, cause: Reason | str) -> LastroError:
         """An error that names the file, this row and the column as the file spells it."""
         origin = self._origin
         place = origin.sheet.within(origin.file)
         return BAD_CELL(file=place, row=self.number, column=origin.headers.get(column, column), cause=cause)
+
+    def header_problem(self, column: str, cause: Reason | str, *, names: Reason | str) -> LastroError:
+        """An error that this row shows to be in the column's name, with the names that would mend it."""
+        origin = self._origin
+        place = origin.sheet.within(origin.file)
+        return BAD_HEADER(file=place, column=origin.headers.get(column, column), cause=cause, names=names)
 
     def __repr__(self) -> str:
         return f"Row({self.number}, {dict(zip(self._origin.indexes, self._values, strict=True))})"
@@ -90,6 +126,8 @@ class Table:
     """What was left out or decided, for the person who gave the file."""
     other_headers: tuple[str, ...] = ()
     """Those that name none of the columns asked for. One may be an optional column under an unknown name."""
+    asides: tuple[Aside, ...] = ()
+    """The rows with something in them that are neither data nor the header, in order."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -115,25 +153,53 @@ def read_table(file: str, version: str, headers: Sequence[Header], columns: Sequ
         (cell for body in bodies for row in body.rows for cell in row),
     )
     values = {column: converter.values(column) for column in columns}
-    rows = [row for body in bodies for row in _rows(file, version, body, values)]
+    loose = cache(lambda cell: Loose(cell, converter))
+    rows: list[Row] = []
+    asides: list[Aside] = []
+    others: list[str] = []
+    for body in bodies:
+        origin = _origin(file, version, body, columns, loose)
+        asides += _asides(origin, body, len(rows))
+        rows += _rows(origin, body, values)
+        others += origin.others.values()
 
     read = {header.sheet.name for header in chosen}
     notes = [SKIPPED_SHEET(file=header.sheet.within(file)) for header in headers if header.sheet.name not in read]
-    notes += [
-        SKIPPED_ROWS(file=body.header.sheet.within(file), count=len(body.skipped), rows=body.skipped[:10])
-        for body in bodies
-        if body.skipped
-    ]
+    notes += [_skipped(file, body) for body in bodies if body.skipped]
     if proof := converter.month_first_proof:
         notes.append(MONTH_FIRST(file=file, value=proof))
     found = frozenset(column.name for body in bodies for column in body.positions)
-    others = (
-        show(cell)
-        for body in bodies
-        for position, cell in enumerate(body.header.cells)
-        if cell != "" and position not in body.positions.values()
+    return Table(found, rows, tuple(notes), tuple(dict.fromkeys(others)), tuple(asides))
+
+
+def _skipped(file: str, body: Body) -> Reason:
+    place, rows = body.header.sheet.within(file), body.skipped
+    if len(rows) == 1:
+        return SKIPPED_ROW(file=place, row=rows[0])
+    return SKIPPED_ROWS(file=place, rows=[*rows[:_MOST_ROWS_NAMED], *["…"] * (len(rows) > _MOST_ROWS_NAMED)])
+
+
+def _origin(file: str, version: str, body: Body, columns: Sequence[Column], loose: Callable[[Cell], Loose]) -> _Origin:
+    names = [" ".join(show(cell).split()) for cell in body.header.cells]
+    return _Origin(
+        file,
+        version,
+        body.header.sheet,
+        indexes={column.name: index for index, column in enumerate(columns)},
+        headers={column.name: names[at] for column, at in body.positions.items()},
+        others={at: name for at, name in enumerate(names) if name and at not in body.positions.values()},
+        loose=loose,
     )
-    return Table(found, rows, tuple(notes), tuple(dict.fromkeys(others)))
+
+
+def _asides(origin: _Origin, body: Body, earlier_rows: int) -> Iterator[Aside]:
+    for number in (*range(1, body.header.number), *body.skipped):
+        cells = {at: origin.loose(cell) for at, cell in enumerate(origin.sheet.rows[number - 1]) if cell != ""}
+        if cells:
+            positions = body.positions if number > body.header.number else {}
+            under = {column.name: cells[at] for column, at in positions.items() if at in cells}
+            position = earlier_rows + bisect(body.numbers, number)
+            yield Aside(origin.cite(number), origin.sheet.name, tuple(cells.values()), under, position)
 
 
 def _cells(body: Body, column: Column) -> Iterator[Cell]:
@@ -142,14 +208,7 @@ def _cells(body: Body, column: Column) -> Iterator[Cell]:
     return map(itemgetter(body.positions[column]), body.rows)
 
 
-def _rows(file: str, version: str, body: Body, values: dict[Column, dict[Cell, Any]]) -> list[Row]:
-    origin = _Origin(
-        file,
-        version,
-        body.header.sheet,
-        indexes={column.name: index for index, column in enumerate(values)},
-        headers={column.name: " ".join(show(body.header.cells[at]).split()) for column, at in body.positions.items()},
-    )
+def _rows(origin: _Origin, body: Body, values: dict[Column, dict[Cell, Any]]) -> list[Row]:
     by_column = [map(known.__getitem__, _cells(body, column)) for column, known in values.items()]
     rows = list(map(Row, repeat(origin), body.numbers, zip(*by_column, strict=True)))
     faulty = [

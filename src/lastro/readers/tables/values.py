@@ -60,6 +60,12 @@ class Converter:
         }
         return values | self._doubtful_dates(cells) if column.kind == "date" else values
 
+    def number(self, cell: Cell) -> Decimal | None:
+        """A cell outside the columns asked for, if it is surely a number."""
+        marks = self._marks_of_file
+        value = numbers.to_number(_unwrapped(cell), lambda: min(marks) if len(marks) == 1 else None)
+        return value if isinstance(value, Decimal) else None
+
     def _conversion(self, column: Column) -> Callable[[Cell], CellValue | Unreadable]:
         if column.kind == "number":
             return partial(numbers.to_number, mark=cache(partial(self._decimal_mark, column)))
@@ -78,6 +84,9 @@ class Converter:
         if self._day_first and self._month_first:
             other = min(self._day_first)
             doubts |= {cell: Unreadable(cell, dates.MIXED_ORDER(value=cell, other=other)) for cell in self._month_first}
+        elif self._month_first and (either := dates.left_in_doubt(self._of_kind("date"), self._month_first)):
+            other = min(either)
+            doubts |= {cell: Unreadable(cell, dates.STRAY_ORDER(value=cell, other=other)) for cell in self._month_first}
         return doubts
 
     @cached_property
