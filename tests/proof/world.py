@@ -175,9 +175,9 @@ class World:
         self.database = self.lastro._database
         store = self.lastro._store
 
-        def write(work):
+        def write(work, **options):
             with self._commit():
-                return Store.write(store, work)
+                return Store.write(store, work, **options)
 
         @contextmanager
         def transaction():

@@ -134,3 +134,13 @@ def test_a_writer_waits_for_another_that_holds_the_store(db, store):
                 waiting.result(0.3)
         waiting.result()
     assert refs(store) == ["second"]
+
+
+def test_the_write_after_an_unsynced_one_is_synced_even_if_that_failed(tmp_path):
+    with closing(open_database(str(tmp_path / "lastro.db"))) as database:
+        with pytest.raises(ZeroDivisionError):
+            database.write(lambda connection: 1 / 0, sync=False)
+        levels = [
+            database.write(lambda each: each.run("PRAGMA synchronous", {}), sync=sync) for sync in (False, True) * 2
+        ]
+    assert levels == [[(1,)], [(2,)]] * 2

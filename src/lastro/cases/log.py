@@ -89,7 +89,8 @@ class Log:
             body = e.encode(event)
             head = _link(head, body)
             rows.append((body, head))
-        self.store.write(lambda transaction: self._write(transaction, rows, lease))
+        # Taking a lease records no work and promises nothing, so the first step's sync to disk can serve for it too.
+        self.store.write(lambda transaction: self._write(transaction, rows, lease), sync=not lease)
         self.payloads.saved()
         self.events += [event for event, _ in self.pending]
         self.links += [link for _, link in rows]

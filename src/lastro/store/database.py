@@ -73,8 +73,11 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def write(self, work: Callable[[Connection], T]) -> T:
-        """Like `transaction`, for short work that may run on another thread and share its commit with others."""
+    def write(self, work: Callable[[Connection], T], *, sync: bool = True) -> T:
+        """Like `transaction`, for short work that may run on another thread and share its commit with others.
+
+        Without `sync`, a power cut may undo it until the next commit that has it.
+        """
         with self.transaction() as connection:
             return work(connection)
 
@@ -125,8 +128,8 @@ class Store:
         with self.database.transaction() as connection:
             yield Transaction(connection, self.tenant)
 
-    def write(self, work: Callable[[Transaction], T]) -> T:
-        return self.database.write(lambda connection: work(Transaction(connection, self.tenant)))
+    def write(self, work: Callable[[Transaction], T], *, sync: bool = True) -> T:
+        return self.database.write(lambda connection: work(Transaction(connection, self.tenant)), sync=sync)
 
 
 @cache

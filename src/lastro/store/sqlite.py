@@ -86,8 +86,15 @@ class SQLite(Database):
                 if self._writer.raw.in_transaction:
                     self._writer.run_script("ROLLBACK")
 
-    def write(self, work: Callable[[Connection], T]) -> T:
-        return self._groups.write(work)
+    def write(self, work: Callable[[Connection], T], *, sync: bool = True) -> T:
+        if sync or not self._writing.acquire(blocking=False):  # where others are writing, their sync is shared
+            return self._groups.write(work)
+        try:
+            self._writer.run_script("PRAGMA synchronous = NORMAL")
+            return super().write(work)
+        finally:
+            self._writer.run_script("PRAGMA synchronous = FULL")
+            self._writing.release()
 
     def migrating(self) -> AbstractContextManager[Connection]:
         deadline = time.monotonic() + BUSY_SECONDS
