@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from lastro.cases.outcomes import CannotTell as CannotTell
     from lastro.cases.outcomes import Choice as Choice
     from lastro.cases.outcomes import Disagreement as Disagreement
-    from lastro.cases.outcomes import NotSent as NotSent
     from lastro.cases.outcomes import SendBack as SendBack
     from lastro.cases.outcomes import Side as Side
     from lastro.cases.policies import Approval as Approval
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from lastro.cases.step import Step as Step
     from lastro.core.errors import InputError as InputError
     from lastro.core.errors import LastroError as LastroError
+    from lastro.core.errors import NotSent as NotSent
     from lastro.core.errors import Problem as Problem
     from lastro.core.evidence import Citation as Citation
     from lastro.core.principal import Principal as Principal
@@ -41,11 +41,11 @@ _HOMES = {
     "cases.files": ("File",),
     "cases.flow": ("Flow",),
     "cases.notes": ("OpenPoint",),
-    "cases.outcomes": ("Ask", "CannotTell", "Choice", "Disagreement", "NotSent", "SendBack", "Side"),
+    "cases.outcomes": ("Ask", "CannotTell", "Choice", "Disagreement", "SendBack", "Side"),
     "cases.policies": ("Approval", "Budget", "Effect", "Profile", "Retry", "Rounds", "Sample"),
     "cases.roles": ("role",),
     "cases.step": ("Step",),
-    "core.errors": ("InputError", "LastroError", "Problem"),
+    "core.errors": ("InputError", "LastroError", "NotSent", "Problem"),
     "core.evidence": ("Citation",),
     "core.principal": ("Principal",),
     "core.values": ("Money", "Value"),

@@ -5,11 +5,13 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
+from lastro.capabilities.registry import AnyCapability, Registry
 from lastro.cases import controls
 from lastro.cases.case import Case
-from lastro.cases.catalog import Catalog
+from lastro.cases.catalog import Catalog, capabilities_in
 from lastro.cases.engine import Engine
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS, Leases
@@ -36,7 +38,8 @@ class Lastro:
     `db` is a file path or a `postgresql://` URL, created on first use. It and `tenant` default to `LASTRO_DB` and
     `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module. `lease` is
     how many seconds other processes wait for this one, if it freezes, before they take its cases over. `models` are
-    those that search may use, by default the ones that the environment names.
+    those that search may use, by default the ones that the environment names. `capabilities` are the ways to reach
+    outside systems, or modules that hold them, by default the modules in `LASTRO_CAPABILITIES`.
     """
 
     def __init__(
@@ -49,8 +52,12 @@ class Lastro:
         clock: Clock | None = None,
         lease: float = LEASE_SECONDS,
         models: Models | None = None,
+        capabilities: Iterable[AnyCapability | str] | None = None,
     ) -> None:
         self._catalog = Catalog(flows)
+        if capabilities is None:
+            capabilities = os.environ.get("LASTRO_CAPABILITIES", "").replace(",", " ").split()
+        self.capabilities = Registry(capabilities_in(capabilities))
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
         self._models = models or Models.from_environment()
@@ -114,7 +121,8 @@ class Lastro:
         self.tenant = tenant
         self.principal = Principal(principal) if isinstance(principal, str) else principal
         self._store = Store(self._database, tenant)
-        self.knowledge = Knowledge(Desk.open(self._store, self._shelves, self._clock, self.principal, self._models))
+        desk = Desk.open(self._store, self._shelves, self._clock, self.principal, self._models)
+        self.knowledge = Knowledge(replace(desk, capabilities=self.capabilities))
         self.settings = self.knowledge.settings
         self._engine = Engine(
             self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping

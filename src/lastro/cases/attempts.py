@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.disagreements import Treatment, treat
 from lastro.cases.events import Intent, Task, Why
-from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Disagreement, NotSent, SendBack
+from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Disagreement, SendBack
 from lastro.cases.questions import Matter
 from lastro.cases.tracing import role_span
 from lastro.core.clock import Clock
+from lastro.core.errors import NotSent
 
 Result = Parcel | CannotTell | SendBack | Matter | Treatment | Exception | None
 """None means that reconciling found nothing."""

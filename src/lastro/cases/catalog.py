@@ -1,11 +1,13 @@
 """Finding a flow by name: among those given, the installed ones, or in a module."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lastro.capabilities.declaration import Capability
+from lastro.capabilities.registry import AnyCapability
 from lastro.cases.flow import Flow
 from lastro.core.errors import LastroError, Problem
 
@@ -63,6 +65,15 @@ class Catalog:
                 if isinstance(value, Flow) and value.name == name:
                     return value  # not added: another module may have a flow of the same name
         return self.find(name)
+
+
+def capabilities_in(given: Iterable[AnyCapability | str]) -> Iterator[AnyCapability]:
+    """A text names a module, and stands for every capability at its top level."""
+    for each in given:
+        if isinstance(each, str):
+            yield from (value for value in _contents(each).values() if isinstance(value, Capability))
+        else:
+            yield each
 
 
 def _installed() -> dict[str, "EntryPoint"]:

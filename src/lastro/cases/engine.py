@@ -71,7 +71,7 @@ class Engine:
         given = {parcel.slot.name for parcel in parcels}
         if missing := [name for name, slot in flow.inputs.items() if not slot.optional and name not in given]:
             raise inputs.MISSING(flow=flow.name, inputs=missing)
-        roles = tuple(sorted(requester.roles)) if flow.reads else ()
+        roles = tuple(sorted(requester.roles)) if flow.reads or flow.calls else ()
         log, replaces = self._latest(flow, _identity(flow, parcels, roles))
         pinned = PinnedFiles(log.payloads)
         if log.events:

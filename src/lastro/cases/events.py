@@ -158,6 +158,8 @@ class Stepped(Event):
     micros: int = 0
     read: Ref | None = None
     """What the call asked of the knowledge base."""
+    called: tuple[tuple[str, str], ...] | None = None
+    """The (name, version) of each capability that it called."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

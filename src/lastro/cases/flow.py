@@ -59,6 +59,7 @@ class Flow:
         self.producers = self._producers(members)
         self.roles = self._in_order(members)
         self.reads = frozenset(name for role in members for name in role.reads)
+        self.calls = frozenset(name for role in members for name in role.capabilities)
         self.inputs = self._inputs([Slot.of(each) for each in inputs])
         self.fan_outs = self._fan_outs()
         """For each role that runs once an item, the slots that give it its items."""

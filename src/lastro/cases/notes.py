@@ -27,7 +27,7 @@ class Note(Value):
     open_points: tuple[OpenPoint, ...] = ()
     by: str | None = None
     roles: tuple[str, ...] = ()
-    """The access roles with which a case reads the knowledge base."""
+    """The access roles with which a case reads the knowledge base and calls capabilities."""
     on_behalf_of: tuple[str, ...] = ()
     """For a fork, whoever asked for the case that it came from."""
     label: str = ""

@@ -95,7 +95,3 @@ class Disagreement:
 
 
 OUTCOMES = (Ask, CannotTell, Disagreement, SendBack)
-
-
-class NotSent(Exception):
-    """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""

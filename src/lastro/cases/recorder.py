@@ -15,12 +15,12 @@ from lastro.cases.disagreements import Treatment
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log, Write
 from lastro.cases.notes import Note, OpenPoint, requesters
-from lastro.cases.outcomes import CannotTell, NotSent, SendBack
+from lastro.cases.outcomes import CannotTell, SendBack
 from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
-from lastro.core.errors import InputError, LastroError
+from lastro.core.errors import InputError, LastroError, NotSent
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, Question
@@ -83,6 +83,8 @@ class Recorder:
         self._cost = {"calls": int(not attempt.doubt), "micros": self.log.clock.micros() - attempt.started}
         if shown.readings:
             self._cost["read"], self._kept = library.stage(self.log.payloads, shown.readings), shown.kept
+        if shown.caller and shown.caller.called:
+            self._cost["called"] = tuple(shown.caller.called.items())
         match result:
             case Parcel():
                 self.deliver(result, attempt)
@@ -93,7 +95,8 @@ class Recorder:
             case InputError() if not self.role.effect:  # the same input would fail again
                 self.decline(_explain(result))
             case Exception():
-                self.fail(result, unsent=isinstance(result, NotSent) and not (attempt.doubt or attempt.repeats))
+                is_first_send = bool(attempt.intent) and not attempt.repeats
+                self.fail(result, unsent=isinstance(result, NotSent) and is_first_send)
             case CannotTell():
                 self.decline(Reason.of(result.reason), result.to)
             case SendBack():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from types import NoneType
 from typing import Any, TypeVar, get_origin, get_type_hints
 
+from lastro.capabilities.registry import AnyCapability, name_of
 from lastro.cases.outcomes import OUTCOMES, Disagreement
 from lastro.cases.policies import Approval, Effect, Retry, Rounds, Sample
 from lastro.cases.slots import Slot, alternatives
@@ -76,6 +77,7 @@ class Role:
     effect: Effect | None
     approval: Approval | None
     sample: Sample | None
+    capabilities: Mapping[str, AnyCapability | str]
     criteria: list[Hook] = field(default_factory=list)
     hooks: dict[str, Hook] = field(default_factory=dict)
 
@@ -131,6 +133,7 @@ def role(
     *,
     never: str,
     reads: Iterable[str] = (),
+    calls: Iterable[AnyCapability | str] = (),
     name: str | None = None,
     retry: Retry = Retry(),  # noqa: B008 - frozen
     rounds: Rounds = Rounds(),  # noqa: B008
@@ -140,8 +143,8 @@ def role(
 ) -> Callable[[Callable[..., Any]], Role]:
     """Declare a role, as a `def` or an `async def`.
 
-    It receives only what its parameters name, and opens only the files and collections in `reads`. `never` states
-    what is outside its job; the parameters, `reads` and the criteria are what enforce it.
+    It receives only what its parameters name, opens only the files and collections in `reads`, and reaches outside only
+    through the capabilities in `calls`. `never` states what is outside its job; these and the criteria enforce it.
     """
 
     def declare(function: Callable[..., Any]) -> Role:
@@ -159,7 +162,10 @@ def role(
             effect,
             approval,
             sample,
+            {name_of(each): each for each in ([calls] if isinstance(calls, str) else calls)},
         )
+        if not effect and any(not isinstance(each, str) and each.effect for each in made.capabilities.values()):
+            raise invalid(called, "it calls a capability that has an effect", "Declare it with effect=Effect()")
         declared = {
             "key": effect and effect.key,
             "question": approval and approval.question,

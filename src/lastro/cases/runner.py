@@ -159,6 +159,7 @@ class Runner:
             _shown=shown,
             _library=lambda: self._library,
             _clock=log.clock,
+            _calls=role.capabilities,
             _progress=self._progress,
         )
         # Cutting an effect short for the budget's sake would only put it in doubt.

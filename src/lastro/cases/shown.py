@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from lastro.capabilities.registry import Caller
 from lastro.cases.files import File
 from lastro.cases.library import Reading
 from lastro.core.errors import LastroError, Problem
@@ -69,6 +70,8 @@ class Shown:
         self.readings: dict[Reading, str] = {}
         self.kept: set[tuple[str, str]] = set()
         """The (source, version) of what came from the knowledge base."""
+        self.caller: Caller | None = None
+        """Made at the step's first call to a capability."""
         self._pinned = pinned
 
     def open(self, file: File) -> Source:

@@ -1,17 +1,19 @@
 """What a role can see and do beyond its inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
 
+from lastro.capabilities.declaration import Capability
+from lastro.capabilities.registry import AnyCapability, Caller
 from lastro.cases.consulting import Consultation
 from lastro.cases.files import File
 from lastro.cases.library import Library
 from lastro.cases.messages import Message
 from lastro.cases.policies import Criticality
 from lastro.cases.shown import Shown
-from lastro.core.clock import Clock
+from lastro.core.clock import Clock, to_micros
 from lastro.core.period import When
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
@@ -21,6 +23,9 @@ from lastro.readers import Source
 if TYPE_CHECKING:
     from lastro.knowledge.documents.editions import Edition
     from lastro.knowledge.search.results import Results
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 Progress = Callable[[str, int, int], None]
 """Takes a role's name, how much of its work is done, and the total, which is 0 while unknown."""
@@ -54,6 +59,7 @@ class Step:
     _shown: Shown = field(repr=False)
     _library: Callable[[], Library] = field(repr=False)
     _clock: Clock = field(repr=False)
+    _calls: Mapping[str, AnyCapability | str] = field(default_factory=dict, repr=False)
     _progress: Progress | None = field(default=None, repr=False)
 
     def open(self, what: "File | Edition") -> Source:
@@ -75,6 +81,18 @@ class Step:
     def documents(self, collections: Names | None = None, *, at: When | None = None) -> list["Edition"]:
         """The editions in force `at` a time, or without one every edition with its period."""
         return self._base.documents(collections, at)
+
+    @overload
+    def call(self, capability: Capability[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
+    @overload
+    def call(self, capability: str, /, *args: object, **kwargs: object) -> Any: ...
+    def call(self, capability: AnyCapability | str, /, *args: object, **kwargs: object) -> Any:
+        """Call a capability in the role's `calls`, with the requester's access roles."""
+        if not self._shown.caller:
+            desk = self._library().knowledge.desk
+            self._shown.caller = Caller(desk.capabilities, desk.principal, self._clock, self._calls)
+        self._shown.caller.send_by = to_micros(self.send_by) if self.send_by else None
+        return self._shown.caller.call(capability, *args, **kwargs)
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""

@@ -64,6 +64,7 @@ _WHAT = _table(
     absent=("established that its effect did not happen", "constatou que seu efeito não ocorreu"),
     sought=("waits for its effect to settle at the target", "aguarda seu efeito se assentar no destino"),
 )
+_CALLED = Wording("event.called", en="Called {name}, version {version}.", pt="Chamou {name}, versão {version}.")
 STATUS = _table(
     "status",
     queued=("queued", "na fila"),
@@ -97,6 +98,7 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
             entry |= {"why": _WHY[event.why]().say(language), "seconds": event.micros / 1e6, "calls": event.calls}
             entry["messages"] = list(mailroom.on_the_wire(state, event.task, language, limit)) if event.calls else []
             entry["opened"] = [{"source": source, "version": version} for source, version in note.shown]
+            entry["called"] = [{"capability": name, "version": version} for name, version in event.called or ()]
         if isinstance(event, e.Delivered):
             size = sum(len(log.payloads[ref]) for ref in e.refs_in(event.value))
             entry["delivery"] = (
@@ -115,6 +117,8 @@ def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reas
         {"by": note.by} if note.by else {}
     )
     details = [*note.reasons, *(point.reason for point in note.open_points)]
+    if isinstance(event, e.Stepped):
+        details += [_CALLED(name=called, version=version) for called, version in event.called or ()]
     match event:
         case e.Opened():
             values["goal"] = note.purpose

@@ -26,6 +26,10 @@ class InputError(LastroError):
     """The caller can mend it: a bad file, option, id or decision. The command line exits with 2."""
 
 
+class NotSent(Exception):
+    """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""
+
+
 class Problem:
     """One kind of error, as (what happened, what to do) in each language. Call it to get the exception."""
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
+from lastro.capabilities.registry import Registry
 from lastro.core.clock import Clock
 from lastro.core.period import When, last_instant
 from lastro.core.principal import Principal
@@ -122,6 +123,7 @@ class Desk:
     clock: Clock
     principal: Principal
     models: Models
+    capabilities: Registry = field(default_factory=Registry)
 
     @classmethod
     def open(cls, store: Store, shelves: dict[str, Shelf], clock: Clock, principal: Principal, models: Models) -> "Desk":
