@@ -14,7 +14,7 @@ def refusals(report):
 def test_options_override_the_inventory_which_overrides_front_matter(base):
     base.write(
         "d/epi.md",
-        "---\ndono: Almoxarifado\nauthority: trusted\nvalidUntil: 2026-06-30\nleitores: [RH, sst]\n"
+        "---\ndono: Almoxarifado\nauthority: Ministério\nvalidUntil: 2026-06-30\nleitores: [RH, sst]\n"
         "classificação: Confidencial\nreview-every: 6 meses\ncoleção: Normas\n---\nLuvas são trocadas por mês.",
     )
     base.write("inventario.csv", "Arquivo;Responsável;Autoridade;Início da vigência\nepi.md;SESMT;oficial;01/07/2025\n")
@@ -35,7 +35,7 @@ def test_an_inventory_alone_brings_its_files_and_a_bad_row_refuses_only_its_own(
         ["b.txt", "", "RH", "rascunho"],
         ["c.txt", "", "RH", "vigente", "às vezes"],
         ["sumiu.txt", "", "RH", "vigente"],
-        ["sub", "", "TI", "vigente"],
+        ["sub", "", "TI", "vigente", "-"],
         ["sub\\f.txt", "", "Jurídico", "vigente"],
     ]
     base.write("d/inventario.csv", "\n".join(";".join(row) for row in rows))
@@ -53,6 +53,8 @@ def test_what_is_turned_away_says_why_and_the_rest_goes_in(base):
     files = {
         "boa.md": ("---\nowner: RH\nstatus: lido\n---\nTexto.", None),
         "como-fazer-minuta-de-ata.md": ("---\nowner: RH\n---\n# Atas\nTexto.", None),
+        "nota-cancelada.md": ("---\nowner: RH\n---\nArt. 1º (Revogado)\n\nArt. 2º Texto.", None),
+        "sem-nome.md": ("---\nowner: a definir\n---\nTexto.", "document_ownerless"),
         "sem-dono.txt": ("Texto.", "document_ownerless"),
         "nova.md": ("---\nowner: RH\ndraft: true\n---\nTexto.", "document_draft"),
         "ferias_RASCUNHO2.md": ("---\nowner: RH\n---\nTexto.", "document_draft"),
@@ -74,7 +76,7 @@ def test_what_is_turned_away_says_why_and_the_rest_goes_in(base):
     expected = {f"d/{name}": code for name, (_, code) in files.items() if code}
     assert refusals(report) == expected | {"ausente.pdf": "file_missing"}
     assert len(report.skipped) == 2
-    assert base.sources("texto") == ["boa.md", "como-fazer-minuta-de-ata.md"]
+    assert base.sources("texto") == ["boa.md", "como-fazer-minuta-de-ata.md", "nota-cancelada.md"]
 
 
 def test_what_only_looks_like_a_draft_can_be_approved_for_good(base):

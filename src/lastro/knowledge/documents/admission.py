@@ -25,6 +25,7 @@ from lastro.store.payloads import Payloads
 _LONGEST_ID = 500
 _CARD_FIELDS = {each.name for each in fields(Card)}
 _NO_CARD = Card("")
+_MARK = re.compile(r"(?i)(draft|rascunho|minuta|obsolet[oa]|superad[oa]|revogad[oa])s?|obsolete|superseded")
 
 _BAD_ID = Problem(
     "bad_document_id",
@@ -121,8 +122,9 @@ class Admission:
         history = catalogue.histories.get(source.name)
         kept = history.editions.get(source.version) if history else None
         facts = kept.facts if kept else _facts(arrival, catalogue)
-        own = from_front_matter(arrival.place, facts["metadata"]) if "metadata" in facts else {}
-        declared = {**own, **arrival.listed, **self.options}
+        given = {**arrival.listed, **self.options}
+        own = from_front_matter(arrival.place, facts.get("metadata", {}), ignoring=given.keys() - {"readers"})
+        declared = own | given
         card = _card(arrival, history, declared)
         self._check_standing(arrival, catalogue, card, declared.get("status"), is_new=not kept)
         period = _period(arrival, catalogue, declared) or (kept and kept.period) or Period()
@@ -151,9 +153,8 @@ class Admission:
         sign = _DECLARED()
         if status is None and is_new and arrival.file:
             known = arrival.source.name in catalogue.histories
-            for mark in _marks(arrival, by_name=not known):
-                if (named := status_named(mark)) in ("draft", "superseded"):
-                    status, sign = named, _MARKED(mark=mark)
+            if mark := next(filter(_MARK.fullmatch, _marks(arrival, by_name=not known)), None):
+                status, sign = status_named(mark), _MARKED(mark=mark)
             if not known and arrival.source.name == arrival.file and (id := _replaced_in(catalogue, arrival, card)):
                 status, sign = "superseded", _OLD_VERSION(id=id)
         if status in ("draft", "superseded"):
@@ -230,7 +231,8 @@ def _marks(arrival: Arrival, *, by_name: bool) -> Iterator[str]:
     if by_name:
         name = re.findall(r"[^\W\d_]{2,}", PurePath(arrival.file or "").stem)
         yield from (*arrival.folders, *name[:1], *name[-1:])
-    opening = "" if arrival.source.is_table else document.passages[0].plain.partition("\n")[0]
+    first = document.passages[0]
+    opening = "" if first.cells or first.clause else first.plain.partition("\n")[0]
     for line in (*document.margins, opening, *([] if document.title in str(arrival.file) else [document.title])):
         yield from map(str.strip, re.split(r"\s[-–—|]\s|[()\[\]]", line))
 

@@ -1,7 +1,7 @@
 """What is said of a document by an option, an inventory's row or its own front matter. All three are read alike."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import Any, Literal, TypedDict
@@ -63,10 +63,11 @@ _CLASSIFICATIONS = {
 STATUS_WORDS: dict[Status, str] = {
     "approved": "approved published active current final aprovado aprovada publicado publicada vigente emvigor ativo",
     "draft": "draft drafts wip inreview rascunho rascunhos minuta minutas emrevisao emelaboracao emaprovacao",
-    "superseded": "superseded obsolete revoked superado superada superados substituido substituida obsoleto obsoleta"
-    " obsoletos revogado revogada revogados revogadas cancelado cancelada",
+    "superseded": "superseded obsolete revoked superado superada superados superadas substituido"
+    " substituida obsoleto obsoleta obsoletos obsoletas revogado revogada revogados revogadas cancelado cancelada",
 }
 _EVERYONE = frozenset({"*", "all", "everyone", "todos"})
+_NOBODY = frozenset({"", "na", "none", "nobody", "tbd", "ninguem", "nenhum", "semdono", "adefinir"})
 _INTERVALS = {
     7: "weekly semanal", 30: "monthly mensal", 61: "bimestral", 91: "quarterly trimestral", 182: "semestral",
     365: "yearly annual annually anual", 730: "bienal",
@@ -116,7 +117,7 @@ def understood(values: Mapping[str, Any], problem: Callable[[str, Reason], Lastr
                 found[name] = _READERS[name](value)
             except _Unfit as error:
                 raise problem(name, error.cause) from None
-    return found
+    return {name: value for name, value in found.items() if value is not None}
 
 
 def from_options(options: Declared) -> dict[str, Any]:
@@ -125,8 +126,10 @@ def from_options(options: Declared) -> dict[str, Any]:
     return understood(options, lambda name, cause: _BAD_VALUE(where="docs add", name=name, cause=cause))
 
 
-def from_front_matter(file: str, metadata: Mapping[str, Any]) -> dict[str, Any]:
+def from_front_matter(file: str, metadata: Mapping[str, Any], *, ignoring: Container[str]) -> dict[str, Any]:
     """Notes use `status` for many things, so one that is not known here says nothing."""
+    if not metadata:
+        return {}
     values = {name: value for key, value in metadata.items() if (name := _FIELDS.get(_squeezed(key)))}
     if not status_named(str(values.get("status"))):
         values.pop("status", None)
@@ -134,6 +137,7 @@ def from_front_matter(file: str, metadata: Mapping[str, Any]) -> dict[str, Any]:
         values["status"] = "draft"
     elif any(metadata.get(key) for key in ("superseded", "superseded_by", "supersededBy", "substituido_por")):
         values["status"] = "superseded"
+    values = {name: value for name, value in values.items() if name not in ignoring}
     return understood(values, lambda name, cause: _BAD_VALUE(where=file, name=name, cause=cause))
 
 
@@ -160,6 +164,10 @@ def _parts(value: Any) -> list[str]:
 def _text(value: Any) -> str:
     text = ", ".join(_parts(value)) if isinstance(value, list | dict | bool) else str(value)
     return " ".join(text.split()).removeprefix("[[").removesuffix("]]")
+
+
+def _owner(value: Any) -> str | None:
+    return None if _squeezed(str(value)) in _NOBODY else _text(value)
 
 
 def _roles(value: Any) -> tuple[str, ...]:
@@ -224,7 +232,7 @@ def _days(value: Any) -> int:
 
 _FIELDS = {_squeezed(key): name for name, synonyms in SYNONYMS.items() for key in (name, *synonyms)}
 _READERS: dict[str, Callable[[Any], object]] = {
-    "owner": _text,
+    "owner": _owner,
     "authority": _one_of(_AUTHORITIES),
     "classification": _classification,
     "collection": _collection,

@@ -18,7 +18,7 @@ _MONTHS = ["jan", "fev", "mar", "abr", "mai", "jun", "jul", "ago", "set", "out",
 _SPELLED_DATE = re.compile(rf"(\d\d?)o? (?:de )?({'|'.join(_MONTHS)})\w* de (\d{{4}})")
 _DAY_FIRST = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
 _CODED = re.compile(r"[A-Z]{2,5}(?:-[A-Z]{2,5})?[ -]?\d")
-_EDITION_WORDS = frozenset({"v", "ver", "versao", "version", "rev", "revisao", "revision", "ed", "edicao", "edition"})
+_EDITION_WORDS = re.compile(r"v|ver|versao|version|rev|revisao|revision|ed|edicao|edition|rc|alpha|beta|final")
 
 
 def series_of(file: str, document: Document) -> dict[str, Any]:
@@ -33,8 +33,9 @@ def series_of(file: str, document: Document) -> dict[str, Any]:
         scale = "date" if rank[0] >= 1900 else "number"
     else:
         return {}
-    own = {*_words(label), *map(str, rank), *_EDITION_WORDS}
-    name = [] if _CODED.match(document.title) else [word for word in _words(PurePath(file).stem) if word not in own]
+    own = {*_words(label), *map(str, rank)}
+    named = [] if _CODED.match(document.title) else _words(PurePath(file).stem)
+    name = [word for word in named if word not in own and not _EDITION_WORDS.fullmatch(word)]
     return {"series": " ".join([scale, *_words(document.title), "/", *name]), "rank": rank}
 
 

@@ -1,18 +1,21 @@
 """An inventory spreadsheet: a row for each file, with what is declared of it."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lastro.core.errors import InputError, LastroError
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.documents.declared import SYNONYMS, understood
 from lastro.readers import Column, Row, Source
 
-_DATES = ("valid_from", "valid_until", "reviewed_on")
+# As a code, a cell with "-" or "N/A" is blank, and 90.0 is 90.
+_KINDS: dict[str, Literal["text", "date"]] = {
+    "valid_from": "date", "valid_until": "date", "reviewed_on": "date", "sensitive": "text"
+}  # fmt: skip
 _COLUMNS = [
     Column("file", required=True, synonyms=("arquivo", "nome do arquivo", "file name", "path", "caminho", "documento")),
     Column("id", "code", synonyms=("identificador",)),
-    *(Column(name, "date" if name in _DATES else "text", synonyms=others) for name, others in SYNONYMS.items()),
+    *(Column(name, _KINDS.get(name, "code"), synonyms=others) for name, others in SYNONYMS.items()),
 ]
 
 _IGNORED = Wording(
