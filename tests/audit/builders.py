@@ -49,9 +49,10 @@ def guide(*items, number=GUIDE, total=None, stay=("2026-09-15", "2026-09-20"), b
     )
 
 
-def lot(*guides, version="4.01.00", hashed_in="latin-1"):
+def lot(*guides, version="4.01.00", hashed_in="latin-1", provider=None):
+    origin = provider and tags(identificacaoPrestador=tags(codigoPrestadorNaOperadora=provider))
     body = tags(
-        cabecalho=tags(Padrao=version),
+        cabecalho=tags(origem=origin, Padrao=version),
         prestadorParaOperadora=tags(loteGuias=tags(numeroLote="7", guiasTISS="".join(guides))),
     )
     leaves = "".join(unescape(text) for _, text in re.findall(r"<([\w-]+)>([^<]*)</\1>", body))

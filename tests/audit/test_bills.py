@@ -120,8 +120,40 @@ def test_a_flat_bill_needs_only_one_amount(run, header, cells):
 
 
 def test_an_amount_that_could_be_the_unit_or_the_total_is_an_error(run):
-    with pytest.raises(InputError, match=r"bill\.csv, row 2, column valor: It could be the unit price or the total"):
+    with pytest.raises(InputError, match=r"bill\.csv, column valor: It could be the unit price or the total.*Rename"):
         run({"bill.csv": "codigo;data;quantidade;valor\n70000001;17/09/2026;4;100\n"})
+
+
+ONE, TWO = (FLAT_LINE.replace("0001;1", f"{number};1") for number in ("0001", "0002"))
+
+
+def total(amount, label="TOTAL"):
+    return f"{label};;;;;;;;{amount},00\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "held", "points"),
+    [
+        (ONE + total(400), [False], 0),
+        (ONE + total(999), [True], 1),
+        (ONE + "Total geral;999,00\n", [True], 1),
+        (ONE + "Total de itens;;;;;;;;1\nTotal;;;;;;4;100,00;\n", [False], 0),
+        (ONE + total(400) + ONE + total(400) + total(800, "Total geral"), [False], 0),
+        (ONE + total(399, "Subtotal") + ONE + total(800), [False], 1),
+        (ONE + total(400) + TWO + total(500) + total(800), [False, True], 1),
+        (ONE + TWO + total(800), [False, False], 0),
+        (ONE + TWO + total(900), [False, False], 1),
+    ],
+)
+def test_a_row_of_totals_is_compared_with_the_lines(run, rows, held, points):
+    result = run({"bill.csv": FLAT + rows}, chart=events(event(8), event(8, guide="0002")))
+    assert ([each["held"] for each in result["guides"]], len(result["open_points"])) == (held, points)
+
+
+def test_a_flat_bill_is_told_what_it_lacks_in_its_own_terms(run):
+    result = run({"bill.csv": FLAT + ONE})
+    assert "The bill declares no guide's total to check the items against." in result["notes"]
+    assert result["rules_not_run"][0]["reason"] == "The bill does not give the dates of admission and discharge."
 
 
 def test_a_flat_bill_that_declares_its_total_is_checked_against_it(run):

@@ -53,6 +53,8 @@ def test_the_summary_names_the_rows_behind_each_verdict(command):
     _, printed = command(*DEMO, "--lang", "pt")
     assert re.search(r"39 +Clipe.* 400,00 +270,00 +indevido +precos\.csv:34 §7\.2 +centro-cirurgico\.csv:12", printed)
     assert "Glosado R$ 511,25" in printed
+    assert "- Arquivo médico: Itens 10, 37" in printed
+    assert not re.search("medical_records|Apurado", printed)
 
 
 def test_the_summary_of_a_long_lot_is_short_and_shows_the_largest_glosas(command, files):
@@ -117,6 +119,37 @@ def test_text_from_the_inputs_stays_text(command, files, tmp_path, text):
     assert text in printed
     assert (text in page.text_content(), page.text_content().count("<b>talvez")) == (True, 2)
     assert (cell.value, cell.data_type) == (text, "s")
+
+
+def test_characters_that_reorder_or_hide_text_do_not_reach_the_reports(command, files, tmp_path):
+    command(*files(chart=events(event(1, "a\u202eb\x1bc"))), "--out", tmp_path)
+
+    assert not re.search("[\u202e\x1b]", (tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert "a\ufffdb\ufffdc" in openpyxl.load_workbook(tmp_path / "report.xlsx").active["Q2"].value
+
+
+def test_files_of_one_name_are_cited_with_their_folders(command, files, tmp_path):
+    for folder, quantity in (("day", 1), ("night", 2)):
+        (tmp_path / "ward" / folder).mkdir(parents=True)
+        (tmp_path / "ward" / folder / "enf.csv").write_text(events(event(quantity)), encoding="utf-8")
+    _, result = command(*files()[:-1], tmp_path / "ward", "--json")
+    assert [each["source"] for each in result["items"][0]["citations"][2:]] == ["day/enf.csv", "night/enf.csv"]
+
+
+def test_the_page_has_its_date_the_team_and_the_pending_items(command, tmp_path):
+    command(*DEMO, "--out", tmp_path, "--lang", "pt")
+
+    text = html.fromstring((tmp_path / "report.html").read_bytes()).text_content()
+    assert re.search(r"Emissão\d\d/\d\d/\d{4}.*Itens 10, 37 .*\(cirurgião\).*\(primeiro auxiliar\)", text, re.DOTALL)
+
+
+def test_options_are_for_the_terminal_and_not_for_the_other_party(command, files, tmp_path):
+    (flat := tmp_path / "bill.csv").write_text("codigo;data;quantidade;valor_total\n1;17/09/2026;1;5,00\n")
+    _, printed = command("audit", flat, "--out", tmp_path)
+
+    text = html.fromstring((tmp_path / "report.html").read_bytes()).find("body").text_content()
+    assert "--tiss-version" in printed
+    assert not re.search(r"--\w|TISS version4", text)
 
 
 def test_a_spreadsheet_open_in_excel_is_a_clear_error_and_leaves_both_reports_as_they_were(

@@ -37,7 +37,7 @@ def test_a_gap_leaves_the_whole_line_pending_with_an_open_point(run, contract, c
 def test_open_points_are_grouped_by_cause(run):
     lines = [expense(code=code) for code in "123"]
     result = run(bill(*lines), prices(price(code="1"), price(code="2")), events(event(code="9")))
-    assert [point.partition(".00")[0] for point in result["open_points"]] == ["3 lines (R$ 300", "1 line (R$ 100"]
+    assert [point.partition(".00")[0] for point in result["open_points"]] == ["Items 1, 2, 3 (R$ 300", "Item 3 (R$ 100"]
 
 
 def test_a_complete_chart_makes_absence_proof(run):
@@ -59,9 +59,28 @@ def test_completeness_does_not_settle_what_is_unclear(run, documents):
     assert item["verdict"] == "inconclusivo"
 
 
-def test_a_chart_with_no_table_cannot_be_declared_complete(run):
+@pytest.mark.parametrize("chart", [{"notes.md": "Paciente estável."}, events()], ids=["no table", "only a header"])
+def test_a_chart_with_no_rows_cannot_be_declared_complete(run, chart):
     with pytest.raises(InputError, match="would refuse the whole bill"):
-        run(chart={"notes.md": "Paciente estável."}, chart_complete=True)
+        run(chart=chart, chart_complete=True)
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        {"chart": {"chart.csv": events(event(code="9")), "other.txt": "Administrado conforme prescrição."}},
+        {"contract": {"prices.csv": prices(price(code="9")), "other.pdf": b"%PDF-1.4 cut short"}},
+    ],
+)
+def test_absence_proves_nothing_while_a_file_is_unread(run, documents):
+    [item] = run(**documents, chart_complete=True, contract_complete=True)["items"]
+    assert item["verdict"] == "inconclusivo"
+    assert "It may be in other." in item["reason"]
+
+
+def test_a_chart_with_no_status_says_so(run):
+    [item] = run(chart="codigo;data;quantidade\n70000001;17/09/2026;1\n")["items"]
+    assert item["reason"] == "The chart's row has no situacao to say whether it was done."
 
 
 def test_a_damaged_chart_table_is_an_error_and_not_a_chart_with_fewer_rows(run):
@@ -101,6 +120,26 @@ def test_daily_rates_billed_on_one_date_are_not_refused_against_one_day(run):
     chart = events(*(event(day=f"2026-09-{day}") for day in (17, 18, 19)))
     [item] = run(bill(expense(3, kind="05")), chart=chart)["items"]
     assert item["verdict"] == "inconclusivo"
+
+
+@pytest.mark.parametrize(
+    ("code", "description", "day"),
+    [("60000554", "", 17), ("APT", "Diária de apartamento", 17), ("60000554", "", 19)],
+)
+def test_a_daily_rate_is_known_without_its_expense_code(run, code, description, day):
+    flat = f"codigo;descricao;data;quantidade;valor_total\n{code};{description};{day}/09/2026;3;300,00\n"
+    chart = events(*(event(code=code, day=f"2026-09-{day}") for day in (17, 18, 19)))
+    [item] = run({"bill.csv": flat}, prices(price(code=code)), chart)["items"]
+    assert (item["verdict"], len(item["citations"])) == ("inconclusivo", 5)
+
+
+@pytest.mark.parametrize(("billed_next_day", "told"), [(0, "2 on 2026-09-18"), (1, "1 on 2026-09-18"), (2, None)])
+def test_an_unbilled_row_of_the_next_day_is_pointed_out_and_changes_no_verdict(run, billed_next_day, told):
+    lines = [expense(3)] + [expense(day="2026-09-18")] * billed_next_day
+    first, *others = run(bill(*lines), chart=events(event(2), event(2, day="2026-09-18")))["items"]
+
+    assert (amounts(first), {item["verdict"] for item in others} - {"devido"}) == ((200, 100, 0), set())
+    assert f"{told} that no line bills (chart.csv:3)" in first["reason"] if told else "also" not in first["reason"]
 
 
 @pytest.mark.parametrize(("recorded", "verdict"), [(2, "devido"), (1, "inconclusivo")])

@@ -77,7 +77,7 @@ def test_a_bug_in_a_rule_holds_the_lines_that_it_touches_and_the_others_go_on(ru
 
     assert [item["verdict"] for item in result["items"]] == ["inconclusivo", "devido"]
     assert "R$ 200.00 due, and what it cites gives R$ 300.00" in result["items"][0]["reason"]
-    assert result["open_points"] == ["1 line (R$ 300.00): the two readings differ. Check the cited rows."]
+    assert result["open_points"] == ["Item 1 (R$ 300.00): the two readings differ. Check the cited rows."]
 
 
 def test_a_verdict_that_was_sent_back_is_reported_once_mended(with_planted):

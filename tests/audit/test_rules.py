@@ -89,6 +89,7 @@ def test_each_team_member_bills_the_one_surgery_once(run):
     result = run(bill(surgeon, assistant, surgeon), chart=events(event(1, "realizado")))
     assert [item["verdict"] for item in result["items"]] == ["devido", "devido", "indevido"]
     assert "R16" in [rule["rule"] for rule in result["rules_not_run"]]
+    assert "the bill's own factor of 0.3. Whether that factor was agreed was not" in result["items"][1]["reason"]
 
 
 @pytest.mark.parametrize("status", ["administrado", "REALIZADO", "Utilizada"])

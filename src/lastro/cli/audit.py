@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import MORE, By, Detach, print_case, start
+from lastro.cli.cases import MORE, AsRole, By, Detach, print_case, start
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
+    from lastro.cases.case import Case
     from lastro.core.evidence import Citation
     from lastro.flows.audit import Item, Report
     from lastro.flows.audit.export.words import Words
@@ -21,6 +22,7 @@ _WHOLE_BILL_UP_TO = 60
 _LARGEST_SHOWN = 10
 _MOST_ROWS_NAMED = 6
 _MOST_NOTES = 10
+_MOST_MATTERS = 20
 _NARROWEST_DESCRIPTION, _WIDEST_DESCRIPTION = 12, 30
 
 _LARGEST = Wording(
@@ -44,6 +46,13 @@ def audit(
     session: Session,
     bill: Annotated[Path, typer.Argument(help="A lot of TISS guides as XML, or the items as CSV or XLSX.")],
     contract: Annotated[list[Path] | None, _paths("Price tables, and the contract's text.")] = None,
+    contract_from: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLLECTION",
+            help="Without --contract, the collection that has it. [default: contract/PROVIDER, else contract]",
+        ),
+    ] = None,
     chart: Annotated[list[Path] | None, _paths("Tables of what was administered, done or used.")] = None,
     protocol: Annotated[list[Path] | None, _paths("Clinical protocols, to list in the report.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write report.html and report.xlsx here.")] = None,
@@ -58,28 +67,26 @@ def audit(
     ] = None,
     detach: Detach = False,
     by: By = None,
+    as_role: AsRole = None,
 ) -> None:
     """Audit a hospital bill against its contract and its chart."""
     from lastro import File
     from lastro.flows import audit as flow
-    from lastro.readers import files_under
-
-    def files(paths: list[Path] | None) -> tuple[File, ...]:
-        return tuple(map(File.read, files_under(paths or ())))
 
     # A long lot makes millions of objects and no cycles, so collecting only costs time.
     gc.disable()
     session.closing.callback(gc.enable)
     request = flow.Request(
         bill=File.read(bill),
-        contract=files(contract),
-        chart=files(chart),
-        protocol=files(protocol),
+        contract=flow.read_files(contract or ()),
+        chart=flow.read_files(chart or ()),
+        protocol=flow.read_files(protocol or ()),
+        contract_from=contract_from,
         chart_complete=chart_complete,
         contract_complete=contract_complete,
         tiss_version=tiss_version,
     )
-    case = start(session, flow.audit, request, detach=detach, by=by)
+    case = start(session, flow.audit, request, detach=detach, by=by, roles=as_role)
     report: Report | None = case.result
     written = flow.save(report, out, case=case.id, language=session.language) if report and out else []
 
@@ -88,7 +95,9 @@ def audit(
         return
     if report:
         _print_report(session, report)
-    print_case(session, case)
+        _print_standing(session, case, report)
+    else:
+        print_case(session, case)
     if written:
         session.say(_WRITTEN(files=written))
     elif out and detach:
@@ -116,9 +125,29 @@ def _print_report(session: Session, report: "Report") -> None:
         session.say(note)
     if len(notes) > _MOST_NOTES:
         session.say(MORE(count=len(notes) - _MOST_NOTES))
+    for document in report.documents:
+        if document.collection:
+            session.say(f"{words[document.part]}: {document.name} ({document.version}), {words.edition(document)}.")
+    for hint in report.hints:
+        session.say(hint)
     session.say()
     totals = [(words[name], getattr(report.totals, name)) for name in ("billed", "due", "refused", "pending")]
     session.say("   ".join(f"{label} {words.money(amount)}" for label, amount in totals), style="bold")
+
+
+def _print_standing(session: Session, case: "Case", report: "Report") -> None:
+    """What `print_case` says, without the engine's names for things."""
+    from lastro.cases.timeline import STATUS
+    from lastro.flows.audit.export.words import Words
+
+    words = Words(session.language)
+    session.say(f"{words['case']} {case.id}:", STATUS[case.status](), style="bold")
+    if report.matters:
+        session.say(f"{words['open']}:")
+    for matter in report.matters[:_MOST_MATTERS]:
+        session.say(f"- {words[matter.to]}:", matter.reason, indent=2)
+    if len(report.matters) > _MOST_MATTERS:
+        session.say(MORE(count=len(report.matters) - _MOST_MATTERS), indent=2)
 
 
 def _print_items(session: Session, words: "Words", items: Sequence["Item"], *, with_guide: bool) -> None:
@@ -164,7 +193,7 @@ def _rows(citations: Sequence["Citation"]) -> str:
 
 
 def _clause(citations: Sequence["Citation"]) -> str:
-    return f" §{citations[0].clause}" if citations else ""
+    return f" §{citations[0].clause}" if citations and citations[0].clause else ""
 
 
 def _shortened(text: str, width: int) -> str:

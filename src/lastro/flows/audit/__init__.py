@@ -1,7 +1,8 @@
 """Audit a hospital bill against its contract and its chart."""
 
 from lastro.flows.audit.export import save
-from lastro.flows.audit.flow import Request, audit
+from lastro.flows.audit.flow import audit
 from lastro.flows.audit.report import Item, Report
+from lastro.flows.audit.request import Request, read_files
 
-__all__ = ["Item", "Report", "Request", "audit", "save"]
+__all__ = ["Item", "Report", "Request", "audit", "read_files", "save"]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
 from lastro import Citation, Money, Reason, Value, Wording
+from lastro.formats import fold
 
 ZERO = Decimal("0.00")
 ONE = Decimal(1)
@@ -17,6 +19,11 @@ UNBALANCED = Wording(
     "audit.unbalanced",
     en="The items of guide {guide} add up to {added:money}, and its total is {declared:money}.",
     pt="Os itens da guia {guide} somam {added:money}, e o total dela é {declared:money}.",
+)
+UNBALANCED_BILL = Wording(
+    "audit.unbalanced_bill",
+    en="The items of the bill add up to {added:money}, and its total is {declared:money}.",
+    pt="Os itens da conta somam {added:money}, e o total dela é {declared:money}.",
 )
 
 
@@ -31,13 +38,32 @@ class Kind(StrEnum):
     OTHER = "other"
 
     @staticmethod
-    def of(*, table: str, expense: str = "") -> "Kind":
-        """By the line's `codigoDespesa`, else by its TUSS table."""
-        return _EXPENSES.get(expense.lstrip("0")) or _TABLES.get(table, Kind.OTHER)
+    def of(*, table: str, expense: str, code: str, description: str) -> "Kind":
+        """By the line's `codigoDespesa`, else by its TUSS table, else by what a daily rate is called or numbered."""
+        if kind := _EXPENSES.get(expense.lstrip("0")) or _TABLES.get(table):
+            return kind
+        numbered = len(code) == len(_LAST_DAILY_RATE) and _FIRST_DAILY_RATE <= code <= _LAST_DAILY_RATE
+        return Kind.DAILY_RATE if numbered or re.search(r"\bdiarias?\b", fold(description)) else Kind.OTHER
 
 
+_FIRST_DAILY_RATE, _LAST_DAILY_RATE = "60000000", "60001389"  # in TUSS table 18
 _EXPENSES = {"1": Kind.OTHER, "2": Kind.DRUG, "3": Kind.MATERIAL, "5": Kind.DAILY_RATE, "7": Kind.OTHER, "8": Kind.OPME}
 _TABLES = {"19": Kind.MATERIAL, "20": Kind.DRUG, "22": Kind.PROCEDURE}
+
+
+Like = Literal["validity", "price", "factor", "total", "guide", "quantity", "unit"]
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """Something beside a row that the audit does not read, and what it looks like."""
+
+    like: Like
+    cause: Reason
+    """What to say of a line that is held for it."""
+    value: str = ""
+    first_day: date | None = None
+    last_day: date | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +88,11 @@ class Line:
     total: Money
     team: str = ""
     """Who is paid, and in what role. A surgeon and an assistant each bill the one recorded surgery."""
+    team_roles: tuple[str, ...] = ()
+    """Each member's `grauPart`."""
+    unit: str = ""
+    """What the quantity counts, where a table says."""
+    unread: tuple[Unread, ...] = ()
     citation: Citation
 
 
@@ -93,7 +124,9 @@ class Guide:
         """Why none of its lines can be judged, if so."""
         if self.declared is None or self.declared == self.added:
             return None
-        return UNBALANCED(guide=self.number, added=self.added, declared=self.declared)
+        return (UNBALANCED if self.number else UNBALANCED_BILL)(
+            guide=self.number, added=self.added, declared=self.declared
+        )
 
 
 class Bill(Value):
@@ -108,10 +141,17 @@ class Bill(Value):
     lines: tuple[Line, ...]
     notes: tuple[Reason, ...] = ()
     """What a reader should know about the file. None of it holds money."""
+    unmatched_totals: tuple[Reason, ...] = ()
+    """Totals that the lines do not add up to, and that belong to no one guide."""
 
 
 def add(amounts: Iterable[Decimal]) -> Decimal:
     return sum(amounts, ZERO)
+
+
+def within(day: date, first: date | None, last: date | None) -> bool:
+    """Both ends count, and one that is missing is open."""
+    return (first or day) <= day <= (last or day)
 
 
 def supported_version(text: str) -> str | None:

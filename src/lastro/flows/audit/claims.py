@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from lastro.flows.audit.bill import ONE, Bill, Guide, Line, add
+from lastro import Citation
+from lastro.flows.audit.bill import Bill, Guide, Line, Unread, add
 from lastro.flows.audit.evidence import Event, Price, Status, Use, key, same_table
 from lastro.formats import CENT
 
@@ -26,8 +27,11 @@ class Record:
     """Some row's code matches the bill's only once zeros and punctuation are set aside."""
     uncounted: bool
     """Some row says that it was done and not how many. It counts as one."""
-    continues: bool
-    """The chart records the daily rate on the following days too."""
+    unread: tuple[Unread, ...]
+    guides: frozenset[str]
+    """The guides that the rows name, as `key` gives them."""
+    nearby: tuple[Event, ...]
+    """Rows of the days around it that no line bills."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +43,10 @@ class Claim:
     """The rows in force for the line's table and code. More than one value among them is a conflict."""
     other_prices: tuple[Price, ...]
     """Rows of the same code for other days or tables."""
+    mentions: tuple[Citation, ...]
+    """What the contract's documents say of the code, beyond the price rows."""
+    billed_that_day: Decimal
+    """What all the lines that draw on the record bill."""
     taken: Decimal
     """What earlier lines billed of the same record."""
     contested: bool
@@ -67,7 +75,7 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
     for team in teams.values():
         contested = len(team) > 1 and _contested(team, use.events, bill)
         unnamed_team = len(team) > 1 and _looks_like_a_team(team)
-        taken = Decimal(0)
+        taken, billed = Decimal(0), add(map(_billed, team))
         for line in team:
             prices = _prices_for(line, use.prices)
             yield Claim(
@@ -76,6 +84,8 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
                 record=record,
                 prices=prices,
                 other_prices=() if prices else use.prices,
+                mentions=use.mentions,
+                billed_that_day=billed,
                 taken=taken,
                 contested=contested,
                 unnamed_team=unnamed_team,
@@ -93,22 +103,18 @@ def _billed(line: Line) -> Decimal:
     return max(line.quantity or Decimal(0), Decimal(0))
 
 
-def _done(event: Event) -> Decimal:
-    if event.status is not Status.DONE:
-        return Decimal(0)
-    return ONE if event.quantity is None else event.quantity
-
-
 def _record(use: Use, code: str) -> Record:
     events = use.events
     return Record(
         events=events,
-        done=add(map(_done, events)),
+        done=add(event.done for event in events),
         statuses=frozenset(event.status for event in events),
         unclear=tuple(dict.fromkeys(event.written for event in events if event.status is Status.UNKNOWN)),
         respelled=any(event.code != code for event in events),
         uncounted=any(event.quantity is None and event.status is Status.DONE for event in events),
-        continues=any(map(_done, use.later_events)),
+        unread=tuple(each for event in events for each in event.unread),
+        guides=frozenset(key(event.guide) for event in events if event.guide),
+        nearby=use.nearby,
     )
 
 
@@ -133,7 +139,7 @@ def _contested(lines: Sequence[Line], events: Sequence[Event], bill: Bill) -> bo
     shared = Decimal(0)
     for event in events:
         if event.guide:
-            lacking[key(event.guide)] -= _done(event)
+            lacking[key(event.guide)] -= event.done
         else:
-            shared += _done(event)
+            shared += event.done
     return add(quantity for quantity in lacking.values() if quantity > 0) > shared

@@ -1,10 +1,25 @@
 """The columns of the three tables that an audit reads, with the headers that people give them."""
 
-from lastro.readers import Column
+from collections import defaultdict
+from collections.abc import Iterable
 
-_GUIDE = Column(
-    "guia", "code", synonyms=("numeroGuiaPrestador", "numero guia", "nº guia", "n guia", "nr guia", "num guia", "guide")
+from lastro import Reason, Wording
+from lastro.readers import Column, Table
+
+IGNORED = Wording(
+    "audit.ignored_columns", en="{files}: columns not read: {columns}.", pt="{files}: colunas não lidas: {columns}."
 )
+
+_NUMBER = ("", "numero ", "nº ", "n ", "nr ", "nro ", "num ", "cd ", "cod ")
+_GUIDE = Column(
+    "guia",
+    "code",
+    synonyms=(
+        "guide",
+        *(f"{number}guia{whose}" for number in _NUMBER for whose in ("", " prestador", " no prestador")),
+    ),
+)
+_UNIT = Column("unidade", synonyms=("unidade medida", "unid medida", "un medida", "unid", "und", "un", "um", "unit"))
 _TABLE = Column("tabela", "code", synonyms=("codigo tabela", "cod tabela", "tab", "table"))
 _CODE = Column(
     "codigo",
@@ -23,6 +38,7 @@ _DATE = Column(
 )
 _QUANTITIES = ("qtd", "qtde", "qt", "quant", "quantidade executada", "qtd executada", "quantity", "qty")
 _UNIT_PRICES = ("preco unitario", "valor unit", "vl unitario", "vl unit", "vlr unitario", "vlr unit", "unit price")
+_FACTORS = ("red acresc", "fator red acresc")
 
 BILL = (
     _GUIDE,
@@ -35,7 +51,8 @@ BILL = (
     Column("valor_unitario", "number", synonyms=(*_UNIT_PRICES, "unitario", "preco")),
     Column("valor_total", "number", synonyms=("total", "vl total", "vlr total", "total item", "valor cobrado")),
     Column("valor", "number"),
-    Column("fator", "number", synonyms=("reducao acrescimo", "fator reducao acrescimo", "factor")),
+    Column("fator", "number", synonyms=("reducao acrescimo", "fator reducao acrescimo", "factor", *_FACTORS)),
+    _UNIT,
     Column("codigo_despesa", "code", synonyms=("cod despesa",)),
     Column("grau_participacao", "code", synonyms=("grau part", "participacao")),
     Column("profissional", synonyms=("executante", "crm")),
@@ -54,7 +71,10 @@ PRICES = (
     Column(
         "vigencia_inicio",
         "date",
-        synonyms=("inicio", "data inicio", "data inicial", "data inicio vigencia", "vigencia inicial", "valid from"),
+        synonyms=(
+            *("inicio", "data inicio", "data inicial", "data inicio vigencia", "vigencia inicial"),
+            *("dt inicio", "dt ini vigencia", "dt inicio vigencia", "valido desde", "valid from"),
+        ),
     ),
     Column(
         "vigencia_fim",
@@ -62,6 +82,7 @@ PRICES = (
         synonyms=(
             *("fim", "data fim", "data final", "data fim vigencia", "vigencia final"),
             *("termino", "termino vigencia", "vigencia ate", "valido ate", "valid until"),
+            *("dt fim", "dt fim vigencia", "data termino"),
         ),
     ),
 )
@@ -71,4 +92,18 @@ EVENTS = (
     _DATE,
     Column("quantidade", "number", synonyms=(*_QUANTITIES, "quantidade administrada", "quantidade utilizada")),
     Column("situacao", synonyms=("status", "estado", "checagem")),
+    _UNIT,
 )
+
+
+def ignored(table: Table) -> tuple[str, ...]:
+    """A description is expected, and decides nothing."""
+    return tuple(header for header in table.other_headers if not header.casefold().startswith("descri"))
+
+
+def notes_on_ignored(tables: Iterable[tuple[str, Table]]) -> list[Reason]:
+    """One for each set of columns, however many files have it."""
+    files = defaultdict(list)
+    for name, table in tables:
+        files[ignored(table)].append(name)
+    return [IGNORED(files=names, columns=headers) for headers, names in files.items() if headers]

@@ -1,13 +1,14 @@
 """The files of a case: which are there, what each one is, and which are absent."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import PurePath
 from typing import Literal
 
 from lastro import InputError, Problem, Reason, Value, Wording
 from lastro.flows.audit import columns
-from lastro.flows.audit.bill import Bill
+from lastro.flows.audit.bill import Bill, within
 from lastro.flows.audit.flat import read_flat
 from lastro.flows.audit.tiss import read_tiss
 from lastro.readers import Source, Table
@@ -31,8 +32,10 @@ ENDS_BEFORE_START = Wording(
     "audit.ends_before_start", en="The price ends before it starts.", pt="A vigência termina antes de começar."
 )
 ABSENCES: dict[Part, Wording] = {
-    "contract": Wording("audit.no_contract", en="No price table was given.", pt="Não há tabela de preços."),
-    "chart": Wording("audit.no_chart", en="No table of chart events was given.", pt="Não há tabela do prontuário."),
+    "contract": Wording("audit.no_contract", en="No table with prices was given.", pt="Não há tabela com preços."),
+    "chart": Wording(
+        "audit.no_chart", en="No table with chart rows was given.", pt="Não há tabela com registros do prontuário."
+    ),
     "protocol": Wording("audit.no_protocol", en="No clinical protocol was given.", pt="Não há protocolo clínico."),
 }
 REPEATED_FILE = Wording(
@@ -48,12 +51,35 @@ UNREAD_CHART = Wording(
 
 
 @dataclass(frozen=True, slots=True)
+class Paper:
+    """A file given to the case, or an edition from the knowledge base for the days on which it is in force."""
+
+    source: Source
+    collection: str = ""
+    """Empty for a file."""
+    first_day: date | None = None
+    last_day: date | None = None
+
+    def in_force(self, day: date) -> bool:
+        return within(day, self.first_day, self.last_day)
+
+    @property
+    def content(self) -> tuple[str, date | None, date | None]:
+        return self.source.version, self.first_day, self.last_day
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     part: Part
     name: str
     version: str
+    collection: str
+    first_day: date | None
+    last_day: date | None
     rows: int | None
     """None for what is not a table."""
+    unread: bool
+    """Some of it, or all, could hold evidence that the audit did not see."""
 
 
 class Dossier(Value):
@@ -64,7 +90,10 @@ class Dossier(Value):
 
     def has(self, part: Part) -> bool:
         """A contract needs prices and a chart needs events; any file will do for a protocol."""
-        return any(each.part == part and (part == "protocol" or each.rows is not None) for each in self.documents)
+        return any(each.part == part and (part == "protocol" or each.rows) for each in self.documents)
+
+    def unread(self, part: Part) -> tuple[str, ...]:
+        return tuple(each.name for each in self.documents if each.part == part and each.unread)
 
 
 def read_bill(source: Source) -> Bill:
@@ -96,29 +125,43 @@ def is_table(source: Source) -> bool:
     return source.is_table or PurePath(source.name).suffix.lower() in _TABLE_EXTENSIONS
 
 
-def distinct(sources: Iterable[Source]) -> list[Source]:
+def distinct(papers: Iterable[Paper]) -> list[Paper]:
     """Each content once. The same chart given twice would double every dose."""
-    firsts: dict[str, Source] = {}
-    for source in sources:
-        firsts.setdefault(source.version, source)
+    firsts: dict[object, Paper] = {}
+    for paper in papers:
+        firsts.setdefault(paper.content, paper)
     return list(firsts.values())
 
 
-def take_stock(sources: Mapping[Part, Sequence[Source]]) -> Dossier:
+def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
     """List the files, reading every table. A table that cannot be read raises `InputError`."""
-    documents, notes = [], []
-    for part, given in sources.items():
-        firsts = {source.version: source for source in distinct(given)}
+    documents, notes, tables = [], [], []
+    for part, given in papers.items():
+        firsts = {paper.content: paper for paper in distinct(given)}
         notes += [
-            REPEATED_FILE(file=source.name, first=first.name)
-            for source in given
-            if (first := firsts[source.version]).name != source.name
+            REPEATED_FILE(file=paper.source.name, first=first.name)
+            for paper in given
+            if (first := firsts[paper.content].source).name != paper.source.name
         ]
-        for source in firsts.values():
+        for paper in firsts.values():
+            source = paper.source
             table = _table(part, source)
-            documents.append(Document(part, source.name, source.version, None if table is None else len(table.rows)))
-            notes += _notes_on_text(part, source) if table is None else table.notes
-    found = Dossier(documents=tuple(documents), absent=(), notes=tuple(notes))
+            gaps = _gaps_in_text(part, source) if table is None else ()
+            notes += gaps if table is None else table.notes
+            tables += [] if table is None else [(source.name, table)]
+            documents.append(
+                Document(
+                    part=part,
+                    name=source.name,
+                    version=source.version,
+                    collection=paper.collection,
+                    first_day=paper.first_day,
+                    last_day=paper.last_day,
+                    rows=None if table is None else len(table.rows),
+                    unread=bool(gaps),
+                )
+            )
+    found = Dossier(documents=tuple(documents), absent=(), notes=(*notes, *columns.notes_on_ignored(tables)))
     return found.model_copy(update={"absent": tuple(part for part in PARTS if not found.has(part))})
 
 
@@ -128,11 +171,10 @@ def _table(part: Part, source: Source) -> Table | None:
     return source.parsed(read_prices if part == "contract" else read_events)
 
 
-def _notes_on_text(part: Part, source: Source) -> Iterator[Reason]:
-    if part == "chart":
-        yield UNREAD_CHART(file=source.name)
-    elif part == "contract":
-        try:
-            yield from source.document().notes
-        except InputError as error:  # clause text illustrates a verdict and never decides one
-            yield error.message
+def _gaps_in_text(part: Part, source: Source) -> tuple[Reason, ...]:
+    if part != "contract":
+        return (UNREAD_CHART(file=source.name),) if part == "chart" else ()
+    try:
+        return source.document().notes
+    except InputError as error:  # the price tables can still be applied
+        return (error.message,)

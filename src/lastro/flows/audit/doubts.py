@@ -1,15 +1,22 @@
-"""What keeps a whole line pending, and who can settle it. A line in doubt is never refused."""
+"""The causes that keep a whole line pending, and who can settle each. `holds` says when they apply."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from lastro import Reason, Wording
-from lastro.flows.audit.claims import Claim
+from lastro.flows.audit.bill import Like
 
 AUDITOR, BILLING, CONTRACTS, RECORDS = "auditor", "billing", "contracts", "medical_records"
 
-_OPEN = Wording("audit.open", en="{lines} ({amount:money}): {request}", pt="{lines} ({amount:money}): {request}")
+_MOST_ITEMS_NAMED = 20
+
+_OPEN = Wording("audit.open", en="{items} ({amount:money}): {request}", pt="{items} ({amount:money}): {request}")
+_ITEM = Wording("audit.item", en="Item {items}", pt="Item {items}")
+_ITEMS = Wording("audit.items", en="Items {items}", pt="Itens {items}")
+_MANY_ITEMS = Wording(
+    "audit.many_items", en="Items {items} and {more:number} more", pt="Itens {items} e mais {more:number}"
+)
 _ONE_LINE = Wording("audit.one_line", en="1 line", pt="1 linha")
 _LINES = Wording("audit.lines", en="{count:number} lines", pt="{count:number} linhas")
 
@@ -26,8 +33,12 @@ class Doubt:
     request: Wording
     to: str
 
-    def open_point(self, lines: int, amount: Decimal) -> Reason:
-        return _OPEN(lines=count_lines(lines), amount=amount, request=self.request())
+    def open_point(self, items: Sequence[str], amount: Decimal) -> Reason:
+        if (more := len(items) - _MOST_ITEMS_NAMED) > 0:
+            named = _MANY_ITEMS(items=items[:_MOST_ITEMS_NAMED], more=more)
+        else:
+            named = (_ITEM if len(items) == 1 else _ITEMS)(items=items)
+        return _OPEN(items=named, amount=amount, request=self.request())
 
 
 DOUBTS: dict[str, Doubt] = {}
@@ -76,6 +87,18 @@ UNCLEAR_STATUS = _doubt(
     pt=(
         'O prontuário diz "{written}", o que não confirma nem nega a execução.',
         "o prontuário não diz se houve execução. Peça a situação dos registros citados.",
+    ),
+)
+NO_STATUS = _doubt(
+    "no_status",
+    to=RECORDS,
+    en=(
+        "The chart's row has no situacao to say whether it was done.",
+        "the chart does not say whether it was done. Ask for the column situacao, filled in.",
+    ),
+    pt=(
+        "O registro do prontuário não traz a situação, que diria se houve execução.",
+        "o prontuário não diz se houve execução. Peça a coluna situacao, preenchida.",
     ),
 )
 CONTESTED = _doubt(
@@ -156,49 +179,108 @@ RESPELLED = _doubt(
         "o código está escrito de um modo na conta e de outro no registro citado. Iguale os dois.",
     ),
 )
+IN_A_DOCUMENT = _doubt(
+    "in_a_document",
+    to=CONTRACTS,
+    en=(
+        "A glosa would rest on the price table alone, and {files} also speaks of this code.",
+        "a document of the contract mentions the code. Read the cited passage, and put its price in the table.",
+    ),
+    pt=(
+        "A glosa se apoiaria só na tabela de preços, e {files} também trata deste código.",
+        "um documento do contrato menciona o código. Leia o trecho citado, e leve o preço dele à tabela.",
+    ),
+)
+UNREAD_FILES = _doubt(
+    "unread_files",
+    to=AUDITOR,
+    en=(
+        "It may be in {files}, which was not read.",
+        "absence proves nothing while a file is unread. Give its content as a table, or leave it out.",
+    ),
+    pt=(
+        "Pode constar de {files}, que não foi lido.",
+        "a ausência nada prova enquanto há arquivo não lido. Informe o conteúdo dele como tabela, ou retire-o.",
+    ),
+)
+UNREAD_COLUMN = _doubt(
+    "unread_column",
+    to=AUDITOR,
+    en=(
+        'The column "{column}" of {file} was not read, and {fix}',
+        "a column that was not read could change the verdict. Rename it as the item says, or remove it.",
+    ),
+    pt=(
+        'A coluna "{column}" de {file} não foi lida, e {fix}',
+        "uma coluna não lida pode mudar o parecer. Renomeie-a como o item indica, ou retire-a.",
+    ),
+)
+FIXES: dict[Like, Wording] = {
+    "guide": Wording(
+        "audit.like_guide",
+        en="may tie the chart's rows to another admission. Give the guide's number in a column named guia.",
+        pt="pode ligar os registros a outro atendimento. Informe o número da guia em uma coluna chamada guia.",
+    ),
+    "factor": Wording(
+        "audit.like_factor",
+        en="looks like a reduction or a surcharge. Give it as a multiplier, such as 1,30, in a column named fator.",
+        pt="parece uma redução ou um acréscimo. Informe-o como multiplicador, como 1,30, em uma coluna chamada fator.",
+    ),
+    "total": Wording(
+        "audit.like_total",
+        en="differs from quantity × unit price. If it is the line's total, name it valor_total.",
+        pt="difere de quantidade × valor unitário. Se é o total da linha, chame-a de valor_total.",
+    ),
+    "price": Wording(
+        "audit.like_price",
+        en="may give another price. Leave only the agreed price, in the column valor.",
+        pt="pode dar outro preço. Deixe só o preço pactuado, na coluna valor.",
+    ),
+    "quantity": Wording(
+        "audit.like_quantity",
+        en="gives another quantity. Name the one that was given quantidade.",
+        pt="traz outra quantidade. Chame de quantidade a que foi executada.",
+    ),
+}
+UNREAD_VALIDITY = _doubt(
+    "unread_validity",
+    to=CONTRACTS,
+    en=(
+        "{file} has dates under {columns}, by which the price may not be in force that day.",
+        "the price may not be in force. Give its dates in the columns vigencia_inicio and vigencia_fim.",
+    ),
+    pt=(
+        "{file} traz datas em {columns}, pelas quais o preço pode não estar vigente nesse dia.",
+        "o preço pode não estar vigente. Informe as datas nas colunas vigencia_inicio e vigencia_fim.",
+    ),
+)
+VALIDITY_IN_TITLE = _doubt(
+    "validity_in_title",
+    to=CONTRACTS,
+    en=(
+        "Row {row} of {file} states a validity that does not cover that day.",
+        "the table's title gives other dates. Ask for the table in force, with vigencia_inicio and vigencia_fim.",
+    ),
+    pt=(
+        "A linha {row} de {file} indica uma vigência que não abrange esse dia.",
+        "o título da tabela traz outras datas. Peça a tabela vigente, com vigencia_inicio e vigencia_fim.",
+    ),
+)
+OTHER_UNIT = _doubt(
+    "other_unit",
+    to=RECORDS,
+    en=(
+        'The column unidade of {file} counts it in "{unit}", which may not be the unit billed.',
+        "the chart counts in a dose or a pack. Ask for the quantity in the unit billed.",
+    ),
+    pt=(
+        'A coluna unidade de {file} conta o item em "{unit}", que pode não ser a unidade cobrada.',
+        "o prontuário conta em dose ou embalagem. Peça a quantidade na unidade cobrada.",
+    ),
+)
 DISPUTED = _doubt(
     "disputed",
     to=AUDITOR,
     en=("A second reading did not confirm the first. {objection}", "the two readings differ. Check the cited rows."),
     pt=("A segunda leitura não confirmou a primeira. {objection}", "as duas leituras divergem. Confira as citações."),
 )
-
-
-def before_judging(claim: Claim, *, chart_complete: bool, contract_complete: bool) -> Iterator[Reason]:
-    """The gaps that leave nothing to judge the line by."""
-    line, record = claim.line, claim.record
-    if line.day is None:
-        yield BAD_DATE()
-        return
-    if claim.reversed:
-        yield REVERSAL()
-    elif not line.quantity:
-        yield BAD_QUANTITY()
-    if not record.events and not chart_complete:
-        yield NO_RECORD(day=line.day)
-    if record.unclear:
-        yield UNCLEAR_STATUS(written=record.unclear)
-    elif claim.contested:
-        yield CONTESTED(day=line.day, done=record.done)
-    if not claim.prices and not contract_complete:
-        yield NO_PRICE(day=line.day)
-    if len(values := {price.value for price in claim.prices}) > 1:
-        yield CONFLICTING_PRICES(day=line.day, prices=sorted(values))
-
-
-def before_refusing_quantity(claim: Claim) -> Reason | None:
-    """A record may be good enough to pay a line and too weak to refuse it."""
-    if claim.record.respelled:
-        return RESPELLED(code=claim.line.code)
-    if claim.record.uncounted:
-        return UNCOUNTED()
-    if claim.unnamed_team and claim.record.done:
-        return UNNAMED_TEAM()
-    return SEVERAL_DAYS() if claim.record.continues else None
-
-
-def before_refusing_price(claim: Claim) -> Reason | None:
-    price = claim.prices[0]
-    if price.code != claim.line.code:
-        return RESPELLED(code=claim.line.code)
-    return ZERO_PRICE(price=price.value) if price.value <= 0 else None

@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from lastro import Citation, Value
+from lastro.flows.audit.bill import Unread, within
 from lastro.formats import fold
 
 
@@ -26,10 +27,11 @@ class Price:
     first_day: date | None
     last_day: date | None
     clause: str
+    unread: tuple[Unread, ...] = ()
     citation: Citation
 
     def in_force(self, day: date) -> bool:
-        return (self.first_day or day) <= day <= (self.last_day or day)
+        return within(day, self.first_day, self.last_day)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,7 +46,15 @@ class Event:
     status: Status
     written: str
     """The status in the chart's own words."""
+    unread: tuple[Unread, ...] = ()
     citation: Citation
+
+    @property
+    def done(self) -> Decimal:
+        """A row that does not say how many counts as one."""
+        if self.status is not Status.DONE:
+            return Decimal(0)
+        return Decimal(1) if self.quantity is None else self.quantity
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,14 +66,17 @@ class Use:
     prices: tuple[Price, ...]
     """The rows in force that day or, when there are none, some that are not."""
     events: tuple[Event, ...]
-    later_events: tuple[Event, ...] = ()
-    """For several daily rates billed on one line, the rows of the following days."""
+    nearby: tuple[Event, ...] = ()
+    """Where the day's rows fall short of what is billed, those of the days around it that no line bills."""
+    mentions: tuple[Citation, ...] = ()
+    """Passages of the contract that speak of the code, and say something that its price rows do not."""
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
     name: str
     """As the price table writes it."""
+    day: date
     text: tuple[Citation, ...]
 
 
@@ -71,6 +84,9 @@ class Evidence(Value):
     uses: tuple[Use, ...]
     clauses: tuple[Clause, ...]
     """Those that the prices name, where a contract document has them."""
+    unread_chart: tuple[str, ...] = ()
+    unread_contract: tuple[str, ...] = ()
+    """The files that were given and not read. Absence from the others proves nothing."""
 
 
 def key(identifier: str) -> str:

@@ -1,11 +1,14 @@
 """A bill as a table, with a row an item."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from decimal import Decimal
 
 from lastro import Problem, Wording
 from lastro.flows.audit import columns
 from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, add
+from lastro.flows.audit.footers import footers
+from lastro.flows.audit.unread import Leftovers
 from lastro.formats import to_cents
 from lastro.readers import Row, Source, Table
 
@@ -18,9 +21,10 @@ NO_AMOUNTS = Problem(
 )
 UNIT_OR_TOTAL = Wording(
     "audit.unit_or_total",
-    en="It could be the unit price or the total. Rename the column valor_unitario or valor_total.",
-    pt="Pode ser o valor unitário ou o total. Renomeie a coluna para valor_unitario ou valor_total.",
+    en="It could be the unit price or the total, since row {row} bills a quantity other than 1.",
+    pt="Pode ser o valor unitário ou o total, pois a linha {row} cobra uma quantidade diferente de 1.",
 )
+EITHER_NAME = Wording("audit.either_name", en="valor_unitario or valor_total", pt="valor_unitario ou valor_total")
 NO_AMOUNT = Wording("audit.no_amount", en="The line has no amount.", pt="A linha não tem valor.")
 TOO_LARGE = Wording("audit.too_large", en="The amount is too large to be real.", pt="O valor é alto demais.")
 NO_GUIDE = Wording(
@@ -42,18 +46,19 @@ def read_flat(source: Source) -> Bill:
     numbers = {number: index for index, number in enumerate(dict.fromkeys(row["guia"] or "" for row in table))}
     positions: Counter[int] = Counter()
     lines: list[Line] = []
+    leftovers = Leftovers(source.name, table)
     for row in table:
         if not row["guia"] and len(numbers) > 1:
             raise row.problem("guia", NO_GUIDE())
         guide = numbers[row["guia"] or ""]
         positions[guide] += 1
-        lines.append(_line(row, table, index=len(lines), guide=guide, position=positions[guide]))
+        lines.append(_line(row, table, leftovers, index=len(lines), guide=guide, position=positions[guide]))
 
     billed = defaultdict(list)
     for line in lines:
         billed[line.guide].append(line.total)
     totals = _declared_totals(table)
-    guides = (
+    guides = [
         Guide(
             number=number,
             layout="table",
@@ -62,16 +67,30 @@ def read_flat(source: Source) -> Bill:
             citation=totals[number].cite() if number in totals else None,
         )
         for number, index in numbers.items()
+    ]
+    unmatched = []
+    for footer in footers(table, lines, column="valor_total" if "valor_total" in table.columns else "valor"):
+        guide_of = None if footer.guide is None else guides[footer.guide]
+        # A total that adds up some other stretch of lines is not the guide's, whatever it is called.
+        if guide_of and guide_of.declared is None and (footer.amount == guide_of.added or not footer.adds_up):
+            guides[numbers[guide_of.number]] = replace(guide_of, declared=footer.amount, citation=footer.citation)
+        elif not footer.adds_up:
+            unmatched.append(footer.complaint())
+    return Bill(
+        tiss_version=None,
+        guides=tuple(guides),
+        lines=tuple(lines),
+        notes=(*table.notes, *columns.notes_on_ignored([(source.name, table)])),
+        unmatched_totals=tuple(unmatched),
     )
-    return Bill(tiss_version=None, guides=tuple(guides), lines=tuple(lines), notes=table.notes)
 
 
-def _line(row: Row, table: Table, *, index: int, guide: int, position: int) -> Line:
+def _line(row: Row, table: Table, leftovers: Leftovers, *, index: int, guide: int, position: int) -> Line:
     unit, total, quantity = row["valor_unitario"], row["valor_total"], row["quantidade"]
     factor = row["fator"] if row["fator"] and row["fator"] > 0 else ONE
     # A column called just "valor" is whichever of the two the table lacks.
     if table.columns.isdisjoint(("valor_unitario", "valor_total")) and quantity != ONE:
-        raise row.problem("valor", UNIT_OR_TOTAL())
+        raise row.header_problem("valor", UNIT_OR_TOTAL(row=row.number), names=EITHER_NAME())
     if "valor_total" not in table.columns:
         total = row["valor"]
     elif "valor_unitario" not in table.columns:
@@ -79,21 +98,27 @@ def _line(row: Row, table: Table, *, index: int, guide: int, position: int) -> L
     if total is None and unit is None:
         raise row.problem("valor_total", NO_AMOUNT())
 
-    sequence = row["sequencial"] or ""
+    sequence, description = row["sequencial"] or "", row["descricao"] or ""
+    billed = _money(row, "valor_total", quantity * unit * factor if total is None else total)
     return Line(
         id=index,
         guide=guide,
         sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 10 else position,
         table=row["tabela"] or "",
         code=row["codigo"],
-        description=row["descricao"] or "",
-        kind=Kind.of(table=row["tabela"] or "", expense=row["codigo_despesa"] or ""),
+        description=description,
+        kind=Kind.of(
+            table=row["tabela"] or "", expense=row["codigo_despesa"] or "", code=row["codigo"], description=description
+        ),
         day=row["data"],
         quantity=quantity,
         unit_price=unit,
         factor=factor,
-        total=_money(row, "valor_total", quantity * unit * factor if total is None else total),
+        total=billed,
         team="/".join(filter(None, (row["grau_participacao"], row["profissional"]))),
+        team_roles=(row["grau_participacao"],) if row["grau_participacao"] else (),
+        unit=row["unidade"] or "",
+        unread=tuple(leftovers.of_line(row, computed_total=billed if total is None else None)),
         citation=row.cite(),
     )
 

@@ -4,33 +4,20 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from lastro import Budget, CannotTell, File, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
+from lastro import Budget, CannotTell, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
 from lastro.flows.audit.documents import PARTS, Dossier, read_bill, take_stock
 from lastro.flows.audit.evidence import Evidence
-from lastro.flows.audit.report import Report, held_guides, pending_money, totals_of, write_up
-from lastro.flows.audit.research import Finder, find_clauses
+from lastro.flows.audit.gathering import gather
+from lastro.flows.audit.report import Report, hints_for, pending_money, totals_of, unbalanced, write_up
+from lastro.flows.audit.request import Request
+from lastro.flows.audit.research import Finder
 from lastro.flows.audit.review import about, disputed, recheck
 from lastro.flows.audit.verdicts import Verdicts
 from lastro.formats import format_value
 
 _LINES_BETWEEN_PROGRESS = 500
-
-
-class Request(Value):
-    """A bill and the documents to audit it against."""
-
-    bill: File
-    contract: tuple[File, ...] = ()
-    chart: tuple[File, ...] = ()
-    protocol: tuple[File, ...] = ()
-    chart_complete: bool = False
-    """An item with no row in the chart was not done."""
-    contract_complete: bool = False
-    """An item with no price in force is not under contract."""
-    tiss_version: str | None = None
-    """Whose glosa codes to use for a bill that is a table. By default, the newest."""
 
 
 class Review(Value):
@@ -39,10 +26,11 @@ class Review(Value):
     rechecked: int
 
 
-@role(reads=PARTS, never="judge an item")
+@role(reads=["bill", *PARTS], never="judge an item")
 def collector(request: Request, step: Step) -> Dossier:
     """Gather the contract, the chart and the protocol, each with its origin."""
-    return take_stock({part: [step.open(file) for file in getattr(request, part)] for part in PARTS})
+    bill = step.open(request.bill).parsed(read_bill)  # whose it is, and of which days
+    return take_stock({part: gather(part, request, bill, step) for part in PARTS})
 
 
 UNDECLARED_ABSENCE = Wording(
@@ -61,7 +49,7 @@ def has_each_document_or_says_why_not(dossier: Dossier) -> Iterator[Reason]:
 def extractor(request: Request, step: Step) -> Bill:
     """Turn the bill into lines, and hold each guide that does not add up."""
     bill = step.open(request.bill).parsed(read_bill)
-    for matter in held_guides(bill):
+    for matter in unbalanced(bill):
         step.leave_open(matter.reason, to=matter.to)
     return bill
 
@@ -84,11 +72,14 @@ def adds_up_or_is_held(bill: Bill) -> Iterator[Reason]:
 @role(reads=["contract", "chart"], never="conclude")
 def researcher(request: Request, dossier: Dossier, bill: Bill, step: Step) -> Evidence:
     """Find the price rows, chart rows and clauses of each line."""
-    contract = [step.open(file) for file in request.contract]
-    chart = [step.open(file) for file in request.chart]
-    uses = tuple(Finder(bill, contract=contract, chart=chart).uses())
-    named = dict.fromkeys(price.clause for use in uses for price in use.prices if price.clause)
-    return Evidence(uses=uses, clauses=find_clauses(contract, named))
+    finder = Finder(bill, contract=gather("contract", request, bill, step), chart=gather("chart", request, bill, step))
+    uses = tuple(finder.uses())
+    return Evidence(
+        uses=uses,
+        clauses=finder.clauses(uses),
+        unread_chart=dossier.unread("chart"),
+        unread_contract=dossier.unread("contract"),
+    )
 
 
 NOT_RESEARCHED = Wording(
@@ -119,7 +110,7 @@ def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Ver
         if done % _LINES_BETWEEN_PROGRESS == 0:
             step.progress(done, len(bill.lines))
     verdicts.sort(key=lambda verdict: verdict.line)
-    for matter in pending_money(verdicts):
+    for matter in pending_money(bill, verdicts):
         step.leave_open(matter.reason, to=matter.to)
     return Verdicts(tiss_version=analysis.tiss_version, lines=tuple(verdicts), not_run=analysis.not_run())
 
@@ -194,9 +185,10 @@ def rechecks_every_verdict(review: Review, verdicts: Verdicts) -> Iterator[Reaso
 
 
 @role(never="propose an amount of its own, or read the chart beyond the cited rows")
-def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review) -> Report:
+def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review, step: Step) -> Report:
     """Put the reviewed verdicts together, item by item."""
-    return write_up(bill, dossier, verdicts, version_named=request.tiss_version is not None)
+    today = step.now().astimezone().date()
+    return write_up(bill, dossier, verdicts, issued=today, hints=tuple(hints_for(request, bill, dossier)))
 
 
 UNCLASSIFIED_AMOUNT = Wording(
@@ -219,7 +211,7 @@ audit = Flow(
     purpose="Say of each billed item what is due, refused or pending, with the rows that back it.",
     budget=Budget(calls=30),
     owner="auditor",
-    version="1",
+    version="2",
 )
 
 BAD_VERSION = Problem(
@@ -238,11 +230,11 @@ OTHER_VERSION = Problem(
 NOTHING_TO_BE_COMPLETE = Problem(
     "audit_nothing_to_be_complete",
     en=(
-        "--{part}-complete would refuse the whole bill, because --{part} has no table.",
+        "--{part}-complete would refuse the whole bill, because --{part} has no table with rows.",
         "Give the CSV or XLSX with --{part}, or leave out --{part}-complete.",
     ),
     pt=(
-        "--{part}-complete glosaria a conta inteira, porque --{part} não tem nenhuma tabela.",
+        "--{part}-complete glosaria a conta inteira, porque --{part} não tem tabela com linhas.",
         "Informe o CSV ou XLSX com --{part}, ou omita --{part}-complete.",
     ),
 )

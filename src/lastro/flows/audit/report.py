@@ -11,6 +11,7 @@ from lastro import Money, Reason, Value, Wording
 from lastro.flows.audit.bill import Bill, Guide, add
 from lastro.flows.audit.documents import ABSENCES, Document, Dossier
 from lastro.flows.audit.doubts import BILLING, DOUBTS
+from lastro.flows.audit.request import Request
 from lastro.flows.audit.verdicts import NotRun, Verdict, Verdicts
 from lastro.formats import Language
 
@@ -18,7 +19,7 @@ _RULE_THAT_NEEDS = {"contract": "R07", "chart": "R29", "protocol": "R33"}
 
 HELD = Wording(
     "audit.held",
-    en="{why} All its lines are pending. Matter for a corrected guide.",
+    en="{why} All its lines are pending. Ask for a corrected guide.",
     pt="{why} Todas as linhas dela ficam pendentes. Peça a guia corrigida.",
 )
 HASH_MISMATCH = Wording(
@@ -26,10 +27,24 @@ HASH_MISMATCH = Wording(
     en="The file's hash does not match its contents (code 5014), so it may have been edited. No money is held for it.",
     pt="O hash não confere com o arquivo (código 5014), que pode ter sido editado. Nada fica retido por isso.",
 )
-ASSUMED_VERSION = Wording(
-    "audit.assumed_version",
-    en="A table has no TISS version, so the glosa codes are those of {version}. Name another with --tiss-version.",
-    pt="Uma tabela não tem versão TISS, e os códigos de glosa são os da {version}. Indique outra com --tiss-version.",
+CODES_OF = Wording(
+    "audit.codes_of",
+    en="The bill is a table, with no TISS version. The glosa codes are those of TISS {version}.",
+    pt="A conta é uma tabela, sem versão TISS. Os códigos de glosa são os do TISS {version}.",
+)
+NAME_A_VERSION = Wording(
+    "audit.name_a_version",
+    en="For another version's glosa codes, give --tiss-version.",
+    pt="Para usar os códigos de glosa de outra versão, informe --tiss-version.",
+)
+ADD_A_CONTRACT = Wording(
+    "audit.add_a_contract",
+    en="No price table was found for the days billed. Give one with --contract, or keep it for every audit with "
+    "`lastro docs add FILE --owner NAME --collection contract`. For one that is already kept, give --contract-from "
+    "or --as-role.",
+    pt="Não há tabela de preços para os dias cobrados. Informe uma com --contract, ou guarde-a para toda auditoria com "
+    "`lastro docs add ARQUIVO --owner NOME --collection contract`. Se ela já está guardada, use --contract-from "
+    "ou --as-role.",
 )
 REPEATED_GUIDES = Wording(
     "audit.repeated_guides",
@@ -37,10 +52,15 @@ REPEATED_GUIDES = Wording(
     pt="Mais de uma guia tem o número {numbers}.",
 )
 EMPTY_GUIDES = Wording("audit.empty_guides", en="Guides with no items: {numbers}.", pt="Guias sem itens: {numbers}.")
+NO_TOTAL = Wording(
+    "audit.no_total",
+    en="The bill declares no guide's total to check the items against.",
+    pt="A conta não declara total de guia com que conferir os itens.",
+)
 UNCHECKED_TOTALS = Wording(
     "audit.unchecked_totals",
-    en="Guides that declare no total to check their items against: {count:number}.",
-    pt="Guias que não declaram um total com que conferir os itens: {count:number}.",
+    en="No total is declared for {count:number} of the {guides:number} guides, to check their items against.",
+    pt="Não há total declarado em {count:number} das {guides:number} guias, com que conferir os itens.",
 )
 NO_HASH = Wording("audit.no_hash", en="The file has no hash.", pt="O arquivo não tem hash.")
 PROTOCOL_NEEDS_A_PERSON = Wording(
@@ -68,6 +88,7 @@ class Item:
     table: str
     code: str
     description: str
+    team_roles: tuple[str, ...]
     day: date | None
     quantity: Decimal | None
     unit_price: Decimal | None
@@ -89,6 +110,7 @@ class Item:
             "table": self.table,
             "code": self.code,
             "description": self.description,
+            "team_roles": self.team_roles,
             "date": self.day and self.day.isoformat(),
             "quantity": _plain(self.quantity),
             "supported_quantity": _plain(verdict.supported),
@@ -114,7 +136,10 @@ class Report(Value):
     bill: str
     """The bill's file name."""
     bill_version: str
+    issued: date
+    from_tiss: bool
     tiss_version: str
+    """Whose glosa codes are used."""
     provider: str
     payer: str
     lot: str
@@ -126,6 +151,8 @@ class Report(Value):
     matters: tuple[Matter, ...]
     not_run: tuple[NotRun, ...]
     notes: tuple[Reason, ...]
+    hints: tuple[Reason, ...]
+    """For whoever runs the audit. They stay out of the files that go to the other party."""
 
     def refused_by_cause(self) -> list[tuple[str, str, int, Decimal]]:
         """(rule, glosa code, lines, amount), the largest amount first."""
@@ -140,6 +167,7 @@ class Report(Value):
             "totals": self.totals.to_json(),
             "items": [item.to_json(language) for item in self.items],
             "tiss_version": self.tiss_version,
+            "issued": self.issued.isoformat(),
             "hash": self.hash,
             "guides": [
                 {
@@ -152,17 +180,26 @@ class Report(Value):
                 for guide in self.guides
             ],
             "documents": [
-                {"part": each.part, "source": each.name, "version": each.version, "rows": each.rows}
+                {
+                    "part": each.part,
+                    "source": each.name,
+                    "version": each.version,
+                    "rows": each.rows,
+                    "collection": each.collection or None,
+                    "valid_from": each.first_day and each.first_day.isoformat(),
+                    "valid_until": each.last_day and each.last_day.isoformat(),
+                }
                 for each in self.documents
             ],
             "rules_not_run": [
                 {"rule": each.rule, "lines": each.lines, "reason": each.cause.say(language)} for each in self.not_run
             ],
             "notes": [note.say(language) for note in self.notes],
+            "hints": [hint.say(language) for hint in self.hints],
         }
 
 
-def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, version_named: bool) -> Report:
+def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, issued: date, hints: tuple[Reason, ...]) -> Report:
     items = tuple(
         Item(
             guide=bill.guides[line.guide].number,
@@ -170,6 +207,7 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, version_named:
             table=line.table,
             code=line.code,
             description=line.description,
+            team_roles=line.team_roles,
             day=line.day,
             quantity=line.quantity,
             unit_price=line.unit_price,
@@ -178,10 +216,12 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, version_named:
         )
         for line, verdict in zip(bill.lines, verdicts.lines, strict=True)
     )
-    assumed = () if bill.tiss_version or version_named else (ASSUMED_VERSION(version=verdicts.tiss_version),)
+    assumed = () if bill.tiss_version else (CODES_OF(version=verdicts.tiss_version),)
     return Report(
         bill=bill.lines[0].citation.source,
         bill_version=bill.lines[0].citation.version,
+        issued=issued,
+        from_tiss=bill.tiss_version is not None,
         tiss_version=verdicts.tiss_version,
         provider=bill.provider,
         payer=bill.payer,
@@ -191,10 +231,18 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, version_named:
         documents=dossier.documents,
         totals=totals_of(items),
         items=items,
-        matters=(*held_guides(bill), *pending_money(verdicts.lines)),
+        matters=(*unbalanced(bill), *pending_money(bill, verdicts.lines)),
         not_run=tuple(sorted((*verdicts.not_run, *_not_run(bill, dossier)), key=lambda each: each.rule)),
         notes=(*_notes_on(bill), *assumed, *(ABSENCES[part]() for part in dossier.absent), *dossier.notes),
+        hints=hints,
     )
+
+
+def hints_for(request: Request, bill: Bill, dossier: Dossier) -> Iterator[Reason]:
+    if "contract" in dossier.absent and not request.contract:
+        yield ADD_A_CONTRACT()
+    if not (bill.tiss_version or request.tiss_version):
+        yield NAME_A_VERSION()
 
 
 def totals_of(items: Sequence[Item]) -> Totals:
@@ -206,19 +254,27 @@ def totals_of(items: Sequence[Item]) -> Totals:
     )
 
 
-def held_guides(bill: Bill) -> list[Matter]:
-    return [Matter(HELD(why=guide.held), BILLING) for guide in bill.guides if guide.held]
+def unbalanced(bill: Bill) -> list[Matter]:
+    held = (HELD(why=guide.held) for guide in bill.guides if guide.held)
+    return [Matter(reason, BILLING) for reason in (*held, *bill.unmatched_totals)]
 
 
-def pending_money(verdicts: Sequence[Verdict]) -> list[Matter]:
+def pending_money(bill: Bill, verdicts: Sequence[Verdict]) -> list[Matter]:
     """One for each cause, the most money first. A line with two causes is in both; a held guide has its own."""
-    amounts = defaultdict(list)
+    pending = defaultdict(list)
     for verdict in verdicts:
-        for code in verdict.doubts if verdict.pending else ():
-            amounts[code].append(verdict.pending)
-    causes = [(DOUBTS[code], len(each), add(each)) for code, each in amounts.items() if code in DOUBTS]
-    causes.sort(key=lambda cause: -cause[2])
-    return [Matter(doubt.open_point(lines, amount), doubt.to) for doubt, lines, amount in causes]
+        for code in dict.fromkeys(verdict.doubts) if verdict.pending else ():
+            pending[code].append(verdict)
+    amounts = {code: add(verdict.pending for verdict in each) for code, each in pending.items() if code in DOUBTS}
+    return [
+        Matter(DOUBTS[code].open_point([_item_name(bill, each) for each in pending[code]], amount), DOUBTS[code].to)
+        for code, amount in sorted(amounts.items(), key=lambda cause: -cause[1])
+    ]
+
+
+def _item_name(bill: Bill, verdict: Verdict) -> str:
+    line = bill.lines[verdict.line]
+    return f"{bill.guides[line.guide].number}/{line.sequence}" if len(bill.guides) > 1 else str(line.sequence)
 
 
 def _not_run(bill: Bill, dossier: Dossier) -> Iterator[NotRun]:
@@ -241,7 +297,8 @@ def _notes_on(bill: Bill) -> Iterator[Reason]:
     if empty := [guide.number for index, guide in enumerate(bill.guides) if index not in billing]:
         yield EMPTY_GUIDES(numbers=empty)
     if unchecked := sum(guide.declared is None for guide in bill.guides):
-        yield UNCHECKED_TOTALS(count=unchecked)
+        guides = len(bill.guides)
+        yield NO_TOTAL() if unchecked == guides else UNCHECKED_TOTALS(count=unchecked, guides=guides)
 
 
 def _plain(number: Decimal | None) -> str | None:

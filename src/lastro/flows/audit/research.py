@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
-from functools import lru_cache
+from decimal import Decimal
+from functools import cached_property, lru_cache
 
-from lastro import InputError
-from lastro.flows.audit.bill import Bill, Kind, Line
-from lastro.flows.audit.documents import distinct, is_table, read_events, read_prices
+from lastro import Citation
+from lastro.flows.audit.bill import Bill, Line, add
+from lastro.flows.audit.clauses import ContractText
+from lastro.flows.audit.documents import Paper, distinct, is_table, read_events, read_prices
 from lastro.flows.audit.evidence import Clause, Event, Price, Status, Use, key
+from lastro.flows.audit.unread import Leftovers
 from lastro.formats import fold
-from lastro.readers import Row, Source
+from lastro.readers import Row
 
 _LAPSED_PRICES_SHOWN = 3
-_PASSAGES_OF_A_CLAUSE = 3
 _LONGEST_STAY_DAYS = 366
 
 _DONE = "(administrad|realizad|utilizad)[oa]s?"
@@ -24,13 +26,12 @@ _STATUSES = {
     Status.NOT_DONE: re.compile(f"nao {_DONE}|(suspens|recusad)[oa]s?"),
     Status.PRESCRIBED: re.compile("prescrit[oa]s?"),
 }
-_CLAUSE_LABEL = re.compile(r"^(clausula|clause|cl\.?|item|§)\s*|[.ºªoa]$")
 
 
 class Finder:
     """The rows of the billed codes, by code. The rest of a price table is never looked at again."""
 
-    def __init__(self, bill: Bill, *, contract: Sequence[Source], chart: Sequence[Source]) -> None:
+    def __init__(self, bill: Bill, *, contract: Sequence[Paper], chart: Sequence[Paper]) -> None:
         self._bill = bill
         self._codes = {line.code for line in bill.lines}
         wanted = set(map(key, self._codes))
@@ -38,14 +39,19 @@ class Finder:
         self._events: defaultdict[tuple[str, date], defaultdict[str, list[Event]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        for source in filter(is_table, distinct(contract)):
-            for row in source.parsed(read_prices):
+        self._text = ContractText(distinct(contract), wanted)
+        for paper in _tables(contract):
+            table = paper.source.parsed(read_prices)
+            leftovers = Leftovers(paper.source.name, table)
+            for row in table:
                 if (code := key(row["codigo"])) in wanted:
-                    self._prices[code].append(_price(row))
-        for source in filter(is_table, distinct(chart)):
-            for row in source.parsed(read_events):
+                    self._prices[code].append(_price(row, paper, leftovers))
+        for paper in _tables(chart):
+            table = paper.source.parsed(read_events)
+            leftovers = Leftovers(paper.source.name, table)
+            for row in table:
                 if (code := key(row["codigo"])) in wanted:
-                    self._events[code, row["data"]][key(row["guia"] or "")].append(_event(row))
+                    self._events[code, row["data"]][key(row["guia"] or "")].append(_event(row, leftovers))
 
     def uses(self) -> Iterator[Use]:
         groups = defaultdict(list)
@@ -55,13 +61,53 @@ class Finder:
             groups[line.code, line.day, None if shared else self._guide_of(line)].append(line)
         for (code, day, _), lines in groups.items():
             guides = dict.fromkeys(map(self._guide_of, lines))
-            later = (row for after in _following_days(day, lines) for row in self._events_on(after, code, guides))
+            events = tuple(self._events_on(day, code, guides)) if day else ()
+            short = _quantity(lines) - add(event.done for event in events)
+            prices = self._prices_on(day, code)
             yield Use(
                 lines=tuple(line.id for line in lines),
-                prices=self._prices_on(day, code),
-                events=tuple(self._events_on(day, code, guides)) if day else (),
-                later_events=tuple(later),
+                prices=prices,
+                events=events,
+                nearby=tuple(self._nearby(day, code, guides, short)) if day and short > 0 else (),
+                mentions=self._mentions(day, code, prices) if day else (),
             )
+
+    def clauses(self, uses: Sequence[Use]) -> tuple[Clause, ...]:
+        """The text of those that the prices name, as it stood on each day billed."""
+        named = {
+            (price.clause, day): None
+            for use in uses
+            if (day := self._bill.lines[use.lines[0]].day)
+            for price in use.prices
+            if price.clause
+        }
+        return tuple(filter(None, (self._text.clause(name, day) for name, day in named)))
+
+    def _mentions(self, day: date, code: str, prices: Sequence[Price]) -> tuple[Citation, ...]:
+        priced = bool(prices) and prices[0].in_force(day)
+        return self._text.beyond_the_table(key(code), day, self._prices[key(code)] if priced else ())
+
+    def _nearby(self, day: date, code: str, guides: Collection[str], short: Decimal) -> Iterator[Event]:
+        """What was done and not billed on the days that follow without a gap, then on those before, up to `short`."""
+        for step, room in ((1, date.max - day), (-1, day - date.min)):
+            for distance in range(1, min(_LONGEST_STAY_DAYS, room.days)):
+                other = day + timedelta(step * distance)
+                rows = [event for event in self._events_on(other, code, guides) if event.done]
+                shared = "" in guides or any(not event.guide for event in rows)
+                lines = self._lines.get((code, other), ()) if rows else ()
+                billed = _quantity([line for line in lines if shared or self._guide_of(line) in guides])
+                spare = list(_beyond(billed, rows))
+                if short <= 0 or not spare:
+                    break
+                yield from spare
+                short -= add(event.done for event in spare)
+
+    @cached_property
+    def _lines(self) -> dict[tuple[str, date | None], list[Line]]:
+        lines = defaultdict(list)
+        for line in self._bill.lines:
+            lines[line.code, line.day].append(line)
+        return lines
 
     def _guide_of(self, line: Line) -> str:
         return key(self._bill.guides[line.guide].number)
@@ -81,43 +127,37 @@ class Finder:
                 yield from (event for event in by_guide.get(guide, ()) if self._is_spelling_of(event.code, code))
 
 
-def find_clauses(contract: Sequence[Source], names: Collection[str]) -> tuple[Clause, ...]:
-    """The text of the named clauses, in every document of the contract that has them."""
-    found = defaultdict(list)
-    for source in distinct(contract) if names else ():
-        with suppress(InputError):  # the dossier says which documents could not be read
-            for passage in () if is_table(source) else source.passages():
-                if passage.clause:
-                    found[_clause_number(passage.clause)].append(source.cite(passage))
-    texts = {name: found.get(_clause_number(name)) for name in names}
-    return tuple(Clause(name, tuple(text[:_PASSAGES_OF_A_CLAUSE])) for name, text in texts.items() if text)
+def _tables(papers: Sequence[Paper]) -> list[Paper]:
+    return [paper for paper in distinct(papers) if is_table(paper.source)]
 
 
-def _clause_number(name: str) -> str:
-    return _CLAUSE_LABEL.sub("", fold(name))
+def _quantity(lines: Sequence[Line]) -> Decimal:
+    return add(line.quantity or Decimal(0) for line in lines)
 
 
-def _following_days(day: date | None, lines: Sequence[Line]) -> list[date]:
-    """The days after the first that a line of several daily rates may stand for."""
-    nights = max((line.quantity or 0 for line in lines if line.kind is Kind.DAILY_RATE), default=0)
-    if not day or nights <= 1:
-        return []
-    return [day + timedelta(later) for later in range(1, min(int(nights), _LONGEST_STAY_DAYS, (date.max - day).days))]
+def _beyond(billed: Decimal, rows: Sequence[Event]) -> Iterator[Event]:
+    """What is left of each row once the quantity billed has drawn on them in order."""
+    for row in rows:
+        if row.done > billed:
+            yield replace(row, quantity=row.done - max(billed, Decimal(0)))
+        billed -= row.done
 
 
-def _price(row: Row) -> Price:
+def _price(row: Row, paper: Paper, leftovers: Leftovers) -> Price:
+    """A row holds where both it and its edition do."""
     return Price(
         table=row["tabela"] or "",
         code=row["codigo"],
         value=row["valor"],
-        first_day=row["vigencia_inicio"],
-        last_day=row["vigencia_fim"],
+        first_day=max(filter(None, (row["vigencia_inicio"], paper.first_day)), default=None),
+        last_day=min(filter(None, (row["vigencia_fim"], paper.last_day)), default=None),
         clause=row["clausula"] or "",
+        unread=tuple(leftovers.of_price(row)),
         citation=row.cite(),
     )
 
 
-def _event(row: Row) -> Event:
+def _event(row: Row, leftovers: Leftovers) -> Event:
     written, quantity = row["situacao"] or "", row["quantidade"]
     returned = quantity is not None and quantity < 0
     return Event(
@@ -127,6 +167,7 @@ def _event(row: Row) -> Event:
         quantity=quantity,
         status=Status.UNKNOWN if returned else _status(written),
         written=f"{written} {quantity}" if returned else written,
+        unread=tuple(leftovers.of_event(row)),
         citation=row.cite(),
     )
 

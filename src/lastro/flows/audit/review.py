@@ -4,6 +4,7 @@ This module repeats the arithmetic on purpose and shares no code with the rules:
 here too. It works out what is due in one formula, where the rules subtract step by step.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
@@ -37,14 +38,18 @@ def recheck(
     verdicts: Sequence[Verdict], bill: Bill, evidence: Evidence, *, chart_complete: bool, contract_complete: bool
 ) -> Iterator[Reason]:
     """What is wrong with each verdict that does not follow from its citations."""
-    prices = {price.citation: price for use in evidence.uses for price in use.prices}
-    events = {event.citation: event for use in evidence.uses for event in (*use.events, *use.later_events)}
+    # A row of an edition that another interrupts holds in two periods.
+    prices: defaultdict[Citation, list[Price]] = defaultdict(list)
+    for price in (price for use in evidence.uses for price in use.prices):
+        if price not in prices[price.citation]:
+            prices[price.citation].append(price)
+    events = {event.citation: event for use in evidence.uses for event in use.events}
     unspent: dict[tuple[Citation, str], Decimal] = {}
 
     for line in sorted(bill.lines, key=lambda line: (line.guide, line.sequence)):
         verdict, guide = verdicts[line.id], bill.guides[line.guide]
         rows = [row for place in verdict.chart if (row := events.get(place)) and row.day == line.day]
-        in_force = [price for place in verdict.contract if (price := prices.get(place)) and _applies(price, line)]
+        in_force = [price for place in verdict.contract for price in prices[place] if _applies(price, line)]
 
         available = Decimal(0)
         if rows:

@@ -1,11 +1,12 @@
 """The rules that can refuse money. Each sees what the ones before it left, so no real is refused twice."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
 
 from lastro import Citation, Reason, Wording
-from lastro.flows.audit import catalogue, doubts
+from lastro.flows.audit import catalogue, holds
 from lastro.flows.audit.bill import ONE, ZERO, Line
 from lastro.flows.audit.catalogue import GlosaCode
 from lastro.flows.audit.claims import Claim, tolerance
@@ -61,22 +62,27 @@ AFTER_DISCHARGE = Wording(
 )
 NO_STAY = Wording(
     "audit.no_stay",
-    en="The guide does not give both admission and discharge; a partial bill's window is not the stay.",
-    pt="A guia não informa a admissão e a alta; o período de uma conta parcial não é o da internação.",
+    en="The bill does not give the dates of admission and discharge.",
+    pt="A conta não informa as datas de admissão e de alta.",
+)
+PART_OF_A_STAY = Wording(
+    "audit.part_of_a_stay",
+    en="The guide does not show that its billing period is the whole stay.",
+    pt="A guia não mostra que o período faturado é o de toda a internação.",
 )
 
 
 def within_the_stay(claim: Claim, left: Decimal) -> Outcome:
     stay, day = claim.guide.stay, claim.line.day
     if not stay or not day:
-        return Skip(NO_STAY())
+        return Skip(PART_OF_A_STAY() if claim.guide.layout == "guiaResumoInternacao" else NO_STAY())
     if stay.admission and day < stay.admission:
         reason = BEFORE_ADMISSION(day=day, limit=stay.admission)
         return Refuse(catalogue.BEFORE_ADMISSION, reason, evidence=(stay.citation,))
     if stay.discharge and day > stay.discharge:
         reason = AFTER_DISCHARGE(day=day, limit=stay.discharge)
         return Refuse(catalogue.AFTER_DISCHARGE, reason, evidence=(stay.citation,))
-    return PASSED if stay.admission and stay.discharge else Skip(NO_STAY())
+    return PASSED if stay.admission and stay.discharge else Skip(PART_OF_A_STAY())
 
 
 NOT_CONTRACTED = Wording(
@@ -87,7 +93,11 @@ NOT_CONTRACTED = Wording(
 
 
 def under_contract(claim: Claim, left: Decimal) -> Outcome:
-    return PASSED if claim.prices else Refuse(catalogue.NOT_CONTRACTED, NOT_CONTRACTED(day=claim.line.day))
+    if claim.prices:
+        return PASSED
+    if doubt := holds.before_refusing_price(claim):
+        return Hold(doubt)
+    return Refuse(catalogue.NOT_CONTRACTED, NOT_CONTRACTED(day=claim.line.day))
 
 
 NOT_RECORDED = Wording(
@@ -151,7 +161,9 @@ def adds_up(claim: Claim, left: Decimal) -> Outcome:
     # Some producers multiply by the factor, and others have already put it in the unit price.
     lower, higher = sorted((quantity * line.unit_price, quantity * line.unit_price * line.factor))
     if left > higher + tolerance(quantity):
-        unit = _times(line.unit_price, max(line.factor, ONE))
+        if doubt := holds.before_refusing_total(claim):
+            return Hold(doubt)
+        unit = _times(PRICE(value=line.unit_price), max(line.factor, ONE))
         reason = WRONG_TOTAL(quantity=quantity, unit=unit, expected=to_cents(higher), total=left)
         return Refuse(catalogue.WRONG_TOTAL, reason, leaving=to_cents(higher))
     if left < lower - tolerance(quantity):
@@ -189,8 +201,10 @@ WITHIN_PRICE = Wording(
 )
 WITHIN_PRICE_BY_FACTOR = Wording(
     "audit.within_price_by_factor",
-    en="The amount is within the contract's price of {price:money} × {factor:number}.",
-    pt="O valor respeita o preço contratado de {price:money} × {factor:number}.",
+    en="The amount is within the contract's price of {price:money}, times the bill's own factor of {factor:number}. "
+    "Whether that factor was agreed was not checked.",
+    pt="O valor respeita o preço contratado de {price:money}, vezes o fator de {factor:number} da própria conta. "
+    "Não se conferiu se esse fator foi pactuado.",
 )
 ROUNDED_PRICE = Wording(
     "audit.rounded_price",
@@ -204,8 +218,11 @@ OVERPRICED = Wording(
 )
 PRICE = Wording("audit.price", en="{value:money}", pt="{value:money}")
 PRICE_BY_FACTOR = Wording(
-    "audit.price_by_factor", en="{value:money} × {factor:number}", pt="{value:money} × {factor:number}"
+    "audit.price_by_factor",
+    en="{price} × the bill's factor of {factor:number}",
+    pt="{price} × o fator de {factor:number} da conta",
 )
+_CALLED_A_CLAUSE = re.compile(r"^(cl[aá]usula|clause|cl\.)\s*", re.IGNORECASE)
 IN_CLAUSE = Wording("audit.in_clause", en="{price} (clause {clause})", pt="{price} (cláusula {clause})")
 
 
@@ -220,13 +237,14 @@ def within_the_price(claim: Claim, left: Decimal) -> Outcome:
             return Pass(WITHIN_PRICE(price=price.value))
         return Pass(WITHIN_PRICE_BY_FACTOR(price=price.value, factor=factor))
 
-    named = _times(price.value, factor)
-    named = IN_CLAUSE(price=named, clause=price.clause) if price.clause else named
+    named = PRICE(value=price.value)
+    clause = _CALLED_A_CLAUSE.sub("", price.clause)
+    named = _times(IN_CLAUSE(price=named, clause=clause) if clause else named, factor)
     # A price in whole centavos may itself be the rounding of a longer one. A longer one is exact.
     same_unit_price = line.unit_price is not None and line.unit_price <= to_cents(price.value * factor / applied)
     if same_unit_price and price.value == to_cents(price.value) and left <= agreed + tolerance(quantity):
         return Pass(ROUNDED_PRICE(price=named))
-    if doubt := doubts.before_refusing_price(claim):
+    if doubt := holds.before_refusing_price(claim):
         return Hold(doubt)
     reason = OVERPRICED(price=named, quantity=quantity, agreed=to_cents(agreed), billed=left)
     return Refuse(catalogue.OVERPRICED, reason, leaving=to_cents(agreed))
@@ -258,12 +276,12 @@ RULES: dict[str, Rule] = {
 
 
 def _refuse_by_record(claim: Claim, code: GlosaCode, reason: Reason, leaving: Decimal = ZERO) -> Outcome:
-    doubt = doubts.before_refusing_quantity(claim)
+    doubt = holds.before_refusing_quantity(claim)
     return Hold(doubt) if doubt else Refuse(code, reason, leaving)
 
 
-def _times(price: Decimal, factor: Decimal) -> Reason:
-    return PRICE(value=price) if factor == ONE else PRICE_BY_FACTOR(value=price, factor=factor)
+def _times(price: Reason, factor: Decimal) -> Reason:
+    return price if factor == ONE else PRICE_BY_FACTOR(price=price, factor=factor)
 
 
 def _multiplies_by_factor(line: Line) -> bool:

@@ -101,22 +101,25 @@ class _GuideReader:
             if not (code := fields.get("codigoProcedimento")):
                 raise self._bad_field(item, "codigoProcedimento", "")
             table, sequence = fields.get("codigoTabela", ""), fields.get("sequencialItem", "")
-            is_expense = name(item) == "despesa"
             factor = _number(fields.get("reducaoAcrescimo", ""))
+            description = fields.get("descricaoProcedimento", "")
+            kind = Kind.of(table=table, expense=fields.get("codigoDespesa", ""), code=code, description=description)
+            team = [] if fields.keys().isdisjoint(_TEAMS) else _team(item)
             yield Line(
                 id=first_id + position,
                 guide=guide,
                 sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 10 else position + 1,
                 table=table,
                 code=code,
-                description=fields.get("descricaoProcedimento", ""),
-                kind=Kind.of(table=table, expense=fields.get("codigoDespesa", "")) if is_expense else Kind.PROCEDURE,
+                description=description,
+                kind=kind if name(item) == "despesa" else Kind.PROCEDURE,
                 day=_date(fields.get("dataExecucao", "")),
                 quantity=_number(fields.get("quantidadeExecutada", "")),
                 unit_price=_number(fields.get("valorUnitario", "")),
                 factor=factor if factor and factor > 0 else ONE,  # some producers write 0.00 for "none"
                 total=self._amount(item, "valorTotal", fields.get("valorTotal", "")),
-                team="" if fields.keys().isdisjoint(_TEAMS) else _team(item),
+                team=" ".join(map("/".join, team)),
+                team_roles=tuple(role for role, _ in team if role),
                 citation=self._message.cite(item, without=_TEAMS),  # the team's names and CPFs prove no amount
             )
 
@@ -145,14 +148,14 @@ class _GuideReader:
         return BAD_FIELD(file=self._message.file, line=line, field=field, guide=self._number, value=written[:40])
 
 
-def _team(item: Element) -> str:
-    members = (leaves(member) for tag in _TEAMS for member in find_all(item, tag))
-    return " ".join(
-        sorted(
-            f"{member.get('grauPart') or member.get('grauParticipacao', '')}/"
-            f"{member.get('numeroConselhoProfissional') or member.get('codigoPrestadorNaOperadora', '')}"
-            for member in members
+def _team(item: Element) -> list[tuple[str, str]]:
+    """Each member's role and registration."""
+    return sorted(
+        (
+            member.get("grauPart") or member.get("grauParticipacao", ""),
+            member.get("numeroConselhoProfissional") or member.get("codigoPrestadorNaOperadora", ""),
         )
+        for member in (leaves(member) for tag in _TEAMS for member in find_all(item, tag))
     )
 
 

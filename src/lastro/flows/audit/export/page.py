@@ -8,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 
 from lastro import Citation
-from lastro.flows.audit.export.words import Words
+from lastro.flows.audit.export.words import Words, visible
 from lastro.flows.audit.report import Report
 
 _XML_FIELD = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)[^<>]*>(?:<!\[CDATA\[(.*?)]]>|([^<]*))</", re.DOTALL)
@@ -27,7 +27,7 @@ def as_html(report: Report, case: str, words: Words) -> str:
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    return template.render(
+    page = template.render(
         report=report,
         case=case,
         words=words,
@@ -40,6 +40,7 @@ def as_html(report: Report, case: str, words: Words) -> str:
         rules=sorted(rules),
         xml_fields=_xml_fields,
     )
+    return visible(page)
 
 
 def _once(citations: Iterable[Citation]) -> list[Citation]:

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.catalogue import TITLES
+from lastro.flows.audit.documents import Document
 from lastro.flows.audit.doubts import count_lines
 from lastro.formats import Language, format_value
 
@@ -18,6 +19,7 @@ _LABELS = {
         ("title", "Hospital bill audit", "Auditoria de conta hospitalar"),
         ("case", "Case", "Caso"),
         ("bill", "Bill", "Conta"),
+        ("issued", "Issued", "Emissão"),
         ("lot", "Lot", "Lote"),
         ("provider", "Provider", "Prestador"),
         ("payer", "Payer (ANS)", "Operadora (ANS)"),
@@ -46,6 +48,14 @@ _LABELS = {
         ("table", "Table", "Tabela"),
         ("code", "Code", "Código"),
         ("description", "Description", "Descrição"),
+        ("team_role", "Team role", "Grau de participação"),
+        ("role.00", "surgeon", "cirurgião"),
+        ("role.01", "first assistant", "primeiro auxiliar"),
+        ("role.02", "second assistant", "segundo auxiliar"),
+        ("role.03", "third assistant", "terceiro auxiliar"),
+        ("role.04", "fourth assistant", "quarto auxiliar"),
+        ("role.05", "instrumentalist", "instrumentador"),
+        ("role.06", "anaesthetist", "anestesista"),
         ("date", "Date", "Data"),
         ("quantity", "Quantity billed", "Quantidade cobrada"),
         ("quantity_short", "Qty", "Qtd."),
@@ -64,6 +74,10 @@ _LABELS = {
         ("protocol", "Protocol", "Protocolo"),
         ("file", "File", "Arquivo"),
         ("version", "Version (SHA-256)", "Versão (SHA-256)"),
+        ("collection", "collection", "coleção"),
+        ("from", "from", "desde"),
+        ("until", "until", "até"),
+        ("always", "no dates set", "sem datas definidas"),
         ("rows", "Rows", "Linhas"),
         ("auditor", "Auditor", "Auditor"),
         ("billing", "Billing", "Faturamento"),
@@ -81,6 +95,12 @@ _LABELS = {
 }
 _PORTUGUESE_PLACES = {"row": "linha", "line": "linha", "lines": "linhas", "paragraph": "parágrafo", "page": "página"}
 _PLACE = re.compile(rf"(?:^|(?<=[!,] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    """With a mark for each character that could hide or reorder the text around it."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +131,18 @@ class Words:
 
     def rule(self, rule: str) -> str:
         return f"{rule} {self.say(TITLES[rule]())}"
+
+    def team(self, roles: Iterable[str]) -> str:
+        labels = ((f"role.{role:0>2}", role) for role in roles)
+        return ", ".join(
+            self[label] if label in _LABELS else f"{self['team_role'].lower()} {role}" for label, role in labels
+        )
+
+    def edition(self, document: Document) -> str:
+        """Where in the knowledge base it is, and when it is in force. Empty for a file."""
+        ends = (("from", document.first_day), ("until", document.last_day))
+        period = " ".join(f"{self[label]} {self.day(day)}" for label, day in ends if day) or self["always"]
+        return f"{self['collection']} {document.collection}, {period}" if document.collection else ""
 
     def place(self, citation: Citation) -> str:
         """Where in its file a citation is."""

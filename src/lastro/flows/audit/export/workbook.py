@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from lastro.flows.audit.export.words import Words
+from lastro.flows.audit.export.words import Words, visible
 from lastro.flows.audit.report import Item, Report
 
 Cell = str | int | Decimal | date | None
@@ -40,6 +40,7 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("contract", 28, "General", lambda item, words: words.places(item.verdict.contract)),
     ("clause", 28, "General", lambda item, words: words.places(item.verdict.clauses)),
     ("chart", 40, "General", lambda item, words: words.places(item.verdict.chart)),
+    ("team_role", 22, "@", lambda item, words: words.team(item.team_roles)),
 ]
 
 
@@ -79,7 +80,10 @@ def _write_summary(book: Any, rows: Sequence[Sequence[Cell]], words: Words) -> N
 def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]]:
     """Rows of a label and its values. A row of one cell is a heading."""
     yield [words["title"]]
-    yield from ([words["case"], case], [words["bill"], report.bill], [words["tiss_version"], report.tiss_version], [])
+    yield from ([words["case"], case], [words["bill"], report.bill], [words["issued"], words.day(report.issued)])
+    if report.from_tiss:
+        yield [words["tiss_version"], report.tiss_version]
+    yield []
     yield from ([words[name], getattr(report.totals, name)] for name in ("billed", "due", "refused", "pending"))
     sections: dict[str, list[Sequence[Cell]]] = {
         "by_cause": [
@@ -89,7 +93,7 @@ def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]
         "open": [[words[matter.to], words.say(matter.reason)] for matter in report.matters],
         "not_run": [[words.rule(each.rule), words.lines(each.lines), words.say(each.cause)] for each in report.not_run],
         "notes": [[words.say(note), None] for note in report.notes],
-        "documents": [[each.name, words[each.part], each.version] for each in report.documents],
+        "documents": [[each.name, words[each.part], each.version, words.edition(each)] for each in report.documents],
     }
     for title, rows in sections.items():
         yield from ([], [words[title]], *rows) if rows else ()
@@ -97,6 +101,7 @@ def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]
 
 def _write(sheet: Any, row: int, column: int, cell: Cell, style: Any) -> None:
     """Never `sheet.write`, which would turn text into formulas and links."""
+    cell = visible(cell) if isinstance(cell, str) else cell
     if isinstance(cell, date) and cell >= _FIRST_EXCEL_DAY:
         sheet.write_datetime(row, column, cell, style)
     elif isinstance(cell, int | Decimal):
