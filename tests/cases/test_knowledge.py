@@ -152,3 +152,14 @@ def test_overturning_a_conclusion_makes_its_document_due_for_review(lastro, publ
 
     assert [use.decision for use in lastro.documents.uses("fees.md")] == ["", case.reviews[0].id]
     assert ("overturned" in lastro.documents.get("fees.md").flags) == due
+
+
+def test_a_change_in_what_a_delegate_read_reaches_the_role_that_asked(lastro, publish):
+    @role(delegates=[researcher], never="x")
+    def lead(order: Order, step: Step) -> Quote:
+        return step.delegate(researcher, order).result()
+
+    publish("The delivery fee is 12.00")
+    case = lastro.run(Flow("leading", roles=[lead, asker], goal=Checked), Order())
+    publish("The delivery fee is 15.00")
+    assert decide(lastro, case, "approve").reviews[0].question.proposal == {"amount": "15.00"}

@@ -1,6 +1,6 @@
 """The gate on every delivery: its type, its citations, then the role's own criteria."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -96,9 +96,16 @@ class Parcel:
             raise Refusal(slot.problems(error)) from None
 
     def stage(self, payloads: Payloads) -> Held:
+        return self._named(payloads.stage)
+
+    def held(self, payloads: Payloads) -> Held:
+        """What `stage` would give."""
+        return self._named(payloads.ref)
+
+    def _named(self, name: Callable[[bytes], str]) -> Held:
         if isinstance(self.wire, bytes):
-            return payloads.stage(self.wire)
-        return tuple((payloads.stage(key.encode()), payloads.stage(each)) for key, each in self.wire.items())
+            return name(self.wire)
+        return tuple((name(key.encode()), name(each)) for key, each in self.wire.items())
 
 
 def wire_of(held: Held, payloads: Payloads) -> Wire:
@@ -123,11 +130,16 @@ class Gate:
         wanted = " | ".join(slot.label for slot in self.role.delivers)
         raise Refusal([_WRONG_TYPE(found=type(value).__name__, wanted=wanted)])
 
-    def check(self, parcel: Parcel) -> Parcel:
+    def unshown(self, parcel: Parcel) -> list[Reason]:
+        """What is in it that this step had no way to know."""
         missing = self.shown.faults(parcel.citations) if parcel.citations else []
         missing += [
             _FOREIGN_FILE(name=file.name) for file in parcel.files if not (file.source or file in self.shown.files)
         ]
+        return missing
+
+    def check(self, parcel: Parcel) -> Parcel:
+        missing = self.unshown(parcel)
         values = {**self.inputs, parcel.slot.label: parcel.value}
         for criterion in self.role.criteria:
             if all(slot.name in values for slot in criterion.parameters.values()):  # else it is another branch's

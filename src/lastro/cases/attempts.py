@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lastro.cases.acceptance import Gate, Parcel
+from lastro.cases.assignments import Suspended
+from lastro.cases.delegation import Delegation
 from lastro.cases.disagreements import Treatment, treat
 from lastro.cases.events import Intent, Task, Why
 from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Disagreement, SendBack
@@ -16,7 +18,7 @@ from lastro.cases.tracing import role_span
 from lastro.core.clock import Clock
 from lastro.core.errors import NotSent
 
-Result = Parcel | CannotTell | SendBack | Matter | Treatment | Exception | None
+Result = Parcel | CannotTell | SendBack | Matter | Treatment | Suspended | Exception | None
 """None means that reconciling found nothing."""
 
 _sending: set[str] = set()
@@ -44,12 +46,17 @@ class Attempt:
     """The effect may have arrived before, whatever becomes of this call."""
     doubt: Intent | None = None
     """Set when the call asks the target about one."""
+    delegation: Delegation | None = None
 
     def call(self) -> Result:
         try:
             with role_span(self.task.role, self.gate.step.case):
                 output = self._reconcile(self.doubt) if self.doubt else self._work()
+            if self.delegation and self.delegation.waits:  # it has not seen all that it asked for
+                return Suspended()
             return None if self.doubt and output is None else self._inspect(output)
+        except Suspended as suspension:
+            return suspension
         except SystemExit as error:
             return RuntimeError(f"the role called sys.exit({error.code})")
         except Exception as error:  # noqa: BLE001 - the runner records it
@@ -111,7 +118,7 @@ class Threads:
         try:
             while True:
                 attempt, result = self._results.get(timeout=0 if ended else max(wait, 0))
-                if isinstance(result, BaseException) and not isinstance(result, Exception):
+                if isinstance(result, BaseException) and not isinstance(result, Exception | Suspended):
                     raise result
                 ended[attempt] = result
         except queue.Empty:

@@ -62,6 +62,8 @@ class Case:
         self.flow = state.opened.flow
         self.status = state.status
         self.superseded_by = state.superseded_by
+        self.erased_by = state.erased_by
+        """The receipt of the erasure that took its content."""
         self.repeated = repeated
         """These inputs had been submitted before, and this is that case."""
         self.reviews = tuple(reviews)
@@ -121,6 +123,7 @@ class Case:
             "repeated": self.repeated,
             "criticality": opened.criticality,
             "flow_version": self._state.flow_version,
+            "erased_by": self.erased_by,
             "forked_from": opened.forked_from,
             "wake_at": wake_at and from_micros(wake_at).isoformat(),
             "spent": {"calls": spent.calls, "seconds": round(spent.micros / 1e6, 3)},

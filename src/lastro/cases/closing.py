@@ -10,8 +10,9 @@ from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.router import Plan
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, withdraw_review
+from lastro.store.payloads import Payloads
 
-_NO_BUDGET = Wording(
+NO_BUDGET = Wording(
     "budget_exhausted",
     en="The budget ran out before {role} could finish.",
     pt="O orçamento acabou antes de {role} concluir.",
@@ -71,6 +72,13 @@ def wind_down(log: Log) -> None:
         pause(log, "queued")
 
 
+def why_undelivered(ending: e.Event, payloads: Payloads) -> Reason:
+    if isinstance(ending, e.Decided):
+        decision = Decision.model_validate_json(payloads[ending.decision])
+        return _REJECTED(by=decision.by, choice=decision.choice, reason=decision.reason)
+    return Note.load(payloads, ending.note).open_points[0].reason
+
+
 def _open_points(flow: Flow, log: Log, plan: Plan) -> Iterator[OpenPoint]:
     payloads = log.payloads
 
@@ -80,14 +88,14 @@ def _open_points(flow: Flow, log: Log, plan: Plan) -> Iterator[OpenPoint]:
 
     for task in plan.current:
         work = log.state.work.get(task)
-        event = work and (work.delivery or work.ending)
+        # Why a delegate delivered nothing is for the role that asked, which may have found another way.
+        event = work and (work.delivery or (None if task.key else work.ending))
         if isinstance(event, e.Decided):
-            decision = Decision.model_validate_json(payloads[event.decision])
-            yield point(task, _REJECTED(by=decision.by, choice=decision.choice, reason=decision.reason))
+            yield point(task, why_undelivered(event, payloads))
         elif event and event.note:
             yield from Note.load(payloads, event.note).open_points
     for task in plan.unfunded:
-        yield point(task, _NO_BUDGET(role=task.role))
+        yield point(task, NO_BUDGET(role=task.role))
     for task in plan.outdated_effects:
         if task not in log.state.doubts:
             yield point(task, _OUTDATED_EFFECT(role=task.role))

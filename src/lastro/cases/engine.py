@@ -28,6 +28,7 @@ from lastro.core.errors import InputError, LastroError
 from lastro.core.principal import Principal
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Review
+from lastro.knowledge.privacy.subjects import hashes_of
 from lastro.knowledge.service import Knowledge
 from lastro.store import Duplicate, Store
 from lastro.store.payloads import Payloads
@@ -97,6 +98,7 @@ class Engine:
                 files=files,
                 root=log.case,
                 replaces=replaces,
+                about=hashes_of(log.payloads, profile.subjects) or None,
             )
         )
         return log, pinned
@@ -188,13 +190,15 @@ class Engine:
         """The case with these inputs that read today's knowledge, or else an empty log and the case it replaces."""
         payloads = Payloads(self.store)
         log = Log(self.store, self.clock, payloads.ref(identity)[:16], payloads)
-        if not (log.load() and flow.reads):
+        if not (log.load() and (flow.reads or log.state.erased_by)):
             return log, None
         case = log.case
         while controls.exists(self.store, successor := payloads.ref(f"after/{case}")[:16]):
             case = successor
         if case != log.case:
             log = controls.load(self.store, self.clock, case)
+        if log.state.erased_by:
+            return Log(self.store, self.clock, successor, payloads), None
         library = Library.of_case(self.knowledge, case, Note.load(payloads, log.state.opened.note))
         if log.state.has_read and library.outdated(log.state, redoable(flow, log.state), payloads):
             return Log(self.store, self.clock, successor, payloads), case

@@ -17,10 +17,17 @@ Items = tuple[tuple[Ref, Ref | None], ...]
 Held = Ref | Items
 
 Status = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
-Why = Literal["ready", "changed", "returned", "retry", "approved", "decided", "in_doubt"]
+Why = Literal["ready", "changed", "returned", "retry", "approved", "decided", "in_doubt", "resumed"]
 """Why the router chose a role."""
 Cause = Literal["role", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade"]
 """Why a person is asked."""
+
+
+Job = tuple[str, Ref | None, Ref | None]
+"""A task, whatever its inputs."""
+
+UNDER = ">"
+"""Joins the names of a role and its delegate."""
 
 
 class Task(NamedTuple):
@@ -29,6 +36,12 @@ class Task(NamedTuple):
     role: str
     item: Ref | None
     inputs: tuple[tuple[str, Held], ...]
+    key: Ref | None = None
+    """Tells apart the assignments of a delegate."""
+
+    @property
+    def job(self) -> Job:
+        return self.role, self.item, self.key
 
 
 class Action(Value):
@@ -74,6 +87,8 @@ class Opened(Event):
     forked_from: str | None = None
     replaces: str | None = None
     """The case with the same inputs whose knowledge has since changed."""
+    about: tuple[Ref, ...] | None = None
+    """The hash of each data subject that its intake named."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -124,6 +139,14 @@ class Overdue(Event):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Erased(Event):
+    """The content of everything before it was removed on purpose."""
+
+    kind: Literal["erased"] = "erased"
+    receipt: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Asked(Event):
     kind: Literal["asked"] = "asked"
     review: str
@@ -158,6 +181,8 @@ class Stepped(Event):
     micros: int = 0
     read: Ref | None = None
     """What the call asked of the knowledge base."""
+    revision: int | None = None
+    """Of the tenant's knowledge, when the call ended. Only where it read some."""
     called: tuple[tuple[str, str], ...] | None = None
     """The (name, version) of each capability that it called."""
 
@@ -206,6 +231,15 @@ class Referred(Stepped):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Skipped(Stepped):
     kind: Literal["skipped"] = "skipped"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Delegated(Stepped):
+    """The role handed work to others. Its own call is charged when it ends, however often it has waited."""
+
+    kind: Literal["delegated"] = "delegated"
+    tasks: tuple[Task, ...]
+    files: tuple[Ref, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -259,6 +293,7 @@ class Sought(Stepped):
 _AnyEvent = (
     Opened | Supplied | Started | Upgraded | Rested | Cancelled | Superseded | Overdue | Asked | Decided | Withdrawn
     | Delivered | Refused | Returned | Declined | Referred | Skipped | Outdated | Disagreed | Failed | Intended | Sought
+    | Delegated | Erased
 )  # fmt: skip
 
 

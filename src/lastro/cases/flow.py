@@ -57,9 +57,11 @@ class Flow:
 
         members = [each for member in roles for each in self._members(member)]
         self.producers = self._producers(members)
-        self.roles = self._in_order(members)
-        self.reads = frozenset(name for role in members for name in role.reads)
-        self.calls = frozenset(name for role in members for name in role.capabilities)
+        self.order = self._in_order(members)
+        """The roles that the router calls by their types."""
+        self.roles = {each.name: each for role in self.order for each in (role, *role.team())}
+        self.reads = frozenset(name for role in self.roles.values() for name in role.reads)
+        self.calls = frozenset(name for role in self.roles.values() for name in role.capabilities)
         self.inputs = self._inputs([Slot.of(each) for each in inputs])
         self.fan_outs = self._fan_outs()
         """For each role that runs once an item, the slots that give it its items."""
@@ -90,7 +92,7 @@ class Flow:
             return slot if slot.name in public else replace(slot, name=f"{member.name}/{slot.name}")
 
         self.nested |= {member.name: member} | {f"{member.name}/{path}": flow for path, flow in member.nested.items()}
-        return [each.nested(member.name, rename) for each in member.roles.values()]
+        return [each.nested(member.name, rename) for each in member.order]
 
     def _producers(self, roles: list[Role]) -> dict[str, Role]:
         producers: dict[str, Role] = {}
@@ -105,7 +107,7 @@ class Flow:
                     raise invalid(self.name, f"two different types are called {slot.name}", "Rename one of them")
         return producers
 
-    def _in_order(self, roles: list[Role]) -> dict[str, Role]:
+    def _in_order(self, roles: list[Role]) -> list[Role]:
         by_name = {role.name: role for role in roles}
         if len(by_name) < len(roles):
             raise invalid(self.name, "two roles have the same name", "Rename one, or give it @role(name=...)")
@@ -114,14 +116,14 @@ class Flow:
             for role in roles
         }
         try:
-            return {name: by_name[name] for name in TopologicalSorter(waits).static_order()}
+            return [by_name[name] for name in TopologicalSorter(waits).static_order()]
         except CycleError as error:
             problem = f"these roles wait for each other: {' -> '.join(error.args[1])}"
             raise invalid(self.name, problem, "To go round again, have the later role return SendBack") from None
 
     def _inputs(self, declared: list[Slot]) -> dict[str, Slot]:
         inputs: dict[str, Slot] = {}
-        for role in self.roles.values():
+        for role in self.order:
             for slot in role.needs:
                 if slot.name not in self.producers:
                     seen = inputs.get(slot.name, slot)
@@ -136,7 +138,7 @@ class Flow:
     def _fan_outs(self) -> dict[str, tuple[str, ...]]:
         many = {name for name, slot in self.inputs.items() if slot.many}
         fan_outs = {}
-        for role in self.roles.values():
+        for role in self.order:
             for slot in role.needs:
                 if slot.many and slot.name not in many:
                     problem = f"{role.name} takes many of {slot.name}, and there is only one"
@@ -155,7 +157,7 @@ class Flow:
         for slot in self.goal:
             if slot.name not in self.producers:
                 raise invalid(self.name, f"no role delivers the goal {slot.name}", "Add one, or change the goal")
-        required = [slot for role in self.roles.values() for slot in role.needs if not slot.optional]
+        required = [slot for role in self.order for slot in role.needs if not slot.optional]
         for slot in (*required, *self.goal):
             if (producer := self.producers.get(slot.name)) and producer.sample:
                 problem = f"{slot.name} is required, but {producer.name} runs only in a sample of cases"

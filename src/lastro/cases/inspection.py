@@ -42,6 +42,8 @@ class Verification:
     payloads: int
     head: str
     """The last hash of the chain. Kept outside the store, it also shows up a rewriting of the whole log."""
+    erased_by: str | None = None
+    """The receipt of an erasure that the chain itself records. No payload is then left to check."""
 
 
 def verify(log: Log) -> Verification:
@@ -52,13 +54,13 @@ def verify(log: Log) -> Verification:
     if not 0 < seq <= len(log.events) or log.links[seq - 1] != head or fold(log.events[:seq]).status != status:
         raise DAMAGED(case=log.case, seq=min(seq, len(log.events) + 1))
     checked: set[e.Ref] = set()
-    for seq, event in enumerate(log.events, 1):
+    for seq, event in enumerate(() if log.state.erased_by else log.events, 1):
         for ref in _refs(log, event):
             if ref not in checked:
                 if log.payloads.find(ref) is None:
                     raise _CONTENT_DAMAGED(case=log.case, seq=seq)
                 checked.add(ref)
-    return Verification(len(log.events), len(checked), log.head)
+    return Verification(len(log.events), len(checked), log.head, log.state.erased_by)
 
 
 def replay(flow: Flow, log: Log, until: int | None) -> tuple[State, list[Reason]]:
@@ -97,6 +99,10 @@ def _refs(log: Log, event: e.Event) -> Iterator[e.Ref]:
             yield from (ref for held in event.inputs.values() for ref in e.refs_in(held))
         case e.Delivered():
             yield from (*event.files, *e.refs_in(event.value))
+        case e.Delegated():
+            yield from event.files
+            for task in event.tasks:
+                yield from (*e.refs_in(task.key), *(ref for _, held in task.inputs for ref in e.refs_in(held)))
         case e.Asked():
             yield event.question
             yield from (ref for action in event.actions.values() for ref in e.refs_in(action.value))

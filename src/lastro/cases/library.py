@@ -59,10 +59,15 @@ class Library:
         return self.knowledge.documents.fingerprint(reading.name, at=at)
 
     def outdated(self, state: State, tasks: Iterable[Task], payloads: Payloads) -> list[Task]:
-        """Those that would now be told something else."""
-        read = {task: load(payloads, work.read) for task in tasks if (work := state.work.get(task)) and work.read}
+        """Those that would now be told something else, and those that handed work to them, which come earlier."""
+        works = {task: work for task in tasks if (work := state.work.get(task))}
+        read = {task: load(payloads, work.read) for task, work in works.items() if work.read}
         now = {reading: self.digest(reading) for reading in {each for readings in read.values() for each in readings}}
-        return [task for task, readings in read.items() if not readings.items() <= now.items()]
+        found = {task for task, readings in read.items() if not readings.items() <= now.items()}
+        for task, work in reversed(works.items()):
+            if not found.isdisjoint(work.delegated):
+                found.add(task)
+        return [task for task in works if task in found]
 
 
 def stage(payloads: Payloads, readings: Readings) -> Ref:

@@ -30,6 +30,17 @@ DAMAGED = Problem(
     ),
     kind=LastroError,
 )
+ERASED = Problem(
+    "case_erased",
+    en=(
+        "The content of case {case} was erased, under receipt {receipt}.",
+        "Its record can only be listed and verified.",
+    ),
+    pt=(
+        "O conteúdo do caso {case} foi apagado, sob o recibo {receipt}.",
+        "Seu registro só pode ser listado e verificado.",
+    ),
+)
 
 
 class Log:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from lastro.cases.events import Ref, Task
+from lastro.cases.events import UNDER, Ref, Task
 from lastro.cases.files import Contents
 from lastro.cases.notes import Note
 from lastro.cases.slots import Slot
@@ -130,9 +130,9 @@ class Mailroom:
         origin = state.origin(slot, item, ref)
         note = Note.load(self._payloads, origin.delivery.note if origin else None)
         return {
-            "emissor": origin.delivery.task.role if origin else CASE,
+            "emissor": origin.delivery.task.role if origin else task.role.rpartition(UNDER)[0] or CASE,
             "destinatario": task.role,
-            "tarefa": f"{task.role}({slot})",
+            "tarefa": f"{task.role}({slot.rpartition('/')[2] if task.key else slot})",
             "caso_id": self._case,
             "carga": None,
             "evidencia": [{"fonte": source, "local": locator} for source, locator in note.evidence],

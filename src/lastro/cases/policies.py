@@ -106,4 +106,6 @@ class Profile:
     """What the case is about. A later case of the flow with the same key supersedes it."""
     label: str = ""
     """Shown in lists of cases."""
+    subjects: Sequence[str] = ()
+    """The people whose data it holds, by semantic id. Erasing one of them erases the case's content."""
     criticality: Criticality = "normal"

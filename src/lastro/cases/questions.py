@@ -131,7 +131,7 @@ def put(
 ) -> None:
     review = "r-" + log.payloads.ref(f"{log.case}/{log.state.seq}")[:12]
     stored, now = log.payloads.stage(question.model_dump_json().encode()), log.clock.micros()
-    topic = f"{log.case}/{task.role}/{task.item}" if task else log.case
+    topic = f"{log.case}/{task.job}" if task else log.case
     log.add(
         e.Asked(at=now, review=review, cause=cause, task=task, question=stored, actions=actions, to=to),
         partial(open_review, review=review, case=log.case, topic=topic, to=to, question=stored, at=now),

@@ -10,7 +10,9 @@ from typing import Any
 from lastro.cases import events as e
 from lastro.cases import ledger, library, questions
 from lastro.cases.acceptance import Parcel, Refusal, wire_of
+from lastro.cases.assignments import Suspended
 from lastro.cases.attempts import Attempt, Result
+from lastro.cases.delegation import Delegation
 from lastro.cases.disagreements import Treatment
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log, Write
@@ -79,12 +81,23 @@ class Recorder:
         self._cost = {}
 
     def result(self, attempt: Attempt, result: Result) -> None:
-        shown = attempt.gate.shown
-        self._cost = {"calls": int(not attempt.doubt), "micros": self.log.clock.micros() - attempt.started}
+        shown, suspended = attempt.gate.shown, isinstance(result, Suspended)
+        if attempt.delegation and attempt.delegation.new and not (suspended or attempt.delegation.waits):
+            self._delegate(attempt.delegation)  # work that the case already had
+        self._cost = {
+            "calls": int(not (attempt.doubt or suspended)),
+            "micros": self.log.clock.micros() - attempt.started,
+        }
         if shown.readings:
             self._cost["read"], self._kept = library.stage(self.log.payloads, shown.readings), shown.kept
         if shown.caller and shown.caller.called:
             self._cost["called"] = tuple(shown.caller.called.items())
+        if suspended and attempt.delegation:
+            self._delegate(attempt.delegation)
+        else:
+            self._outcome(attempt, result)
+
+    def _outcome(self, attempt: Attempt, result: Result) -> None:
         match result:
             case Parcel():
                 self.deliver(result, attempt)
@@ -168,7 +181,7 @@ class Recorder:
         if slot.name not in self.flow.producers:
             self.decline(_INPUT_UNFIT(role=task.role, slot=slot.label, missing=_first(missing)))
             return
-        history = [*state.rounds.get(((task.role, task.item), slot.name), ()), len(missing)]
+        history = [*state.rounds.get((task.job, slot.name), ()), len(missing)]
         if self._can_redo(slot.name) and (self.why == "decided" or self.role.rounds.allows(history)):
             authors = state.authors(task, slot.name, item)
             self.add(e.Returned, Note(reasons=tuple(missing)), slot=slot.name, authors=authors, points=len(missing))
@@ -213,7 +226,18 @@ class Recorder:
     @cached_property
     def inputs_ref(self) -> e.Ref:
         """Of the role and what it was given, whichever flow it works in."""
-        return self.log.payloads.ref(repr([self.role.name.rpartition("/")[2], *(held for _, held in self.task.inputs)]))
+        return self.log.payloads.ref(
+            repr([self.role.name.rpartition("/")[2].rpartition(e.UNDER)[2], *(held for _, held in self.task.inputs)])
+        )
+
+    def _delegate(self, delegation: Delegation) -> None:
+        files: list[e.Ref] = []
+        for key, parcels in delegation.new.values():
+            self.log.payloads.stage(key.encode())
+            for parcel in parcels:
+                parcel.stage(self.log.payloads)
+                files += self.pinned.pin(parcel.files)
+        self.add(e.Delegated, tasks=tuple(delegation.new), files=tuple(files))
 
     def _rests_on(self, citations: Iterable[Citation]) -> None:
         if self._kept and (used := [each for each in citations if (each.source, each.version) in self._kept]):

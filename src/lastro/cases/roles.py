@@ -1,12 +1,13 @@
 """A role: a function whose parameters say what it needs and whose return type says what it delivers."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import NoneType
 from typing import Any, TypeVar, get_origin, get_type_hints
 
 from lastro.capabilities.registry import AnyCapability, name_of
+from lastro.cases.events import UNDER
 from lastro.cases.outcomes import OUTCOMES, Disagreement
 from lastro.cases.policies import Approval, Effect, Retry, Rounds, Sample
 from lastro.cases.slots import Slot, alternatives
@@ -78,6 +79,7 @@ class Role:
     approval: Approval | None
     sample: Sample | None
     capabilities: Mapping[str, AnyCapability | str]
+    delegates: tuple["Role", ...] = ()
     criteria: list[Hook] = field(default_factory=list)
     hooks: dict[str, Hook] = field(default_factory=dict)
 
@@ -112,6 +114,17 @@ class Role:
         needs, delivers = tuple(map(rename, self.needs)), tuple(map(rename, self.delivers))
         return replace(self, name=f"{flow}/{self.name}", needs=needs, delivers=delivers)
 
+    def team(self) -> Iterator["Role"]:
+        """Its delegates and theirs, under the names that they have in a case. Their types route nothing."""
+        for each in self.delegates:
+            name = f"{self.name}{UNDER}{each.name}"
+            needs, delivers = (
+                tuple(replace(slot, name=f"{name}/{slot.name}") for slot in slots)
+                for slots in (each.needs, each.delivers)
+            )
+            member = replace(each, name=name, needs=needs, delivers=delivers, sample=None)
+            yield from (member, *member.team())
+
     def _find(self, annotation: object, slots: tuple[Slot, ...], what: str) -> Slot:
         wanted = Slot.of(annotation).name
         for slot in slots:
@@ -134,6 +147,7 @@ def role(
     never: str,
     reads: Iterable[str] = (),
     calls: Iterable[AnyCapability | str] = (),
+    delegates: Iterable[Role] = (),
     name: str | None = None,
     retry: Retry = Retry(),  # noqa: B008 - frozen
     rounds: Rounds = Rounds(),  # noqa: B008
@@ -163,7 +177,12 @@ def role(
             approval,
             sample,
             {name_of(each): each for each in ([calls] if isinstance(calls, str) else calls)},
+            tuple(delegates),
         )
+        if effect and made.delegates:
+            raise invalid(called, "it has both an effect and delegates", "Give the effect to a delegate")
+        if len({each.name for each in made.delegates}) < len(made.delegates):
+            raise invalid(called, "two of its delegates have the same name", "Rename one, or give it @role(name=...)")
         if not effect and any(not isinstance(each, str) and each.effect for each in made.capabilities.values()):
             raise invalid(called, "it calls a capability that has an effect", "Declare it with effect=Effect()")
         declared = {
@@ -174,8 +193,8 @@ def role(
         made.hooks.update({purpose: made._hook(hook) for purpose, hook in declared.items() if hook})
         if approval and approval.send_back:
             made.need(approval.send_back)
-        if not never.strip() or "/" in called:
-            raise invalid(called, "it needs a `never`, and a name without a slash", "Say what is outside its job")
+        if not never.strip() or "/" in called or UNDER in called:
+            raise invalid(called, "it needs a `never`, and a name without / or >", "Say what is outside its job")
         return made
 
     return declare

@@ -12,7 +12,7 @@ from lastro.cases.events import Held, Ref, Task, Why
 from lastro.cases.flow import Flow
 from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
-from lastro.cases.state import Job, Spent, State, Work, scopes
+from lastro.cases.state import Scope, Spent, State, Work, scopes
 
 
 class Gap(IntEnum):
@@ -80,7 +80,9 @@ def route(flow: Flow, state: State, now: int, running: Collection[Task] = (), ea
 
 def redoable(flow: Flow, state: State, running: Collection[Task] = ()) -> list[Task]:
     """The tasks that the case's present values rest on, and that could be done again."""
-    return [task for task in route(flow, state, 0).current if not flow.roles[task.role].effect and task not in running]
+    busy = tuple(task.role + e.UNDER for task in running)
+    tasks = (task for task in route(flow, state, 0).current if task not in running and not task.role.startswith(busy))
+    return [task for task in dict.fromkeys(tasks) if not flow.roles[task.role].effect]
 
 
 def seconds_left(flow: Flow, state: State, task: Task) -> float | None:
@@ -100,21 +102,21 @@ class _Router:
         self.flow, self.state, self.now, self.running = flow, state, now, running
         self.result, self.values = plan, plan.values
         self.still_wanted: set[Task] = set()
-        self.promised: dict[Job, int] = {}
+        self.promised: dict[Scope, int] = {}
         """Calls that are under way or planned, and not yet charged."""
         for task in running:
             self._promise(scopes(task))
 
     def plan(self) -> Plan:
         state, plan = self.state, self.result
-        for index, role in islice(enumerate(self.flow.roles.values()), plan.settled, None):
+        for index, role in islice(enumerate(self.flow.order), plan.settled, None):
             if role.name in self.flow.fan_outs:
                 self._fan_out(role)
                 continue
             chosen, outcome = self._visit(role, None)
             for slot in role.delivers:
                 self.values[slot.name] = outcome if chosen is None or chosen == slot.name else ABSENT
-            if chosen and index == plan.settled and not role.effect:
+            if chosen and index == plan.settled and not (role.effect or role.delegates):
                 plan.settled += 1
         for task in state.doubts:
             self._schedule(task, state.work[task], "in_doubt")
@@ -157,16 +159,30 @@ class _Router:
                 gap = max(gap or value, value)
         if gap:
             return None, gap
-        task = Task(role.name, item, tuple(inputs))
+        return self._follow(role, Task(role.name, item, tuple(inputs)))
+
+    def _follow(self, role: Role, task: Task, *, wanted: bool = True) -> tuple[str | None, Cell | Column]:
         if role.effect:
             task = self._effect(task)
         self.result.current.append(task)
         work = self.state.work.get(task, _NEW)
+        waits = work.delegated and self._follow_delegates(work)
         if work.delivery:
             return work.delivery.slot, _cell(work.delivery.value)
         if work.ending:
             return None, ABSENT if isinstance(work.ending, e.Skipped) else LOST
-        return None, self._start(role, task, work)
+        if not wanted:  # the role that asked for it has since finished without it
+            self.result.unfunded.append(task)
+            return None, LOST
+        return None, PENDING if waits else self._start(role, task, work)
+
+    def _follow_delegates(self, work: Work) -> bool:
+        """Whether any is still at work."""
+        roles, wanted = self.flow.roles, not (work.delivery or work.ending)
+        cells = [
+            self._follow(roles[task.role], task, wanted=wanted)[1] for task in work.delegated if task.role in roles
+        ]
+        return PENDING in cells
 
     def _input(self, need: Slot, item: Ref | None) -> Held | Gap:
         value = self.values.get(need.name, ABSENT)
@@ -179,7 +195,7 @@ class _Router:
 
     def _effect(self, task: Task) -> Task:
         """An effect never runs again, so the task that did it, or is doing it, stands for any later one."""
-        earlier = self.state.effects.get((task.role, task.item), task)
+        earlier = self.state.effects.get(task.job, task)
         if earlier == task:
             self.still_wanted.add(task)
         return earlier
@@ -191,20 +207,22 @@ class _Router:
         if role.sample and _lot(state.opened.root, task) >= role.sample.share(state.opened.criticality):
             self.result.unsampled.append(task)
             return ABSENT
-        if not work.answered and not self._fund(task):
+        if not (work.answered or work.suspended or self._fund(task)):
             self.result.unfunded.append(task)
             return LOST
         self._schedule(task, work, self._why(task, work))
         return PENDING
 
     def _why(self, task: Task, work: Work) -> Why:
+        if work.suspended:
+            return "resumed"
         if work.failures or work.sends:
             return "retry"
         if work.feedback:
             return "returned"
         if work.approved:
             return "approved"
-        return "changed" if (task.role, task.item) in self.state.jobs_done else "ready"
+        return "changed" if task.job in self.state.jobs_done else "ready"
 
     def _fund(self, task: Task) -> bool:
         around = scopes(task)
@@ -217,7 +235,7 @@ class _Router:
         self._promise(around)
         return True
 
-    def _promise(self, around: list[Job]) -> None:
+    def _promise(self, around: list[Scope]) -> None:
         for scope in around:
             self.promised[scope] = self.promised.get(scope, 0) + 1
 

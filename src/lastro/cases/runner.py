@@ -8,6 +8,7 @@ from lastro.cases import closing, safeguards
 from lastro.cases import events as e
 from lastro.cases.acceptance import Gate, Parcel, Refusal
 from lastro.cases.attempts import Attempt, Result, Threads
+from lastro.cases.delegation import Delegation
 from lastro.cases.flow import Flow
 from lastro.cases.library import Library
 from lastro.cases.log import Log
@@ -113,7 +114,7 @@ class Runner:
     def _prepare(self, turn: Turn) -> Attempt | None:
         """Make a turn ready to be called, or record what takes the place of the call."""
         recorder, state = self._recorder(*turn), self.log.state
-        left = None if turn.why in ("in_doubt", "decided") else seconds_left(self.flow, state, turn.task)
+        left = None if turn.why in ("in_doubt", "decided", "resumed") else seconds_left(self.flow, state, turn.task)
         if left is not None and left <= 0:
             return None
         if recorder.role.effect and turn.task not in state.doubts and self._drop_outdated():
@@ -146,7 +147,7 @@ class Runner:
         role, work = self.flow.roles[task.role], state.work.get(task, _NEW)
         received = self._mailroom.receive(state, task, role.needs)
         shown = Shown(role.name, role.reads, self.pinned)
-        shown.citations, shown.files = received.contents.citations, received.contents.files
+        shown.receive(received.contents)
         step = Step(
             case=log.case,
             goal=self._opening.purpose,
@@ -165,7 +166,11 @@ class Runner:
         # Cutting an effect short for the budget's sake would only put it in doubt.
         limits = [limit for limit in (role.retry.timeout, None if role.effect else seconds) if limit is not None]
         gate, precedence = Gate(role, step, shown, received.values), self.flow.around(role.name).precedence
-        return Attempt(task, turn.why, gate, log.clock, precedence, log.clock.micros(), min(limits, default=None))
+        attempt = Attempt(task, turn.why, gate, log.clock, precedence, log.clock.micros(), min(limits, default=None))
+        if role.delegates:
+            attempt.delegation = Delegation(self.flow, log, task, gate, self._plan.unfunded)
+            step._assign = attempt.delegation.assign
+        return attempt
 
     def _call(self, attempts: list[Attempt]) -> None:
         threads = self._threads

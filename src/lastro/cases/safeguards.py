@@ -43,6 +43,11 @@ _REUSED_OTHERWISE = Wording(
     pt="O caso {case} já realizou o efeito {key}, por outro papel ou com outras entradas."
     " Ele não foi repetido: veja se ainda serve.",
 )
+_REUSED_ERASED = Wording(
+    "effect_reused_erased",
+    en="Case {case} already did the effect {key}, and its result is no longer stored. It was not repeated.",
+    pt="O caso {case} já realizou o efeito {key}, e seu resultado não está mais guardado. Ele não foi repetido.",
+)
 _KEY_TAKEN = Wording(
     "effect_key_taken",
     en="{role} did not run: case {case} used the key {key} for another kind of effect. Give each kind its own prefix.",
@@ -102,7 +107,7 @@ def _key(recorder: Recorder, attempt: Attempt) -> str:
         if not isinstance(key, str) or not key:
             raise TypeError(f"an effect's key must be text that is not empty, and this one is {key!r}")
         return key
-    return recorder.log.payloads.ref(f"{recorder.log.state.opened.root}/{attempt.task.role}/{attempt.task.item}")
+    return recorder.log.payloads.ref(f"{recorder.log.state.opened.root}/{attempt.task.job}")
 
 
 def _intend(recorder: Recorder, attempt: Attempt, effect: Effect, key: e.Ref) -> None:
@@ -146,6 +151,9 @@ def _reuse(recorder: Recorder, outcome: ledger.Outcome, key: str) -> None:
     slot = next((slot for slot in role.delivers if slot.label == outcome.slot), None)
     if slot is None:
         raise TypeError(f"the key {key!r} belongs to an effect of case {outcome.case}, which delivered {outcome.slot}")
+    if any(recorder.log.payloads.find(ref) is None for ref in (*e.refs_in(outcome.value), *e.refs_in(outcome.note))):
+        recorder.decline(_REUSED_ERASED(case=outcome.case, key=key))
+        return
     earlier = Note.load(recorder.log.payloads, outcome.note)
     points = earlier.open_points
     if outcome.inputs != recorder.inputs_ref:

@@ -11,7 +11,7 @@ from lastro.cases.case import Case, Summary
 from lastro.cases.engine import Engine
 from lastro.cases.events import Status
 from lastro.cases.flow import Flow
-from lastro.cases.log import Log
+from lastro.cases.log import ERASED, Log
 from lastro.cases.notes import Note
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.step import Progress
@@ -110,18 +110,18 @@ class Cases:
 
     def supply(self, case: str, *values: object, named: Named = None) -> Case:
         """Give a case late or corrected inputs, and queue it. Only the roles that they reach run again."""
-        log = self._load(case)
+        log = self._whole(case)
         flow = self._engine.flow_of(log.state)
         controls.supply(log, flow, inputs.pack(flow, values, named or {}), self._requester.name)
         return self._view(log)
 
     def fork(self, case: str, *, step: str | int | None = None) -> Case:
         """Queue a new case that keeps this one's work before a step, named by its role or number. No effect repeats."""
-        return self._view(controls.fork(self._load(case), step, self._requester.name))
+        return self._view(controls.fork(self._whole(case), step, self._requester.name))
 
     def replay(self, case: str, *, until: int | None = None) -> Replay:
         """Walk the record through the flow's router, calling nothing and writing nothing."""
-        log = self._load(case)
+        log = self._whole(case)
         flow = self._engine.flow_of(log.state)
         state, departures = inspection.replay(flow, log, until)
         reviews = [self._reviews.get(review) for review in state.reviews]
@@ -140,6 +140,12 @@ class Cases:
 
     def _load(self, case: str) -> Log:
         return controls.load(self._engine.store, self._engine.clock, case)
+
+    def _whole(self, case: str) -> Log:
+        log = self._load(case)
+        if log.state.erased_by:
+            raise ERASED(case=case, receipt=log.state.erased_by)
+        return log
 
     def _view(self, log: Log, *, repeated: bool = False) -> Case:
         state = log.state

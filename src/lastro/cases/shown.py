@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from lastro.capabilities.registry import Caller
-from lastro.cases.files import File
+from lastro.cases.files import Contents, File
 from lastro.cases.library import Reading
 from lastro.core.errors import LastroError, Problem
 from lastro.core.evidence import Citation
@@ -80,6 +80,11 @@ class Shown:
         source = self._pinned.source(file)
         self.opened[source.name, source.version] = source
         return source
+
+    def receive(self, contents: Contents) -> None:
+        """What is in a value that the step was given."""
+        self.citations += contents.citations
+        self.files += contents.files
 
     def show(self, citations: Iterable[Citation]) -> None:
         """Let the step cite what the knowledge base has answered."""

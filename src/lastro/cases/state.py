@@ -1,15 +1,15 @@
 """A case's state: a fold of its events that needs no flow, clock or payload."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lastro.cases import events as e
-from lastro.cases.events import Held, Intent, Ref, Status, Task
+from lastro.cases.events import Held, Intent, Job, Ref, Status, Task
 
 FINAL: frozenset[Status] = frozenset({"completed", "partial", "cancelled"})
 
-Job = tuple[str, Ref | None]
-"""A role and an item, whatever the inputs."""
+Scope = tuple[str, Ref | None]
+"""A nested flow and an item. The whole case is ("", None)."""
 
 
 @dataclass(slots=True)
@@ -30,6 +30,9 @@ class Work:
     answered: tuple[e.Asked, e.Decided] | None = None
     """A decision that is still to be carried out."""
     read: Ref | None = None
+    delegated: tuple[Task, ...] = ()
+    suspended: bool = False
+    """Its call is under way, and waits for its delegates."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,8 @@ class State:
         self.rest: e.Rested | None = None
         self.cancellation: e.Cancelled | e.Decided | None = None
         self.superseded_by: str | None = None
+        self.erased_by: str | None = None
+        """The receipt of the erasure that took its content."""
         self.upsets = 0
         """Counts the events that can make a delivery missing again."""
         self.crashes = 0
@@ -77,8 +82,7 @@ class State:
         self.effects: dict[Job, Task] = {}
         """The task with which each effect was, or may have been, done."""
         self.doubts: dict[Task, Intent] = {}
-        self.spent: dict[Job, Spent] = {("", None): Spent()}
-        """By nested flow and item; the whole case is ("", None)."""
+        self.spent: dict[Scope, Spent] = {("", None): Spent()}
         for event in later:
             self.apply(event)
 
@@ -126,10 +130,13 @@ class State:
                 self.cancellation = event
             case e.Superseded():
                 self.superseded_by = event.by
-                if self.status == "cancelled" and not self.stopped:
+                if self.status == "cancelled" and not self.stopped and not self.erased_by:
                     self._reopen(event.at)
             case e.Overdue():
                 self.deadline = None
+            case e.Erased():
+                self.erased_by, self.opened = event.receipt, replace(self.opened, note=None)
+                self.inputs, self.requests, self.rest = {}, [], None
 
     def _reopen(self, at: int) -> None:
         self.deadline = max(at, self.opened.at) + self.opened.patience  # a fork inherits events older than itself
@@ -172,6 +179,13 @@ class State:
         work.answered = None
         self.crashes = 0
         self._charge(event)
+        self._progress(event, work)
+        if event.calls:
+            work.attempt, work.read, work.suspended = work.attempt + 1, event.read, False
+            self.has_read |= bool(event.read)
+
+    def _progress(self, event: e.Stepped, work: Work) -> None:
+        task = event.task
         match event:
             case e.Delivered():
                 self._deliver(event, work)
@@ -182,34 +196,33 @@ class State:
                 self._return(event)
             case e.Declined() | e.Skipped():
                 work.ending = event
+            case e.Delegated():
+                work.delegated, work.suspended = work.delegated + event.tasks, True
             case e.Outdated():
                 self.work[task] = Work(attempt=work.attempt)
                 self.upsets += 1
             case e.Failed():
                 work.failures, work.retry_at = work.failures + 1, event.retry_at
             case e.Intended():
-                self.effects[task.role, task.item], self.doubts[task] = task, event.intent
+                self.effects[task.job], self.doubts[task] = task, event.intent
                 work.failures, work.sends = 0, work.sends + (not event.adopted)
             case e.Sought():
                 work.retry_at = event.retry_at
                 if event.absent:
-                    del self.effects[task.role, task.item], self.doubts[task]
-        if event.calls:
-            work.attempt, work.read = work.attempt + 1, event.read
-            self.has_read |= bool(event.read)
+                    del self.effects[task.job], self.doubts[task]
 
     def _deliver(self, event: e.Delivered, work: Work) -> None:
         task = event.task
         work.delivery, work.feedback, work.failures, work.refusals = event, None, 0, []
         self.doubts.pop(task, None)
-        self.jobs_done.add((task.role, task.item))
+        self.jobs_done.add(task.job)
         self.stages += 1
         origin = Origin(event, self.stages, work.attempt)
         for item, value in [(task.item, event.value)] if isinstance(event.value, str) else event.value:
             self.origins[event.slot, item, value] = origin
 
     def _return(self, event: e.Returned) -> None:
-        history = self.rounds.setdefault(((event.task.role, event.task.item), event.slot), [])
+        history = self.rounds.setdefault((event.task.job, event.slot), [])
         if event.why == "decided":
             history.clear()  # a person's guidance starts the count afresh
         else:
@@ -226,9 +239,9 @@ class State:
             spent.micros += event.micros
 
 
-def scopes(task: Task) -> list[Job]:
+def scopes(task: Task) -> list[Scope]:
     """The budgets that a task draws on: the case's, and that of each nested flow around it."""
-    found: list[Job] = [("", None)]
+    found: list[Scope] = [("", None)]
     path = task.role
     while path := path.rpartition("/")[0]:
         found.append((path, task.item))

@@ -1,12 +1,13 @@
 """What a role can see and do beyond its inputs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
 
 from lastro.capabilities.declaration import Capability
 from lastro.capabilities.registry import AnyCapability, Caller
+from lastro.cases.assignments import Assignment
 from lastro.cases.consulting import Consultation
 from lastro.cases.files import File
 from lastro.cases.library import Library
@@ -21,6 +22,7 @@ from lastro.knowledge.scope import Names
 from lastro.readers import Source
 
 if TYPE_CHECKING:
+    from lastro.cases.roles import Role
     from lastro.knowledge.documents.editions import Edition
     from lastro.knowledge.search.results import Results
 
@@ -60,6 +62,7 @@ class Step:
     _library: Callable[[], Library] = field(repr=False)
     _clock: Clock = field(repr=False)
     _calls: Mapping[str, AnyCapability | str] = field(default_factory=dict, repr=False)
+    _assign: Callable[["Role", Sequence[object], str | None], Assignment] | None = field(default=None, repr=False)
     _progress: Progress | None = field(default=None, repr=False)
 
     def open(self, what: "File | Edition") -> Source:
@@ -93,6 +96,16 @@ class Step:
             self._shown.caller = Caller(desk.capabilities, desk.principal, self._clock, self._calls)
         self._shown.caller.send_by = to_micros(self.send_by) if self.send_by else None
         return self._shown.caller.call(capability, *args, **kwargs)
+
+    def delegate(self, role: "Role", *values: object, key: str | None = None) -> Assignment:
+        """Hand work to one of the role's `delegates`, with a value for each of its parameters, in their order.
+
+        Assignments made before the first `result()` run at once. The same values are the same assignment, done once,
+        unless `key` tells them apart. For an effect, one `key` is done once whatever the values.
+        """
+        if not self._assign:
+            raise TypeError(f"{self._shown.role} hands work to {role.name}, and declares no `delegates`")
+        return self._assign(role, values, key)
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""

@@ -30,6 +30,7 @@ _WHY = _table(
     retry=("its last attempt had failed", "sua última tentativa havia falhado"),
     approved=("a person had approved it", "uma pessoa havia aprovado"),
     decided=("a person had decided", "uma pessoa havia decidido"),
+    resumed=("its delegates had finished", "seus delegados haviam terminado"),
     in_doubt=("its effect was in doubt", "seu efeito estava em dúvida"),
 )
 _WHAT = _table(
@@ -44,6 +45,7 @@ _WHAT = _table(
     superseded=("superseded by case {by}", "substituído pelo caso {by}"),
     resubmitted=("submitted again, and current once more", "enviado de novo, e outra vez o atual"),
     overdue=("passed its deadline, and went to its owner", "passou do prazo, e foi ao responsável"),
+    erased=("had its content erased, under receipt {receipt}", "teve o conteúdo apagado, sob o recibo {receipt}"),
     asked=("asked {to} in review {review}", "consultou {to} na revisão {review}"),
     decided=("{by} chose {choice} in review {review}", "{by} escolheu {choice} na revisão {review}"),
     withdrawn=("withdrew review {review}", "retirou a revisão {review}"),
@@ -53,6 +55,7 @@ _WHAT = _table(
     declined=("cannot tell", "não sabe dizer"),
     referred=("left it to a person", "deixou para uma pessoa"),
     skipped=("did not run: the case is outside its sample", "não rodou: o caso ficou fora da amostra"),
+    delegated=("handed work to {tasks}", "passou trabalho a {tasks}"),
     outdated=("must work again: the knowledge that it read has changed", "deve refazer: o conhecimento que leu mudou"),
     disagreed=(
         "found a disagreement on {origin}, treated by {treatment}",
@@ -80,6 +83,9 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
     """One JSON object an event. Unless `full`, a large value is given as its ref and size."""
     opened = log.events[0]
     assert isinstance(opened, e.Opened)
+    if log.state.erased_by:
+        yield from _without_content(log, language)
+        return
     state, mailroom = State(opened), Mailroom(log.case, log.payloads)
     limit = None if full else LARGEST_INLINE
     for seq, event in enumerate(log.events, 1):
@@ -94,6 +100,7 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
         }
         if isinstance(event, e.Stepped | e.Asked) and (task := event.task):
             entry |= {"role": task.role, "item": task.item and log.payloads[task.item].decode()}
+            entry |= {"key": log.payloads[task.key].decode()} if task.key else {}
         if isinstance(event, e.Stepped):
             entry |= {"why": _WHY[event.why]().say(language), "seconds": event.micros / 1e6, "calls": event.calls}
             entry["messages"] = list(mailroom.on_the_wire(state, event.task, language, limit)) if event.calls else []
@@ -111,8 +118,15 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
             state.apply(event)
 
 
+def _without_content(log: Log, language: Language) -> Iterator[dict[str, Any]]:
+    for seq, event in enumerate(log.events, 1):
+        text = _WHAT["erased"](receipt=event.receipt).say(language) if isinstance(event, e.Erased) else event.kind
+        role = {"role": event.task.role} if isinstance(event, e.Stepped) else {}
+        at = from_micros(event.at).isoformat()
+        yield {"seq": seq, "at": at, "kind": event.kind, "text": text, "details": [], **role}
+
+
 def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reason, list[Reason]]:
-    name = event.kind
     values: dict[str, object] = {each.name: getattr(event, each.name) for each in fields(event)} | (
         {"by": note.by} if note.by else {}
     )
@@ -124,20 +138,29 @@ def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reas
             values["goal"] = note.purpose
         case e.Supplied():
             values["inputs"] = ", ".join(event.inputs)
+        case e.Delegated():
+            values["tasks"] = list(dict.fromkeys(task.role.rpartition(e.UNDER)[2] for task in event.tasks))
+        case e.Delivered(task=e.Task(key=str())):
+            values["slot"] = event.slot.rpartition("/")[2]
         case e.Rested():
-            return _WHAT[name](status=STATUS[event.status]()), []
+            return _WHAT[event.kind](status=STATUS[event.status]()), []
         case e.Asked():
             question = Question.model_validate_json(log.payloads[event.question])
             details = [question.text, *question.problems]
         case e.Decided():
             decision = Decision.model_validate_json(log.payloads[event.decision])
             values["by"], details = decision.by, [Reason.of(decision.reason)]
+    return _WHAT[_name(event, before)](**values), details
+
+
+def _name(event: e.Event, before: State) -> str:
+    match event:
         case e.Started() if before.status == "running":
-            name = "taken_over"
+            return "taken_over"
         case e.Superseded(by=None):
-            name = "resubmitted"
+            return "resubmitted"
         case e.Intended(adopted=True):
-            name = "adopted"
+            return "adopted"
         case e.Sought(absent=True):
-            name = "absent"
-    return _WHAT[name](**values), details
+            return "absent"
+    return event.kind

@@ -69,6 +69,13 @@ _INTACT = Wording(
     en="Intact: {events} events and {payloads} payloads match their hashes. Last hash: {head}",
     pt="Íntegro: {events} eventos e {payloads} conteúdos conferem com seus hashes. Último hash: {head}",
 )
+_INTACT_ERASED = Wording(
+    "cli.intact_erased",
+    en="Intact: {events} events match their hashes. Their content was erased, under receipt {erased_by}."
+    " Last hash: {head}",
+    pt="Íntegro: {events} eventos conferem com seus hashes. O conteúdo foi apagado, sob o recibo {erased_by}."
+    " Último hash: {head}",
+)
 _FAITHFUL = Wording(
     "cli.faithful", en="The flow routes every step as recorded.", pt="O fluxo encaminha cada etapa como foi registrado."
 )
@@ -151,7 +158,7 @@ def verify(session: Session, case: CaseId) -> None:
     checked = vars(session.lastro.cases.verify(case))
     print_case(session, _with_wording(session, case), verified=True, **checked)
     if not session.json:
-        session.say(_INTACT(**checked))
+        session.say((_INTACT_ERASED if checked["erased_by"] else _INTACT)(**checked))
 
 
 @command(app)
@@ -286,7 +293,7 @@ def _print_with_result(session: Session, case: "Case", **more: object) -> None:
 
 
 def _print_entry(session: Session, entry: dict[str, Any]) -> None:
-    who = entry.get("role", "") + (f"[{entry['item']}]" if entry.get("item") else "")
+    who = entry.get("role", "") + "".join(f"[{entry[name]}]" for name in ("item", "key") if entry.get(name))
     took = f" ({entry['seconds']:.3f} s)" if entry.get("calls") else ""
     when = f"{datetime.fromisoformat(entry['at']).astimezone():%Y-%m-%d %H:%M:%S}"
     session.say(f"{entry['seq']:>3}  {when}  {who + ' ' * bool(who)}{entry['text']}{took}", style="bold" if who else "")
