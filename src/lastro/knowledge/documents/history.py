@@ -152,7 +152,9 @@ def changes_between(store: Store, after: int, last: int) -> Iterator[Change]:
         after=after,
         last=last,
     )
-    return map(Change._make, rows)
+    # A corpus repeats its card, path and dates on every line, and the changes stay in memory.
+    shared: dict[Any, Any] = {}
+    return (Change._make(map(shared.setdefault, row, row)) for row in rows)
 
 
 def _timeline(changes: tuple[Change, ...]) -> list[Piece]:
