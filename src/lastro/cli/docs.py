@@ -109,6 +109,7 @@ def add(
     sensitive: Annotated[list[str] | None, _text("FIELD|/REGEX/", "What to redact. Repeatable.")] = None,
     cleared: Annotated[list[str] | None, _text("ROLE,ROLE", "Who sees what is sensitive.")] = None,
     status: Annotated[str | None, _text("approved", "Admit what looks like a draft or a superseded copy.")] = None,
+    subjects: Annotated[list[str] | None, _text("ID,ID", "The people whom it is about, for erasure.")] = None,
     inventory: Annotated[Path | None, _text("FILE", "A spreadsheet that declares these for each file.")] = None,
     reinstate: Annotated[bool, typer.Option("--reinstate", help="Bring back what was revoked or superseded.")] = False,
     no_embed: Annotated[bool, typer.Option("--no-embed", help="Load no model and make no vectors.")] = False,
@@ -134,6 +135,7 @@ def add(
             sensitive=sensitive,
             cleared=cleared,
             status=status,
+            subjects=subjects,
         )
     if not session.json:
         _print_report(session, report)

@@ -23,6 +23,8 @@ Progress = Callable[[str, int, int], None]
 
 GLOBAL = "*"
 """The tenant whose documents every tenant reads."""
+ERASURE = "erasure"
+"""The kind of setting that tells every process that rows are gone, and that what it remembers must go too."""
 DEFAULT_ZONE = "America/Sao_Paulo"
 
 _MOST_REMEMBERED = 32
@@ -104,13 +106,15 @@ class Shelf:
             return self._catalogue
 
     def _advanced(self, old: Catalogue, head: Revision) -> Catalogue:
-        histories = old.histories_after(changes_between(self.store, old.revision.number, head.number))
         settings = self.store.query(
             "SELECT recorded_at, kind, name, value FROM knowledge_settings"
             " WHERE tenant = :tenant AND revision > :after AND revision <= :last ORDER BY revision",
             after=old.revision.number,
             last=head.number,
         )
+        if old.revision.number and any(kind == ERASURE for _, kind, *_ in settings):
+            return self._advanced(Catalogue(self.store, Revision(0, 0), {}, ()), head)
+        histories = old.histories_after(changes_between(self.store, old.revision.number, head.number))
         return Catalogue(self.store, head, histories, (*old.settings, *map(Setting._make, settings)))
 
 

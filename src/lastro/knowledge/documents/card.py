@@ -22,6 +22,8 @@ class Card:
     """Patterns and columns that only the `cleared` roles see."""
     cleared: tuple[str, ...] = ()
     review_days: int | None = None
+    subjects: tuple[str, ...] = ()
+    """The people whom it is about, by semantic id. Erasing one of them erases every version."""
 
     def hides_from(self, roles: frozenset[str]) -> bool:
         return bool(self.sensitive) and roles.isdisjoint(self.cleared)

@@ -31,6 +31,8 @@ class Declared(TypedDict, total=False):
     """Days, or text such as "6 months" and "anual"."""
     reviewed_on: When | None
     status: str | None
+    subjects: Names | None
+    """The people whom it is about, by semantic id."""
 
 
 SYNONYMS = {
@@ -46,6 +48,7 @@ SYNONYMS = {
     "review_every": ("review interval", "review days", "revisar a cada", "cadencia de revisao", "periodicidade"),
     "reviewed_on": ("last reviewed", "last review", "ultima revisao", "data da ultima revisao", "revisado em"),
     "status": ("situacao",),
+    "subjects": ("titular", "titulares", "data subjects"),
 }
 
 _AUTHORITIES = {
@@ -244,4 +247,5 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "review_every": _days,
     "reviewed_on": _when,
     "status": _one_of(STATUS_WORDS),
+    "subjects": lambda value: tuple(sorted(set(_parts(value)))),
 }

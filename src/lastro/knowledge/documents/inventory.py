@@ -88,6 +88,7 @@ class Item:
             "flags": self.flags,
             **asdict(self.card),
             "sensitive": [rule if sees_all or rule[0] != "/" else "/…/" for rule in self.card.sensitive],
+            "subjects": self.card.subjects if sees_all else (),
             **edition.validity_json(),
             "reviewed_on": self._day(self._history.reviewed_at).isoformat(),
             "review_due": due and due.isoformat(),
