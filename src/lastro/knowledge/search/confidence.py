@@ -6,9 +6,9 @@ import numpy as np
 
 from lastro.knowledge.search.view import Scores
 
-_ENOUGH_COVERAGE = 0.3
-_USUAL_LEAD, _COVERAGE_A_DEVIATION = 3.0, 0.1
-_ENOUGH_LOG_ODDS, _LOG_ODDS_OF_COVERAGE = -2.0, 6.0
+_ENOUGH_COVERAGE, _ENOUGH_OF_ONE_WORD = 0.26, 0.5
+_USUAL_LEAD, _COVERAGE_A_DEVIATION = 3.0, 0.05
+_ENOUGH_LOG_ODDS, _LOG_ODDS_OF_COVERAGE = -2.2, 6.0
 
 
 @dataclass
@@ -17,6 +17,8 @@ class Signs:
 
     coverage: float
     """The share of the question's words, weighed by rarity, in the passage that matches them best."""
+    words: int
+    """How many words that is. One alone is often chance."""
     identified: bool | None
     """True if the question names a clause that exists, False if it has a code that nothing mentions."""
     lead: float = 0.0
@@ -30,7 +32,8 @@ class Signs:
             return self.identified
         if self.log_odds is not None:
             return self.log_odds + _LOG_ODDS_OF_COVERAGE * self.coverage >= _ENOUGH_LOG_ODDS
-        return self.coverage + _COVERAGE_A_DEVIATION * max(self.lead - _USUAL_LEAD, 0) >= _ENOUGH_COVERAGE
+        enough = _ENOUGH_COVERAGE if self.words > 1 else _ENOUGH_OF_ONE_WORD
+        return self.coverage + _COVERAGE_A_DEVIATION * max(self.lead - _USUAL_LEAD, 0) > enough
 
 
 def lead_of(cosines: Scores) -> float:

@@ -7,10 +7,9 @@ import numpy as np
 
 from lastro.knowledge.search.view import Scores, best
 
-# Each setting has two ends: for a question whose words are barely found, and for one whose words are all found.
-_MATCH = 0.5, 1.1
-_SHARE_OF_WORDS = 0.2, 0.65
-_REACH = 1.0, 0.25
+# A setting at two values of `Fusion.match`. It moves in a line between them.
+_SHARE_OF_WORDS = (0.5, 1.1), (0.2, 0.65)
+_REACH = (1.0, 1.7), (0.6, 0.25)
 _MOST_RERANKED = 30
 _LOG_ODDS_A_POINT = 4.0
 _LOWEST_LOG_ODDS = -12.0
@@ -27,7 +26,7 @@ class Fusion:
         A row without a vector is taken to be as close in meaning as the share of the question's words that it has.
         """
         has_vector = ~np.isnan(cosines)
-        share = self._between(_SHARE_OF_WORDS) if has_vector.any() else 1.0
+        share = float(np.interp(self.match, *_SHARE_OF_WORDS)) if has_vector.any() else 1.0
         closeness = coverage.copy()
         closeness[has_vector] = _closeness(cosines[has_vector])
         return scaled(stages, share) | {"vector": (1 - share) * closeness}
@@ -35,10 +34,7 @@ class Fusion:
     def contenders(self, scores: Scores) -> list[int]:
         """The rows worth the reranker's time. Where the words are well matched, one far behind does not win."""
         rows = best(scores, _MOST_RERANKED)
-        return [row for row in rows if scores[row] >= scores[rows[0]] - self._between(_REACH)]
-
-    def _between(self, ends: tuple[float, float]) -> float:
-        return float(np.interp(self.match, _MATCH, ends))
+        return [row for row in rows if scores[row] >= scores[rows[0]] - np.interp(self.match, *_REACH)]
 
 
 def scaled(stages: Mapping[str, Scores], top: float) -> dict[str, Scores]:

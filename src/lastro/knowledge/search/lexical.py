@@ -8,10 +8,10 @@ import numpy as np
 
 from lastro.knowledge.index import addresses
 from lastro.knowledge.index.terms import Word, keyword
-from lastro.knowledge.search.query import Query, pairs
+from lastro.knowledge.search.query import GLOSSARY_HEADINGS, Query, pairs
 from lastro.knowledge.search.view import Matches, Scores, View, best
 
-_K1, _B = 0.7, 0.85
+_K1, _B = 0.6, 0.9
 _WHOLE_WORD = 0.3
 _PAIR = 0.3
 _KEYWORD = 0.2
@@ -19,6 +19,7 @@ _GLOSSARY = 0.7
 _MENTION = 1.0
 _OWN_ADDRESS = 4.0  # above a passage that only cites the clause, which scores as a mention and as words
 _LINK = 0.1
+_DEFINITION = 0.08
 _MOST_LINKING, _MOST_LINKS, _MOST_TARGETS = 5, 8, 4
 
 
@@ -88,6 +89,15 @@ def links(view: View, scores: Scores) -> Scores:
     return gains
 
 
+def definitions(view: View, query: Query, scores: Scores) -> Scores:
+    """An entry of a document's glossary repeats the term and states no rule, so it yields unless a meaning is asked."""
+    losses = view.zeros()
+    for heading in () if query.asks_for_a_meaning else GLOSSARY_HEADINGS:
+        rows = view.matches(heading).rows
+        losses[rows] = -_DEFINITION * scores[rows]
+    return losses
+
+
 def coverage(view: View, query: Query) -> tuple[Scores, float]:
     """The share of the question's words that each row has, the rare ones counting for more, and their total rarity.
 
@@ -104,6 +114,12 @@ def coverage(view: View, query: Query) -> tuple[Scores, float]:
         held[rows] += (rarity := _rarity(view, found))
         total += rarity
     return (held / total if total else held), total
+
+
+def words_in(view: View, query: Query, row: int) -> int:
+    """How many of the question's words, and of those added to it, the row has."""
+    asked = [*query.words, *(word for each in query.expansions for word in each.words)]
+    return sum(row in view.matches(*word.stems).rows for word in _distinct(asked))
 
 
 def is_named(view: View, query: Query, row: int) -> bool:

@@ -7,6 +7,7 @@ from lastro.core.evidence import Citation
 from lastro.core.period import When
 from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.scope import Names
+from lastro.knowledge.search.acronyms import with_acronyms
 from lastro.knowledge.search.query import Query
 from lastro.knowledge.search.ranking import Ranking
 from lastro.knowledge.search.record import record_query
@@ -53,9 +54,8 @@ def search(
     own = catalogues[0]
     scope = desk.scope(own.zone, at=at, known_at=known_at, roles=roles, collections=collections)
     view = View(catalogues, scope)
-    query = Query.parse(text, own.settings_of(GLOSSARY, scope.known_at))
-    ranking = Ranking(view, query)
-    ranking.refine(desk.models, mode)
+    query = with_acronyms(view, Query.parse(text, own.settings_of(GLOSSARY, scope.known_at)))
+    ranking = Ranking(view, query, desk.models, mode)
     hits = _select(desk, view, ranking, limit, max_chars)
     expansions = tuple(each.text for each in query.expansions)
     results = Results(bool(hits) and ranking.signs.answered, hits, ranking.mode, expansions, tuple(ranking.notes))

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from lastro.core.text import fold
 from lastro.knowledge.index import addresses
 from lastro.knowledge.index.terms import Term, Word, is_stop_word, keyword, pair, tokens, words
+
+GLOSSARY_HEADINGS = [keyword(word) for word in words(["glossario", "glossary"])]
 
 _MOST_WORDS = 256
 _CODE = re.compile(r"(?<![^\W_])(?:[^\W\d_]+[-_]?|[^\W\d_]{2,3} |[A-Z]{4,6} )\d+(?:[.,]\d+)*")
@@ -19,6 +22,9 @@ _CLAUSE = re.compile(
     r"|\b(?:cl[aá]usula|clause|item) \d+\b(?!\.\d)"
 )
 _CLAUSE_WORDS = re.compile(r"(?i)\b(?:cl[aá]usula|clause|item)\b|(?<=\bart)igo")
+_MEANING = re.compile(
+    r"\b(?:que (?:e|sao|quer dizer|se entende)\b|signific|defin|conceito|considerad|gloss|what (?:is|are)\b|mean)"
+)
 _SYMBOL = re.compile(r"[^\W\d]\w*(?:[.:/][\w{}/-]+)+")
 
 
@@ -33,7 +39,7 @@ class Identifier(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    """What the glossary adds to a question."""
+    """What the glossary, or an abbreviation that a document defines, adds to a question."""
 
     text: str
     words: list[Word]
@@ -60,8 +66,21 @@ class Query:
 
     @property
     def expanded(self) -> str:
-        """The question with what the glossary adds, for a model to read."""
-        return " ".join([self.text, *(f"({each.text})" for each in self.expansions)])
+        """The question for a model to read, with each expansion in brackets after the words that it stands for."""
+        left = list(self.expansions)
+
+        def annotated(written: re.Match[str]) -> str:
+            stems = [word.stems[0] for word in words(tokens(written[0]))]
+            due = [each for each in left if stems and each.stands_for[-1:] == stems[-1:]]
+            left[:] = [each for each in left if each not in due]
+            return written[0] + _bracketed(due)
+
+        return re.sub(r"\w+", annotated, self.text) + _bracketed(left)
+
+    @property
+    def asks_for_a_meaning(self) -> bool:
+        """A bare term does too."""
+        return len(self.words) <= 2 or bool(_MEANING.search(fold(self.text)))
 
     @property
     def is_only_identifiers(self) -> bool:
@@ -82,12 +101,16 @@ class Query:
         for phrase in (self.words, *(each.words for each in self.expansions)):
             terms.update(term for word in phrase for term in (word.whole, keyword(word), *word.stems))
             terms.update(term for spellings in pairs(phrase) for term in spellings)
-        return terms
+        return terms.union(GLOSSARY_HEADINGS)
 
 
 def pairs(phrase: Sequence[Word]) -> list[tuple[Term, ...]]:
     """Each two neighbours, in each language."""
     return [tuple(map(pair, first.stems, second.stems)) for first, second in pairwise(phrase)]
+
+
+def _bracketed(expansions: Sequence[Expansion]) -> str:
+    return "".join(f" ({each.text})" for each in expansions)
 
 
 def _codes(text: str) -> Iterator[Identifier]:

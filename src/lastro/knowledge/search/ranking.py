@@ -35,9 +35,9 @@ _WAITING = Wording(
 
 
 class Ranking:
-    """The lexical stages' scores, which `refine` lets the models improve."""
+    """Runs the stages. With no mode it uses the models that there are; one that is lacking or fails leaves a note."""
 
-    def __init__(self, view: View, query: Query) -> None:
+    def __init__(self, view: View, query: Query, models: Models, mode: Mode | None) -> None:
         self._view, self._query = view, query
         self.mode: Mode = "lexical"
         self.notes: list[Reason] = []
@@ -47,28 +47,29 @@ class Ranking:
         self._coverage, worth = lexical.coverage(view, query)
         self._fusion = Fusion(words.max(initial=0) / worth if worth else 0.0)
         first = best(words, 1)
-        self._named = [row for row in first if lexical.is_named(view, query, row)]
+        named = [row for row in first if lexical.is_named(view, query, row)]
         self.signs = Signs(
             coverage=float(self._coverage[first].sum()),
-            identified=False if lexical.lacks_a_code(view, query) else bool(self._named) or None,
+            words=sum(lexical.words_in(view, query, row) for row in first),
+            identified=False if lexical.lacks_a_code(view, query) else bool(named) or None,
         )
+        if mode != "lexical" and view.size and not query.is_only_identifiers:
+            self._use(models, mode)
+        if self.mode != "lexical":
+            self.stages["exact"][named] += _NAMED
+        self.stages["definition"] = lexical.definitions(view, query, self.scores)
 
     @property
     def scores(self) -> Scores:
         return sum(self.stages.values(), self._view.zeros())
 
-    def refine(self, models: Models, mode: Mode | None) -> None:
-        """With no mode, use the models that there are. One that is lacking or fails leaves a note, never an error."""
-        if mode == "lexical" or self._query.is_only_identifiers or not self._view.size:
-            return
+    def _use(self, models: Models, mode: Mode | None) -> None:
         with self._noting(_NO_VECTORS):
             if mode or models.embedder or models.lack_extra:
                 self._compare(models.required_embedder())
         with self._noting(_NO_RERANKER):
             if mode == "rerank" or (not mode and (models.reranker or models.lack_extra)):
                 self._rerank(models.required_reranker())
-        if self.mode != "lexical":
-            self.stages["exact"][self._named] += _NAMED
 
     def _compare(self, embedder: Embedder) -> None:
         cosines, waiting = similarity(self._view, embedder, self._query.expanded)
