@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from lastro.capabilities.registry import AnyCapability, Registry
@@ -21,13 +22,17 @@ from lastro.core.clock import Clock
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import DECIDED, Reviews
 from lastro.inference import Models
+from lastro.knowledge import alerts
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, open_database, outbox
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.facts.service import Facts
     from lastro.knowledge.search.results import Results
+    from lastro.knowledge.sources import Sources
+    from lastro.knowledge.trust import Trust
 
 DEFAULT_DB = ".lastro/lastro.db"
 
@@ -86,6 +91,18 @@ class Lastro:
     def documents(self) -> "Documents":
         return self.knowledge.documents
 
+    @property
+    def facts(self) -> "Facts":
+        return self.knowledge.facts
+
+    @property
+    def sources(self) -> "Sources":
+        return self.knowledge.sources
+
+    @property
+    def trust(self) -> "Trust":
+        return self.knowledge.trust
+
     def search(self, text: str, **options: Any) -> "Results":
         """The passages that best answer a question. Short for `knowledge.search`."""
         return self.knowledge.search(text, **options)
@@ -133,13 +150,19 @@ class Lastro:
 
     def _catch_up(self) -> None:
         with controls.unless_damaged():
-            outbox.drain(self._store, {DECIDED: self._on_decision})
+            handlers: dict[str, outbox.Handler] = {
+                DECIDED: self._on_decision,
+                alerts.RAISED: partial(alerts.log_alert, self._store),
+            }
+            outbox.drain(self._store, handlers)
         self._engine.escalate_overdue()
 
     def _on_decision(self, review: str) -> None:
         decided = self.reviews.get(review)
         if decided.case:
             controls.record_decision(controls.load(self._store, self._clock, decided.case), decided)
+        elif decided.decision:
+            self.facts.on_decision(decided.decision)
 
 
 def _user() -> str:

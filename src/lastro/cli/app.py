@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from lastro.cli import audit, cases, docs, queries, reviews, search, search_eval, settings, worker
+from lastro.cli import audit, cases, docs, facts, queries, reviews, search, search_eval, settings, sources, worker
 from lastro.cli.session import command, printable
 from lastro.core.errors import InputError, LastroError, Problem
 from lastro.core.wording import Language, default_language, language_of
@@ -42,6 +42,8 @@ app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 command(app)(worker.worker)
 app.add_typer(docs.app, name="docs")
+app.add_typer(sources.app, name="sources")
+app.add_typer(facts.app, name="facts")
 command(docs.app)(search.embed)
 command(app)(search.search)
 command(app, "search-eval")(search_eval.search_eval)

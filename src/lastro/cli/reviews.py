@@ -24,6 +24,7 @@ _COLUMNS = Wording("cli.review_columns", en="Review|For|Question|Choices", pt="R
 _HEADLINE = Wording(
     "cli.review", en="Review {id} of case {case}, for {to}", pt="Revisão {id} do caso {case}, para {to}"
 )
+_CASELESS = Wording("cli.caseless_review", en="Review {id}, for {to}", pt="Revisão {id}, para {to}")
 _OVERDUE = Wording("cli.overdue", en="(overdue)", pt="(em atraso)")
 _OUTDATED = Wording(
     "cli.outdated", en="Outdated: it can no longer be decided.", pt="Sem validade: não pode mais ser decidida."
@@ -45,6 +46,7 @@ _NOT_BY = Wording(
     pt="Pedido por {name}; outra pessoa deve decidir.",
 )
 _DECIDED = Wording("cli.decided", en="{by} chose {choice}: {reason}", pt="{by} escolheu {choice}: {reason}")
+_RECORDED = Wording("cli.recorded", en="Recorded.", pt="Registrado.")
 _GO_ON = Wording(
     "cli.go_on",
     en="Recorded. A worker will go on, or run: lastro case resume {case}",
@@ -82,7 +84,8 @@ def show(session: Session, review: ReviewId) -> None:
     if session.json:
         session.print_json(found.to_json(session.language))
         return
-    session.say(_HEADLINE(id=found.id, case=found.case, to=_recipient(session, found)), style="bold")
+    headline = _HEADLINE if found.case else _CASELESS
+    session.say(headline(id=found.id, case=found.case, to=_recipient(session, found)), style="bold")
     _print_question(session, found)
     if found.decision:
         session.say(_DECIDED(**found.decision.model_dump()), style="bold")
@@ -115,7 +118,7 @@ def decide(
     if session.json:
         session.print_json(decided.to_json(session.language))
     else:
-        session.say(_GO_ON(case=decided.case))
+        session.say(_GO_ON(case=decided.case) if decided.case else _RECORDED())
 
 
 def _print_question(session: Session, review: "Review") -> None:

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import lastro.knowledge.facts.questions  # noqa: F401 - words the reviews that have no case
 from lastro.knowledge.scope import Names
 from lastro.knowledge.settings import Settings
 from lastro.knowledge.shelf import Desk, Progress
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.facts.service import Facts
     from lastro.knowledge.search.evaluation import Evaluation
     from lastro.knowledge.search.questions import Question
     from lastro.knowledge.search.results import Results
     from lastro.knowledge.search.vectors import Embedded
+    from lastro.knowledge.sources import Sources
+    from lastro.knowledge.trust import Trust
 
 
 class Knowledge:
@@ -31,6 +35,24 @@ class Knowledge:
         from lastro.knowledge.documents.service import Documents
 
         return Documents(self.desk)
+
+    @property
+    def facts(self) -> "Facts":
+        from lastro.knowledge.facts.service import Facts
+
+        return Facts(self.desk)
+
+    @property
+    def sources(self) -> "Sources":
+        from lastro.knowledge.sources import Sources
+
+        return Sources(self.desk)
+
+    @property
+    def trust(self) -> "Trust":
+        from lastro.knowledge.trust import Trust
+
+        return Trust(self.desk)
 
     def search(self, text: str, **options: Any) -> "Results":
         """Takes the options of `lastro.knowledge.search.pipeline.search`."""

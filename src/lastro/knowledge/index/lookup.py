@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from lastro.store import Store
+from lastro.store import Store, Transaction
 
 _NAMES = [f"k{place}" for place in range(128)]
 
 
-def among(store: Store, sql: str, keys: Sequence[object], /, **parameters: Any) -> list[tuple[Any, ...]]:
+def among(store: Store | Transaction, sql: str, keys: Sequence[object], /, **parameters: Any) -> list[tuple[Any, ...]]:
     """Run a query that says `IN :keys`. It may take several statements, so the rows have no order."""
     rows = []
     for start in range(0, len(keys), len(_NAMES)):

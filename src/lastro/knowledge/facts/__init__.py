@@ -1,0 +1,1 @@
+"""Statements that know their source and their time."""

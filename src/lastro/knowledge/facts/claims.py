@@ -1,0 +1,220 @@
+"""A record as it arrives, checked and put in the form that is kept."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal, get_args
+from unicodedata import normalize
+from zlib import crc32
+
+from lastro.core.period import Period
+from lastro.core.text import fold
+from lastro.core.wording import Reason, Wording
+from lastro.knowledge.facts import fields
+from lastro.knowledge.facts.fields import Fields, Unfit
+from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.rows import ALIAS, ASIDE, SINGLE
+from lastro.knowledge.facts.rulebook import CORRECTIONS, RANKS, KnowledgeSource
+
+KnowledgeType = Literal[
+    "DOCUMENTATION", "BUSINESS_RULE", "FACT", "STATE", "EVENT", "ENTITY", "RELATIONSHIP", "INFERENCE",
+    "RECOMMENDATION", "DECISION", "EXTERNAL_DATA", "USER_FEEDBACK",
+]  # fmt: skip
+TYPES = dict.fromkeys(get_args(KnowledgeType))
+
+_ASIDE_TYPES = ("INFERENCE", "RECOMMENDATION", "USER_FEEDBACK")
+_OF_INFERENCE = ("model", "promptVersion", "inputReferences")
+_PLAIN = frozenset({"type", "subjectId", "predicate", "object", "validFrom", "validUntil", "observedAt", "provenance"})
+_ASSIGNED = frozenset({"knowledgeId", "tenantId", "version", "status", "createdAt", "updatedAt", "importedAt"})
+_FIELDS = _PLAIN | _ASSIGNED | {"deleted", "readers", "classification", "owner", "reason", "confidence", *_OF_INFERENCE}
+_TRACE = ("sourceReference", "retrievedAt", "transformation", "integrationId", "externalEntityId")
+_PROVENANCE = frozenset(
+    {"sourceId", "sourceType", "authorityLevel", "observedAt", "importedAt", "confidence", *_TRACE, *_OF_INFERENCE}
+)
+_LONGEST_OBJECT = 1 << 20
+_CLOCK_SKEW = 300_000_000
+
+_UNKNOWN_SOURCE = Wording(
+    "facts.unknown_source",
+    en="There is no source {source}. Declare it with `lastro sources add`.",
+    pt="Não existe a fonte {source}. Declare-a com `lastro sources add`.",
+)
+_REVOKED_SOURCE = Wording(
+    "facts.revoked_source", en="The source {source} is revoked.", pt="A fonte {source} foi revogada."
+)
+_ONLY_FEEDBACK = Wording(
+    "facts.only_feedback",
+    en="The source {source} takes only USER_FEEDBACK, which becomes a fact when it is validated.",
+    pt="A fonte {source} só aceita USER_FEEDBACK, que vira fato quando é validado.",
+)
+_AN_INFERENCE = Wording(
+    "facts.an_inference",
+    en="It comes from a model or an agent, so its type must be INFERENCE or RECOMMENDATION.",
+    pt="Vem de um modelo ou agente, então o tipo deve ser INFERENCE ou RECOMMENDATION.",
+)
+_IGNORED = Wording(
+    "facts.ignored_field", en='The field "{field}" means nothing here.', pt='O campo "{field}" não tem efeito aqui.'
+)
+_FUTURE = Wording(
+    "facts.future",
+    en="Some records were observed in the future. Their age runs from this import.",
+    pt="Há registros observados no futuro. A idade deles conta a partir desta importação.",
+)
+
+
+@dataclass(slots=True)
+class Claim:
+    type: str
+    subject: str
+    predicate: str
+    value: Any
+    object: str | None
+    """The value as JSON, the same for equal values. None withdraws."""
+    source: KnowledgeSource
+    period: Period
+    observed_at: int | None
+    details: dict[str, Any]
+    access: dict[str, Any]
+    place: int = 0
+    quote: str = ""
+
+    @property
+    def is_aside(self) -> bool:
+        return self.type in _ASIDE_TYPES or self.source.type == "AGENT"
+
+    @property
+    def lane(self) -> str:
+        if self.is_aside:
+            is_one_of_many = self.type in ("USER_FEEDBACK", "RELATIONSHIP")
+            return f"{ASIDE}{self.type} {crc32(canonical(self.value).encode()) if is_one_of_many else ''}"
+        if self.type == "RELATIONSHIP":
+            return str(self.value)
+        return ALIAS + fold(self.value) if self.predicate == "alias" else SINGLE
+
+    @property
+    def checksum(self) -> int:
+        """Of what it says. When, and in which file, does not count."""
+        said = {name: value for name, value in self.details.items() if name not in ("provenance", "sheet")}
+        return crc32(f"{self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
+
+
+def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reason]) -> Claim:
+    """Raises `Unfit`. `source` stands in for a missing provenance. What is odd but harmless is told in `notes`."""
+    if not isinstance(given, dict):
+        raise Unfit(fields.NOT_AN_OBJECT(what=str(given)[:40]))
+    kind = given.get("type")
+    if not isinstance(kind, str) or kind not in TYPES:
+        kind = fields.choice(given, "type", TYPES)
+    provenance = given.get("provenance")
+    if provenance is None and source:
+        provenance = {"sourceId": source}
+    if not isinstance(provenance, dict):
+        raise Unfit(fields.MISSING(field="provenance.sourceId"))
+    value = given.get("object")
+    claim = Claim(
+        kind,
+        fields.name(given, "subjectId"),
+        fields.name(given, "predicate"),
+        value,
+        None if value is None else canonical(value),
+        _source(fields.name(provenance, "sourceId"), kind, lens),
+        fields.validity(given.get("validFrom") or None, given.get("validUntil") or None, lens.zone),
+        _observed(given, provenance, lens, notes),
+        {},
+        {},
+    )
+    if kind == "RELATIONSHIP" or claim.predicate == "alias":
+        claim.value = fields.name(given, "object")
+        claim.object = canonical(claim.value)
+    if value is None and not given.get("deleted"):
+        raise Unfit(fields.MISSING(field="object"))
+    if len(provenance) > 1 or kind == "INFERENCE" or not _PLAIN.issuperset(given):
+        for field in (*fields.strangers(given, _FIELDS), *fields.strangers(provenance, _PROVENANCE)):
+            notes.setdefault(field, _IGNORED(field=field))
+        _read_the_rest(claim, given, provenance)
+    return claim
+
+
+def canonical(value: Any) -> str:
+    """JSON in which 8 and 8.0, or the two ways to encode "ã", are written alike."""
+    try:
+        if type(value) is str:
+            text = json.dumps(value if value.isascii() else normalize("NFC", value))
+        else:
+            text = _ENCODER.encode(_plain(value))
+    except (TypeError, ValueError, RecursionError):
+        raise fields.wrong("object", type(value).__name__, "json") from None
+    if len(text) > _LONGEST_OBJECT:
+        raise fields.wrong("object", text, "json")
+    return text
+
+
+_ENCODER = json.JSONEncoder(sort_keys=True, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str):
+        return normalize("NFC", value)
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _source(id: str, kind: str, lens: Lens) -> KnowledgeSource:
+    if (source := lens.rules.sources.get(id)) is None:
+        raise Unfit(_UNKNOWN_SOURCE(source=id))
+    if source.revoked:
+        raise Unfit(_REVOKED_SOURCE(source=id))
+    if id == CORRECTIONS and kind != "USER_FEEDBACK":
+        raise Unfit(_ONLY_FEEDBACK(source=id))
+    return source
+
+
+def _observed(given: Fields, provenance: Fields, lens: Lens, notes: dict[str, Reason]) -> int | None:
+    for part, field in ((given, "observedAt"), (provenance, "observedAt"), (provenance, "retrievedAt")):
+        if value := part.get(field):
+            if (observed := fields.instant(value, field, lens.zone)) <= lens.now + _CLOCK_SKEW:
+                return max(observed, _EARLIEST)
+            notes[_FUTURE.code] = _FUTURE()  # taken at its word, it would stay fresh and outrank every correction
+            break
+    return None
+
+
+_EARLIEST = -62_135_000_000_000_000  # some systems write the year 1 for "never", which no datetime can go below
+
+
+def _read_the_rest(claim: Claim, given: Fields, provenance: Fields) -> None:
+    both = {name: value for name, value in {**provenance, **given}.items() if value is not None}
+    details = {name: both[name] for name in ("owner", "reason", *_OF_INFERENCE) if name in both}
+    if not claim.is_aside and ("model" in both or str(both.get("sourceType")).upper() == "AGENT"):
+        raise Unfit(_AN_INFERENCE())
+    for field in _OF_INFERENCE if claim.type == "INFERENCE" else ():
+        if both.get(field, "") == "":
+            raise Unfit(fields.MISSING(field=field))
+    if "confidence" in both:
+        details["confidence"] = fields.share(both, "confidence")
+    if "authorityLevel" in both:
+        details["authorityLevel"] = fields.choice(both, "authorityLevel", RANKS)
+    if trace := {name: both[name] for name in _TRACE if name in both}:
+        details["provenance"] = trace
+    if fields.flag(both, "deleted"):
+        if claim.type == "USER_FEEDBACK" and claim.object:
+            details["deleted"] = True  # a user's denial withdraws nothing until it is validated
+        else:
+            claim.object = None
+    claim.details = json.loads(canonical(details)) if details else {}
+    claim.access = read_access(both)
+
+
+def read_access(given: Fields) -> dict[str, Any]:
+    access: dict[str, Any] = {"readers": list(fields.roles(given))} if given.get("readers") else {}
+    if classification := fields.optional_name(given, "classification"):
+        access["classification"] = classification.casefold()
+    return access

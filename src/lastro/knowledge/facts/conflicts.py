@@ -1,0 +1,157 @@
+"""Where sources disagree over the same period, and the one review that asks a person about it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from lastro.core.period import Period
+from lastro.inbox.reviews import Decision, Option, Question, withdraw_review
+from lastro.knowledge.facts import questions
+from lastro.knowledge.facts.answers import Settlement, by_key, disagree, settle
+from lastro.knowledge.facts.asking import Asked, ask, asked_about, cite_openly, openly
+from lastro.knowledge.facts.history import versions
+from lastro.knowledge.facts.ledger import Write
+from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.rows import Key
+from lastro.knowledge.index.lookup import among
+
+_DAY = 86_400_000_000
+_MOST_SHOWN = 20
+_DIFFERING = """
+    SELECT l.subject, l.predicate FROM fact_lines l CROSS JOIN fact_statements s
+    WHERE l.tenant = :tenant AND l.subject IN :keys AND l.lane = '' AND s.tenant = :tenant AND s.line = l.line
+    GROUP BY l.subject, l.predicate HAVING MIN(s.object) <> MAX(s.object) AND MIN(l.source) <> MAX(l.source)
+"""
+
+
+class Dispute(NamedTuple):
+    period: Period
+    sides: Sequence[Record]
+    settlement: Settlement | None
+
+
+@dataclass(frozen=True)
+class Conflict:
+    subject: str
+    predicate: str
+    period: Period
+    records: tuple[Record, ...]
+    settlement: Settlement | None
+    review: str | None
+    """The one that waits for a decision."""
+    _zone: ZoneInfo
+
+    def to_json(self) -> dict[str, Any]:
+        first, last = self.period.to_json(self._zone).values()
+        return {
+            "subjectId": self.subject,
+            "predicate": self.predicate,
+            "validFrom": first,
+            "validUntil": last,
+            "records": [record.to_json() for record in self.records],
+            "settlement": self.settlement and self.settlement.to_json(),
+            "review": self.review,
+        }
+
+
+def disputes(lens: Lens, key: Key) -> list[Dispute]:
+    """Each stretch of valid time in which the same records disagree."""
+    statements = lens.every("l.subject = :s AND l.predicate = :p AND l.lane = ''", s=key[0], p=key[1])
+    return list(_disputes(lens, statements))
+
+
+def disputed_keys(lens: Lens) -> list[Key]:
+    """Where there is, or once was, a dispute."""
+    return sorted(lens.rows.query("SELECT subject, predicate FROM fact_disputes WHERE tenant = :tenant"))
+
+
+def conflicts(lens: Lens, *, settled: bool) -> Iterator[Conflict]:
+    for key in disputed_keys(lens):
+        for period, sides, settlement in disputes(lens, key):
+            shown = tuple(record for record in sides if record.readable)
+            if settlement and not (settled and len(shown) == len(sides)):
+                continue
+            waiting = (each.review for each in asked_about(lens.rows, key, "conflict") if each.status == "open")
+            if shown:
+                yield Conflict(*key, period, shown, settlement, None if settlement else next(waiting, None), lens.zone)
+
+
+def reconsider(write: Write, keys: Collection[Key]) -> int:
+    """Leave one open review for each of these that has an unsettled dispute, and none for the rest. Counts them."""
+    subjects = sorted({subject for subject, _ in keys})
+    differing = set(among(write.transaction, _DIFFERING, subjects)).intersection(keys)
+    where, subjects = "l.subject IN :keys AND l.lane = ''", sorted({subject for subject, _ in differing})
+    statements = by_key(write.lens.every(where, keys=subjects))
+    sql = "SELECT subject, predicate FROM fact_disputes WHERE tenant = :tenant AND subject IN :keys"
+    before, unsettled = set(among(write.transaction, sql, subjects)), 0
+    for key in sorted(differing):
+        found = list(_disputes(write.lens, statements[key]))
+        if found and key not in before:
+            write.insert("fact_disputes", [{"subject": key[0], "predicate": key[1]}])
+        if found or key in before:
+            sides = {each.id: each for dispute in found if not dispute.settlement for each in dispute.sides}
+            _keep_asking(write, key, list(sides.values()))
+            unsettled += bool(sides)
+    return unsettled
+
+
+def choose(
+    write: Write, chosen: Sequence[Record], over: Collection[str], *, by: str, until: int, **details: str
+) -> None:
+    addresses = [(record.row.line, record.version) for record in chosen]
+    write.mark("chosen", addresses, by=by, until=until, over=sorted(over), **details)
+
+
+def decided(write: Write, asked: Asked, sides: Sequence[Record], decision: Decision) -> None:
+    """A review's choice is a source, and stands for the records of it that the review showed."""
+    chosen = [side for side in sides if side.source.id == decision.choice]
+    if chosen and not _was_applied(asked, sides):
+        until = write.at + chosen[0].policy.decision_lasts
+        choose(write, chosen, asked.records, by=decision.by, until=until, reason=decision.reason, review=asked.review)
+        reconsider(write, [asked.key])
+
+
+def _was_applied(asked: Asked, sides: Sequence[Record]) -> bool:
+    return any(mark.says.get("review") == asked.review for side in sides for mark in side.marks("chosen"))
+
+
+def _disputes(lens: Lens, statements: Sequence[Record]) -> Iterator[Dispute]:
+    starting: dict[int, list[tuple[int, Record]]] = {}
+    for version in versions(lens, statements):
+        for period in version.periods if version.record.stands else ():
+            starting.setdefault(period.start, []).append((period.end, version.record))
+            starting.setdefault(period.end, [])
+    holding: list[tuple[int, Record]] = []
+    for start, end in pairwise(sorted(starting)):
+        holding = [each for each in holding if each[0] > start] + starting[start]
+        if disagree(sides := sorted((record for _, record in holding), key=lambda record: record.source.id)):
+            yield Dispute(Period(start, end), sides, settle(sides, lens.now))
+
+
+def _keep_asking(write: Write, key: Key, sides: Sequence[Record]) -> None:
+    topic = " ".join(key)
+    for last in asked_about(write.transaction, key, "conflict")[-1:]:
+        is_pending = last.status == "open" or (last.status == "decided" and not _was_applied(last, sides))
+        if is_pending and last.records == sorted(side.id for side in sides):
+            return
+        if last.status == "open":
+            withdraw_review(write.transaction, last.review)
+            write.changed = True
+    if not sides:
+        write.all_clear("KNOWLEDGE_CONFLICT", write.payloads.ref(topic))
+        return
+    sources, days = sorted({side.source.id for side in sides}), -(-sides[0].policy.decision_lasts // _DAY)
+    about = openly(min(sides, key=lambda side: len(side.audiences)), topic)
+    shown = sides[-_MOST_SHOWN:]
+    said = [questions.SAYS(source=side.source.id, value=openly(side, side.value), id=side.id) for side in shown]
+    question = Question(
+        text=questions.CONFLICT(about=about, sides=said),
+        options=tuple(Option(name=source, causes=questions.CHOOSING(source=source, days=days)) for source in sources),
+        evidence=tuple(map(cite_openly, sides)),
+    )
+    ask(write, "conflict", topic, sides, question)
+    message = questions.DISPUTED(sources=sources, about=about)
+    write.alert("KNOWLEDGE_CONFLICT", write.payloads.ref(topic), message, key[0])

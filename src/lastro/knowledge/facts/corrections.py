@@ -1,0 +1,89 @@
+"""A user's correction: feedback until it is validated, and only then a fact."""
+
+from lastro.inbox.reviews import Option, Question, withdraw_review
+from lastro.knowledge.facts import conflicts, questions
+from lastro.knowledge.facts.asking import ask, asked_about, cite_openly, openly
+from lastro.knowledge.facts.claims import Claim
+from lastro.knowledge.facts.filing import Filing
+from lastro.knowledge.facts.ledger import Write
+from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.rows import SEMANTIC_ID, knowledge_id
+from lastro.knowledge.facts.rulebook import CORRECTIONS
+
+
+def consider(write: Write, id: str) -> None:
+    """Put new feedback before a person, once."""
+    feedback = write.lens.statements_of(id)[-1]
+    if any(asked.records == [id] for asked in asked_about(write.transaction, feedback.key, "correction")):
+        return
+    by = str(feedback.details.get("owner") or write.author)
+    wording = questions.DENIAL if feedback.details.get("deleted") else questions.CORRECTION
+    question = Question(
+        text=wording(
+            by=by,
+            about=openly(feedback, feedback.locator),
+            value=openly(feedback, feedback.value),
+            id=feedback.id,
+            reason=openly(feedback, feedback.details.get("reason", "-")),
+        ),
+        options=(
+            Option(name="approve", causes=questions.APPROVING()),
+            Option(name="reject", causes=questions.REJECTING()),
+        ),
+        evidence=tuple(map(cite_openly, [feedback, *_official(write, feedback)])),
+        not_by=(by,),
+    )
+    ask(write, "correction", feedback.id, [feedback], question)
+
+
+def waits(record: Record) -> bool:
+    return record.status == "INGESTED" and record.source.type != "AGENT"
+
+
+def stop_asking(write: Write, feedback: Record) -> None:
+    for asked in asked_about(write.transaction, feedback.key, "correction"):
+        if asked.records == [feedback.id]:
+            withdraw_review(write.transaction, asked.review)
+
+
+def validate(write: Write, feedback: Record, *, by: str, reason: str, is_person: bool) -> None:
+    """A denial revokes the records that it denies. Any other correction is filed, and chosen over its rivals."""
+    write.mark("validated", [(feedback.row.line, feedback.version)], by=by, reason=reason)
+    stop_asking(write, feedback)
+    official = _official(write, feedback)
+    if feedback.details.get("deleted"):
+        denied = [(each.row.line, each.version) for each in official if each.row.object == feedback.row.object]
+        write.mark("revoked", denied, by=by, reason=reason)
+    else:
+        [filed] = Filing(write, feedback.id, reinstate=True).file([_as_fact(write, feedback, official)])
+        [*_, fact] = write.lens.statements_of(knowledge_id(write.lens.tenant, filed.line, filed.version))
+        until = write.at + feedback.policy.decision_lasts
+        rivals = {side.id for dispute in conflicts.disputes(write.lens, fact.key) for side in dispute.sides}
+        conflicts.choose(write, [fact], rivals, by=by, until=until, reason=reason)
+        if is_person:
+            write.mark("certified", [(filed.line, filed.version)], by=by, until=until, reason=reason)
+    conflicts.reconsider(write, [feedback.key])
+
+
+def _official(write: Write, feedback: Record) -> list[Record]:
+    latest = write.lens.latest("l.subject = :s AND l.predicate = :p", s=feedback.subject, p=feedback.predicate)
+    return [record for record in latest if not record.is_aside]
+
+
+def _as_fact(write: Write, feedback: Record, official: list[Record]) -> Claim:
+    kind = official[0].type if official else "RELATIONSHIP" if feedback.predicate.isupper() else "FACT"
+    is_id = isinstance(feedback.value, str) and SEMANTIC_ID.fullmatch(feedback.value)
+    # The fact moves to another source, and must not shed the restriction of the one that it came through.
+    readers = feedback.access.get("readers") or feedback.source.readers
+    return Claim(
+        "FACT" if kind == "RELATIONSHIP" and not is_id else kind,
+        *feedback.key,
+        feedback.value,
+        feedback.row.object,
+        write.lens.rules.sources[CORRECTIONS],
+        feedback.period,
+        None,
+        {"provenance": {"sourceReference": feedback.id}},
+        feedback.access | ({"readers": list(readers)} if readers else {}),
+        quote=feedback.row.quote,
+    )

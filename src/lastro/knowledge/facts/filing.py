@@ -1,0 +1,218 @@
+"""Putting claims in their lines: which are news, which confirm, and which were heard before."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from lastro.core.period import Period
+from lastro.knowledge.facts import words
+from lastro.knowledge.facts.claims import Claim
+from lastro.knowledge.facts.ledger import Write
+from lastro.knowledge.facts.rows import MARKED, SEMANTIC_ID, SINGLE, Key, Mark, marks_of
+from lastro.knowledge.index.lookup import among
+
+Outcome = Literal["added", "updated", "deleted", "late", "confirmed", "unchanged", "revoked"]
+"""`late` is kept, and holds only where the source has said nothing newer. `revoked` was revoked, and stays out."""
+
+_UNDATED = Period().start
+_OF_LINE = "FROM fact_statements s WHERE s.tenant = :tenant AND s.line = l.line"
+_LINES = f"""
+    SELECT subject, predicate, source, lane, line, (SELECT MAX(version) {_OF_LINE}), (SELECT MAX(said_at) {_OF_LINE}),
+    {MARKED} FROM fact_lines l WHERE tenant = :tenant AND subject IN :keys
+"""
+
+
+class Filed(NamedTuple):
+    claim: Claim
+    outcome: Outcome
+    line: int
+    version: int
+
+
+class _Said(NamedTuple):
+    said_at: int
+    number: int
+    line: int
+    version: int
+    twin: int
+    object: str | None
+    valid_from: int
+    valid_until: int
+    recorded_at: int
+    upload: str
+    place: int
+
+
+_SAID = f"SELECT {', '.join(_Said._fields)} FROM fact_statements WHERE tenant = :tenant"
+_TWINS = f"""
+    {_SAID} AND number IN (
+        SELECT MAX(number) FROM fact_statements WHERE tenant = :tenant AND twin IN :keys GROUP BY twin
+    )
+"""
+_LATER = f"""
+    SELECT t.number, {", ".join(f"s.{name}" for name in _Said._fields)}
+    FROM fact_statements t CROSS JOIN fact_statements s
+    WHERE t.tenant = :tenant AND t.number IN :keys AND s.tenant = :tenant AND s.line = t.line
+    AND (s.said_at, s.number) > (t.said_at, t.number) AND s.valid_from < t.valid_until AND t.valid_from < s.valid_until
+"""
+
+
+@dataclass(slots=True)
+class _Line:
+    number: int
+    versions: int = 0
+    latest: int = _UNDATED
+    marks: Sequence[Mark] = ()
+    news: list[_Said] = field(default_factory=list)
+
+
+class Filing:
+    """One batch of claims from one upload. Its queries grow with the batch, and not with the history behind it."""
+
+    def __init__(self, write: Write, upload: str, file: str | None = None, *, reinstate: bool = False) -> None:
+        self._write, self._upload, self._file, self._reinstate = write, upload, file, reinstate
+        self._lines: dict[tuple[str, str, str, str], _Line] = {}
+        self._voices: dict[Key, int] = {}
+        self._subjects: set[str] = set()
+        self._twins: dict[int, _Said] = {}
+        self._later: dict[int, list[_Said]] = {}
+        self._words: set[tuple[str, str]] = set()
+        self._new_lines: list[dict[str, Any]] = []
+        self._statements: list[dict[str, Any]] = []
+        self._access: dict[int, dict[str, Any]] = {}
+        self.contested: set[Key] = set()
+        """Where something changed, and several sources speak."""
+
+    def file(self, claims: Sequence[Claim]) -> list[Filed]:
+        write, last_known = self._write, self._write.last_line
+        self._load_lines({claim.subject for claim in claims})
+        lines = list(map(self._line_of, claims))
+        twins = [line.number << 32 | claim.checksum for claim, line in zip(claims, lines, strict=True)]
+        heard = among(write.transaction, _TWINS, sorted({twin for twin in twins if twin >> 32 <= last_known}))
+        self._twins = {said.twin: said for said in map(_Said._make, heard)}
+        self._load_later(twins, claims)
+        filed = list(map(self._file_one, claims, lines, twins))
+        write.insert("fact_lines", self._new_lines)
+        write.insert("fact_statements", self._statements)
+        entries = [{"word": word, "subject": subject} for word, subject in sorted(self._words)]
+        write.insert("fact_words", entries, unless_there=True)
+        restricted: dict[str, list[tuple[int, int]]] = {}
+        for line, access in self._access.items():
+            restricted.setdefault(json.dumps(access), []).append((line, 0))
+        for text, addresses in restricted.items():
+            write.mark("access", addresses, **json.loads(text))
+        return filed
+
+    def _load_lines(self, subjects: set[str]) -> None:
+        rows = among(self._write.transaction, _LINES, sorted(subjects))
+        marks = marks_of(self._write.transaction, (row[4] for row in rows if row[-1]))
+        for subject, predicate, source, lane, number, versions, latest, _ in rows:
+            self._lines[subject, predicate, source, lane] = _Line(number, versions, latest, marks.get(number, ()))
+            self._subjects.add(subject)
+            if lane == SINGLE:
+                self._voices[subject, predicate] = self._voices.get((subject, predicate), 0) + 1
+
+    def _load_later(self, checksums: Sequence[int], claims: Sequence[Claim]) -> None:
+        """For each twin that a claim may confirm, the statements of other versions that replaced some of it."""
+        pairs = zip(map(self._twins.get, checksums), claims, strict=True)
+        wanted = {twin.number for twin, claim in pairs if twin and not _is_repeat(claim, twin)}
+        for number, *said in among(self._write.transaction, _LATER, sorted(wanted)):
+            self._later.setdefault(number, []).append(_Said._make(said))
+
+    def _line_of(self, claim: Claim) -> _Line:
+        subject, predicate, lane = claim.subject, claim.predicate, claim.lane
+        if line := self._lines.get((subject, predicate, claim.source.id, lane)):
+            return line
+        self._write.last_line += 1
+        line = self._lines[subject, predicate, claim.source.id, lane] = _Line(self._write.last_line)
+        self._new_lines.append(
+            {"subject": subject, "predicate": predicate, "source": claim.source.id, "lane": lane, "line": line.number}
+        )
+        if lane == SINGLE:
+            self._voices[subject, predicate] = self._voices.get((subject, predicate), 0) + 1
+        for end in (subject, claim.value) if claim.type == "RELATIONSHIP" else (subject,):
+            if end not in self._subjects:
+                self._subjects.add(end)
+                self._words.update((entry, end) for entry in words.id_entries(end))
+        return line
+
+    def _file_one(self, claim: Claim, line: _Line, checksum: int) -> Filed:
+        restricted = bool(claim.access) and self._restrict(line, claim.access)
+        twin = self._twins.get(checksum)
+        outcome = self._as_before(claim, line, twin) if twin and twin.object == claim.object else None
+        if twin and outcome:
+            if outcome == "confirmed":
+                self._state(claim, line, twin.version, checksum)
+            return Filed(claim, "updated" if restricted else outcome, line.number, twin.version)
+        if claim.observed_at is not None and claim.observed_at < line.latest:
+            outcome = "late"
+        else:
+            outcome = "deleted" if claim.object is None else "updated" if line.versions else "added"
+        line.versions += 1
+        self._state(claim, line, line.versions, checksum)
+        if claim.type != "RELATIONSHIP" and not claim.is_aside:
+            self._index(claim)
+        return Filed(claim, outcome, line.number, line.versions)
+
+    def _as_before(self, claim: Claim, line: _Line, twin: _Said) -> Outcome | None:
+        """What a claim is, given that the line has said the same. None if it is news all the same."""
+        revoked = any(mark.kind == "revoked" and mark.version == twin.version for mark in line.marks)
+        if revoked or self._write.lens.rules.ban_on(claim.source.id, twin.recorded_at):
+            return None if self._reinstate else "revoked"
+        if _is_repeat(claim, twin):
+            return "unchanged"
+        rivals = [
+            said
+            for said in (*self._later.get(twin.number, ()), *line.news)
+            if said > twin and said.valid_from < twin.valid_until and twin.valid_from < said.valid_until
+        ]
+        # An upload that is read again meets its own later entries, which it is about to repeat.
+        is_replay = twin.upload == self._upload and claim.observed_at is None
+        if is_replay and all(said.upload == self._upload and said.place > claim.place for said in rivals):
+            return "unchanged"
+        return None if rivals else "confirmed"
+
+    def _state(self, claim: Claim, line: _Line, version: int, checksum: int) -> None:
+        write, value = self._write, claim.value
+        write.last_statement += 1
+        said_at = line.latest if claim.observed_at is None else claim.observed_at
+        line.latest = max(line.latest, said_at)
+        said = self._twins[checksum] = _Said(
+            said_at, write.last_statement, line.number, version, checksum, claim.object,
+            claim.period.start, claim.period.end, write.at, self._upload, claim.place,
+        )  # fmt: skip
+        line.news.append(said)
+        is_id = type(value) is str and ":" in value and len(value) <= 200 and value.isprintable()
+        self._statements.append(
+            dict(
+                zip(_Said._fields, said, strict=False),
+                type=claim.type,
+                mention=value if is_id and SEMANTIC_ID.fullmatch(value) else None,
+                observed_at=claim.observed_at,
+                revision=write.revision,
+                file=self._file,
+                quote=claim.quote,
+                details=json.dumps(claim.details) if claim.details else None,
+            )
+        )
+        if self._voices.get((claim.subject, claim.predicate), 0) > 1:
+            self.contested.add((claim.subject, claim.predicate))
+
+    def _restrict(self, line: _Line, given: dict[str, Any]) -> bool:
+        """What is not given stays as it was."""
+        marked = (mark.says for mark in reversed(line.marks) if mark.kind == "access")
+        before = self._access.get(line.number) or next(marked, {})
+        if changed := before | given != before:
+            self._access[line.number] = before | given
+        return changed
+
+    def _index(self, claim: Claim) -> None:
+        for name in words.names_in(claim.type, claim.predicate, claim.value):
+            self._words.add((words.name_entry(name), claim.subject))
+        for text in words.texts_in(claim.value):
+            self._words.update((entry, claim.subject) for entry in words.word_entries(text))
+
+
+def _is_repeat(claim: Claim, twin: _Said) -> bool:
+    return claim.observed_at is not None and claim.observed_at <= twin.said_at

@@ -1,0 +1,91 @@
+"""Asking the facts."""
+
+from typing import TypedDict, Unpack
+
+from lastro.core.period import When
+from lastro.knowledge.facts import conflicts, entities, graph, refusals
+from lastro.knowledge.facts.answers import Answer, answer, answers
+from lastro.knowledge.facts.changes import Change, changes_between
+from lastro.knowledge.facts.fields import LONGEST_NAME
+from lastro.knowledge.facts.history import Version, versions
+from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.rows import address_of
+from lastro.knowledge.scope import Names
+from lastro.knowledge.shelf import Desk
+
+
+class AsOf(TypedDict, total=False):
+    at: When | None
+    """Valid time. By default, now. A day is its last instant."""
+    known_at: When | None
+    """Recorded time. By default, all that is recorded. Ages count up to it."""
+    roles: Names | None
+    """By default, the principal's."""
+
+
+class Queries:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def get(self, subject: str, predicate: str, **as_of: Unpack[AsOf]) -> Answer:
+        """What the sources say, and whether they agree."""
+        lens = Lens.open(self._desk, **as_of)
+        latest = lens.latest("l.subject = :s AND l.predicate = :p", s=subject, p=predicate)
+        return answer((subject, predicate), latest, lens.now)
+
+    def about(self, subject: str, prefix: str = "", **as_of: Unpack[AsOf]) -> dict[str, Answer]:
+        """By predicate, for those that start with `prefix`."""
+        lens = Lens.open(self._desk, **as_of)
+        latest = (record for record in lens.latest("l.subject = :s", s=subject) if record.predicate.startswith(prefix))
+        return {each.predicate: each for each in answers(latest, lens.now)}
+
+    def relations(
+        self, subject: str, *predicates: str, direction: graph.Direction = "out", **as_of: Unpack[AsOf]
+    ) -> list[graph.Relation]:
+        """Those that leave a subject, or with `direction="in"` those that point at it."""
+        return graph.relations(Lens.open(self._desk, **as_of), [subject], predicates, direction)
+
+    def walk(
+        self,
+        start: str,
+        *predicates: str,
+        direction: graph.Direction = "both",
+        depth: int = 2,
+        limit: int = 1000,
+        **as_of: Unpack[AsOf],
+    ) -> graph.Walk:
+        """The relations within `depth` steps, which is 10 at most."""
+        return graph.walk(Lens.open(self._desk, **as_of), start, predicates, direction, depth, limit)
+
+    def find(self, name: str, *, kind: str | None = None, **as_of: Unpack[AsOf]) -> list[entities.Entity]:
+        """The entities with this id, code, name or alias, or with these words in a name. Accents do not matter."""
+        return entities.find(Lens.open(self._desk, **as_of), name.strip()[:LONGEST_NAME], kind)
+
+    def subjects(self, kind: str, **as_of: Unpack[AsOf]) -> list[str]:
+        """The semantic ids that start with `kind:`, of which something holds."""
+        return entities.of_kind(Lens.open(self._desk, **as_of), kind.rstrip(":"))
+
+    def history(self, subject: str, predicate: str | None = None, **as_of: Unpack[AsOf]) -> list[Version]:
+        """Every version from every source, in the order recorded."""
+        lens, where = Lens.open(self._desk, **as_of), "l.subject = :s" + (" AND l.predicate = :p" if predicate else "")
+        return versions(lens, [record for record in lens.every(where, s=subject, p=predicate) if record.readable])
+
+    def show(self, id: str, **as_of: Unpack[AsOf]) -> Version:
+        """What a citation's `version` names, even if it was since replaced or revoked."""
+        return self._version(Lens.open(self._desk, **as_of), id)
+
+    def conflicts(self, *, settled: bool = False, **as_of: Unpack[AsOf]) -> list[conflicts.Conflict]:
+        """Those of any period that wait for a decision. `settled` adds those that a person or a policy ended."""
+        return list(conflicts.conflicts(Lens.open(self._desk, **as_of), settled=settled))
+
+    def changes(self, after: int, last: int | None = None, *, roles: Names | None = None) -> list[Change]:
+        """What the revisions after `after`, and up to `last`, did to records."""
+        found = changes_between(Lens.open(self._desk, roles=roles), after, last)
+        return [change for change in found if change.record.readable]
+
+    def _version(self, lens: Lens, id: str) -> Version:
+        line, _ = address_of(lens.tenant, id) or (0, 0)
+        for version in versions(lens, lens.every("l.line = :line", line=line)):
+            if version.record.id == id and version.record.readable:
+                return version
+        raise refusals.UNKNOWN(id=id)

@@ -1,0 +1,244 @@
+"""Adding facts, and what people do to them afterwards."""
+
+import os
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lastro.core.clock import to_micros
+from lastro.core.evidence import Citation
+from lastro.core.period import Period, When
+from lastro.core.text import fold
+from lastro.inbox.reviews import Decision
+from lastro.knowledge import usage
+from lastro.knowledge.facts import asking, conflicts, corrections, fields, refusals, upkeep, uploads
+from lastro.knowledge.facts.claims import read_access
+from lastro.knowledge.facts.fields import Fields
+from lastro.knowledge.facts.history import Version
+from lastro.knowledge.facts.intake import Complete, Intake, Report, Vouching, certify
+from lastro.knowledge.facts.ledger import Cause, Write, writing
+from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.queries import Queries
+from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.rulebook import CORRECTIONS
+from lastro.knowledge.scope import Names
+from lastro.knowledge.shelf import Desk, Progress
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+
+
+class Revoked(NamedTuple):
+    record: Record
+    decisions: list[usage.Use]
+    """The cases and decisions that rested on it, oldest first. They are left as they are."""
+
+
+class Facts(Queries):
+    """One tenant's facts. Wherever `by` is left out, it is the principal."""
+
+    def __init__(self, desk: Desk, cause: Cause | None = None) -> None:
+        super().__init__(desk)
+        self._cause = cause
+
+    def caused_by(self, cause: Cause) -> "Facts":
+        """The same facts, with each write recorded as a reaction to something."""
+        return Facts(self._desk, cause)
+
+    def add(
+        self,
+        records: str | os.PathLike[str] | Iterable[Fields],
+        *,
+        mapping: Fields | Path | str | None = None,
+        source: str | None = None,
+        observed_at: When | None = None,
+        readers: Names | None = None,
+        classification: str | None = None,
+        verified_by: str | None = None,
+        reason: str = "",
+        until: When | None = None,
+        complete: Complete | None = None,
+        reinstate: bool = False,
+        progress: Progress | None = None,
+    ) -> Report:
+        """Take in a file or some records. What is turned away is in the report, and the rest goes in.
+
+        `source` and `observed_at` are for the records that lack them. `verified_by` certifies them all, `until` some
+        time. With `complete`, what the source no longer lists is deleted from now on.
+        """
+        lens = Lens.open(self._desk)
+        with fields.refusing("facts add"):
+            access = read_access({"readers": readers, "classification": classification})
+            observed = (
+                None if observed_at is None else min(fields.instant(observed_at, "observedAt", lens.zone), lens.now)
+            )
+        vouching = None
+        if verified_by is not None:
+            vouching = Vouching(*self._signed(verified_by, reason or "upload"), _end(lens, until))
+        upload = _upload(records, mapping, source)
+        intake = Intake(self._desk, upload, self._cause, source, observed, access, vouching, complete, reinstate)
+        return intake.run(progress)
+
+    def revoke(self, id: str, *, reason: str, by: str | None = None, roles: Names | None = None) -> Revoked:
+        """It answers no more, and what it had replaced does not come back. Revoking it again changes nothing."""
+        by, reason = self._signed(by, reason)
+        record = self.show(id, roles=roles).record
+        with writing(self._desk, self._cause) as write:
+            _revoke(write, _record(write, id), by, reason)
+        uses = [use for use in usage.uses_of(self._desk.own.store, record.source.id) if use.version == id]
+        return Revoked(self.show(id, roles=roles).record, uses)
+
+    def certify(
+        self,
+        *ids: str,
+        upload: str | None = None,
+        by: str,
+        reason: str,
+        until: When | None = None,
+        roles: Names | None = None,
+    ) -> list[str]:
+        """A person vouches for records, or for all those of an upload, until some time. Doing it again renews it."""
+        lens = Lens.open(self._desk, roles=roles)
+        vouching = Vouching(*self._signed(by, reason), _end(lens, until))
+        records = {id: self._version(lens, id).record for id in ids}
+        for record in records.values():
+            if record.is_aside or not record.stands:
+                raise refusals.NOT_CERTIFIABLE(id=record.id)
+        if upload is not None:
+            found = lens.every("s.upload = :upload", upload=upload)
+            if not (fit := {each.id: each for each in found if each.readable and each.stands and not each.is_aside}):
+                raise refusals.UNKNOWN_UPLOAD(upload=upload)
+            records |= fit
+        with writing(self._desk, self._cause) as write:
+            certify(write, [(each.key, each.row.line, each.version) for each in records.values()], vouching)
+        return list(records)
+
+    def due(self, within: timedelta = timedelta(), *, roles: Names | None = None) -> list[Record]:
+        """The active records whose certification has run out, or will `within` some time."""
+        lens = Lens.open(self._desk, roles=roles)
+        return upkeep.due(lens, lens.now + to_micros(within))
+
+    def settle(
+        self, id: str, *, by: str, reason: str, until: When | None = None, roles: Names | None = None
+    ) -> Version:
+        """A person chooses one record over those that dispute it. A source's next statement asks again."""
+        by, reason = self._signed(by, reason)
+        self.show(id, roles=roles)
+        with writing(self._desk, self._cause) as write:
+            record = _record(write, id)
+            found = (dispute.sides for dispute in conflicts.disputes(write.lens, record.key))
+            if not (rivals := {side.id for sides in found if id in [s.id for s in sides] for side in sides}):
+                raise refusals.NO_CONFLICT(id=id)
+            end = _end(write.lens, until) or write.at + record.policy.decision_lasts
+            conflicts.choose(write, [record], rivals, by=by, until=end, reason=reason)
+            conflicts.reconsider(write, [record.key])
+        return self.show(id, roles=roles)
+
+    def correct(
+        self,
+        subject: str,
+        predicate: str,
+        value: Any,
+        *,
+        reason: str,
+        by: str | None = None,
+        deny: bool = False,
+        valid_from: When | None = None,
+    ) -> str:
+        """A user says that the value is this or, with `deny`, that it is not. Gives the id of the feedback."""
+        by, reason = self._signed(by, reason)
+        said = {"subjectId": subject, "predicate": predicate, "object": value, "validFrom": valid_from}
+        signed = {"type": "USER_FEEDBACK", "owner": by, "reason": reason, "deleted": deny}
+        report = self.add([said | signed], source=CORRECTIONS, observed_at=self._desk.clock.now(), reinstate=True)
+        for refusal in report.refused:
+            raise refusal.error
+        return report.ids[0]
+
+    def validate(
+        self,
+        id: str,
+        *,
+        reason: str,
+        by: str | None = None,
+        evidence: Sequence[Citation] = (),
+        roles: Names | None = None,
+    ) -> Version:
+        """Make a user's correction count. It takes another person, or for a predicate that is not critical, trusted
+        `evidence` that quotes the value."""
+        name, reason = self._signed(by, reason)
+        feedback = self.show(id, roles=roles).record
+        if by is None and (feedback.policy.critical or not self._backs(evidence, feedback)):
+            raise refusals.PERSON_NEEDED(id=id)
+        if by is not None and fold(by) == fold(str(feedback.details.get("owner"))):
+            raise refusals.OWN_CORRECTION(id=id, by=name)
+        with writing(self._desk, self._cause) as write:
+            if not corrections.waits(feedback := _record(write, id)):
+                raise refusals.NOT_FEEDBACK(id=id)
+            corrections.validate(write, feedback, by=name, reason=reason, is_person=by is not None)
+        return self.show(id, roles=roles)
+
+    def sweep(self) -> upkeep.Swept:
+        """Record what has expired, and ask again about conflicts and certifications whose time has run out."""
+        with writing(self._desk, self._cause) as write:
+            swept = upkeep.sweep(write)
+        return swept  # noqa: RET504 - a write with no changes leaves its block by an exception
+
+    def on_decision(self, decision: Decision) -> None:
+        """Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""
+        if not (asked := asking.asked_in(self._desk.own.store, decision.review)):
+            return
+        by, reason = decision.by, decision.reason
+        with writing(self._desk, self._cause) as write:
+            records = [record for id in asked.records for record in write.lens.statements_of(id)[-1:]]
+            if asked.kind == "conflict":
+                conflicts.decided(write, asked, records, decision)
+            for feedback in filter(corrections.waits, records):
+                if decision.choice == "approve":
+                    corrections.validate(write, feedback, by=by, reason=reason, is_person=True)
+                else:
+                    _revoke(write, feedback, by, reason)
+
+    def _signed(self, by: str | None, reason: str) -> tuple[str, str]:
+        name = " ".join((self._desk.principal.name if by is None else by).split())
+        if not (name and name.isprintable() and reason.strip()):
+            raise refusals.UNSIGNED()
+        return name, reason.strip()
+
+    def _backs(self, evidence: Sequence[Citation], feedback: Record) -> bool:
+        from lastro.knowledge.trust import Trust
+
+        checks = Trust(self._desk).check(evidence).checks
+        quoting = (check for check in checks if check.passed and str(feedback.value) in check.citation.quote)
+        return not feedback.details.get("deleted") and any(quoting)
+
+
+def _upload(records: Any, mapping: Fields | Path | str | None, source: str | None) -> uploads.Upload:
+    if not isinstance(records, str | os.PathLike):
+        return uploads.from_records([records] if isinstance(records, dict) else records)
+    if mapping is None and Path(records).suffix.lower() not in _SHEETS:
+        return uploads.from_json(Path(records))
+    from lastro.knowledge.facts.sheets import from_sheet
+
+    return from_sheet(Path(records), mapping, source)
+
+
+def _record(write: Write, id: str) -> Record:
+    for record in write.lens.statements_of(id)[-1:]:
+        return record
+    raise refusals.UNKNOWN(id=id)
+
+
+def _revoke(write: Write, record: Record, by: str, reason: str) -> None:
+    if not record.revocation:
+        write.mark("revoked", [(record.row.line, record.version)], by=by, reason=reason)
+        corrections.stop_asking(write, record)
+        conflicts.reconsider(write, [record.key])
+
+
+def _end(lens: Lens, until: When | None) -> int | None:
+    if until is None:
+        return None
+    period = Period.between(None, until, lens.zone)
+    if period.end <= lens.now:
+        raise refusals.ALREADY_OVER(until=until)
+    return min(period.end, lens.now + fields.LONGEST_SPAN)
