@@ -126,7 +126,7 @@ class Postgres(Database):
             with self._pool.connection() as raw:
                 return _Connection(raw).run(sql, parameters)
 
-    def write(self, work: Callable[[Connection], T]) -> T:
+    def write(self, work: Callable[[Connection], T], *, sync: bool = True) -> T:
         # Two cases may store the same payloads, or claim the same keys, in opposite orders.
         for _ in range(_MOST_DEADLOCKS):
             try:
