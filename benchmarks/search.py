@@ -38,6 +38,7 @@ SENTENCES = (
     "A permissão vale por um turno, e só pode ser revalidada se a equipe e as condições forem as mesmas.",
 )
 
+Options = argparse.Namespace
 Report = dict[str, Any]
 
 
@@ -73,12 +74,12 @@ def synthetic_passages(count: int, random: np.random.Generator) -> list[str]:
     return [" ".join(row[:length]) for row, length in zip(words, random.integers(30, 71, count), strict=True)]
 
 
-def scale(folder: Path, _: Path, quick: bool) -> Report:
+def scale(folder: Path, options: Options) -> Report:
     """Each passage is a document, and a fifth of them are restricted to a role that the caller lacks.
 
     LanceDB runs with its full-text index alone, and again with bitmap indexes on the two columns of the filter.
     """
-    size, queries, additions = (10_000, 100, 10) if quick else (200_000, 500, 50)
+    size, queries, additions = (10_000, 100, 10) if options.quick else (200_000, 500, 50)
     random = np.random.default_rng(1)
     rows = [
         {"_id": f"p{n}", "tenant": f"t{n % TENANTS}", "readers": "rh" if n // TENANTS % 5 == 4 else "*", "text": text}
@@ -124,7 +125,7 @@ def scale(folder: Path, _: Path, quick: bool) -> Report:
     return {"passages": size, "query": query, "first_query": first, "add_one": adding, "query_after_adding": after}
 
 
-def reranking(_folder: Path, _data: Path, quick: bool) -> Report | str:
+def reranking(_: Path, options: Options) -> Report | str:
     """Thirty passages a question, as at most a search reranks. In processor time, with one thread a pair."""
     if not (find_spec("torch") and find_spec("transformers")):
         return "not run: the baseline needs `pip install torch==2.13.0 transformers`"
@@ -144,7 +145,7 @@ def reranking(_folder: Path, _data: Path, quick: bool) -> Report | str:
     random = np.random.default_rng(1)
     inputs = [
         (question.text, [" ".join(random.choice(SENTENCES, random.integers(2, 7))) for _ in range(30)])
-        for question in read_questions(HERE / "nr_questions.jsonl")[: 2 if quick else 6]
+        for question in read_questions(HERE / "nr_questions.jsonl")[: 2 if options.quick else 6]
     ]
     difference = np.abs(np.subtract(reranker.score(*inputs[0]), unbatched(*inputs[0]))).mean()
     timing = in_turns({"lastro": reranker.score, "pytorch": unbatched}, inputs[1:], time.process_time)
@@ -180,14 +181,15 @@ def lancedb_ndcg(folder: Path, corpus: Path, questions: Sequence[Question], embe
     return round(statistics.fmean(map(ndcg, questions)), 4)
 
 
-def public_sets(folder: Path, data: Path, quick: bool) -> Report | str:
+def public_sets(folder: Path, options: Options) -> Report | str:
     """nDCG@10 on each BEIR folder, as the questions were typed and without their accents."""
-    if not (sets := sorted(data.glob("retrieval/*/qrels.tsv"))):
-        return f"not run: no retrieval/*/qrels.tsv under {data}"
-    models, report = Models() if quick else Models.from_environment(), {}
+    if not (sets := sorted(options.data.glob("retrieval/*/qrels.tsv"))):
+        return f"not run: no retrieval/*/qrels.tsv under {options.data}"
+    models, report = Models() if options.quick else Models.from_environment(), {}
+    step = options.every or (8 if options.quick else 1)
     for qrels in sets:
         name, corpus = qrels.parent.name, qrels.with_name("corpus.jsonl")
-        typed = read_questions(qrels.with_name("queries.jsonl"), qrels)[:: 8 if quick else 1]
+        typed = read_questions(qrels.with_name("queries.jsonl"), qrels)[step - 1 :: step]
         spellings = {"typed": typed, "no_accents": [replace(each, text=without_accents(each.text)) for each in typed]}
         with Lastro(folder / "sets.db", tenant=name, models=models) as lastro:
             lastro.documents.add(corpus, owner="benchmark")
@@ -205,12 +207,12 @@ def public_sets(folder: Path, data: Path, quick: bool) -> Report | str:
     return report
 
 
-def norms(folder: Path, data: Path, quick: bool) -> Report | str:
+def norms(folder: Path, options: Options) -> Report | str:
     """Technicians' questions on the NRs: those that the defaults were tuned on, and any kept beside the PDFs."""
-    if not (files := sorted(data.glob("nr/*.pdf"))):
-        return f"not run: no nr/*.pdf under {data}"
-    models = Models() if quick else Models.from_environment()
-    sets = {"tuning": HERE / "nr_questions.jsonl", "held_out": data / "nr" / "questions.jsonl"}
+    if not (files := sorted(options.data.glob("nr/*.pdf"))):
+        return f"not run: no nr/*.pdf under {options.data}"
+    models = Models() if options.quick else Models.from_environment()
+    sets = {"tuning": HERE / "nr_questions.jsonl", "held_out": options.data / "nr" / "questions.jsonl"}
     with Lastro(folder / "norms.db", models=models) as lastro:
         lastro.documents.add(*files, owner="benchmark")
         return {
@@ -239,12 +241,13 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, default=HERE.parents[1] / "shared" / "data", help="with nr/ and retrieval/"
     )
+    parser.add_argument("--every", type=int, metavar="N", help="ask only every Nth question of the public sets")
     parser.add_argument("--dir", help="where to keep the stores; a RAM disk would hide the cost of syncing")
     options = parser.parse_args()
     report = {}
     for name in options.only or PARTS:
         with tempfile.TemporaryDirectory(dir=options.dir) as folder:
-            report[name] = PARTS[name](Path(folder), options.data, options.quick)
+            report[name] = PARTS[name](Path(folder), options)
     print(json.dumps(report, indent=None if options.json else 2))
 
 

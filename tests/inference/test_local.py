@@ -132,3 +132,18 @@ def test_without_the_extra_there_are_no_models_and_the_error_says_how_to_install
     assert Models.from_environment() == Models(lack_extra=True)
     with pytest.raises(LastroError, match=r"pip install '\.\[semantic\]'"):
         LocalEmbedder().embed_query("a luva")
+
+
+def test_a_model_that_could_not_be_fetched_is_not_asked_for_at_every_search(cache, monkeypatch):
+    hub = pytest.importorskip("huggingface_hub", reason="needs the semantic extra")
+    asked = []
+
+    def offline(model, **_):
+        asked.append(model)
+        raise ConnectionError
+
+    monkeypatch.setattr(hub, "snapshot_download", offline)
+    for _ in range(2):
+        with pytest.raises(LastroError, match=r"model_not_fetched.*ConnectionError"):
+            LocalEmbedder("owner/asked-once").embed_query("luva")
+    assert asked == ["owner/asked-once"]

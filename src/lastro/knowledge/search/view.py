@@ -62,6 +62,7 @@ class View:
         self.size: int = self._starts[-1]
         self.lengths = np.concatenate([np.empty(0, np.uint32), *(part.lengths for part in self.parts)])
         self._matches: dict[Term, Matches] = {}
+        self._unions: dict[tuple[Term, ...], Matches] = {}
         self._passages: dict[int, Passage] = {}
 
     def zeros(self) -> Scores:
@@ -69,9 +70,10 @@ class View:
 
     def load(self, terms: Collection[Term]) -> None:
         """Read the postings of many terms at once, ahead of `matches`."""
-        missing = set(terms) - self._matches.keys()
+        if not (missing := {term for term in terms if term not in self._matches}):
+            return
         found: dict[Term, list[Matches]] = {term: [] for term in missing}
-        for part, start in zip(self.parts if missing else (), self._starts, strict=False):
+        for part, start in zip(self.parts, self._starts, strict=False):
             for term, postings in read_postings(part.catalogue.store, missing).items():
                 if len(postings):
                     places = part.places.take(postings["row"], mode="clip")
@@ -81,8 +83,11 @@ class View:
 
     def matches(self, *spellings: Term) -> Matches:
         """The rows that hold any of these, which no row holds two of: a word's stem in each language."""
-        self.load(spellings)
-        return _joined([found for term in dict.fromkeys(spellings) if len((found := self._matches[term]).rows)])
+        if (found := self._unions.get(spellings)) is None:
+            self.load(spellings)
+            each = [self._matches[term] for term in dict.fromkeys(spellings)]
+            found = self._unions[spellings] = _joined([matches for matches in each if len(matches.rows)])
+        return found
 
     def passages(self, rows: Iterable[int]) -> list[Passage]:
         """As this caller may read them, with what is sensitive taken out."""
