@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 # No test, fixture or process that they start fetches a model or calls a provider, unless it names one itself.
-os.environ.update(LASTRO_EMBEDDER="none", LASTRO_RERANKER="none")
+os.environ.update(LASTRO_EMBEDDER="none", LASTRO_RERANKER="none", LASTRO_ENTAILER="none")
 
 
 @pytest.fixture(autouse=True)
