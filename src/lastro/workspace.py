@@ -159,6 +159,10 @@ class Lastro:
 
     def _on_decision(self, review: str) -> None:
         decided = self.reviews.get(review)
+        if decided.question.scope:
+            from lastro.knowledge import precedents
+
+            precedents.record(self.knowledge, decided)
         if decided.case:
             controls.record_decision(controls.load(self._store, self._clock, decided.case), decided)
         elif decided.decision:

@@ -139,6 +139,7 @@ class Gate:
         return missing
 
     def check(self, parcel: Parcel) -> Parcel:
+        self.shown.check_chunks(parcel.contents.chunks)
         missing = self.unshown(parcel)
         values = {**self.inputs, parcel.slot.label: parcel.value}
         for criterion in self.role.criteria:

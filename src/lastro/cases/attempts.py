@@ -88,7 +88,8 @@ class Attempt:
         if gate.role.effect:  # whatever it means, it is no proof that nothing was sent
             raise RuntimeError(f"the effect returned {output}")
         if isinstance(output, Ask):
-            return Matter.asked_by(gate, output)
+            matter = Matter.asked_by(gate, output)
+            return matter.by_precedent(gate) or matter
         if isinstance(output, Disagreement):
             return treat(gate, output, self.precedence)
         if isinstance(output, SendBack):

@@ -1,12 +1,13 @@
 """A case as its caller sees it at one moment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from lastro.cases.acceptance import Parcel, wire_of
+from lastro.cases.chunks import Chunks, read_chunks
 from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
@@ -104,6 +105,10 @@ class Case:
     def open(self, file: File) -> Source:
         """The contents of a file in one of the case's values."""
         return PinnedFiles(self._payloads).source(file)
+
+    def read(self, chunks: Chunks[T]) -> Iterator[T]:
+        """The items of a large collection in one of the case's values, a chunk at a time."""
+        return read_chunks(self._payloads, chunks)
 
     def result_json(self) -> Any:
         return as_json(wire_of(self._known[self._goal], self._payloads)) if self._goal else None

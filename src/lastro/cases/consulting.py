@@ -1,9 +1,11 @@
 """One step's use of the knowledge base: within its role's `reads`, remembered, and open to citation."""
 
+import json
 from typing import TYPE_CHECKING
 
 from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
+from lastro.core.clock import from_micros
 from lastro.core.errors import LastroError, Problem
 from lastro.core.period import When, parse_when
 from lastro.knowledge.scope import Names, is_within, names
@@ -11,9 +13,10 @@ from lastro.readers import Source
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.editions import Edition
+    from lastro.knowledge.facts.records import Record
     from lastro.knowledge.search.results import Results
 
-_UNDECLARED = Problem(
+UNDECLARED = Problem(
     "undeclared_read",
     en=("The role {role} may not read {name}.", 'Add "{name}" to its `reads`.'),
     pt=("O papel {role} não pode ler {name}.", 'Acrescente "{name}" ao seu `reads`.'),
@@ -28,22 +31,34 @@ class Consultation:
     def search(
         self, question: str, collections: Names | None, at: When | None, limit: int, max_chars: int | None
     ) -> "Results":
-        within = self._collections(collections, _written(at) or NOW)
+        within = self._collections(collections, written(at) or NOW)
         results = self._library.knowledge.search(
             question, collections=within, at=at, limit=limit, max_chars=max_chars, case=self._library.case
         )
-        self._shown.show(hit.citation for hit in results.hits)
+        self._shown.show((hit.citation for hit in results.hits), written(at))
         return results
 
     def documents(self, collections: Names | None, at: When | None) -> list["Edition"]:
-        within = self._collections(collections, _written(at))
+        within = self._collections(collections, written(at))
         return self._library.knowledge.documents.in_force(collections=within, at=at)
 
     def open(self, edition: "Edition") -> Source:
         self._allowed(edition.card.collection)
         source = self._shown.opened[edition.id, edition.version] = self._library.source(edition)
-        self._shown.kept.add((edition.id, edition.version))
+        now, period = self._library.knowledge.desk.clock.micros(), edition.period
+        nearest = min(max(now, period.start), period.end - 1)  # it was chosen for its own period
+        self._shown.kept[edition.id, edition.version] = None if nearest == now else from_micros(nearest).isoformat()
         return source
+
+    def precedent(self, scope: str) -> "Record | None":
+        """Having found none is not remembered, or the decision that then sets one would outdate its own case."""
+        from lastro.knowledge import precedents
+
+        if found := precedents.find(self._library.knowledge, scope):
+            query = ["get", [found.subject, found.predicate], {"known_at": None}]
+            self._read(Reading("facts", json.dumps(query), NOW))
+            self._shown.show([found.cite()])
+        return found
 
     def _collections(self, wanted: Names | None, at: str | None) -> frozenset[str]:
         allowed = self._allowed(wanted)
@@ -55,7 +70,7 @@ class Consultation:
         declared = names(self._shown.reads)
         for name in names(wanted or ()):
             if not is_within(name, declared):
-                raise _UNDECLARED(role=self._shown.role, name=name)
+                raise UNDECLARED(role=self._shown.role, name=name)
         return declared if wanted is None else names(wanted)
 
     def _read(self, reading: Reading) -> None:
@@ -64,5 +79,5 @@ class Consultation:
             self._shown.readings[reading] = self._library.digest(reading)
 
 
-def _written(at: When | None) -> str | None:
+def written(at: When | None) -> str | None:
     return None if at is None else parse_when(at).isoformat()

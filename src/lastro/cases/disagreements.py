@@ -19,7 +19,7 @@ _PREVAILS = Wording(
 @dataclass(frozen=True)
 class Treatment:
     origin: Origin
-    name: Literal["more_evidence", "precedence", "arbiter", "person"]
+    name: Literal["more_evidence", "precedence", "arbiter", "precedent", "person"]
     record: tuple[Reason, ...]
     """The question, each side, and who prevailed."""
     matter: Matter
@@ -40,10 +40,14 @@ def treat(gate: Gate, disagreement: Disagreement, precedence: Sequence[str]) -> 
         Offer.deliver(side.name, _PREVAILS(name=side.name, claim=side.claim), parcels[side.name]) for side in sides
     ]
     evidence = gate.cited(citation for side in sides for citation in side.evidence)
-    matter = Matter("disagreement", question, [*offers, Offer.give_up()], disagreement.to, evidence)
+    matter = Matter(
+        "disagreement", question, [*offers, Offer.give_up()], disagreement.to, evidence, scope=disagreement.scope
+    )
 
     if origin == "evidence" and disagreement.widen:
         return Treatment(origin, "more_evidence", record, matter, widen=gate.role.need(disagreement.widen))
+    if origin == "rule" and isinstance(followed := matter.by_precedent(gate), Parcel):
+        return Treatment(origin, "precedent", record, matter, followed)
     winner, calls = None, 0
     if gate.step.criticality != "critical":  # there, nobody but a person picks a side
         if origin == "goals":

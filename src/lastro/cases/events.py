@@ -19,7 +19,9 @@ Held = Ref | Items
 Status = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
 Why = Literal["ready", "changed", "returned", "retry", "approved", "decided", "in_doubt", "resumed"]
 """Why the router chose a role."""
-Cause = Literal["role", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade"]
+Cause = Literal[
+    "role", "untrusted", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade"
+]
 """Why a person is asked."""
 
 
@@ -193,6 +195,7 @@ class Delivered(Stepped):
     slot: str
     value: Held
     files: tuple[Ref, ...] = ()
+    """The files and the chunks that the value refers to."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -253,7 +256,7 @@ class Outdated(Stepped):
 class Disagreed(Stepped):
     kind: Literal["disagreed"] = "disagreed"
     origin: Origin
-    treatment: Literal["more_evidence", "precedence", "arbiter", "person"]
+    treatment: Literal["more_evidence", "precedence", "arbiter", "precedent", "person"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

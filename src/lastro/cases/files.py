@@ -46,11 +46,12 @@ class File:
 
 
 class Contents(Found):
-    """A Pydantic context that gathers the citations and files in a value."""
+    """A Pydantic context that gathers the citations, files and chunks in a value."""
 
     def __init__(self, *, folder: Path | None = None, nameless: bool = False) -> None:
         super().__init__()
         self.files: list[File] = []
+        self.chunks: list[str] = []
         self.folder = folder
         """Where paths in JSON start from. Without it, JSON cannot name a path at all."""
         self.nameless = nameless

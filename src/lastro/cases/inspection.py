@@ -11,6 +11,7 @@ from lastro.cases.router import route
 from lastro.cases.state import State
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Reason, Wording
+from lastro.store.payloads import Payloads
 
 _CONTENT_DAMAGED = Problem(
     "case_content_damaged",
@@ -57,7 +58,7 @@ def verify(log: Log) -> Verification:
     for seq, event in enumerate(() if log.state.erased_by else log.events, 1):
         for ref in _refs(log, event):
             if ref not in checked:
-                if log.payloads.find(ref) is None:
+                if Payloads(log.store).find(ref) is None:  # a new one each time, so that none stays in memory
                     raise _CONTENT_DAMAGED(case=log.case, seq=seq)
                 checked.add(ref)
     return Verification(len(log.events), len(checked), log.head, log.state.erased_by)

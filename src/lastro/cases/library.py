@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from lastro.cases.events import Ref, Task
 from lastro.cases.notes import Note
 from lastro.cases.state import State
+from lastro.core.evidence import Citation
 from lastro.core.principal import Principal
 from lastro.knowledge.service import Knowledge
 from lastro.readers import Source
@@ -23,14 +24,22 @@ NOW = "now"
 class Reading(NamedTuple):
     """A question put to the base, in a form that can be put again."""
 
-    kind: Literal["documents"]
+    kind: Literal["documents", "facts"]
     name: str
+    """A collection, or a query of the facts as JSON."""
     at: str | None
     """An instant, a day, `NOW` for whenever it is put, or None for any time."""
 
 
 Readings = Mapping[Reading, str]
 """Each with the digest of its answer."""
+
+
+class Ground(NamedTuple):
+    """Something in the base that work rests on, and the time for which it was read. None is now."""
+
+    citation: Citation
+    at: str | None
 
 
 class Library:
@@ -55,6 +64,10 @@ class Library:
         return self._sources.get(key) or self._sources.setdefault(key, edition.source())
 
     def digest(self, reading: Reading) -> str:
+        if reading.kind == "facts":
+            from lastro.cases import facts
+
+            return facts.digest_of(facts.ask(self.knowledge, reading))
         at = self.knowledge.desk.clock.now() if reading.at == NOW else reading.at
         return self.knowledge.documents.fingerprint(reading.name, at=at)
 
@@ -70,9 +83,14 @@ class Library:
         return [task for task in works if task in found]
 
 
-def stage(payloads: Payloads, readings: Readings) -> Ref:
-    return payloads.stage(json.dumps(list(readings.items())).encode())
+def stage(payloads: Payloads, readings: Readings, rests_on: Iterable[Ground]) -> Ref:
+    grounds = [[citation.to_json(), at] for citation, at in rests_on]
+    return payloads.stage(json.dumps({"readings": list(readings.items()), "grounds": grounds}).encode())
 
 
 def load(payloads: Payloads, ref: Ref) -> Readings:
-    return {Reading(*reading): digest for reading, digest in json.loads(payloads[ref])}
+    return {Reading(*reading): digest for reading, digest in json.loads(payloads[ref])["readings"]}
+
+
+def grounds(payloads: Payloads, ref: Ref) -> list[Ground]:
+    return [Ground(Citation(**citation), at) for citation, at in json.loads(payloads[ref])["grounds"]]

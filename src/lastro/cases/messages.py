@@ -113,6 +113,7 @@ class Mailroom:
             raise InvalidMessage(need, item if need.many else None, need.problems(error)) from None
         into.contents.citations += contents.citations
         into.contents.files += contents.files
+        into.contents.chunks += contents.chunks
         return value
 
     def _decode(self, need: Slot, ref: Ref) -> tuple[Any, Contents]:

@@ -61,6 +61,8 @@ class Ask:
     to: str | None = None
     independent: bool = False
     """The case's requester may not decide."""
+    scope: str | None = None
+    """Names the cases that are alike. The choice becomes their precedent, and they follow it without asking."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Disagreement:
     """Opposite conclusions, recorded and then treated by their origin. What that cannot settle goes to a person.
 
     - `evidence`: the sides saw different things, so the input `widen` goes back to its author for more.
-    - `rule`: the rule reads both ways, so a person decides.
+    - `rule`: the rule reads both ways, so a person decides, or their precedent.
     - `goals`: the flow's `precedence` decides.
     - `error`: the role's arbiter sees both sides and decides.
     """
@@ -91,6 +93,8 @@ class Disagreement:
     _: KW_ONLY
     origin: Origin
     widen: object = None
+    scope: str | None = None
+    """As in `Ask`."""
     to: str | None = None
 
 

@@ -54,17 +54,22 @@ class Rounds:
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
-    """Declares that a role writes, sends or approves something outside."""
+    """Declares that a role writes, sends or approves something outside.
+
+    Where the target comes with the inputs, each setting may be a function of them, as `key` is.
+    """
 
     key: Callable[..., str] | None = None
     """Names the effect, from any of the role's inputs. One key is done once in the tenant, whichever case asks.
     By default the key belongs to this role in this case and its forks."""
-    send_within: float = 5.0
+    send_within: float | Callable[..., float] = 5.0
     """Seconds from the recorded intent in which the role must send, or not send at all."""
-    settle: float = 30.0
+    settle: float | Callable[..., float] = 30.0
     """Seconds that the target may take, after that, to show what it received."""
-    idempotent: bool = False
+    idempotent: bool | Callable[..., bool] = False
     """The target ignores a repeated `step.key`, so an effect in doubt is simply sent again."""
+    gated: bool = True
+    """What it rests on must pass the trust gate. Turn it off only for a notice, which reports and does not act."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from typing import Any
 from lastro.cases import events as e
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.log import Log
-from lastro.cases.outcomes import Ask, Choice
+from lastro.cases.outcomes import Ask, CannotTell, Choice
 from lastro.cases.slots import Slot
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
@@ -29,6 +29,11 @@ _SENDS_BACK = Wording(
     "choice_sends_back",
     en="{slot} goes back to its author with your reason.",
     pt="{slot} volta ao seu autor, com o seu motivo.",
+)
+_FOLLOWED = Wording(
+    "precedent_followed",
+    en="By precedent {id}: on {day:date}, {by} chose {choice}: {reason}",
+    pt="Pelo precedente {id}: em {day:date}, {by} escolheu {choice}: {reason}",
 )
 _RETRIES = Wording("choice_retries", en="The case tries again from here.", pt="O caso tenta de novo a partir daqui.")
 _CANCELS = Wording("choice_cancels", en="The case is cancelled.", pt="O caso é cancelado.")
@@ -80,6 +85,7 @@ class Matter:
     evidence: Sequence[Citation] = ()
     independent: bool = False
     proposal: Any = field(default=None, kw_only=True)
+    scope: str | None = field(default=None, kw_only=True)
 
     @property
     def cited(self) -> tuple[Citation, ...]:
@@ -103,7 +109,29 @@ class Matter:
             offers.append(Offer.send_back(gate.role.need(ask.send_back)))
         proposal = as_json(offers[0].parcel.wire) if ask.approve and offers[0].parcel else None
         evidence = gate.cited(ask.evidence)
-        return cls("role", Reason.of(ask.question), offers, ask.to, evidence, ask.independent, proposal=proposal)
+        return cls(
+            "role",
+            Reason.of(ask.question),
+            offers,
+            ask.to,
+            evidence,
+            ask.independent,
+            proposal=proposal,
+            scope=ask.scope,
+        )
+
+    def by_precedent(self, gate: Gate) -> Parcel | CannotTell | None:
+        """What a person chose before in its scope. A critical case, or an independent approval, is always asked."""
+        if not self.scope or self.independent or gate.step.criticality == "critical":
+            return None
+        found = gate.step.precedent(self.scope)
+        offer = next((each for each in self.offers if found and each.name == found.value), None)
+        if not (found and offer and (offer.parcel or offer.action.does == "give_up")):
+            return None
+        by, why = found.details.get("owner"), found.details.get("reason")
+        reason = _FOLLOWED(id=found.id, by=by, day=found.observed_at, choice=offer.name, reason=why)
+        gate.shown.followed = found.cite(), reason
+        return offer.parcel or CannotTell(reason, to=self.to)
 
 
 def ask(log: Log, matter: Matter, task: e.Task | None, *, owner: str, requesters: tuple[str, ...] = ()) -> None:
@@ -115,6 +143,7 @@ def ask(log: Log, matter: Matter, task: e.Task | None, *, owner: str, requesters
         evidence=matter.cited,
         proposal=matter.proposal,
         answer_schema=next((offer.answer.whole.json_schema() for offer in offers if offer.answer), None),
+        scope=matter.scope,
         not_by=requesters if matter.independent else (),
     )
     actions = {

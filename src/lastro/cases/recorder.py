@@ -2,13 +2,13 @@
 
 import logging
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 from lastro.cases import events as e
-from lastro.cases import ledger, library, questions
+from lastro.cases import grounds, ledger, library, questions
 from lastro.cases.acceptance import Parcel, Refusal, wire_of
 from lastro.cases.assignments import Suspended
 from lastro.cases.attempts import Attempt, Result
@@ -20,7 +20,7 @@ from lastro.cases.notes import Note, OpenPoint, requesters
 from lastro.cases.outcomes import CannotTell, SendBack
 from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
-from lastro.cases.shown import PinnedFiles
+from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.slots import Slot
 from lastro.core.errors import InputError, LastroError, NotSent
 from lastro.core.evidence import Citation
@@ -66,7 +66,6 @@ class Recorder:
         self.flow, self.log, self.pinned, self.task, self.why = flow, log, pinned, task, why
         self.role = flow.roles[task.role]
         self._cost: dict[str, Any] = {}
-        self._kept: set[tuple[str, str]] = set()
 
     @property
     def owner(self) -> str:
@@ -88,14 +87,18 @@ class Recorder:
             "calls": int(not (attempt.doubt or suspended)),
             "micros": self.log.clock.micros() - attempt.started,
         }
+        rests_on = grounds.of_step(shown, _cited(result, shown)) if shown.kept else []
         if shown.readings:
-            self._cost["read"], self._kept = library.stage(self.log.payloads, shown.readings), shown.kept
+            self._cost["read"] = library.stage(self.log.payloads, shown.readings, rests_on)
         if shown.caller and shown.caller.called:
             self._cost["called"] = tuple(shown.caller.called.items())
         if suspended and attempt.delegation:
             self._delegate(attempt.delegation)
         else:
             self._outcome(attempt, result)
+        if rests_on and not isinstance(result, Exception):
+            used = [ground.citation for ground in rests_on]
+            self.log.also(partial(record_use, citations=used, case=self.log.case, at=self.log.clock.micros()))
 
     def _outcome(self, attempt: Attempt, result: Result) -> None:
         match result:
@@ -126,23 +129,24 @@ class Recorder:
         if parcel.citations or step.left_open or shown.opened or shown.kept or by or step.confidence != 1:
             note = Note(
                 open_points=tuple(self._point(reason, to) for reason, to in step.left_open),
+                reasons=shown.followed[1:] if shown.followed else (),
                 by=by,
                 confidence=step.confidence,
-                evidence=tuple(dict.fromkeys((each.source, each.locator) for each in parcel.citations)),
-                shown=(*shown.opened, *sorted(shown.kept - shown.opened.keys())),
+                evidence=tuple(dict.fromkeys((each.source, each.locator) for each in _cited(parcel, shown))),
+                shown=(*shown.opened, *sorted(shown.kept.keys() - shown.opened.keys())),
             ).stage(payloads)
         value, files, write = (
             parcel.stage(payloads),
             self.pinned.pin(parcel.files) if parcel.contents.files else (),
             None,
         )
+        files += tuple(dict.fromkeys(parcel.contents.chunks))
         if intent := self.log.state.doubts.get(self.task):
             outcome = ledger.Outcome(
                 case=self.log.case, slot=parcel.slot.label, value=value, files=files, inputs=self.inputs_ref, note=note
             )
             write = partial(ledger.complete, intent=intent, outcome=outcome)
         self.add(e.Delivered, note, write, slot=parcel.slot.name, value=value, files=files)
-        self._rests_on(parcel.citations)
 
     def decline(self, reason: Reason, to: str | None = None) -> None:
         self.add(e.Declined, Note(open_points=(self._point(reason, to),)))
@@ -196,7 +200,6 @@ class Recorder:
         self.pinned.pin(file for offer in offers if offer.parcel for file in offer.parcel.files)
         asking = requesters(self.log.payloads, self.log.state.requests)
         questions.ask(self.log, replace(matter, offers=offers), self.task, owner=self.owner, requesters=asking)
-        self._rests_on(matter.cited)
 
     def carry_out(self, attempt: Attempt, asked: e.Asked, decided: e.Decided) -> None:
         """Do what a person chose. An answer of theirs passes the same gate as a role's, or they are asked again."""
@@ -238,10 +241,6 @@ class Recorder:
                 parcel.stage(self.log.payloads)
                 files += self.pinned.pin(parcel.files)
         self.add(e.Delegated, tasks=tuple(delegation.new), files=tuple(files))
-
-    def _rests_on(self, citations: Iterable[Citation]) -> None:
-        if self._kept and (used := [each for each in citations if (each.source, each.version) in self._kept]):
-            self.log.also(partial(record_use, citations=used, case=self.log.case, at=self.log.clock.micros()))
 
     def _refuse(self, refusal: Refusal) -> None:
         draft = self.log.payloads.stage(refusal.draft) if isinstance(refusal.draft, bytes) else None
@@ -292,6 +291,18 @@ class Recorder:
 
     def _after(self, seconds: float) -> int:
         return self.log.clock.micros() + int(seconds * 1e6)
+
+
+def _cited(result: Result, shown: Shown) -> list[Citation]:
+    cited = list(shown.followed[:1]) if shown.followed else []
+    match result:
+        case Parcel():
+            cited += result.citations
+        case Matter():
+            cited += result.cited
+        case Treatment():
+            cited += result.matter.cited
+    return cited
 
 
 def _explain(error: Exception) -> Reason:

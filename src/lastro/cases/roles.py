@@ -186,7 +186,7 @@ def role(
         if not effect and any(not isinstance(each, str) and each.effect for each in made.capabilities.values()):
             raise invalid(called, "it calls a capability that has an effect", "Declare it with effect=Effect()")
         declared = {
-            "key": effect and effect.key,
+            **{name: value for name, value in (vars(effect) if effect else {}).items() if callable(value)},
             "question": approval and approval.question,
             "amount": approval and approval.amount,
         }

@@ -135,7 +135,7 @@ class Runner:
         if not (recorder.role.effect or recorder.role.approval):
             return attempt
         try:
-            return attempt if safeguards.clear(recorder, attempt) else None
+            return attempt if safeguards.clear(recorder, attempt, self._library) else None
         except Exception as error:
             if STORE_FAILED.describes(error):
                 raise

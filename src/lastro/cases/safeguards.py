@@ -1,11 +1,13 @@
 """What stands between a role and the outside world: approval, the recorded intent, and the settling of doubt."""
 
+from collections.abc import Callable
 from functools import partial
 
 from lastro.cases import events as e
-from lastro.cases import ledger
+from lastro.cases import grounds, ledger
 from lastro.cases.acceptance import wire_of
 from lastro.cases.attempts import Attempt
+from lastro.cases.library import Library
 from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.policies import Approval, Effect
 from lastro.cases.questions import Matter, Offer, as_json
@@ -55,7 +57,7 @@ _KEY_TAKEN = Wording(
 )
 
 
-def clear(recorder: Recorder, attempt: Attempt) -> bool:
+def clear(recorder: Recorder, attempt: Attempt, base: Library) -> bool:
     """Whether the role may be called now. If not, what happens instead has been recorded."""
     role, state = recorder.role, recorder.log.state
     if role.effect:
@@ -66,6 +68,10 @@ def clear(recorder: Recorder, attempt: Attempt) -> bool:
             return False
         if (claimed := ledger.find(recorder.log.store, key)) or doubt:
             return _follow_up(recorder, attempt, role.effect, *(claimed or (None, None)))
+        cited = attempt.gate.shown.citations
+        if role.effect.gated and (matter := grounds.objection(recorder.log, base, attempt.task, cited, role.retry.to)):
+            recorder.ask(matter)
+            return False
     work = state.work.get(attempt.task)
     if role.approval and not (work and work.approved) and _needs(role.approval, attempt):
         recorder.ask(_approval(recorder, attempt, role.approval))
@@ -110,10 +116,15 @@ def _key(recorder: Recorder, attempt: Attempt) -> str:
     return recorder.log.payloads.ref(f"{recorder.log.state.opened.root}/{attempt.task.job}")
 
 
+def _setting(attempt: Attempt, declared: float | Callable[..., float], name: str) -> float:
+    gate = attempt.gate
+    return float(gate.role.hooks[name](gate.inputs, gate.step) if callable(declared) else declared)
+
+
 def _intend(recorder: Recorder, attempt: Attempt, effect: Effect, key: e.Ref) -> None:
     log = recorder.log
-    send_by = log.clock.micros() + int(effect.send_within * 1e6)
-    settled_at = send_by + int(effect.settle * 1e6)
+    send_by = log.clock.micros() + int(_setting(attempt, effect.send_within, "send_within") * 1e6)
+    settled_at = send_by + int(_setting(attempt, effect.settle, "settle") * 1e6)
     attempt.intent = e.Intent(id=f"{log.case}/{log.state.seq}", key=key, send_by=send_by, settled_at=settled_at)
     attempt.gate.step.send_by = from_micros(send_by)
     claim = partial(ledger.claim, intent=attempt.intent, replacing=log.state.doubts.get(attempt.task))
@@ -124,7 +135,11 @@ def _settle(recorder: Recorder, attempt: Attempt, effect: Effect, doubt: e.Inten
     """Send again where that is harmless, else ask the target, else ask a person."""
     role, state = recorder.role, recorder.log.state
     work = state.work[attempt.task]
-    if effect.idempotent and not state.stopped and 0 < work.sends < role.retry.attempts:
+    if (
+        _setting(attempt, effect.idempotent, "idempotent")
+        and not state.stopped
+        and 0 < work.sends < role.retry.attempts
+    ):
         attempt.repeats = True
         _intend(recorder, attempt, effect, doubt.key)
         return True

@@ -22,6 +22,11 @@ _OUT_OF_REACH = Problem(
     ),
     kind=LastroError,
 )
+_FOREIGN_CHUNKS = Problem(
+    "foreign_chunks",
+    en=("The role {role} was not given these chunks, and did not make them.", "Take their delivery as an input."),
+    pt=("O papel {role} não recebeu estes blocos, nem os criou.", "Receba a entrega que os contém como entrada."),
+)
 _NOT_SHOWN = Wording(
     "citation_not_shown",
     en="The citation of {source}, {locator}, is not of anything that this step was shown.",
@@ -65,11 +70,17 @@ class Shown:
     def __init__(self, role: str, reads: Collection[str], pinned: PinnedFiles) -> None:
         self.role, self.reads = role, reads
         self.files: list[File] = []
+        self.chunks: set[str] = set()
+        """The refs of those in its inputs, in claims that it read, or that it made."""
         self.citations: list[Citation] = []
         self.opened: dict[tuple[str, str], Source] = {}
         self.readings: dict[Reading, str] = {}
-        self.kept: set[tuple[str, str]] = set()
-        """The (source, version) of what came from the knowledge base."""
+        self.kept: dict[tuple[str, str], str | None] = {}
+        """The (source, version) of what came from the knowledge base, and the time for which it was asked."""
+        self.values: list[Citation] = []
+        """The facts that it was given as values."""
+        self.followed: tuple[Citation, Reason] | None = None
+        """The precedent that took the place of a person."""
         self.caller: Caller | None = None
         """Made at the step's first call to a capability."""
         self._pinned = pinned
@@ -85,12 +96,17 @@ class Shown:
         """What is in a value that the step was given."""
         self.citations += contents.citations
         self.files += contents.files
+        self.chunks.update(contents.chunks)
 
-    def show(self, citations: Iterable[Citation]) -> None:
+    def check_chunks(self, refs: Iterable[str]) -> None:
+        if not self.chunks.issuperset(refs):
+            raise _FOREIGN_CHUNKS(role=self.role)
+
+    def show(self, citations: Iterable[Citation], at: str | None = None) -> None:
         """Let the step cite what the knowledge base has answered."""
         for citation in citations:
             self.citations.append(citation)
-            self.kept.add((citation.source, citation.version))
+            self.kept[citation.source, citation.version] = at
 
     def faults(self, citations: Iterable[Citation]) -> list[Reason]:
         """What is wrong with each citation that does not resolve to something shown here, with its quote."""

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from lastro.cases.chunks import Chunks
 from lastro.cases.files import Contents, File
 from lastro.core.wording import Reason, Wording
 
@@ -126,7 +127,7 @@ def _is_immutable(annotation: Any, seen: set[type]) -> bool:
     if origin in (tuple, frozenset, Union, UnionType):
         return all(each is ... or _is_immutable(each, seen) for each in get_args(annotation))
     if origin or not isinstance(annotation, type):
-        return origin is Literal
+        return origin in (Literal, Chunks)
     if annotation in seen or issubclass(annotation, _IMMUTABLE):
         return True
     seen.add(annotation)

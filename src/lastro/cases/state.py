@@ -181,8 +181,9 @@ class State:
         self._charge(event)
         self._progress(event, work)
         if event.calls:
-            work.attempt, work.read, work.suspended = work.attempt + 1, event.read, False
-            self.has_read |= bool(event.read)
+            work.attempt, work.read, work.suspended = work.attempt + 1, None, False
+        if event.read:
+            work.read, self.has_read = event.read, True
 
     def _progress(self, event: e.Stepped, work: Work) -> None:
         task = event.task

@@ -1,6 +1,6 @@
 """What a role can see and do beyond its inputs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
 from lastro.capabilities.declaration import Capability
 from lastro.capabilities.registry import AnyCapability, Caller
 from lastro.cases.assignments import Assignment
+from lastro.cases.chunks import ITEMS_A_CHUNK, Chunks, read_chunks, write_chunks
+from lastro.cases.claims import Claim, Claims
 from lastro.cases.consulting import Consultation
 from lastro.cases.files import File
 from lastro.cases.library import Library
@@ -20,14 +22,19 @@ from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
 from lastro.knowledge.scope import Names
 from lastro.readers import Source
+from lastro.store import Store
+from lastro.store.payloads import Payloads
 
 if TYPE_CHECKING:
+    from lastro.cases.facts import StepFacts
     from lastro.cases.roles import Role
     from lastro.knowledge.documents.editions import Edition
+    from lastro.knowledge.facts.records import Record
     from lastro.knowledge.search.results import Results
 
 P = ParamSpec("P")
 R = TypeVar("R")
+T = TypeVar("T")
 
 Progress = Callable[[str, int, int], None]
 """Takes a role's name, how much of its work is done, and the total, which is 0 while unknown."""
@@ -85,6 +92,17 @@ class Step:
         """The editions in force `at` a time, or without one every edition with its period."""
         return self._base.documents(collections, at)
 
+    @property
+    def facts(self) -> "StepFacts":
+        """The facts that `reads` names: `facts` for all, or `facts/PREFIX` for the predicates that start so."""
+        from lastro.cases.facts import StepFacts
+
+        return StepFacts(self._library(), self._shown)
+
+    def precedent(self, scope: str) -> "Record | None":
+        """What a person decided for this scope, while it holds: the choice is its `value`, and it may be cited."""
+        return self._base.precedent(scope)
+
     @overload
     def call(self, capability: Capability[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
     @overload
@@ -107,6 +125,32 @@ class Step:
             raise TypeError(f"{self._shown.role} hands work to {role.name}, and declares no `delegates`")
         return self._assign(role, values, key)
 
+    def chunk(self, kind: type[T], items: Iterable[T], *, size: int = ITEMS_A_CHUNK) -> Chunks[T]:
+        """Store a large collection as it is produced, `size` items at a time, to deliver in a `Chunks[kind]` field."""
+        chunks = write_chunks(Payloads(self._store), kind, items, size)
+        self._shown.chunks.update(chunks.refs)
+        return chunks
+
+    def read(self, chunks: Chunks[T]) -> Iterator[T]:
+        """Stream chunks that are among the role's inputs, in a claim that it read, or that it made."""
+        self._shown.check_chunks(chunks.refs)
+        return read_chunks(Payloads(self._store), chunks)
+
+    def claim(self, claims: Iterable[Claim]) -> bool:
+        """Give each (value, keys) its keys, in the whole tenant. If another value holds any of them, nothing changes.
+
+        Claiming again for an equal value succeeds, so a step that runs again after a crash finds its keys its own.
+        """
+        return Claims(self._store, self._shown).take(claims)
+
+    def claimed(self, kind: type[T], keys: Iterable[str]) -> dict[str, T]:
+        """The value that holds each of these keys. A free key is left out."""
+        return Claims(self._store, self._shown).find(kind, keys)
+
+    def release(self, value: object, keys: Iterable[str]) -> None:
+        """Free those of the keys that this value holds."""
+        Claims(self._store, self._shown).release(value, keys)
+
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""
         self.left_open.append((Reason.of(reason), to))
@@ -122,6 +166,10 @@ class Step:
         """In an effect that prepares before it sends, call this last: it raises once it is too late to send."""
         if self.send_by and self.now() > self.send_by:
             raise TimeoutError("the deadline for sending has passed")
+
+    @property
+    def _store(self) -> Store:
+        return self._library().knowledge.desk.own.store
 
     @property
     def _base(self) -> Consultation:

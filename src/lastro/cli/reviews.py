@@ -40,6 +40,11 @@ _CHOICES = Wording("cli.choices", en="Choices:", pt="Opções:")
 _FIELDS = Wording(
     "cli.fields", en="Give --answer as JSON of this form: {form}", pt="Informe --answer em JSON, nesta forma: {form}"
 )
+_SCOPE = Wording(
+    "cli.scope",
+    en="For a year, later cases in {scope} will follow this choice, unless you give --only-this-case.",
+    pt="Por um ano, os próximos casos em {scope} seguirão esta escolha, a menos que você informe --only-this-case.",
+)
 _NOT_BY = Wording(
     "cli.not_by",
     en="Requested by {name}, so someone else must decide.",
@@ -103,6 +108,7 @@ def decide(
     reason: Annotated[str, typer.Option(help="Why. It is kept with the case.")],
     by: Annotated[str, typer.Option(metavar="NAME", help="Who decides.")],
     answer: Annotated[str | None, typer.Option(metavar="JSON|@FILE", help="For a choice that takes an answer.")] = None,
+    only_this_case: Annotated[bool, typer.Option("--only-this-case", help="Set no precedent.")] = False,
 ) -> None:
     """Record a decision. A worker or `case resume` then goes on."""
     from lastro.cases.inputs import read_json
@@ -114,7 +120,9 @@ def decide(
             Source.read(Path(answer[1:])) if answer.startswith("@") else Source("--answer", answer.encode())
         )
     load_wording(session, session.lastro.reviews.get(review).case)
-    decided = session.lastro.reviews.decide(review, choice, by=by, reason=reason, answer=value)
+    decided = session.lastro.reviews.decide(
+        review, choice, by=by, reason=reason, answer=value, precedent=not only_this_case
+    )
     if session.json:
         session.print_json(decided.to_json(session.language))
     else:
@@ -141,6 +149,8 @@ def _print_question(session: Session, review: "Review") -> None:
         session.say(f"{option.name}:", option.causes, indent=2)
         if option.takes_answer:
             session.say(_FIELDS(form=json.dumps(question.answer_schema, ensure_ascii=False)), indent=4)
+    if question.scope:
+        session.say(_SCOPE(scope=question.scope))
     if question.not_by:
         session.say(_NOT_BY(name=question.not_by))
 

@@ -41,6 +41,8 @@ class Question(Value):
     """Why the previous answer was not accepted."""
     not_by: tuple[str, ...] = ()
     """Whoever opened the case or changed its inputs, where the decision must be someone else's."""
+    scope: str | None = None
+    """The cases for which the decision becomes a precedent."""
 
 
 class Decision(Value):
@@ -53,6 +55,8 @@ class Decision(Value):
     at: datetime
     answer: str | None = None
     """Their own answer as JSON text, for a choice that takes one."""
+    sets_precedent: bool = True
+    """Where the question has a scope."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,7 @@ class Review:
             "proposal": question.proposal,
             "answer_schema": question.answer_schema,
             "problems": [problem.say(language) for problem in question.problems],
+            "scope": question.scope,
             "not_by": list(question.not_by),
             "decision": decision
             and {**decision.model_dump(mode="json"), "answer": decision.answer and json.loads(decision.answer)},
@@ -127,14 +132,23 @@ class Reviews:
         """Those of one case that wait for a decision."""
         return self._select("case_id = :case AND status = 'open' ORDER BY opened_at, id", case=case)
 
-    def decide(self, review_id: str, choice: str, *, by: str, reason: str, answer: object = None) -> Review:
+    def decide(
+        self, review_id: str, choice: str, *, by: str, reason: str, answer: object = None, precedent: bool = True
+    ) -> Review:
         """Record a decision; a worker or `resume` then goes on. Of two at once, one wins and the other is told who did.
 
-        `answer` is a value of the type asked for, or its fields as a dict.
+        `answer` is a value of the type asked for, or its fields as a dict. Without `precedent`, a question that has a
+        scope is settled for this case alone.
         """
         text = None if answer is None else to_json(answer).decode()
         decision = Decision(
-            review=review_id, choice=choice, by=by.strip(), reason=reason.strip(), at=self._clock.now(), answer=text
+            review=review_id,
+            choice=choice,
+            by=by.strip(),
+            reason=reason.strip(),
+            at=self._clock.now(),
+            answer=text,
+            sets_precedent=precedent,
         )
         review = self.get(review_id)
         self._require_open(review)

@@ -13,7 +13,7 @@ from lastro.knowledge.facts.ledger import Write, writing
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.rows import KNOWLEDGE_ID
 from lastro.knowledge.facts.rulebook import (
-    CORRECTIONS,
+    BUILT_IN,
     POLICY,
     POLICY_FIELDS,
     SOURCE,
@@ -89,7 +89,7 @@ class Sources:
 
     def all(self) -> list[KnowledgeSource]:
         """Those declared, by id."""
-        return [source for id, source in sorted(Lens.open(self._desk).rules.sources.items()) if id != CORRECTIONS]
+        return [source for id, source in sorted(Lens.open(self._desk).rules.sources.items()) if id not in BUILT_IN]
 
     def revoke(self, id: str, *, reason: str, by: str | None = None) -> RevokedSource:
         """Revokes all that it has said, and refuses whatever else it says."""
@@ -97,7 +97,7 @@ class Sources:
         if not (by and reason):
             raise refusals.UNSIGNED()
         with writing(self._desk) as write:
-            if id == CORRECTIONS or not (source := write.lens.rules.sources.get(id)):
+            if id in BUILT_IN or not (source := write.lens.rules.sources.get(id)):
                 raise refusals.UNKNOWN_SOURCE(id=id)
             if not source.revoked:
                 write.declare(SOURCE, id, {**source.declared, "revocation": {"by": by, "reason": reason}})
@@ -137,7 +137,7 @@ def _entries(declarations: Declarations, key: str) -> list[tuple[Reason, Fields]
 def _admitted(entry: Fields, known: dict[str, KnowledgeSource], reinstate: bool) -> KnowledgeSource:
     fields.strangers(entry, SOURCE_FIELDS)
     source = KnowledgeSource.parse(_kept(entry))
-    if source.id == CORRECTIONS:
+    if source.id in BUILT_IN:
         raise Unfit(_RESERVED(id=source.id))
     if before := known.get(source.id):
         if (before.type == "AGENT") != (source.type == "AGENT"):

@@ -15,7 +15,7 @@ from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.rows import ALIAS, ASIDE, SINGLE
-from lastro.knowledge.facts.rulebook import CORRECTIONS, RANKS, KnowledgeSource
+from lastro.knowledge.facts.rulebook import CORRECTIONS, PRECEDENTS, RANKS, KnowledgeSource
 
 KnowledgeType = Literal[
     "DOCUMENTATION", "BUSINESS_RULE", "FACT", "STATE", "EVENT", "ENTITY", "RELATIONSHIP", "INFERENCE",
@@ -47,6 +47,9 @@ _ONLY_FEEDBACK = Wording(
     "facts.only_feedback",
     en="The source {source} takes only USER_FEEDBACK, which becomes a fact when it is validated.",
     pt="A fonte {source} só aceita USER_FEEDBACK, que vira fato quando é validado.",
+)
+_ONLY_DECISIONS = Wording(
+    "facts.only_decisions", en="The source {source} takes only DECISION.", pt="A fonte {source} só aceita DECISION."
 )
 _AN_INFERENCE = Wording(
     "facts.an_inference",
@@ -172,6 +175,8 @@ def _source(id: str, kind: str, lens: Lens) -> KnowledgeSource:
         raise Unfit(_UNKNOWN_SOURCE(source=id))
     if source.revoked:
         raise Unfit(_REVOKED_SOURCE(source=id))
+    if id == PRECEDENTS and kind != "DECISION":
+        raise Unfit(_ONLY_DECISIONS(source=id))
     if id == CORRECTIONS and kind != "USER_FEEDBACK":
         raise Unfit(_ONLY_FEEDBACK(source=id))
     return source

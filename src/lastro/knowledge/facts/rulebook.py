@@ -15,6 +15,9 @@ from lastro.knowledge.shelf import Catalogue, Setting
 SOURCE, POLICY = "source", "policy"
 CORRECTIONS = "corrections"
 """The source that every tenant has, for what users correct. Only a validation puts a fact in it."""
+PRECEDENTS = "precedents"
+"""The one that every tenant has for what people decided in ambiguous cases."""
+BUILT_IN = (CORRECTIONS, PRECEDENTS)
 
 SourceType = Literal["BUSINESS_API", "DATABASE", "DOCUMENT", "EVENT", "EXTERNAL_API", "USER", "AGENT"]
 Rule = Literal["authority", "freshness", "lowest", "highest"]
@@ -121,9 +124,8 @@ class Rulebook:
     def __init__(self, settings: tuple[Setting, ...]) -> None:
         self.size = len(settings)
         self.sources = {
-            CORRECTIONS: KnowledgeSource.parse(
-                {"sourceId": CORRECTIONS, "sourceType": "USER", "authorityLevel": "VERIFIED"}
-            )
+            id: KnowledgeSource.parse({"sourceId": id, "sourceType": "USER", "authorityLevel": "VERIFIED"})
+            for id in BUILT_IN
         }
         self.bans: dict[str, list[Ban]] = {}
         self.policies: dict[str, Fields] = {}

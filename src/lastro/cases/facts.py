@@ -1,0 +1,143 @@
+"""`step.facts`: the facts that a role declared, with each answer remembered and open to citation."""
+
+import json
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from lastro.cases.consulting import UNDECLARED, written
+from lastro.cases.library import NOW, Library, Reading
+from lastro.cases.shown import Shown
+from lastro.core.period import When
+from lastro.knowledge.facts.answers import Answer
+from lastro.knowledge.facts.graph import Direction, Relation, Walk
+from lastro.knowledge.facts.history import Version
+from lastro.knowledge.facts.records import Record
+from lastro.knowledge.service import Knowledge
+
+if TYPE_CHECKING:
+    from lastro.core.evidence import Citation
+    from lastro.knowledge.facts.entities import Entity
+    from lastro.knowledge.trust import Judgement
+
+FACTS = "facts"
+"""In `reads`, all the facts. `facts/training` is those whose predicate starts with "training"."""
+
+
+class AsOf(TypedDict, total=False):
+    at: When | None
+    known_at: When | None
+
+
+class StepFacts:
+    """The queries of `Lastro().facts`, with the requester's access roles."""
+
+    def __init__(self, library: Library, shown: Shown) -> None:
+        self._library, self._shown = library, shown
+        parts = (name.casefold().partition("/") for name in shown.reads)
+        self._prefixes = tuple(sorted(prefix for first, _, prefix in parts if first == FACTS))
+
+    def get(self, subject: str, predicate: str, **as_of: Unpack[AsOf]) -> Answer:
+        self._require(predicate)
+        answer: Answer = self._ask("get", [subject, predicate], {**as_of})
+        return answer
+
+    def about(self, subject: str, prefix: str = "", **as_of: Unpack[AsOf]) -> dict[str, Answer]:
+        self._require(prefix)
+        return dict(self._ask("about", [subject, prefix], {**as_of}))
+
+    def relations(
+        self, subject: str, *predicates: str, direction: Direction = "out", **as_of: Unpack[AsOf]
+    ) -> list[Relation]:
+        self._require(*predicates or [""])
+        return list(self._ask("relations", [subject, *predicates], {"direction": direction, **as_of}))
+
+    def walk(
+        self,
+        start: str,
+        *predicates: str,
+        direction: Direction = "both",
+        depth: int = 2,
+        limit: int = 1000,
+        **as_of: Unpack[AsOf],
+    ) -> Walk:
+        self._require(*predicates or [""])
+        return Walk(
+            *self._ask("walk", [start, *predicates], {"direction": direction, "depth": depth, "limit": limit, **as_of})
+        )
+
+    def history(self, subject: str, predicate: str | None = None, **as_of: Unpack[AsOf]) -> list[Version]:
+        self._require(predicate or "")
+        return list(self._ask("history", [subject, predicate], {**as_of}))
+
+    def find(self, name: str, *, kind: str | None = None, **as_of: Unpack[AsOf]) -> list["Entity"]:
+        self._require("name")
+        return list(self._ask("find", [name], {"kind": kind, **as_of}))
+
+    def subjects(self, kind: str, **as_of: Unpack[AsOf]) -> list[str]:
+        self._require("")
+        return list(self._ask("subjects", [kind], {**as_of}))
+
+    def trust(self, *citations: "Citation", at: When | None = None) -> "Judgement":
+        """What the gate before an effect would say of these now."""
+        return self._library.knowledge.trust.check(citations, at=at)
+
+    def _require(self, *predicates: str) -> None:
+        for predicate in predicates:
+            if not predicate.casefold().startswith(self._prefixes):
+                raise UNDECLARED(role=self._shown.role, name=f"{FACTS}/{predicate}".rstrip("/"))
+
+    def _ask(self, method: str, arguments: list[Any], options: dict[str, Any]) -> Any:
+        at = written(options.pop("at", None))
+        options["known_at"] = written(options.get("known_at"))
+        reading = Reading("facts", json.dumps([method, arguments, options]), at or NOW)
+        result = ask(self._library.knowledge, reading)
+        self._shown.readings.setdefault(reading, digest_of(result))
+        parts = list(_parts(result))
+        self._shown.show((record.cite() for part in parts for record in _records(part)), at)
+        self._shown.values += [citation for part in parts for citation in _evidence(part)]
+        return result
+
+
+def ask(knowledge: Knowledge, reading: Reading, known_at: When | None = None) -> Any:
+    method, arguments, options = json.loads(reading.name)
+    options |= {"at": known_at if reading.at == NOW else reading.at, "known_at": options["known_at"] or known_at}
+    return getattr(knowledge.facts, method)(*arguments, **options)
+
+
+def digest_of(result: Any) -> str:
+    """It changes with what a role could conclude from the result, and not with the mere passing of time."""
+    said = [
+        part.digest if isinstance(part, Answer) else [_state(each) for each in _records(part)] or part
+        for part in _parts(result)
+    ]
+    return blake2b(json.dumps(said).encode(), digest_size=16).hexdigest()
+
+
+def _parts(result: Any) -> Iterator[Any]:
+    match result:
+        case Answer():
+            yield result
+        case dict():
+            yield from result.values()
+        case Walk():
+            yield from (*result.relations, result.truncated)
+        case _:
+            yield from result
+
+
+def _records(part: object) -> tuple[Record, ...]:
+    if isinstance(part, Answer):
+        return (*part.records, *part.aside)
+    return (part.record,) if isinstance(part, Relation | Version) else ()
+
+
+def _evidence(part: object) -> list["Citation"]:
+    """What stands behind a value that the role was given. To be told that nothing is known rests on no record."""
+    if isinstance(part, Answer):
+        return [] if part.status == "unknown" else part.cite()
+    return [part.record.cite()] if isinstance(part, Relation) else []
+
+
+def _state(record: Record) -> list[object]:
+    return [record.id, record.status, record.freshness, record.authority, bool(record.certification)]
