@@ -59,10 +59,13 @@ def test_completeness_does_not_settle_what_is_unclear(run, documents):
     assert item["verdict"] == "inconclusivo"
 
 
-@pytest.mark.parametrize("chart", [{"notes.md": "Paciente estável."}, events()], ids=["no table", "only a header"])
-def test_a_chart_with_no_rows_cannot_be_declared_complete(run, chart):
+def test_a_chart_with_no_table_cannot_be_declared_complete(run):
     with pytest.raises(InputError, match="would refuse the whole bill"):
-        run(chart=chart, chart_complete=True)
+        run(chart={"notes.md": "Paciente estável."}, chart_complete=True)
+
+
+def test_an_empty_table_that_is_declared_complete_is_proof_of_absence(run):
+    assert run(chart=events(), chart_complete=True)["items"][0]["verdict"] == "indevido"
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ class Dossier(Value):
 
     def has(self, part: Part) -> bool:
         """A contract needs prices and a chart needs events; any file will do for a protocol."""
-        return any(each.part == part and (part == "protocol" or each.rows) for each in self.documents)
+        return any(each.part == part and (part == "protocol" or each.rows is not None) for each in self.documents)
 
     def unread(self, part: Part) -> tuple[str, ...]:
         return tuple(each.name for each in self.documents if each.part == part and each.unread)
