@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lastro.knowledge.facts.answers import Answer, Settlement
     from lastro.knowledge.facts.history import Version
     from lastro.knowledge.facts.records import Record
+    from lastro.knowledge.facts.search import FactHit
 
 app = typer.Typer(help="Add facts, and ask what was known, when, and from whom.")
 
@@ -181,6 +182,16 @@ def find(
 
 def print_records(session: Session, document: object, records: Sequence["Record"]) -> None:
     show_list(session, document, _RECORDS, [] if session.json else list(map(_row, records)))
+
+
+def print_fact_hit(session: Session, place: int, hit: "FactHit") -> None:
+    record = hit.record
+    session.say(f"{place}.", record.locator, "=", _shown(record.value), style="bold")
+    session.say(
+        f"{record.source.id} ({record.authority}), {_freshness(record)}, {record.status}, {record.id}", indent=3
+    )
+    if hit.answer.status == "conflict":
+        session.say(_CONFLICT(), style="bold", indent=3)
 
 
 def print_version(session: Session, version: "Version") -> None:

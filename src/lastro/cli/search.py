@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from lastro.cli.docs import AsRole, Collections, Global
+from lastro.cli.fact_queries import print_fact_hit
 from lastro.cli.session import Session
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Wording
@@ -116,13 +117,18 @@ def _questions(path: Path) -> dict[str, str]:
 
 
 def _print(session: Session, results: "Results", explain: bool) -> None:
+    from lastro.knowledge.facts.search import FactHit
+
     if not results.answered:
         session.say(_NO_ANSWER(), _NEAREST() if results.hits else "", style="bold")
     for place, hit in enumerate(results.hits, 1):
-        session.say(f"{place}. {_address(session, hit)}", style="bold")
-        session.say(" > ".join(hit.headings), style="dim", indent=3)
-        for line in hit.citation.quote.splitlines():
-            session.say(line, indent=3)
+        if isinstance(hit, FactHit):
+            print_fact_hit(session, place, hit)
+        else:
+            session.say(f"{place}. {_address(session, hit)}", style="bold")
+            session.say(" > ".join(hit.headings), style="dim", indent=3)
+            for line in hit.citation.quote.splitlines():
+                session.say(line, indent=3)
         if explain:
             session.say(", ".join(f"{name} {part}" for name, part in hit.to_json()["explain"].items()), indent=3)
         session.say()

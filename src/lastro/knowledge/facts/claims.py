@@ -128,7 +128,7 @@ def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reas
         {},
     )
     if kind == "RELATIONSHIP" or claim.predicate == "alias":
-        claim.value = fields.name(given, "object")
+        claim.value = str(value) if type(value) is int else fields.name(given, "object")
         claim.object = canonical(claim.value)
     if value is None and not given.get("deleted"):
         raise Unfit(fields.MISSING(field="object"))

@@ -1,6 +1,6 @@
 """Where sources disagree over the same period, and the one review that asks a person about it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -8,23 +8,17 @@ from zoneinfo import ZoneInfo
 
 from lastro.core.period import Period
 from lastro.inbox.reviews import Decision, Option, Question, withdraw_review
-from lastro.knowledge.facts import questions
-from lastro.knowledge.facts.answers import Settlement, by_key, disagree, settle
+from lastro.knowledge.facts import questions, screening
+from lastro.knowledge.facts.answers import Settlement, disagree, settle
 from lastro.knowledge.facts.asking import Asked, ask, asked_about, cite_openly, openly
 from lastro.knowledge.facts.history import versions
 from lastro.knowledge.facts.ledger import Write
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.rows import Key
-from lastro.knowledge.index.lookup import among
 
 _DAY = 86_400_000_000
 _MOST_SHOWN = 20
-_DIFFERING = """
-    SELECT l.subject, l.predicate FROM fact_lines l CROSS JOIN fact_statements s
-    WHERE l.tenant = :tenant AND l.subject IN :keys AND l.lane = '' AND s.tenant = :tenant AND s.line = l.line
-    GROUP BY l.subject, l.predicate HAVING MIN(s.object) <> MAX(s.object) AND MIN(l.source) <> MAX(l.source)
-"""
 
 
 class Dispute(NamedTuple):
@@ -79,22 +73,20 @@ def conflicts(lens: Lens, *, settled: bool) -> Iterator[Conflict]:
                 yield Conflict(*key, period, shown, settlement, None if settlement else next(waiting, None), lens.zone)
 
 
-def reconsider(write: Write, keys: Collection[Key]) -> int:
-    """Leave one open review for each of these that has an unsettled dispute, and none for the rest. Counts them."""
-    subjects = sorted({subject for subject, _ in keys})
-    differing = set(among(write.transaction, _DIFFERING, subjects)).intersection(keys)
-    where, subjects = "l.subject IN :keys AND l.lane = ''", sorted({subject for subject, _ in differing})
-    statements = by_key(write.lens.every(where, keys=subjects))
-    sql = "SELECT subject, predicate FROM fact_disputes WHERE tenant = :tenant AND subject IN :keys"
-    before, unsettled = set(among(write.transaction, sql, subjects)), 0
-    for key in sorted(differing):
-        found = list(_disputes(write.lens, statements[key]))
+def reconsider(write: Write, keys: Collection[Key], changed: Mapping[Key, Period] | None = None) -> set[Key]:
+    """Leave one open review for each of these with an unsettled dispute, and none for the rest. Gives the former.
+
+    Only a new statement can start a dispute, so `changed` gives the periods of those.
+    """
+    before, unsettled = screening.ever_disputed(write.transaction, keys), set()
+    for key in sorted(before | screening.suspects(write.transaction, changed or {})):
+        found = disputes(write.lens, key)
         if found and key not in before:
             write.insert("fact_disputes", [{"subject": key[0], "predicate": key[1]}])
-        if found or key in before:
-            sides = {each.id: each for dispute in found if not dispute.settlement for each in dispute.sides}
-            _keep_asking(write, key, list(sides.values()))
-            unsettled += bool(sides)
+        sides = {each.id: each for dispute in found if not dispute.settlement for each in dispute.sides}
+        _keep_asking(write, key, list(sides.values()))
+        if sides:
+            unsettled.add(key)
     return unsettled
 
 

@@ -62,7 +62,7 @@ def validate(write: Write, feedback: Record, *, by: str, reason: str, is_person:
         conflicts.choose(write, [fact], rivals, by=by, until=until, reason=reason)
         if is_person:
             write.mark("certified", [(filed.line, filed.version)], by=by, until=until, reason=reason)
-    conflicts.reconsider(write, [feedback.key])
+    conflicts.reconsider(write, [feedback.key], {feedback.key: feedback.period})
 
 
 def _official(write: Write, feedback: Record) -> list[Record]:

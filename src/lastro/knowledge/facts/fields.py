@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from datetime import date, timedelta, tzinfo
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
+from unicodedata import normalize
 
+from lastro.core.clock import to_micros
 from lastro.core.errors import InputError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Reason, Wording
@@ -23,6 +25,7 @@ Fields = Mapping[str, Any]
 LONGEST_NAME = 200
 
 _DAY = 86_400
+_YEAR_9999 = 253_370_764_800_000_000
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "mo": 30 * _DAY, "y": 365 * _DAY}
 _SPAN = re.compile(r"(\d{1,9}) ?(min|mo|[smhdwy]) ?")
 _ISO_SPAN = re.compile(r"p(?:(\d+)y)?(?:(\d+)m)?(?:(\d+)w)?(?:(\d+)d)?(?:t((?:\d+[hms])+))?")
@@ -90,7 +93,7 @@ def wrong(field: str, value: object, kind: str | Reason) -> Unfit:
 def name(given: Fields, field: str) -> str:
     value = given.get(field)
     if type(value) is str and (value := value.strip()) and len(value) <= LONGEST_NAME and value.isprintable():
-        return value
+        return value if value.isascii() else normalize("NFC", value)
     raise Unfit(MISSING(field=field)) if value in (None, "") else wrong(field, value, "name")
 
 
@@ -157,7 +160,7 @@ def instant(value: object, field: str, zone: tzinfo) -> int:
     """A day is its first instant."""
     try:
         if isinstance(value, str | date):
-            return _between(value, None, zone).start
+            return _first_instant(value, zone)
     except (InputError, OverflowError):
         pass
     raise wrong(field, value, "when")
@@ -170,6 +173,8 @@ def validity(first: Any, last: Any, zone: tzinfo) -> Period:
         if first is not None:
             instant(first, "validFrom", zone)
         raise wrong("validUntil", last, "when") from None
+    if period.start >= _YEAR_9999:
+        raise wrong("validFrom", first, "when")
     if period.start >= period.end:
         raise Unfit(_BACKWARDS(first=first, last=last))
     return period
@@ -203,6 +208,15 @@ def entries(given: Any, key: str) -> Iterator[tuple[Reason, Fields]]:
         if not isinstance(entry, Mapping):
             raise REFUSED(place=place, cause=NOT_AN_OBJECT(what=str(entry)[:40]))
         yield place, entry
+
+
+def _first_instant(value: str | date, zone: tzinfo) -> int:
+    # Nearly every record has its own instant with an offset, which no cache would help with.
+    if isinstance(value, str) and len(value) > len("2026-09-15T18:00"):
+        with suppress(ValueError):
+            if (found := datetime.fromisoformat(value)).tzinfo:
+                return to_micros(found)
+    return _between(value, None, zone).start
 
 
 _between = lru_cache(maxsize=4096)(Period.between)

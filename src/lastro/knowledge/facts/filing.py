@@ -81,8 +81,8 @@ class Filing:
         self._new_lines: list[dict[str, Any]] = []
         self._statements: list[dict[str, Any]] = []
         self._access: dict[int, dict[str, Any]] = {}
-        self.contested: set[Key] = set()
-        """Where something changed, and several sources speak."""
+        self.contested: dict[Key, Period] = {}
+        """Where several sources speak, with a period that holds all that changed there."""
 
     def file(self, claims: Sequence[Claim]) -> list[Filed]:
         write, last_known = self._write, self._write.last_line
@@ -157,11 +157,13 @@ class Filing:
 
     def _as_before(self, claim: Claim, line: _Line, twin: _Said) -> Outcome | None:
         """What a claim is, given that the line has said the same. None if it is news all the same."""
-        revoked = any(mark.kind == "revoked" and mark.version == twin.version for mark in line.marks)
-        if revoked or self._write.lens.rules.ban_on(claim.source.id, twin.recorded_at):
+        marked = {mark.kind for mark in line.marks if mark.version == twin.version}
+        if "revoked" in marked or self._write.lens.rules.ban_on(claim.source.id, twin.recorded_at):
             return None if self._reinstate else "revoked"
         if _is_repeat(claim, twin):
             return "unchanged"
+        if "validated" in marked and twin.upload != self._upload:  # the same correction, made anew
+            return None
         rivals = [
             said
             for said in (*self._later.get(twin.number, ()), *line.news)
@@ -196,8 +198,9 @@ class Filing:
                 details=json.dumps(claim.details) if claim.details else None,
             )
         )
-        if self._voices.get((claim.subject, claim.predicate), 0) > 1:
-            self.contested.add((claim.subject, claim.predicate))
+        if self._voices.get(key := (claim.subject, claim.predicate), 0) > 1:
+            so_far = self.contested.get(key, claim.period)
+            self.contested[key] = Period(min(so_far.start, claim.period.start), max(so_far.end, claim.period.end))
 
     def _restrict(self, line: _Line, given: dict[str, Any]) -> bool:
         """What is not given stays as it was."""

@@ -53,7 +53,7 @@ def _versions(lens: Lens, line: Sequence[Record]) -> Iterator[Version]:
     free = [Period()]
     for statement in reversed(line):
         stated.setdefault(statement.version, []).insert(0, statement)
-        periods.setdefault(statement.version, []).extend(_take(free, statement.period))
+        periods.setdefault(statement.version, []).extend(take(free, statement.period))
     for earlier, later in zip(line, [*line[1:], line[-1]], strict=True):
         replaced_at[earlier.version] = max(earlier.row.recorded_at, later.row.recorded_at)
     for version, statements in stated.items():
@@ -70,7 +70,7 @@ def _versions(lens: Lens, line: Sequence[Record]) -> Iterator[Version]:
         yield Version(record, tuple(statements), held, from_micros(kept) if kept else None, lens.zone)
 
 
-def _take(free: list[Period], wanted: Period) -> list[Period]:
+def take(free: list[Period], wanted: Period) -> list[Period]:
     """Cut a period out of the free ones, which are in order, and give the parts that were still free."""
     first = last = bisect_right(free, wanted.start, key=lambda period: period.end)
     while last < len(free) and free[last].start < wanted.end:

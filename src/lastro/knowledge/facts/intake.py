@@ -118,6 +118,7 @@ class Intake:
         self._notes: dict[str, Reason] = {}
         self._listed: dict[tuple[str, str], set[str]] = {}
         self._lines: set[int] = set()
+        self._disputed: set[Key] = set()
         for batch in batches(self.upload.entries):
             with writing(self.desk, self.cause) as write:
                 self._take(write, batch)
@@ -130,6 +131,10 @@ class Intake:
             report.notes.append(_INCOMPLETE())
         elif self.complete:
             self._delete_the_rest()
+        if self.upload.file and not report.refused:
+            with writing(self.desk, self.cause) as write:
+                write.all_clear("VALIDATION_FAILURE", self._topic(write))
+        report.conflicts = len(self._disputed)
         report.records.sort()
         report.refused.sort(key=lambda refusal: refusal.place)
         return report
@@ -149,7 +154,11 @@ class Intake:
         for part in filter(None, (naming, others)):  # names first, so that the rest can be resolved by them
             self._file(write, self._resolved(write.lens, part))
         if self._report.outcomes["refused"] > refused_before:
-            write.alert("VALIDATION_FAILURE", self.upload.id, _REFUSALS(upload=self.upload.id))
+            write.alert("VALIDATION_FAILURE", self._topic(write), _REFUSALS(upload=self.upload.id))
+
+    def _topic(self, write: Write) -> str:
+        """The same for a file that comes back corrected. It is hashed, since a file may be named after a person."""
+        return write.payloads.ref(self.upload.file or self.upload.id)
 
     def _claim(self, entry: Entry, lens: Lens) -> Claim:
         if isinstance(entry.given, Unfit):
@@ -199,7 +208,8 @@ class Intake:
         if self.vouching:
             fit = (each for each in filed if each.outcome != "revoked" and not each.claim.is_aside)
             certify(write, [((c.subject, c.predicate), line, version) for c, _, line, version in fit], self.vouching)
-        report.conflicts += conflicts.reconsider(write, filing.contested)
+        self._disputed.difference_update(filing.contested)
+        self._disputed |= conflicts.reconsider(write, filing.contested, filing.contested)
 
     def _refuse(self, entry: Entry, unfit: Unfit) -> None:
         self._report.outcomes["refused"] += 1

@@ -13,7 +13,7 @@ from lastro.knowledge.facts.rows import COLUMNS, MARKED, Row, Rows, address_of, 
 from lastro.knowledge.facts.rulebook import Rulebook
 from lastro.knowledge.index.lookup import among
 from lastro.knowledge.scope import Names
-from lastro.knowledge.shelf import Desk
+from lastro.knowledge.shelf import Catalogue, Desk
 
 # CROSS JOIN keeps SQLite from starting at the statements.
 _SELECT = f"""
@@ -52,20 +52,19 @@ class Lens:
     def open(
         cls, desk: Desk, *, at: When | None = None, known_at: When | None = None, roles: Names | None = None
     ) -> "Lens":
-        catalogue, now = desk.own.current(), desk.clock.micros()
-        zone, head = catalogue.zone, catalogue.revision.recorded_at
-        known = max(now, head) if known_at is None else last_instant(known_at, zone)
-        return cls(
-            catalogue.store,
-            catalogue.store.tenant,
-            zone,
-            Rulebook.of(catalogue, known),
-            Rulebook.of(catalogue, head),
-            now if at is None else last_instant(at, zone),
-            min(known, head),
-            min(known, now),
-            desk.roles(roles),
-        )
+        catalogue = desk.own.current()
+        valid, known = (None if each is None else last_instant(each, catalogue.zone) for each in (at, known_at))
+        return cls.over(catalogue, desk.clock.micros(), valid, known, desk.roles(roles))
+
+    @classmethod
+    def over(
+        cls, catalogue: Catalogue, now: int, at: int | None, known_at: int | None, roles: frozenset[str]
+    ) -> "Lens":
+        store, head = catalogue.store, catalogue.revision.recorded_at
+        known = max(now, head) if known_at is None else known_at
+        rules = Rulebook.of(catalogue, known), Rulebook.of(catalogue, head)
+        times = now if at is None else at, min(known, head), min(known, now)
+        return cls(store, store.tenant, catalogue.zone, *rules, *times, roles)
 
     @property
     def known_time(self) -> datetime:

@@ -25,6 +25,7 @@ _READ_AS: dict[str, Literal["text", "code", "number", "date"]] = {
 _SLOT = re.compile(r"\{([^{}]+?)(?::([a-z]+))?\}")
 _CLOCK = re.compile(r"(?i)(?<=[\sT])(\d{1,2})[:h](\d\d)(?::(\d\d(?:\.\d+)?))?\s*([ap]m)?\s*(z|[+-]\d\d:?\d\d)?$")
 _LOOKS_LIKE_A_DAY = re.compile(r"\d{1,2}/\d{1,2}/(\d\d){1,2}")
+_PLAINLY_A_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})([.,][0-9]{1,2})?")
 _TIMES = ("validFrom", "validUntil", "observedAt", "retrievedAt")
 _PLAIN_COLUMNS = ("subjectId", "predicate", "object", "type", "sourceId", *_TIMES[:3])
 
@@ -105,7 +106,7 @@ class _Sheet:
                     self._blanks.append(number)
                 else:
                     quote = " | ".join(filter(None, (show(row[position]) for position in positions)))
-                    yield Entry(number, record, quote.replace("\0", ""), sheet)
+                    yield Entry(number, record, quote.replace("\0", "") or str(record["object"]), sheet)
 
     def notes(self) -> Iterator[Reason]:
         place, skipped = self._body.header.sheet.within(self._file), self._body.skipped
@@ -143,8 +144,8 @@ class _Sheet:
             return f"{value:.{max(2, -int(value.normalize().as_tuple().exponent))}f}"
         if isinstance(value, Decimal):
             return int(value) if value == value.to_integral() else float(value)
-        if slot.kind == "any" and isinstance(cell, float):
-            return cell
+        if slot.kind == "any" and isinstance(value, str) and _PLAINLY_A_NUMBER.fullmatch(value):
+            return float(value.replace(",", "."))
         return value.isoformat() if isinstance(value, date) else value
 
 
@@ -176,7 +177,7 @@ def _slots(template: Any, field: str = "") -> list[_Slot]:
         return [slot for each in template for slot in _slots(each, field)]
     if not isinstance(template, str):
         return []
-    is_value = _SLOT.fullmatch(template) and field != "subjectId"
+    is_value = _SLOT.fullmatch(template) and field not in ("subjectId", "predicate", "type", "sourceId")
     default = "instant" if field in _TIMES else "any" if is_value else "code"
     return [_Slot(column, kind or default) for column, kind in _SLOT.findall(template)]
 

@@ -52,7 +52,7 @@ def sweep(write: Write) -> Swept:
         write.alert("KNOWLEDGE_STALE", _RECERTIFICATION, _LAPSED())
     else:
         write.all_clear("KNOWLEDGE_STALE", _RECERTIFICATION)
-    return Swept(len(expired), conflicts.reconsider(write, conflicts.disputed_keys(lens)), len(lapsed))
+    return Swept(len(expired), len(conflicts.reconsider(write, conflicts.disputed_keys(lens))), len(lapsed))
 
 
 def due(lens: Lens, until: int) -> list[Record]:

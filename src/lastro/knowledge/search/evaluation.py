@@ -8,6 +8,7 @@ from statistics import fmean, median
 from typing import Any
 
 from lastro.core.wording import Language, Reason, Wording
+from lastro.knowledge.facts.search import FactHit
 from lastro.knowledge.index.terms import tokens
 from lastro.knowledge.scope import Names, may_read
 from lastro.knowledge.search.pipeline import search
@@ -128,7 +129,7 @@ def _called(name: str, ids: Collection[str]) -> set[str]:
     return {id for id in ids if start and tokens(id)[: len(start)] == start}
 
 
-def _gains(answers: Sequence[Answer], hits: Sequence[Hit], documents: dict[str, set[str]]) -> list[int]:
+def _gains(answers: Sequence[Answer], hits: Sequence[Hit | FactHit], documents: dict[str, set[str]]) -> list[int]:
     """Each hit's grade. An answer counts once, however many hits hold it."""
     gains, left = [], sorted(answers, key=lambda answer: -answer.grade)
     for hit in hits:
@@ -138,7 +139,7 @@ def _gains(answers: Sequence[Answer], hits: Sequence[Hit], documents: dict[str, 
     return gains
 
 
-def _is_right(answer: Answer, hit: Hit, documents: dict[str, set[str]]) -> bool:
+def _is_right(answer: Answer, hit: Hit | FactHit, documents: dict[str, set[str]]) -> bool:
     citation = hit.citation
     return (
         (not answer.document or citation.source in documents[answer.document])

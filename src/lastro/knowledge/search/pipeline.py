@@ -8,6 +8,7 @@ from lastro.core.period import When
 from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.scope import Names
 from lastro.knowledge.search.acronyms import with_acronyms
+from lastro.knowledge.search.joining import with_facts
 from lastro.knowledge.search.query import Query
 from lastro.knowledge.search.ranking import Ranking
 from lastro.knowledge.search.record import record_query
@@ -59,6 +60,8 @@ def search(
     hits = _select(desk, view, ranking, limit, max_chars)
     expansions = tuple(each.text for each in query.expansions)
     results = Results(bool(hits) and ranking.signs.answered, hits, ranking.mode, expansions, tuple(ranking.notes))
+    if case is None:  # a role reads facts through its step, which remembers what it was told
+        results = with_facts(results, own, scope, text, desk.clock.micros(), max(limit, 0), max_chars)
     record_query(desk, catalogues, scope, text, results, case)
     return results
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from lastro.core.evidence import Citation
 from lastro.core.wording import Language, Reason
 from lastro.knowledge.documents.editions import Edition, Freshness
+from lastro.knowledge.facts.search import FactHit
 
 Mode = Literal["lexical", "hybrid", "rerank"]
 """Words alone; with vectors; and with the best of those read by a reranker."""
@@ -52,7 +53,7 @@ class Hit:
 class Results:
     answered: bool
     """False when nothing found is good enough to rely on. The nearest hits are listed all the same."""
-    hits: tuple[Hit, ...]
+    hits: tuple[Hit | FactHit, ...]
     mode: Mode
     """The last stage that ran. `notes` say why, if a model that was wanted did not."""
     expansions: tuple[str, ...] = ()
