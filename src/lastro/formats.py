@@ -1,7 +1,8 @@
 """Small tools for a flow's own arithmetic, matching and reports."""
 
+from lastro.core import exact_json
 from lastro.core.text import fold
 from lastro.core.values import CENT, to_cents
 from lastro.core.wording import Language, format_value
 
-__all__ = ["CENT", "Language", "fold", "format_value", "to_cents"]
+__all__ = ["CENT", "Language", "exact_json", "fold", "format_value", "to_cents"]

@@ -2,11 +2,10 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
 from types import GenericAlias
-from typing import Any, Generic, TypeVar, get_args, get_type_hints
+from typing import Any, Final, Generic, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel, GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import core_schema
@@ -33,13 +32,24 @@ UNGATED = Problem(
 )
 
 
-@dataclass(frozen=True, slots=True)
 class Chunks(Generic[T]):
     """Made by `step.chunk`, and streamed by `step.read` or `case.read`. `Chunks()` is empty, and `+` joins two."""
 
-    refs: tuple[str, ...] = ()
-    count: int = 0
-    kind: Any = field(default=None, compare=False, repr=False)
+    __slots__ = ("count", "kind", "refs")  # Pydantic would not ask a generic dataclass for its schema
+
+    def __init__(self, refs: tuple[str, ...] = (), count: int = 0, kind: Any = None) -> None:
+        self.refs: Final = refs
+        self.count: Final = count
+        self.kind: Final = kind
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chunks) and self.refs == other.refs
+
+    def __hash__(self) -> int:
+        return hash(self.refs)
+
+    def __repr__(self) -> str:
+        return f"<{self.count} items in {len(self.refs)} chunks>"
 
     def __len__(self) -> int:
         return self.count

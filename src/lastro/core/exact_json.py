@@ -9,6 +9,10 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 
+class Verbatim(str):
+    """Text that is JSON already, which `dumps` writes as it is."""
+
+
 def loads(text: str | bytes) -> Any:
     """Raises `ValueError` for whatever is not JSON, NaN and nesting without end included."""
     try:
@@ -17,9 +21,16 @@ def loads(text: str | bytes) -> Any:
         raise ValueError("it is nested too deeply, or holds a number that is too large") from error
 
 
+def plain_number(text: str) -> float | str:
+    """For values of any type: a float where that loses no digit, and otherwise the digits themselves."""
+    return float(text) if Decimal(repr(float(text))) == Decimal(text) else text
+
+
 def dumps(value: object) -> str:
     """A `Decimal` is written as a number, digit for digit."""
     match value:
+        case Verbatim():
+            return value
         case None | str() | int() | float():
             return json.dumps(value, allow_nan=False)
         case Decimal():

@@ -1,5 +1,6 @@
 """Content, stored once for each tenant under a salted hash."""
 
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b, sha256
 
 from lastro.core.errors import LastroError, Problem
@@ -17,6 +18,7 @@ _MISSING = Problem(
     ),
     kind=LastroError,
 )
+_INSERT = "INSERT INTO payloads VALUES (:tenant, :ref, :content) ON CONFLICT DO NOTHING"
 
 
 class Payloads:
@@ -36,6 +38,24 @@ class Payloads:
         """The same name, from the content's plain SHA-256."""
         return blake2b(digest, key=self._salt, digest_size=16).hexdigest()
 
+    def hashes(self, keys: Iterable[str]) -> Iterator[bytes]:
+        """A salted hash of each of very many short keys."""
+        salted = blake2b(key=self._salt, digest_size=16)
+        for key in keys:
+            one = salted.copy()
+            one.update(key.encode())
+            yield one.digest()
+
+    def put(self, content: bytes) -> str:
+        """Store it now, without remembering it. The commit of whatever refers to it syncs it to disk."""
+        ref = self.ref(content)
+        self._store.write(lambda transaction: transaction.query(_INSERT, ref=ref, content=content), sync=False)
+        return ref
+
+    def once(self, ref: str) -> bytes:
+        """Read it without remembering it."""
+        return Payloads(self._store)[ref]
+
     def stage(self, content: bytes) -> str:
         ref = self.ref(content)
         if ref not in self._known:
@@ -46,11 +66,7 @@ class Payloads:
     def save(self, transaction: Transaction) -> None:
         """Write what is staged. It stays staged, since the transaction may yet be undone, until `saved` is called."""
         for ref in self._staged:
-            transaction.query(
-                "INSERT INTO payloads VALUES (:tenant, :ref, :content) ON CONFLICT DO NOTHING",
-                ref=ref,
-                content=self._known[ref],
-            )
+            transaction.query(_INSERT, ref=ref, content=self._known[ref])
 
     def saved(self) -> None:
         self._staged = []
