@@ -15,6 +15,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from lastro import Lastro
 from lastro.core.clock import from_micros
 from lastro.knowledge.facts.uploads import BATCH
@@ -52,13 +54,18 @@ def write_file(path, facts, depth):
                 print(json.dumps(record), file=file)
 
 
+def clocks():
+    """Elapsed time, and this process's processor time."""
+    return np.array([time.perf_counter(), time.process_time()])
+
+
 def load(db, path):
     """Runs in a process of its own, so that the peak memory is the load's."""
     with Lastro(db) as lastro:
         lastro.sources.add(SOURCES)
-        start = time.perf_counter()
+        start = clocks()
         report = lastro.facts.add(path)
-        seconds = time.perf_counter() - start
+        seconds = clocks() - start
     assert (report.refused, report.conflicts) == ([], 0)
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -73,16 +80,16 @@ def bare_inserts(db, count):
         import apsw
 
         connection, mark = apsw.Connection(db), "?"
-    cursor, seconds = connection.cursor(), 0.0
+    cursor, seconds = connection.cursor(), np.zeros(2)
     cursor.execute("CREATE TABLE bare AS SELECT * FROM fact_statements WHERE 1 = 0")
     for first in range(0, count, BATCH):
         sql = f"SELECT * FROM fact_statements WHERE number > {first} AND number <= {first + BATCH}"
         rows = cursor.execute(sql).fetchall()
-        start = time.perf_counter()
+        start = clocks()
         cursor.execute("BEGIN")
         cursor.executemany(f"INSERT INTO bare VALUES ({', '.join([mark] * len(rows[0]))})", rows)
         cursor.execute("COMMIT")
-        seconds += time.perf_counter() - start
+        seconds += clocks() - start
     cursor.execute("DROP TABLE bare")
     connection.close()
     return seconds
@@ -116,11 +123,13 @@ def measure(new_db, folder, many, lookups):
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 seconds, memory = process.submit(load, db, path).result()
             path.unlink()
+            elapsed, processor = (seconds / bare_inserts(db, facts * depth)).round(1).tolist()
             results[name] = {
                 "facts": facts,
                 "versions": facts * depth,
-                "rows_a_second": round(facts * depth / seconds),
-                "load_ratio": round(seconds / bare_inserts(db, facts * depth), 1),
+                "rows_a_second": round(facts * depth / seconds[0]),
+                "load_ratio": elapsed,
+                "load_processor_ratio": processor,
                 "peak_mb": round(memory),
             }
             askers[name] = asker(stack.enter_context(Lastro(db)), facts, depth)

@@ -95,11 +95,10 @@ class Claim:
             return str(self.value)
         return ALIAS + fold(self.value) if self.predicate == "alias" else SINGLE
 
-    @property
-    def checksum(self) -> int:
+    def checksum(self, line: int) -> int:
         """Of what it says. When, and in which file, does not count."""
         said = {name: value for name, value in self.details.items() if name not in ("provenance", "sheet")}
-        return crc32(f"{self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
+        return crc32(f"{line} {self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
 
 
 def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reason]) -> Claim:

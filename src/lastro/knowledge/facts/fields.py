@@ -92,7 +92,7 @@ def wrong(field: str, value: object, kind: str | Reason) -> Unfit:
 
 def name(given: Fields, field: str) -> str:
     value = given.get(field)
-    if type(value) is str and (value := value.strip()) and len(value) <= LONGEST_NAME and value.isprintable():
+    if type(value) is str and (value := " ".join(value.split())) and len(value) <= LONGEST_NAME and value.isprintable():
         return value if value.isascii() else normalize("NFC", value)
     raise Unfit(MISSING(field=field)) if value in (None, "") else wrong(field, value, "name")
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from lastro.core.period import Period
@@ -15,6 +16,7 @@ from lastro.knowledge.index.lookup import among
 Outcome = Literal["added", "updated", "deleted", "late", "confirmed", "unchanged", "revoked"]
 """`late` is kept, and holds only where the source has said nothing newer. `revoked` was revoked, and stays out."""
 
+_DAY = 86_400_000_000
 _UNDATED = Period().start
 _OF_LINE = "FROM fact_statements s WHERE s.tenant = :tenant AND s.line = l.line"
 _LINES = f"""
@@ -88,12 +90,14 @@ class Filing:
         write, last_known = self._write, self._write.last_line
         self._load_lines({claim.subject for claim in claims})
         lines = list(map(self._line_of, claims))
-        twins = [line.number << 32 | claim.checksum for claim, line in zip(claims, lines, strict=True)]
-        heard = among(write.transaction, _TWINS, sorted({twin for twin in twins if twin >> 32 <= last_known}))
+        twins = list(map(_twin_of, claims, lines))
+        possible = {twin for twin, line in zip(twins, lines, strict=True) if line.number <= last_known}
+        heard = among(write.transaction, _TWINS, sorted(possible))
         self._twins = {said.twin: said for said in map(_Said._make, heard)}
         self._load_later(twins, claims)
         filed = list(map(self._file_one, claims, lines, twins))
         write.insert("fact_lines", self._new_lines)
+        self._statements.sort(key=itemgetter("line"))  # so that each page of an index is written once
         write.insert("fact_statements", self._statements)
         entries = [{"word": word, "subject": subject} for word, subject in sorted(self._words)]
         write.insert("fact_words", entries, unless_there=True)
@@ -140,7 +144,7 @@ class Filing:
     def _file_one(self, claim: Claim, line: _Line, checksum: int) -> Filed:
         restricted = bool(claim.access) and self._restrict(line, claim.access)
         twin = self._twins.get(checksum)
-        outcome = self._as_before(claim, line, twin) if twin and twin.object == claim.object else None
+        outcome = self._as_before(claim, line, twin) if twin and _is_same(claim, line, twin) else None
         if twin and outcome:
             if outcome == "confirmed":
                 self._state(claim, line, twin.version, checksum)
@@ -215,6 +219,16 @@ class Filing:
             self._words.add((words.name_entry(name), claim.subject))
         for text in words.texts_in(claim.value):
             self._words.update((entry, claim.subject) for entry in words.word_entries(text))
+
+
+def _twin_of(claim: Claim, line: _Line) -> int:
+    """A checksum, led by the day and the line so that one day's news falls on neighbouring pages of the index."""
+    return claim.period.start // _DAY % 256 << 55 | line.number % 2**23 << 32 | claim.checksum(line.number)
+
+
+def _is_same(claim: Claim, line: _Line, twin: _Said) -> bool:
+    said = line.number, claim.object, claim.period.start, claim.period.end
+    return said == (twin.line, twin.object, twin.valid_from, twin.valid_until)
 
 
 def _is_repeat(claim: Claim, twin: _Said) -> bool:

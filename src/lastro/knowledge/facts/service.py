@@ -148,8 +148,9 @@ class Facts(Queries):
         """A user says that the value is this or, with `deny`, that it is not. Gives the id of the feedback."""
         by, reason = self._signed(by, reason)
         said = {"subjectId": subject, "predicate": predicate, "object": value, "validFrom": valid_from}
-        signed = {"type": "USER_FEEDBACK", "owner": by, "reason": reason, "deleted": deny}
-        report = self.add([said | signed], source=CORRECTIONS, observed_at=self._desk.clock.now(), reinstate=True)
+        signed: dict[str, Any] = {"type": "USER_FEEDBACK", "owner": by, "reason": reason, "deleted": deny}
+        signed["observedAt"] = self._desk.clock.now()
+        report = self.add([said | signed], source=CORRECTIONS, reinstate=True)
         for refusal in report.refused:
             raise refusal.error
         return report.ids[0]

@@ -26,12 +26,12 @@ CREATE TABLE fact_lines (
     PRIMARY KEY (tenant, subject, predicate, source, lane)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX fact_lines_by_number ON fact_lines (line, tenant);
-CREATE INDEX fact_lines_by_predicate ON fact_lines (predicate, tenant, subject);
-CREATE INDEX fact_lines_inward ON fact_lines (lane, tenant) WHERE lane <> '';
+CREATE INDEX fact_lines_by_predicate ON fact_lines (tenant, predicate, subject);
+CREATE INDEX fact_lines_inward ON fact_lines (lane, tenant, subject, line) WHERE lane <> '';
 
 -- A record is a version of a line. It has one statement more for each time that its source confirmed it.
 -- A null object withdraws what the line said of that period. `mention` is an object that is a semantic id.
--- `twin` is the line and a checksum of what is said, to find the same thing said before.
+-- `twin` is a checksum of the line and of what is said, to find the same thing said before.
 CREATE TABLE fact_statements (
     tenant TEXT NOT NULL,
     number BIGINT NOT NULL,
@@ -105,7 +105,7 @@ CREATE TABLE fact_reviews (
     records TEXT NOT NULL,
     revision BIGINT NOT NULL,
     PRIMARY KEY (tenant, review)
-) WITHOUT ROWID;
+);
 CREATE INDEX fact_reviews_by_subject ON fact_reviews (subject, tenant, predicate);
 
 CREATE TABLE knowledge_alerts (
