@@ -3,13 +3,11 @@
 import html
 import re
 from collections.abc import Iterable
-from importlib.resources import files
-
-from jinja2 import Environment, StrictUndefined
 
 from lastro import Citation
-from lastro.flows.audit.export.words import Words, visible
+from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Report
+from lastro.reports import render_page
 
 _XML_FIELD = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)[^<>]*>(?:<!\[CDATA\[(.*?)]]>|([^<]*))</", re.DOTALL)
 
@@ -25,12 +23,11 @@ def as_html(report: Report, case: str, words: Words) -> str:
     everything = (citation for citations in cited.values() for citation in citations)
     rules = {rule for verdict in verdicts for rule in (*verdict.passed, *(glosa.rule for glosa in verdict.glosas))}
 
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    page = template.render(
+    return render_page(
+        __package__,
+        words,
         report=report,
         case=case,
-        words=words,
         sections={
             label: [item for item in report.items if item.verdict.label == label]
             for label in ("indevido", "inconclusivo", "devido")
@@ -40,7 +37,6 @@ def as_html(report: Report, case: str, words: Words) -> str:
         rules=sorted(rules),
         xml_fields=_xml_fields,
     )
-    return visible(page)
 
 
 def _once(citations: Iterable[Citation]) -> list[Citation]:

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
 from itertools import groupby
 
-from lastro import Citation, Reason, Wording
+from lastro import Citation, reports
 from lastro.flows.audit.catalogue import TITLES
 from lastro.flows.audit.documents import Document
 from lastro.flows.audit.doubts import count_lines
-from lastro.formats import Language, format_value
 
-_LABELS = {
-    name: Wording(f"audit.label.{name}", en, pt)
-    for name, en, pt in [
+_LABELS = reports.labels(
+    "audit",
+    [
         ("title", "Hospital bill audit", "Auditoria de conta hospitalar"),
         ("case", "Case", "Caso"),
         ("bill", "Bill", "Conta"),
@@ -91,40 +87,14 @@ _LABELS = {
             "Valores pendentes não são glosas: aguardam um documento. Pacotes, autorizações, contas anteriores e "
             "indicação clínica estão fora desta auditoria.",
         ),
-    ]
-}
+    ],
+)
 _PORTUGUESE_PLACES = {"row": "linha", "line": "linha", "lines": "linhas", "paragraph": "parágrafo", "page": "página"}
 _PLACE = re.compile(rf"(?:^|(?<=[!,] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
-_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def visible(text: str) -> str:
-    """With a mark for each character that could hide or reorder the text around it."""
-    return _CONTROL.sub("\ufffd", text)
-
-
-@dataclass(frozen=True, slots=True)
-class Words:
-    language: Language
-
-    def __getitem__(self, label: str) -> str:
-        return _LABELS[label].pt if self.language == "pt" else _LABELS[label].en
-
-    def say(self, reason: Reason) -> str:
-        return reason.say(self.language)
-
-    def money(self, amount: Decimal) -> str:
-        return format_value(amount, "money", self.language)
-
-    def amount(self, amount: Decimal) -> str:
-        """Money in a column whose header says what it is."""
-        return self.money(amount).removeprefix("R$ ")
-
-    def number(self, number: Decimal | int | None) -> str:
-        return "?" if number is None else format_value(number, "number", self.language)
-
-    def day(self, day: date | None) -> str:
-        return "?" if day is None else format_value(day, "date", self.language)
+class Words(reports.Words):
+    labels = _LABELS
 
     def lines(self, count: int) -> str:
         return self.say(count_lines(count))

@@ -2,19 +2,14 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
-import xlsxwriter
-
-from lastro.flows.audit.export.words import Words, visible
+from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
+from lastro.reports import AMOUNT, Cell, day_format, workbook, write_cell
 
-Cell = str | int | Decimal | date | None
-
-_AMOUNT, _PRICE = "#,##0.00", "#,##0.00####"
-_FIRST_EXCEL_DAY = date(1900, 3, 1)
+_PRICE = "#,##0.00####"
 
 # Label, width, number format and value.
 _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
@@ -28,10 +23,10 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("supported", 12, "General", lambda item, _: item.verdict.supported),
     ("unit_price", 14, _PRICE, lambda item, _: item.unit_price),
     ("agreed_price", 14, _PRICE, lambda item, _: item.verdict.agreed_price),
-    ("billed", 13, _AMOUNT, lambda item, _: item.billed),
-    ("due", 13, _AMOUNT, lambda item, _: item.verdict.due),
-    ("refused", 13, _AMOUNT, lambda item, _: item.verdict.refused),
-    ("pending", 13, _AMOUNT, lambda item, _: item.verdict.pending),
+    ("billed", 13, AMOUNT, lambda item, _: item.billed),
+    ("due", 13, AMOUNT, lambda item, _: item.verdict.due),
+    ("refused", 13, AMOUNT, lambda item, _: item.verdict.refused),
+    ("pending", 13, AMOUNT, lambda item, _: item.verdict.pending),
     ("verdict", 13, "@", lambda item, _: item.verdict.label),
     ("glosa_code", 12, "@", lambda item, _: ", ".join(item.glosa_codes)),
     ("reason", 90, "General", lambda item, words: item.reason(words.language)),
@@ -46,7 +41,7 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
 
 def as_xlsx(report: Report, case: str, words: Words) -> bytes:
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+    with workbook(content) as book:
         _write_items(book, report.items, words)
         _write_summary(book, list(_summary(report, case, words)), words)
     return content.getvalue()
@@ -55,13 +50,13 @@ def as_xlsx(report: Report, case: str, words: Words) -> bytes:
 def _write_items(book: Any, items: Sequence[Item], words: Words) -> None:
     sheet = book.add_worksheet(words["items"])
     header = book.add_format({"bold": True, "bg_color": "#E8ECF1", "text_wrap": True, "valign": "top"})
-    day = "dd/mm/yyyy" if words.language == "pt" else "yyyy-mm-dd"
+    day = day_format(words.language)
     for column, (label, width, pattern, value) in enumerate(_COLUMNS):
         style = book.add_format({"num_format": day if pattern == "date" else pattern})
         sheet.set_column(column, column, width)
-        _write(sheet, 0, column, words[label], header)
+        write_cell(sheet, 0, column, words[label], header)
         for row, item in enumerate(items, 1):
-            _write(sheet, row, column, value(item, words), style)
+            write_cell(sheet, row, column, value(item, words), style)
     sheet.set_row(0, 32)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(items), len(_COLUMNS) - 1)
@@ -69,12 +64,14 @@ def _write_items(book: Any, items: Sequence[Item], words: Words) -> None:
 
 def _write_summary(book: Any, rows: Sequence[Sequence[Cell]], words: Words) -> None:
     sheet = book.add_worksheet(words["summary"])
-    bold, amount = book.add_format({"bold": True}), book.add_format({"num_format": _AMOUNT, "align": "left"})
+    bold, amount = book.add_format({"bold": True}), book.add_format({"num_format": AMOUNT, "align": "left"})
     sheet.set_column(0, 0, 44)
     sheet.set_column(1, 2, 24)
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
-            _write(sheet, row, column, cell, bold if len(cells) == 1 else amount if isinstance(cell, Decimal) else None)
+            write_cell(
+                sheet, row, column, cell, bold if len(cells) == 1 else amount if isinstance(cell, Decimal) else None
+            )
 
 
 def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]]:
@@ -97,16 +94,3 @@ def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]
     }
     for title, rows in sections.items():
         yield from ([], [words[title]], *rows) if rows else ()
-
-
-def _write(sheet: Any, row: int, column: int, cell: Cell, style: Any) -> None:
-    """Never `sheet.write`, which would turn text into formulas and links."""
-    cell = visible(cell) if isinstance(cell, str) else cell
-    if isinstance(cell, date) and cell >= _FIRST_EXCEL_DAY:
-        sheet.write_datetime(row, column, cell, style)
-    elif isinstance(cell, int | Decimal):
-        sheet.write_number(row, column, cell, style)
-    elif isinstance(cell, str) and cell.startswith("<r>"):  # XlsxWriter would take it for its own markup
-        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
-    elif cell:
-        sheet.write_string(row, column, str(cell), style)
