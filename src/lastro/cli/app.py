@@ -8,7 +8,24 @@ from typing import Annotated
 
 import typer
 
-from lastro.cli import audit, cases, docs, facts, queries, reviews, search, search_eval, settings, sources, worker
+from lastro.cli import (
+    alerts,
+    audit,
+    cases,
+    demands,
+    docs,
+    events,
+    facts,
+    privacy,
+    queries,
+    reviews,
+    search,
+    search_eval,
+    settings,
+    sources,
+    voucher,
+    worker,
+)
 from lastro.cli.session import command, printable
 from lastro.core.errors import InputError, LastroError, Problem
 from lastro.core.wording import Language, default_language, language_of
@@ -37,19 +54,27 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 command(app)(audit.audit)
+app.add_typer(voucher.app, name="voucher")
 command(app)(cases.run)
 app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
+app.add_typer(demands.app, name="demand")
 command(app)(worker.worker)
 app.add_typer(docs.app, name="docs")
 app.add_typer(sources.app, name="sources")
 app.add_typer(facts.app, name="facts")
+app.add_typer(events.app, name="events")
+app.add_typer(alerts.app, name="alerts")
+app.add_typer(alerts.duties, name="duties")
+app.add_typer(privacy.app, name="knowledge")
+command(app)(alerts.capabilities)
 command(docs.app)(search.embed)
 command(app)(search.search)
 command(app, "search-eval")(search_eval.search_eval)
 command(app)(queries.queries)
 app.add_typer(settings.glossary, name="glossary")
 command(app)(settings.zone)
+command(app, "remote-models")(settings.remote_models)
 
 
 def _version(wanted: bool) -> None:
@@ -90,7 +115,7 @@ def _shared_options_last(arguments: list[str]) -> list[str]:
     start = 0
     while start < len(arguments):
         name, has_value, _ = arguments[start].partition("=")
-        if name not in ("--db", "--tenant", "--lang", "--json", "--debug"):
+        if name not in ("--db", "--tenant", "--model", "--lang", "--json", "--debug"):
             break
         start += 1 if has_value or name in ("--json", "--debug") else 2
     return arguments[start:] + arguments[:start]

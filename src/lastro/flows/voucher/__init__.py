@@ -1,0 +1,34 @@
+"""Post a month of meal-voucher transactions to an ERP, to the centavo and exactly once."""
+
+from lastro.flows.voucher.batches import Line, Lot, Reply
+from lastro.flows.voucher.closing import Closing
+from lastro.flows.voucher.config import Config
+from lastro.flows.voucher.erps import Copy, Erp
+from lastro.flows.voucher.erps.files import FileErp
+from lastro.flows.voucher.flow import voucher
+from lastro.flows.voucher.master import Master
+from lastro.flows.voucher.providers.api import Page, Provider
+from lastro.flows.voucher.report import save
+from lastro.flows.voucher.runs import apply, closing_of, read_config, run
+from lastro.flows.voucher.stages import Stages
+
+__all__ = [
+    "Closing",
+    "Config",
+    "Copy",
+    "Erp",
+    "FileErp",
+    "Line",
+    "Lot",
+    "Master",
+    "Page",
+    "Provider",
+    "Reply",
+    "Stages",
+    "apply",
+    "closing_of",
+    "read_config",
+    "run",
+    "save",
+    "voucher",
+]

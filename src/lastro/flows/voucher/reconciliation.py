@@ -1,0 +1,113 @@
+"""Stage 5: each day against what someone else says that it should be."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from lastro import File, Money, Problem, Step, Value, Wording
+from lastro.flows.voucher.amounts import read_cents, reais
+from lastro.flows.voucher.config import Config, Expected
+from lastro.flows.voucher.query import month_of
+from lastro.flows.voucher.transactions import Day, Normalised, is_counted
+from lastro.readers import Column, Source
+
+_MOST_IDS = 100
+
+_TWO_TOTALS = Problem(
+    "voucher_two_totals",
+    en=("totais_esperados has two different totals for {day:date}.", "Keep one for each day."),
+    pt=("totais_esperados tem dois totais diferentes para {day:date}.", "Mantenha um por dia."),
+)
+_NOT_CENTAVOS = Wording("voucher.not_centavos", en="It has a fraction of a centavo.", pt="Há fração de centavo.")
+_NOT_A_COUNT = Wording("voucher.not_a_count", en="A count is a whole number.", pt="A quantidade é um número inteiro.")
+
+
+class DayCheck(Value):
+    data: date
+    total_transacoes: Money
+    total_esperado: Money | None
+    diferenca: Money | None
+    """Expected less found. It is reported, and never booked."""
+    status: Literal["ok", "divergente", "nao_reconciliado"]
+    quantidade: int
+    quantidade_esperada: int | None = None
+    ids_faltando: tuple[str, ...] = ()
+    ids_sobrando: tuple[str, ...] = ()
+    liberado: bool = False
+    """A person chose to post it although it diverges."""
+
+    @property
+    def is_held(self) -> bool:
+        return self.status == "divergente" and not self.liberado
+
+
+class Reconciliation(Value):
+    por_dia: tuple[DayCheck, ...]
+    diferenca_tolerada: Money
+    """What the days within tolerance differ by, added up whatever the sign."""
+    excede_tolerancia_mes: bool
+
+    def having(self, status: str) -> list[DayCheck]:
+        return [day for day in self.por_dia if day.status == status]
+
+
+def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
+    given, by_day = config.totais_esperados, dict[date, Expected]()
+    for each in _read(step.open(given)) if isinstance(given, File) else given:
+        if month_of(each.data) == config.competencia and by_day.setdefault(each.data, each) != each:
+            raise _TWO_TOTALS(day=each.data)
+    return by_day
+
+
+def reconcile(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
+    expected, found = expected_totals(config, step), {day.data: day for day in normalised.dias}
+    days = [_check(day, found.get(day), expected.get(day), config, step) for day in sorted({*expected, *found})]
+    tolerated = sum((abs(day.diferenca or 0) for day in days if day.status == "ok"), Decimal(0))
+    return Reconciliation(
+        por_dia=tuple(days), diferenca_tolerada=tolerated, excede_tolerancia_mes=tolerated > config.tolerancia_mes
+    )
+
+
+def _check(day: date, found: Day | None, expected: Expected | None, config: Config, step: Step) -> DayCheck:
+    total, count = (reais(found.liquido), found.quantidade) if found else (Decimal(0), 0)
+    if not expected:
+        return DayCheck(
+            data=day,
+            total_transacoes=total,
+            total_esperado=None,
+            diferenca=None,
+            status="nao_reconciliado",
+            quantidade=count,
+        )
+    wanted = ids = set(expected.ids or ())
+    if expected.ids is not None:
+        ids = {each.id_origem for each in step.read(found.transacoes) if is_counted(each)} if found else set()
+    difference = expected.valor - total
+    agrees = abs(difference) <= config.tolerancia_dia and expected.quantidade in (None, count) and ids == wanted
+    return DayCheck(
+        data=day,
+        total_transacoes=total,
+        total_esperado=expected.valor,
+        diferenca=difference,
+        status="ok" if agrees else "divergente",
+        quantidade=count,
+        quantidade_esperada=expected.quantidade,
+        ids_faltando=tuple(sorted(wanted - ids)[:_MOST_IDS]),
+        ids_sobrando=tuple(sorted(ids - wanted)[:_MOST_IDS]),
+        liberado=not agrees and day in config.ajustes.dias_liberados,
+    )
+
+
+def _read(source: Source) -> Iterable[Expected]:
+    columns = [
+        Column("data", "date", required=True, synonyms=("dia",)),
+        Column("valor", "number", required=True, synonyms=("total", "total_esperado", "valor_esperado")),
+        Column("quantidade", "number", synonyms=("qtd", "transacoes")),
+    ]
+    for row in source.table(columns):
+        if (cents := read_cents(row["valor"])) is None:
+            raise row.problem("valor", _NOT_CENTAVOS())
+        if (count := row["quantidade"]) is not None and count != int(count):
+            raise row.problem("quantidade", _NOT_A_COUNT())
+        yield Expected(data=row["data"], valor=reais(cents), quantidade=count)
