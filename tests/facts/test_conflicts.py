@@ -21,10 +21,13 @@ def test_sources_that_disagree_give_both_sides_one_review_and_one_alert(site):
     assert (site.get().value, site.lastro.reviews.open(), alerts.open_alerts(store)) == ("2026-09-15", [], [])
 
 
-def test_equal_values_and_separate_periods_are_no_conflict(site):
+def test_equal_values_and_separate_periods_are_no_conflict_and_one_day_is(site):
     site.put(fact(8, "lms", validUntil="2026-01-31"), fact(8.0, "sheet", validUntil="2026-01-31"))
     site.put(fact(16, "sst", validFrom="2026-02-01"))
     assert (site.get().value, site.get(at="2026-02-01").value, site.facts.conflicts()) == (8, 16, [])
+    site.put(fact(16, "sst", validFrom="2026-01-31"))
+    [conflict] = [each.to_json() for each in site.facts.conflicts()]
+    assert (conflict["validFrom"], conflict["validUntil"]) == ("2026-01-31", "2026-01-31")
 
 
 def test_a_persons_decision_says_so_and_runs_out(site):

@@ -90,10 +90,11 @@ statements = st.builds(
     st.sampled_from(["x:a", "x:b"]),
     st.sampled_from([False, False, False, True]),
     st.tuples(ends, ends).filter(lambda days: None in days or days[0] <= days[1]),
-    st.none() | st.sampled_from([datetime(2025, 12, day, tzinfo=UTC) for day in (1, 2, 3)]),
+    st.sampled_from([*(datetime(2025, 12, day, tzinfo=UTC) for day in (2, 1, 3)), None]),
 )
-uploads = st.lists(statements, min_size=1, max_size=5)
-histories = st.lists(uploads | uploads | st.integers(0, 30) | st.sampled_from(["lms", "sst"]), min_size=2, max_size=6)
+uploads = st.lists(statements, min_size=4, max_size=8)
+revocations = st.sampled_from([*range(12), "lms", "sst"])
+histories = st.tuples(uploads, uploads | revocations, uploads, revocations, uploads)
 
 
 def play(site, model, step, move):
