@@ -42,23 +42,20 @@ Options = argparse.Namespace
 Report = dict[str, Any]
 
 
-def in_turns(
-    sides: dict[str, Callable[..., object]],
-    inputs: Iterable[tuple[Any, ...]],
-    clock: Callable[[], float] = time.perf_counter,
-) -> Report:
-    """The median milliseconds of each side, and Lastro's over each other's."""
-    spent: dict[str, list[float]] = {name: [] for name in sides}
+def in_turns(sides: dict[str, Callable[..., object]], inputs: Iterable[tuple[Any, ...]]) -> Report:
+    """By each clock, the median milliseconds of each side, and Lastro's over each other's."""
+    spent: dict[str, list[Any]] = {name: [] for name in sides}
     for given in inputs:
         for name, work in sides.items():
-            began = clock()
+            began = time.perf_counter(), time.process_time()
             work(*given)
-            spent[name].append(1000 * (clock() - began))
-    medians = {name: statistics.median(times) for name, times in spent.items()}
-    return {
-        "ms": {name: round(median, 2) for name, median in medians.items()},
-        "ratio": {name: round(medians["lastro"] / median, 3) for name, median in medians.items() if name != "lastro"},
-    }
+            spent[name].append(1000 * np.subtract((time.perf_counter(), time.process_time()), began))
+    report = {}
+    for index, clock in enumerate(("wall", "processor")):
+        ms = {name: float(np.median(times, axis=0)[index]) for name, times in spent.items()}
+        ratios = {name: round(ms["lastro"] / ms[name], 3) for name in ms if name != "lastro"}
+        report[clock] = {"ms": {name: round(ms[name], 2) for name in ms}, "ratio": ratios}
+    return report
 
 
 def write_corpus(path: Path, records: Iterable[dict[str, Any]]) -> Path:
@@ -148,11 +145,9 @@ def reranking(_: Path, options: Options) -> Report | str:
         for question in read_questions(HERE / "nr_questions.jsonl")[: 2 if options.quick else 6]
     ]
     difference = np.abs(np.subtract(reranker.score(*inputs[0]), unbatched(*inputs[0]))).mean()
-    timing = in_turns({"lastro": reranker.score, "pytorch": unbatched}, inputs[1:], time.process_time)
-    return timing | {
-        "times_faster": round(1 / timing["ratio"]["pytorch"], 2),
-        "log_odds_difference": round(float(difference), 2),
-    }
+    timing = in_turns({"lastro": reranker.score, "pytorch": unbatched}, inputs[1:])["processor"]
+    faster = round(1 / timing["ratio"]["pytorch"], 2)
+    return timing | {"times_faster": faster, "log_odds_difference": round(float(difference), 2)}
 
 
 def lancedb_ndcg(folder: Path, corpus: Path, questions: Sequence[Question], embedder: Embedder | None) -> float:

@@ -124,7 +124,7 @@ def test_what_is_hidden_moves_nothing_in_any_mode(base, open_base, rules, hiding
 def test_what_is_redacted_moves_no_score(base):
     def scores(tenant, secret):
         reader = base.of(tenant)
-        text = f"# Ficha {secret}\n\nO motivo do afastamento foi {secret} na obra.\n\n# Prazo\n\nO retorno ocorre em março.\n"
+        text = f"# Ficha {secret}\n\nAfastamento por {secret} na obra.\n\n# Prazo\n\nO retorno ocorre em março.\n"
         reader.put("ficha.md", text, sensitive=["/escada|capacete/"], cleared="medico")
         return [(hit.score, hit.stages) for hit in reader.lastro.search("afastamento por degrau").hits]
 
