@@ -10,6 +10,7 @@ from pydantic import ConfigDict, PydanticInvalidForJsonSchema, TypeAdapter, Vali
 
 from lastro.capabilities.failures import Forbidden, OutcomeUnknown, Unavailable
 from lastro.core.errors import Problem
+from lastro.core.principal import Principal
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,6 +44,11 @@ class Capability(Generic[P, R]):
     roles: frozenset[str]
     """The access roles of which a caller needs one. None means anyone in the tenant."""
     function: Callable[P, R]
+    refreshes: tuple[str, str] | None = None
+    """The tenant and the source whose stale facts it fetches again."""
+
+    def admits(self, principal: Principal) -> bool:
+        return not self.roles or not self.roles.isdisjoint(role.casefold() for role in principal.roles)
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -58,6 +64,7 @@ class Capability(Generic[P, R]):
             "version": self.version,
             "effect": self.effect,
             "roles": sorted(self.roles),
+            "refreshes": self.refreshes and dict(zip(("tenant", "source"), self.refreshes, strict=True)),
             "description": inspect.getdoc(self.function) or "",
             "parameters": [
                 {"name": name, "required": each.default is each.empty, "schema": _schema(self._types[name])}
@@ -100,13 +107,22 @@ class Capability(Generic[P, R]):
 
 
 def capability(
-    name: str, *, version: str, effect: bool, roles: Iterable[str] = ()
+    name: str,
+    *,
+    version: str,
+    effect: bool,
+    roles: Iterable[str] = (),
+    refreshes: str | None = None,
+    tenant: str = "default",
 ) -> Callable[[Callable[P, R]], Capability[P, R]]:
-    """Declare a way to reach an outside system. `effect` says whether it changes anything there."""
+    """Declare a way to reach an outside system. `effect` says whether it changes anything there.
+
+    One that `refreshes` a source of one `tenant` takes a subject and a predicate, and returns the source's records.
+    """
 
     def declare(function: Callable[P, R]) -> Capability[P, R]:
         allowed = frozenset(each.strip().casefold() for each in ([roles] if isinstance(roles, str) else roles))
-        made = Capability(name, version, effect, allowed, function)
+        made = Capability(name, version, effect, allowed, function, (tenant, refreshes) if refreshes else None)
         if not (name.strip() and version.strip()):
             raise INVALID(name=function.__name__, problem="it lacks a name or a version", fix="Give it both")
         if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
@@ -118,6 +134,8 @@ def capability(
             raise INVALID(name=name, problem=f"a type is missing ({error})", fix=fix) from None
         if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters):
             raise INVALID(name=name, problem="it takes *args or **kwargs", fix="Name each parameter")
+        if refreshes and (effect or len(parameters) != len(("subject", "predicate"))):
+            raise INVALID(name=name, problem="it cannot refresh", fix="Take a subject and a predicate, with no effect")
         return made
 
     return declare

@@ -67,6 +67,8 @@ class Registry:
                 raise INVALID(name=each, problem="it is not a capability", fix="Decorate it with @capability(...)")
             if self._by_name.setdefault(each.name, each) is not each:
                 raise INVALID(name=each.name, problem="another has the same name", fix="Register one version of it")
+        self.refreshes = {each.refreshes: each for each in self._by_name.values() if each.refreshes}
+        """By tenant and source."""
 
     def __iter__(self) -> Iterator[AnyCapability]:
         return iter(sorted(self._by_name.values(), key=lambda each: each.name))
@@ -119,7 +121,7 @@ class Caller:
                 raise _UNDECLARED(name=name_of(wanted))
             wanted = self.declared[wanted] if isinstance(wanted, str) else wanted
         capability = self.registry.find(wanted)
-        if capability.roles and capability.roles.isdisjoint(role.casefold() for role in self.principal.roles):
+        if not capability.admits(self.principal):
             raise _DENIED(who=self.principal.name, name=capability.name, roles=sorted(capability.roles))
         if capability.effect:
             if self.send_by is None:

@@ -12,6 +12,7 @@ from lastro.cases.roles import Hook, Role, invalid
 from lastro.cases.slots import Slot, alternatives
 
 P = TypeVar("P", bound=Callable[..., Profile | None])
+T = TypeVar("T", bound=Callable[..., object])
 
 
 class Flow:
@@ -54,6 +55,7 @@ class Flow:
         """Where a worker finds this flow again."""
         self.nested: dict[str, Flow] = {}
         self.intake_hook: Hook | None = None
+        self.triggers: list[tuple[tuple[str, ...], Hook]] = []
 
         members = [each for member in roles for each in self._members(member)]
         self.producers = self._producers(members)
@@ -62,6 +64,7 @@ class Flow:
         self.roles = {each.name: each for role in self.order for each in (role, *role.team())}
         self.reads = frozenset(name for role in self.roles.values() for name in role.reads)
         self.calls = frozenset(name for role in self.roles.values() for name in role.capabilities)
+        self.backings = [role.backing for role in self.roles.values() if role.backing]
         self.inputs = self._inputs([Slot.of(each) for each in inputs])
         self.fan_outs = self._fan_outs()
         """For each role that runs once an item, the slots that give it its items."""
@@ -76,6 +79,23 @@ class Flow:
             )
         self.intake_hook = hook
         return function
+
+    def on(self, *types: str) -> Callable[[T], T]:
+        """Say which events start the flow, where a tenant has subscribed it. A type may have `*`.
+
+        The function takes the `CloudEvent`, and may take a `Step` to read with. It returns or yields an input, or a
+        tuple of inputs, for each case to open.
+        """
+
+        def declare(function: T) -> T:
+            hook = Hook.of(function)
+            if not types or any(slot.name != "CloudEvent" for slot in hook.parameters.values()):
+                fix = 'Write @flow.on("EventType"), and take only a CloudEvent and a Step'
+                raise invalid(self.name, f"`{function.__name__}` cannot answer events", fix)
+            self.triggers.append((types, hook))
+            return function
+
+        return declare
 
     def around(self, role: str) -> "Flow":
         """The innermost flow that a role belongs to."""

@@ -12,6 +12,7 @@ from lastro.cases.state import State
 from lastro.core.evidence import Citation
 from lastro.core.principal import Principal
 from lastro.knowledge.service import Knowledge
+from lastro.knowledge.versions.past import Moment
 from lastro.readers import Source
 from lastro.store.payloads import Payloads
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from lastro.knowledge.documents.editions import Edition
 
 NOW = "now"
+
+_MOST_TRIES = 10
+_SAME_MOMENT = 1_000_000
 
 
 class Reading(NamedTuple):
@@ -70,6 +74,16 @@ class Library:
             return facts.digest_of(facts.ask(self.knowledge, reading))
         at = self.knowledge.desk.clock.now() if reading.at == NOW else reading.at
         return self.knowledge.documents.fingerprint(reading.name, at=at)
+
+    def digest_now(self, reading: Reading, moments: list[Moment]) -> str:
+        """Also notes in `moments` how the base stood, so that the reading can be put to it again as it was."""
+        for _ in range(_MOST_TRIES):
+            moment, digest = Moment.of(self.knowledge.desk), self.digest(reading)
+            if moment.is_still(self.knowledge.desk):
+                break
+        if not moments or moments[-1][:-1] != moment[:-1] or moment.clock - moments[-1].clock > _SAME_MOMENT:
+            moments.append(moment)
+        return digest
 
     def outdated(self, state: State, tasks: Iterable[Task], payloads: Payloads) -> list[Task]:
         """Those that would now be told something else, and those that handed work to them, which come earlier."""

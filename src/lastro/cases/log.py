@@ -7,7 +7,8 @@ from lastro.cases import events as e
 from lastro.cases.state import FINAL, State
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError, Problem
-from lastro.store import Store, Transaction
+from lastro.inbox.demands import ERRAND, WORKED
+from lastro.store import Store, Transaction, outbox
 from lastro.store.payloads import Payloads
 
 Write = Callable[[Transaction], object]
@@ -95,17 +96,25 @@ class Log:
         """
         if not self.pending:
             return
-        rows, head = [], self.head
-        for event, _ in self.pending:
-            body = e.encode(event)
-            head = _link(head, body)
-            rows.append((body, head))
+        rows = self._linked()
         # Taking a lease records no work and promises nothing, so the first step's sync to disk can serve for it too.
         self.store.write(lambda transaction: self._write(transaction, rows, lease), sync=not lease)
         self.payloads.saved()
         self.events += [event for event, _ in self.pending]
         self.links += [link for _, link in rows]
         self.pending = []
+
+    def append(self, transaction: Transaction) -> None:
+        """Write what is pending as part of a larger transaction. The log must then be loaded again."""
+        self._write(transaction, self._linked(), None)
+
+    def _linked(self) -> list[tuple[str, str]]:
+        rows, head = [], self.head
+        for event, _ in self.pending:
+            body = e.encode(event)
+            head = _link(head, body)
+            rows.append((body, head))
+        return rows
 
     def _write(self, transaction: Transaction, rows: list[tuple[str, str]], lease: tuple[str, int] | None) -> None:
         for seq, (body, link) in enumerate(rows, start=len(self.events) + 1):
@@ -158,6 +167,8 @@ class Log:
             )
         if state.status == "queued" and wake_at is not None and wake_at <= self.clock.micros():
             transaction.announce(self.case)
+        if ERRAND in state.inputs and state.status not in ("queued", "running"):
+            outbox.publish(transaction, WORKED, case=self.case)
 
 
 def fold(events: Iterable[e.Event]) -> State:

@@ -100,11 +100,19 @@ def _follow_up(
     if outcome and not is_own and all(slot.label != outcome.slot for slot in recorder.role.delivers):
         recorder.decline(_KEY_TAKEN(role=recorder.role.name, case=outcome.case, key=attempt.gate.step.key))
         return False
+    if outcome and attempt.task not in recorder.log.state.doubts and _is_erased(recorder, outcome):
+        recorder.decline(_REUSED_ERASED(case=outcome.case, key=attempt.gate.step.key))
+        return False
     if not is_own:
         recorder.add(e.Intended, intent=intent, adopted=True)
     if outcome:
         _reuse(recorder, outcome, attempt.gate.step.key)
     return is_own and not outcome and _settle(recorder, attempt, effect, intent)
+
+
+def _is_erased(recorder: Recorder, outcome: ledger.Outcome) -> bool:
+    refs = (*e.refs_in(outcome.value), *e.refs_in(outcome.note))
+    return any(recorder.log.payloads.find(ref) is None for ref in refs)
 
 
 def _key(recorder: Recorder, attempt: Attempt) -> str:
@@ -166,9 +174,6 @@ def _reuse(recorder: Recorder, outcome: ledger.Outcome, key: str) -> None:
     slot = next((slot for slot in role.delivers if slot.label == outcome.slot), None)
     if slot is None:
         raise TypeError(f"the key {key!r} belongs to an effect of case {outcome.case}, which delivered {outcome.slot}")
-    if any(recorder.log.payloads.find(ref) is None for ref in (*e.refs_in(outcome.value), *e.refs_in(outcome.note))):
-        recorder.decline(_REUSED_ERASED(case=outcome.case, key=key))
-        return
     earlier = Note.load(recorder.log.payloads, outcome.note)
     points = earlier.open_points
     if outcome.inputs != recorder.inputs_ref:

@@ -10,6 +10,7 @@ from lastro.cases.library import Reading
 from lastro.core.errors import LastroError, Problem
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
+from lastro.knowledge.versions.past import Moment
 from lastro.readers import Source
 from lastro.store.payloads import Payloads
 
@@ -81,6 +82,7 @@ class Shown:
         """The facts that it was given as values."""
         self.followed: tuple[Citation, Reason] | None = None
         """The precedent that took the place of a person."""
+        self.moments: list[Moment] = []
         self.caller: Caller | None = None
         """Made at the step's first call to a capability."""
         self._pinned = pinned

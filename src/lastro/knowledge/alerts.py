@@ -88,6 +88,11 @@ def open_alerts(store: Store) -> list[Alert]:
     return _select(store, "closed_at IS NULL ORDER BY raised_at, kind, about")
 
 
+def raised_in(store: Store, after: int, last: int) -> list[Alert]:
+    """By the revisions after `after` and up to `last`, closed or not."""
+    return _select(store, "revision > :after AND revision <= :last ORDER BY revision, id", after=after, last=last)
+
+
 def find_alert(store: Store, alert: str) -> Alert | None:
     return next(iter(_select(store, "id = :id", id=alert)), None)
 

@@ -10,14 +10,17 @@ from lastro.knowledge.settings import Settings
 from lastro.knowledge.shelf import Desk, Progress
 
 if TYPE_CHECKING:
+    from lastro.knowledge.acknowledgements import Alerts
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.facts.service import Facts
+    from lastro.knowledge.health import Health
     from lastro.knowledge.search.evaluation import Evaluation
     from lastro.knowledge.search.questions import Question
     from lastro.knowledge.search.results import Results
     from lastro.knowledge.search.vectors import Embedded
     from lastro.knowledge.sources import Sources
     from lastro.knowledge.trust import Trust
+    from lastro.knowledge.versions.service import Versions
 
 
 class Knowledge:
@@ -53,6 +56,24 @@ class Knowledge:
         from lastro.knowledge.trust import Trust
 
         return Trust(self.desk)
+
+    @property
+    def versions(self) -> "Versions":
+        from lastro.knowledge.versions.service import Versions
+
+        return Versions(self.desk)
+
+    @property
+    def alerts(self) -> "Alerts":
+        from lastro.knowledge.acknowledgements import Alerts
+
+        return Alerts(self.desk)
+
+    def health(self, questions: Sequence["Question"] = (), *, index: bool = False) -> "Health":
+        """With `questions` it measures retrieval too, and with `index` it checks the index, which takes longer."""
+        from lastro.knowledge.health import health
+
+        return health(self.desk, questions, index=index)
 
     def search(self, text: str, **options: Any) -> "Results":
         """Takes the options of `lastro.knowledge.search.pipeline.search`."""

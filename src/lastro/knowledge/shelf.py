@@ -25,6 +25,8 @@ GLOBAL = "*"
 """The tenant whose documents every tenant reads."""
 ERASURE = "erasure"
 """The kind of setting that tells every process that rows are gone, and that what it remembers must go too."""
+SUBSCRIPTION = "subscription"
+"""The kind of setting that lets events start a flow."""
 DEFAULT_ZONE = "America/Sao_Paulo"
 
 _MOST_REMEMBERED = 32
@@ -45,6 +47,8 @@ class Catalogue:
     revision: Revision
     histories: Mapping[str, History]
     settings: tuple[Setting, ...]
+    is_past: bool = False
+    """It stands for a moment that is over, so not even a later revocation shows."""
     _memory: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -96,6 +100,12 @@ class Shelf:
         self.store = store
         self._catalogue = Catalogue(store, Revision(0, 0), {}, ())
         self._catching_up = threading.Lock()
+        self.pauses: dict[Hashable, int] = {}
+        """Until when this process will not ask a source again."""
+
+    @property
+    def seen(self) -> Revision:
+        return self._catalogue.revision
 
     def current(self) -> Catalogue:
         """With everything that any process had committed when it was called."""

@@ -10,6 +10,9 @@ from lastro.knowledge.facts.records import Record
 
 ChangeKind = Literal["CREATED", "UPDATED", "DELETED", "EXPIRED", "SUPERSEDED", "REVOKED"]
 
+ROLLBACK = "rollback to "
+"""How the upload of a restored statement starts. It is a change, though its version is an old one."""
+
 _LAST_REVISION = 2**62
 
 
@@ -45,7 +48,8 @@ def _stated(lens: Lens, after: int, last: int) -> Iterator[tuple[ChangeKind, Rec
     statements = lens.every(f"l.line IN ({lines}) AND s.number <= :last", after=after, last=last)
     for record in sorted(statements, key=lambda each: each.row.number):
         line = earlier.setdefault(record.row.line, [])
-        if record.row.number > after and all(each.version != record.version for each in line):
+        is_news = record.row.upload.startswith(ROLLBACK) or all(each.version != record.version for each in line)
+        if record.row.number > after and is_news:
             yield "DELETED" if record.row.object is None else "UPDATED" if line else "CREATED", record
             yield from (("SUPERSEDED", each) for each in _replaced(record, line))
         line.append(record)

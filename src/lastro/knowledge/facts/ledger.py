@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from lastro.core.wording import Reason
 from lastro.knowledge.alerts import AlertKind, close_alert, raise_alert
+from lastro.knowledge.events import WRITTEN
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.rows import Mark, MarkKind
 from lastro.knowledge.facts.rulebook import Rulebook
 from lastro.knowledge.revisions import next_revision
-from lastro.knowledge.shelf import Desk, Setting
-from lastro.store import Transaction
+from lastro.knowledge.shelf import SUBSCRIPTION, Desk, Setting
+from lastro.store import Transaction, outbox
 from lastro.store.payloads import Payloads
 
 
@@ -92,12 +93,15 @@ def writing(desk: Desk, cause: Cause | None = None) -> Iterator[Write]:
     """Commit on leaving the block. A write that changed nothing leaves no revision behind."""
     store = desk.own.store
     lens, payloads = Lens.open(desk), Payloads(store)
+    is_followed = bool(desk.own.current().settings_of(SUBSCRIPTION))
     with suppress(_NothingWritten), store.transaction() as transaction:
         write = Write(transaction, lens, payloads, desk.clock.micros(), desk.principal.name)
         yield write
         if not write.changed:
             raise _NothingWritten
         payloads.save(transaction)
+        if is_followed:
+            outbox.publish(transaction, WRITTEN, revision=str(write.revision))
         stamp = {"revision": write.revision, "recorded_at": write.at, "author": write.author}
         counters = {"last_line": write.last_line, "last_statement": write.last_statement}
         write.insert("fact_writes", [stamp | (cause or Cause())._asdict() | counters])

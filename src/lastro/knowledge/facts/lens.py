@@ -47,6 +47,8 @@ class Lens:
     """What ages and expiries count up to: the recorded time asked for, or the clock."""
     roles: frozenset[str] | None
     """None reads everything."""
+    is_past: bool = False
+    """Not even a later revocation shows."""
 
     @classmethod
     def open(
@@ -64,7 +66,7 @@ class Lens:
         known = max(now, head) if known_at is None else known_at
         rules = Rulebook.of(catalogue, known), Rulebook.of(catalogue, head)
         times = now if at is None else at, min(known, head), min(known, now)
-        return cls(store, store.tenant, catalogue.zone, *rules, *times, roles)
+        return cls(store, store.tenant, catalogue.zone, *rules, *times, roles, catalogue.is_past)
 
     @property
     def known_time(self) -> datetime:
@@ -97,4 +99,6 @@ class Lens:
         rows = sorted((Row._make(each[:-1]) for each in found), key=lambda row: (row.line, row.order))
         marked = [each[4] for each in found if each[-1]]
         marks = marks_of(self.rows, marked) if marked else {}
+        if self.is_past:
+            marks = {line: [mark for mark in each if mark.recorded_at <= self.known_at] for line, each in marks.items()}
         return [Record(row, marks.get(row.line, ()), self) for row in rows]

@@ -1,5 +1,6 @@
 """Asking the facts."""
 
+from collections.abc import Callable
 from typing import TypedDict, Unpack
 
 from lastro.core.period import When
@@ -9,6 +10,7 @@ from lastro.knowledge.facts.changes import Change, changes_between
 from lastro.knowledge.facts.fields import LONGEST_NAME
 from lastro.knowledge.facts.history import Version, versions
 from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.rows import address_of
 from lastro.knowledge.scope import Names
 from lastro.knowledge.shelf import Desk
@@ -29,14 +31,18 @@ class Queries:
 
     def get(self, subject: str, predicate: str, **as_of: Unpack[AsOf]) -> Answer:
         """What the sources say, and whether they agree."""
-        lens = Lens.open(self._desk, **as_of)
-        latest = lens.latest("l.subject = :s AND l.predicate = :p", s=subject, p=predicate)
+        where = "l.subject = :s AND l.predicate = :p"
+        lens, latest = self._refreshed(lambda lens: lens.latest(where, s=subject, p=predicate), as_of)
         return answer((subject, predicate), latest, lens.now)
 
     def about(self, subject: str, prefix: str = "", **as_of: Unpack[AsOf]) -> dict[str, Answer]:
         """By predicate, for those that start with `prefix`."""
-        lens = Lens.open(self._desk, **as_of)
-        latest = (record for record in lens.latest("l.subject = :s", s=subject) if record.predicate.startswith(prefix))
+        lens, latest = self._refreshed(
+            lambda lens: [
+                each for each in lens.latest("l.subject = :s", s=subject) if each.predicate.startswith(prefix)
+            ],
+            as_of,
+        )
         return {each.predicate: each for each in answers(latest, lens.now)}
 
     def relations(
@@ -82,6 +88,16 @@ class Queries:
         """What the revisions after `after`, and up to `last`, did to records."""
         found = changes_between(Lens.open(self._desk, roles=roles), after, last)
         return [change for change in found if change.record.readable]
+
+    def _refreshed(self, select: Callable[[Lens], list[Record]], as_of: AsOf) -> tuple[Lens, list[Record]]:
+        """Where a capability is registered for a stale record's source, it is asked first. The past is never."""
+        latest = select(lens := Lens.open(self._desk, **as_of))
+        if as_of.get("known_at") is None and self._desk.capabilities.refreshes:
+            from lastro.knowledge.refresh import refresh
+
+            if refresh(self._desk, (each for each in latest if each.readable and not each.is_aside), lens.roles):
+                latest = select(lens := Lens.open(self._desk, **as_of))
+        return lens, latest
 
     def _version(self, lens: Lens, id: str) -> Version:
         line, _ = address_of(lens.tenant, id) or (0, 0)

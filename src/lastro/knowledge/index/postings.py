@@ -23,18 +23,18 @@ Postings = NDArray[np.void]
 
 _BLOCK_POSTINGS = 256
 _MOST_MERGED = 1_000_000  # bounds the pause of the write that happens to merge
-_SEGMENTS = "SELECT first_block, size FROM posting_segments WHERE tenant = :tenant ORDER BY first_block"
+SEGMENTS = "SELECT first_block, size FROM posting_segments WHERE tenant = :tenant ORDER BY first_block"
 _BLOCKS = "SELECT number, postings FROM posting_blocks WHERE tenant = :tenant AND number IN :keys"
 
 _DAMAGED = Problem(
     "index_damaged",
-    en=("Part of the search index is missing from {store}.", "Restore the store from a backup."),
-    pt=("Falta parte do índice de busca em {store}.", "Restaure o banco de um backup."),
+    en=("Part of the search index is missing from {store}.", "Run `lastro knowledge reindex`."),
+    pt=("Falta parte do índice de busca em {store}.", "Rode `lastro knowledge reindex`."),
     kind=LastroError,
 )
 
 
-class _Segment(NamedTuple):
+class Segment(NamedTuple):
     first_block: int
     size: int
 
@@ -65,7 +65,7 @@ def write_postings(transaction: Transaction, postings: Postings, first_row: int)
     """Add what `count_terms` gave, for rows numbered from `first_row`. The caller holds the tenant's revision."""
     postings = postings.copy()
     postings["row"] += first_row
-    segments = list(map(_Segment._make, transaction.query(_SEGMENTS)))
+    segments = list(map(Segment._make, transaction.query(SEGMENTS)))
     # Numbers are never used twice, so a reader finds the block that it expects or none.
     first_block = segments[-1].first_block + segments[-1].blocks if segments else 0
     size, absorbed = len(postings), None
@@ -74,7 +74,7 @@ def write_postings(transaction: Transaction, postings: Postings, first_row: int)
         size += absorbed.size
     if absorbed:
         postings = np.concatenate([_take_from(transaction, absorbed.first_block), postings])
-    segment = _Segment(first_block, len(postings))
+    segment = Segment(first_block, len(postings))
     homes = (postings["term"] % np.uint64(segment.blocks)).astype(np.min_scalar_type(segment.blocks))
     data = postings.take(np.argsort(homes, kind="stable")).tobytes()
     ends = (np.cumsum(np.bincount(homes, minlength=segment.blocks)) * POSTING.itemsize).tolist()
@@ -91,7 +91,7 @@ def write_postings(transaction: Transaction, postings: Postings, first_row: int)
 def read_postings(store: Store, terms: Collection[Term]) -> dict[Term, Postings]:
     """Every posting of these terms, whoever may see its row."""
     tried = None
-    while (segments := list(map(_Segment._make, store.query(_SEGMENTS)))) != tried:
+    while (segments := list(map(Segment._make, store.query(SEGMENTS)))) != tried:
         homes = {term: [segment.block_of(term) for segment in segments] for term in terms}
         wanted = set(chain.from_iterable(homes.values()))
         blocks = dict(among(store, _BLOCKS, sorted(wanted)))

@@ -60,11 +60,11 @@ def recorded_queries(
     A search made with a role that the reader lacks is left out, since its hits name what the reader may not see.
     """
     held, store = desk.roles(roles), desk.own.store
-    readable = (query for query in _newest_first(store, by, case) if held.issuperset(query["roles"]))
+    readable = (query for query in newest_first(store, by, case) if held.issuperset(query["roles"]))
     return [query | {"decisions": _decisions(store, query)} for query in islice(readable, limit)]
 
 
-def _newest_first(store: Store, by: str | None, case: str | None) -> Iterator[dict[str, Any]]:
+def newest_first(store: Store, by: str | None, case: str | None) -> Iterator[dict[str, Any]]:
     where = (" AND asked_by = :by" if by else "") + (" AND case_id = :case" if case else "")
     asked_at, last = _LAST_INSTANT, ""
     while rows := store.query(

@@ -1,0 +1,43 @@
+"""The duties that every tenant has. Answers never wait for them: they tell people and flows what time has changed."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, Protocol
+
+from lastro.knowledge.duties import Counts, Duty
+from lastro.knowledge.service import Knowledge
+
+if TYPE_CHECKING:
+    from lastro.cases.erasure.service import Privacy
+    from lastro.cases.reactions.service import Events
+
+_MINUTE = timedelta(minutes=1)
+_REST = 500  # so that each takes at most 0.2% of a core
+
+
+class _Workspace(Protocol):
+    knowledge: Knowledge
+
+    @property
+    def events(self) -> "Events": ...
+    @property
+    def privacy(self) -> "Privacy": ...
+
+
+def with_routine(duties: Iterable[Duty[Any]]) -> dict[str, Duty[Any]]:
+    """One of the operator's replaces the one of the same name."""
+    return {duty.name: duty for duty in (*_ROUTINE, *duties)}
+
+
+def _freshness(workspace: _Workspace) -> Counts:
+    from lastro.knowledge.refresh import keep_fresh
+
+    return keep_fresh(workspace.knowledge.desk)
+
+
+_ROUTINE: tuple[Duty[_Workspace], ...] = (
+    Duty("expiry", _MINUTE, lambda workspace: workspace.knowledge.facts.sweep()._asdict(), rest=_REST),
+    Duty("freshness", _MINUTE, _freshness, rest=_REST),
+    Duty("reactions", _MINUTE, lambda workspace: workspace.events.retry()),
+    Duty("retention", timedelta(days=1), lambda workspace: workspace.privacy.erase_expired()),
+)

@@ -1,0 +1,254 @@
+"""`lastro knowledge`: its health, its versions, and what a case took from it. Erasure is in `privacy`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lastro.cli.cases import CaseId
+from lastro.cli.docs import AsRole
+from lastro.cli.session import Session, command
+from lastro.core.principal import Principal
+from lastro.core.wording import Wording
+
+if TYPE_CHECKING:
+    from lastro.knowledge.versions.index_check import IndexReport
+    from lastro.knowledge.versions.service import Snapshot
+
+app = typer.Typer(help="Health, versions, evidence chains and erasure.")
+
+SnapshotId = Annotated[str, typer.Argument(metavar="ID", help="A snapshot's id or a bundle's name.")]
+Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Kept in the record.")]
+
+_MOST_FAULTS = 20
+
+
+def _words(name: str, english: str, portuguese: str) -> Wording:
+    return Wording(f"cli.knowledge.{name}", en=english, pt=portuguese)
+
+
+_MEASURES = _words("measures", "Measure|Value|Count|What it counts", "Medida|Valor|Contagem|O que conta")
+_NOT_MEASURED = _words("not_measured", "Not measured: {why}", "Não medido: {why}")
+_SOURCES = _words("sources", "Source|FRESH|STALE|UNKNOWN", "Fonte|FRESH|STALE|UNKNOWN")
+_ALERTS = _words(
+    "alerts", "Revision {revision}. Open alerts: {alerts}", "Revisão {revision}. Alertas abertos: {alerts}"
+)
+_SNAPSHOTS = _words(
+    "snapshots",
+    "Id|Taken (UTC)|Revision|Scope|Documents|Records|Checksum",
+    "Id|Criado (UTC)|Revisão|Escopo|Documentos|Registros|Checksum",
+)
+_NO_SNAPSHOTS = _words("no_snapshots", "No snapshots or bundles.", "Nenhum snapshot nem pacote.")
+_INTEGRITY = {
+    "intact": _words("intact", "{id} is intact.", "{id} está íntegro."),
+    "erased": _words(
+        "erased",
+        "{id} no longer gives its checksum, and there has been an erasure since.",
+        "{id} não dá mais o seu checksum, e houve um apagamento depois dele.",
+    ),
+}
+_ROLLED_BACK = _words(
+    "rolled_back",
+    "Revision {revision} goes back to {to}. Documents changed: {documents}. Facts changed: {facts}.",
+    "A revisão {revision} volta a {to}. Documentos alterados: {documents}. Fatos alterados: {facts}.",
+)
+_NOT_THE_SAME = _words(
+    "not_the_same", "What was since revoked or erased stays so.", "O que foi revogado ou apagado depois continua assim."
+)
+_OTHER_POLICIES = _words(
+    "other_policies",
+    "Sources or policies have changed since, and were left as they are.",
+    "Fontes ou políticas mudaram desde então, e ficaram como estão.",
+)
+_INDEX = _words(
+    "index",
+    "{status}. Versions: {versions:number}. Passages: {passages:number}. Vectors: {vectors:number}."
+    " Missing entries for facts: {missing_fact_entries:number}.",
+    "{status}. Versões: {versions:number}. Trechos: {passages:number}. Vetores: {vectors:number}."
+    " Entradas de fatos em falta: {missing_fact_entries:number}.",
+)
+_REINDEX = _words(
+    "reindex",
+    "`lastro knowledge reindex` mends it. What that cannot mend has lost its file, and takes a backup.",
+    "`lastro knowledge reindex` o conserta. O que ele não conserta perdeu o arquivo, e pede um backup.",
+)
+_STEPS = _words(
+    "steps",
+    "Event|Role|Flow|Knowledge|Policies|Capabilities|Readings",
+    "Evento|Papel|Fluxo|Conhecimento|Políticas|Capacidades|Leituras",
+)
+_REREAD = {
+    "reproduced": _words("reproduced", "{what}: reproduced", "{what}: reproduzida"),
+    "erased": _words("reread_erased", "{what}: differs, after an erasure", "{what}: difere, após um apagamento"),
+    "differs": _words("differs", "{what}: DIFFERS", "{what}: DIFERE"),
+}
+_CHANGED = _words("changed_since", "{reading} (another answer today)", "{reading} (hoje a resposta é outra)")
+
+
+@command(app)
+def health(
+    session: Session,
+    questions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Questions with known answers, as for `search-eval`.")
+    ] = None,
+    index: Annotated[bool, typer.Option("--index", help="Check the index too, which takes longer.")] = False,
+) -> None:
+    """Freshness, coverage, conflicts, staleness, validation, authority, retrieval and drift."""
+    from lastro.knowledge.search.questions import read_questions
+
+    found = session.lastro.knowledge.health(read_questions(questions, None) if questions else (), index=index)
+    if session.json:
+        session.print_json(found.to_json(session.language))
+        return
+    rows = [
+        (name, "-", "", _NOT_MEASURED(why=each.lacking))
+        if each.value is None
+        else (name, f"{each.value:.1%}", f"{each.count}/{each.of}", each.meaning)
+        for name, each in found.measures.items()
+    ]
+    session.table(session.text(_MEASURES()).split("|"), rows, right=(1, 2))
+    if found.sources:
+        session.say()
+        columns = session.text(_SOURCES()).split("|")
+        counts = [(id, *(str(each[name]) for name in columns[1:])) for id, each in sorted(found.sources.items())]
+        session.table(columns, counts, right=(1, 2, 3))
+    session.say()
+    session.say(_ALERTS(revision=found.revision, alerts=[f"{kind} {n}" for kind, n in found.alerts.items()] or 0))
+
+
+@command(app)
+def snapshot(
+    session: Session,
+    scope: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLLECTION|PREFIX", help="Only this collection, or these subjects. Repeatable."),
+    ] = None,
+) -> None:
+    """Record the present revision, with a checksum of what it says."""
+    _print_snapshot(session, session.lastro.knowledge.versions.snapshot(scope or ()))
+
+
+@command(app)
+def bundle(session: Session, name: Annotated[str, typer.Argument(help="Such as a release's version.")]) -> None:
+    """Name the present revision of everything, with its manifest."""
+    _print_snapshot(session, session.lastro.knowledge.versions.bundle(name))
+
+
+@command(app)
+def snapshots(session: Session) -> None:
+    """List snapshots and bundles."""
+    found = session.lastro.knowledge.versions.all()
+    if session.json:
+        session.print_json({"snapshots": [each.to_json() for each in found]})
+    elif found:
+        session.table(session.text(_SNAPSHOTS()).split("|"), map(_row, found))
+    else:
+        session.say(_NO_SNAPSHOTS())
+
+
+@command(app)
+def verify(session: Session, id: SnapshotId) -> None:
+    """Check that a snapshot's revision still gives its checksum. Exits with 1 if it was damaged."""
+    from lastro.knowledge.versions.service import DAMAGED
+
+    if (integrity := session.lastro.knowledge.versions.verify(id)) == "damaged":
+        raise DAMAGED(id=id)
+    if session.json:
+        session.print_json({"snapshotId": id, "integrity": integrity})
+    else:
+        session.say(_INTEGRITY[integrity](id=id))
+
+
+@command(app)
+def rollback(session: Session, id: SnapshotId, reason: Why) -> None:
+    """Make documents and facts answer as they did in a snapshot or bundle. History stays as it is."""
+    done = session.lastro.knowledge.versions.rollback(id, reason=reason)
+    if session.json:
+        session.print_json(vars(done))
+        return
+    session.say(_ROLLED_BACK(**vars(done)))
+    for is_same, words in ((done.same_checksum, _NOT_THE_SAME), (done.same_policies, _OTHER_POLICIES)):
+        if not is_same:
+            session.say(words())
+
+
+@command(app)
+def check(session: Session) -> None:
+    """Check that the search index matches the records. Exits with 1 if it has drifted."""
+    _print_index(session, session.lastro.knowledge.versions.check_index())
+
+
+@command(app)
+def reindex(session: Session) -> None:
+    """Make the search index again from the records. Other writers wait meanwhile."""
+    _print_index(session, session.lastro.knowledge.versions.rebuild_index())
+
+
+@command(app)
+def reproduce(session: Session, case: CaseId) -> None:
+    """Show the versions behind each step of a case, and read again as known then. Exits with 1 if that differs."""
+    with redirect_stdout(sys.stderr):
+        steps = session.lastro.cases.reproduce(case)
+    outcomes = {each.outcome for step in steps for each in step.readings}
+    if session.json:
+        found = {"reproduced": outcomes <= {"reproduced"}, "steps": [step.to_json() for step in steps]}
+        session.print_json({"case": case, **found})
+    else:
+        rows = []
+        for step in steps:
+            said = ((_REREAD[each.outcome](what=each.label), each.changed_since) for each in step.readings)
+            readings = "\n".join(session.text(_CHANGED(reading=words) if changed else words) for words, changed in said)
+            revision = str(step.knowledge.revision) if step.knowledge else ""
+            called = "\n".join(f"{name} {version}" for name, version in step.capabilities.items())
+            rows.append(
+                (str(step.seq), step.role, step.flow_version, revision, step.policy_version or "", called, readings)
+            )
+        session.table(session.text(_STEPS()).split("|"), rows)
+    if "differs" in outcomes:
+        raise typer.Exit(1)
+
+
+@command(app)
+def chain(session: Session, case: CaseId, roles: AsRole = None) -> None:
+    """Follow a case's result and decisions back to their sources. With --json it is W3C PROV-JSON."""
+    lastro = session.lastro
+    reader = Principal(lastro.principal.name, lastro.knowledge.desk.roles(roles))
+    found = lastro.acting_as(reader).cases.evidence(case)
+    if session.json:
+        session.print_json(found.to_prov())
+        return
+    for depth, relation, node in found.outline():
+        about = [
+            f"{name} {node.attributes[name]}" for name in ("version", "authority", "status") if name in node.attributes
+        ]
+        session.say(
+            f"{relation} {node.type} {node.label}".strip() + (f" [{', '.join(about)}]" if about else ""),
+            indent=2 * depth,
+        )
+
+
+def _print_snapshot(session: Session, taken: "Snapshot") -> None:
+    if session.json:
+        session.print_json(taken.to_json())
+    else:
+        session.table(session.text(_SNAPSHOTS()).split("|"), [_row(taken)])
+
+
+def _row(taken: "Snapshot") -> tuple[str, ...]:
+    at, counts = taken.to_json()["createdAt"][:16].replace("T", " "), map(str, (taken.documents, taken.records))
+    return taken.id, at, str(taken.moment.revision), ", ".join(taken.scope) or "*", *counts, taken.checksum[:16]
+
+
+def _print_index(session: Session, report: "IndexReport") -> None:
+    if session.json:
+        session.print_json(report.to_json())
+    else:
+        session.say(_INDEX(**report.to_json()))
+        for fault in report.faults[:_MOST_FAULTS]:
+            session.say(f"{fault.document} {fault.version}: {fault.part}", indent=2)
+        if report.status == "DRIFTED":
+            session.say(_REINDEX())
+    if report.status == "DRIFTED":
+        raise typer.Exit(1)

@@ -1,0 +1,82 @@
+"""Reading events from a file or from a program: one, a batch, or one a line."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from lastro.core.exact_json import plain_number
+from lastro.core.wording import Reason, Wording
+from lastro.knowledge.events.envelope import CloudEvent
+from lastro.knowledge.facts import fields
+from lastro.knowledge.facts.fields import Unfit
+from lastro.readers.encoding import decode
+from lastro.readers.files import read_bytes, read_lines
+from lastro.readers.kinds import EMPTY
+
+Given = str | os.PathLike[str] | CloudEvent | Mapping[str, Any] | Iterable[CloudEvent | Mapping[str, Any]]
+
+_LARGEST = 1 << 20
+
+_BAD_ATTRIBUTE = Wording("events.bad_attribute", en='"{field}": {problem}.', pt='"{field}": {problem}.')
+
+
+def arrivals(given: Given) -> Iterator[tuple[Reason, CloudEvent | Unfit]]:
+    """Each with its place. A file that is not JSON at all raises."""
+    if isinstance(given, str | os.PathLike):
+        found = _in_file(Path(given))
+    else:
+        found = _numbered("events", [given] if isinstance(given, CloudEvent | Mapping) else given)
+    for place, value in found:
+        try:
+            yield place, value if isinstance(value, Unfit) else _checked(value)
+        except Unfit as unfit:
+            yield place, unfit
+
+
+def _in_file(path: Path) -> Iterator[tuple[Reason, object]]:
+    lines = read_lines(path)
+    if (first := next(lines, None)) is None:
+        raise EMPTY(file=path)
+    if path.suffix.lower() in (".jsonl", ".ndjson") or isinstance(_parsed(first[1]), dict):
+        return ((fields.LINE(file=path.name, number=number), _parsed(line)) for number, line in chain([first], lines))
+    if isinstance(whole := _parsed(decode(read_bytes(path))), Unfit):
+        fields.read_json(path)  # which says where
+    return _numbered(path.name, whole if isinstance(whole, list) else [whole])
+
+
+def _numbered(file: str, values: Iterable[object]) -> Iterator[tuple[Reason, object]]:
+    return ((fields.ENTRY(file=file, number=number), value) for number, value in enumerate(values, 1))
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text, parse_float=plain_number)
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        return Unfit(fields.NOT_JSON(column=getattr(error, "colno", 1)))
+
+
+def _checked(value: object) -> CloudEvent:
+    if not isinstance(value, CloudEvent | Mapping):
+        raise Unfit(fields.NOT_AN_OBJECT(what=str(value)[:40]))
+    if isinstance(value, Mapping) and "specversion" not in value:
+        raise Unfit(fields.MISSING(field="specversion"))
+    try:
+        event = CloudEvent.model_validate(value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field, problem = ".".join(map(str, first["loc"])) or "data", first["msg"].removeprefix("Value error, ")
+        is_missing = first["type"] == "missing"
+        raise Unfit(
+            fields.MISSING(field=field) if is_missing else _BAD_ATTRIBUTE(field=field, problem=problem)
+        ) from None
+    with suppress(TypeError, ValueError, RecursionError):
+        json.dumps(event.data, allow_nan=False, default=str)
+        if len(event.model_dump_json()) <= _LARGEST:
+            return event
+    raise fields.wrong("data", type(event.data).__name__, "json")
