@@ -213,3 +213,18 @@ def test_a_flow_without_an_errand_takes_nothing(lastro):
     with pytest.raises(InputError, match="flow_takes_no_demand"):
         lastro.demands.work(review, as_role="planning")
     assert statuses(lastro) == ["new"]
+
+
+def test_erasure_takes_a_subjects_demands_and_leaves_the_others_whole(lastro):
+    case = lastro.run(review, topic("employee:EMP-104"))
+    answer(lastro, case, artefacts=[Source("plan.txt", b"private")])
+    lastro.cases.resume(case.id)
+    lastro.demands.add(to="planning", request="Call employee:EMP-104", expects="A call")
+    other = lastro.demands.add(
+        to="planning", request="Plan", expects="A slot", sources=[Source("a.txt", b"to discuss")]
+    )
+
+    receipt = lastro.privacy.erase("employee:EMP-104", reason="Request 7")
+    assert (receipt.still_named_in, lastro.demands.list()) == ((), [other])
+    assert lastro.demands.open(other.sources[0]).text == "to discuss"
+    assert lastro.cases.verify(case.id).erased_by == receipt.id

@@ -3,12 +3,13 @@ import json
 import pytest
 
 from lastro.cli import main
+from lastro.store.database import STORE_FAILED
 
 
 @pytest.fixture
 def run(db, capsys):
-    def command(*arguments, store=db):
-        code = main(["demand", *map(str, arguments), "--db", str(store), "--json"])
+    def command(*arguments):
+        code = main(["demand", *map(str, arguments), "--db", db, "--json"])
         return code, json.loads(capsys.readouterr().out)
 
     return command
@@ -34,9 +35,13 @@ def test_a_missing_source_registers_nothing(run):
     assert (code, printed["error"]["code"], run("list")[1]["demands"]) == (2, "file_missing", [])
 
 
-def test_an_update_that_found_no_store_is_applied_later(run, tmp_path):
-    (blocker := tmp_path / "a file").write_text("x")
-    code, failed = run("add", "--to", "planning", "--request", "a", "--expects", "b", store=blocker / "lastro.db")
+def test_an_update_that_found_no_store_is_applied_later(run, tmp_path, monkeypatch):
+    def unreachable(address):
+        raise STORE_FAILED(store="the store", cause="no answer")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("lastro.workspace.open_database", unreachable)
+        code, failed = run("add", "--to", "planning", "--request", "a", "--expects", "b")
     assert (code, failed["error"]["code"]) == (1, "demand_not_saved")
 
     (saved := tmp_path / "update.json").write_text(json.dumps(failed))

@@ -10,15 +10,16 @@ from dataclasses import dataclass, replace
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.assignments import Suspended
 from lastro.cases.delegation import Delegation
+from lastro.cases.demanding import Referral
 from lastro.cases.disagreements import Treatment, treat
 from lastro.cases.events import Intent, Task, Why
-from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Disagreement, SendBack
+from lastro.cases.outcomes import OUTCOMES, Ask, CannotTell, Demand, Disagreement, SendBack
 from lastro.cases.questions import Matter
 from lastro.cases.tracing import role_span
 from lastro.core.clock import Clock
 from lastro.core.errors import NotSent
 
-Result = Parcel | CannotTell | SendBack | Matter | Treatment | Suspended | Exception | None
+Result = Parcel | CannotTell | SendBack | Matter | Referral | Treatment | Suspended | Exception | None
 """None means that reconciling found nothing."""
 
 _sending: set[str] = set()
@@ -90,6 +91,8 @@ class Attempt:
         if isinstance(output, Ask):
             matter = Matter.asked_by(gate, output)
             return matter.by_precedent(gate) or matter
+        if isinstance(output, Demand):
+            return Referral.made_by(gate, output)
         if isinstance(output, Disagreement):
             return treat(gate, output, self.precedence)
         if isinstance(output, SendBack):

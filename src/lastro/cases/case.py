@@ -8,6 +8,7 @@ from typing import Any, TypeVar, overload
 
 from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.chunks import Chunks, read_chunks
+from lastro.cases.demanding import open_point
 from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
@@ -17,7 +18,9 @@ from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
 from lastro.core.clock import from_micros
+from lastro.core.language_models import Model
 from lastro.core.wording import Language
+from lastro.inbox.demand_record import DemandRecord
 from lastro.inbox.reviews import Review
 from lastro.readers import Source
 from lastro.store.payloads import Payloads
@@ -58,6 +61,7 @@ class Case:
         reviews: Sequence[Review],
         flow: Callable[[], Flow],
         repeated: bool = False,
+        demands: Sequence[DemandRecord] = (),
     ) -> None:
         self.id = case
         self.flow = state.opened.flow
@@ -72,6 +76,9 @@ class Case:
         self.open_points = Note.load(payloads, state.rest.note if state.rest else None).open_points + tuple(
             OpenPoint(reason=review.question.text, to=review.to) for review in reviews
         )
+        self.demands = tuple(demands)
+        """Those that it waits for, each with the record from which it will go on."""
+        self.open_points += tuple(open_point(demand, state.opened.owner) for demand in demands)
         self._state, self._payloads, self._find_flow = state, payloads, flow
         self._known: dict[str, Held] = (state.rest and state.rest.known) or state.inputs
         self._goal = next((name for name in state.opened.goal if name in self._known), None)
@@ -121,6 +128,7 @@ class Case:
         return summary.to_json() | {
             "open_points": [point.to_json(language) for point in self.open_points],
             "reviews": [review.id for review in self.reviews],
+            "demands": [demand.id for demand in self.demands],
             "known": self.known,
             "goal": note.purpose,
             "requester": note.by,
@@ -131,7 +139,13 @@ class Case:
             "erased_by": self.erased_by,
             "forked_from": opened.forked_from,
             "wake_at": wake_at and from_micros(wake_at).isoformat(),
-            "spent": {"calls": spent.calls, "seconds": round(spent.micros / 1e6, 3)},
+            "model": note.model and Model.from_json(note.model).name,
+            "spent": {
+                "calls": spent.calls,
+                "seconds": round(spent.micros / 1e6, 3),
+                "tokens": spent.tokens,
+                "cost": None if spent.unpriced else f"{spent.cost:f}",
+            },
         }
 
     def __repr__(self) -> str:

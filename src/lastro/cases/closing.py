@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from lastro.cases import demanding
 from lastro.cases import events as e
 from lastro.cases.flow import Flow
 from lastro.cases.log import Log
@@ -57,7 +58,9 @@ def pause(log: Log, status: e.Status) -> None:
 
 
 def withdraw(log: Log, review: str) -> None:
-    log.add(e.Withdrawn(at=log.clock.micros(), review=review), partial(withdraw_review, review=review))
+    is_demand = log.state.reviews[review].cause == "demand"
+    write = demanding.withdrawal(log, review) if is_demand else partial(withdraw_review, review=review)
+    log.add(e.Withdrawn(at=log.clock.micros(), review=review), write)
 
 
 def wind_down(log: Log) -> None:
@@ -75,6 +78,8 @@ def wind_down(log: Log) -> None:
 def why_undelivered(ending: e.Event, payloads: Payloads) -> Reason:
     if isinstance(ending, e.Decided):
         decision = Decision.model_validate_json(payloads[ending.decision])
+        if decision.review.startswith("d-"):
+            return demanding.WITHDRAWN(by=decision.by, demand=decision.review, reason=decision.reason)
         return _REJECTED(by=decision.by, choice=decision.choice, reason=decision.reason)
     return Note.load(payloads, ending.note).open_points[0].reason
 

@@ -185,7 +185,7 @@ def escalate_if_overdue(log: Log) -> bool:
             return
         deadline = from_micros(state.deadline).isoformat(" ", "minutes")
         log.add(e.Overdue(at=now), partial(escalate_reviews, case=log.case, to=state.opened.owner))
-        if not state.reviews:
+        if all(asked.cause == "demand" for asked in state.reviews.values()):  # no person has it yet
             ask_whether_to_go_on(log, "deadline", _LEFT_UNFINISHED(deadline=deadline))
             closing.pause(log, "waiting")
             held = True

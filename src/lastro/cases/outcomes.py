@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason
+
+if TYPE_CHECKING:
+    from lastro.cases.files import File
+    from lastro.inbox.demand_record import Continuity
 
 Origin = Literal["evidence", "rule", "goals", "error"]
 
@@ -98,4 +102,18 @@ class Disagreement:
     to: str | None = None
 
 
-OUTCOMES = (Ask, CannotTell, Disagreement, SendBack)
+@dataclass(frozen=True, kw_only=True)
+class Demand:
+    """Put a need in the queue for another agent. The case waits as a row, and the role delivers the `Reply`."""
+
+    to: str
+    request: str
+    expects: str
+    continuity: "Continuity"
+    context: str = ""
+    sources: Sequence["File"] = ()
+    """Files among the role's inputs, or made by it."""
+    evidence: Sequence[Citation] = ()
+
+
+OUTCOMES = (Ask, CannotTell, Demand, Disagreement, SendBack)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from lastro.cases import events as e
 from lastro.cases.events import Held, Intent, Job, Ref, Status, Task
@@ -21,6 +22,8 @@ class Work:
     ending: e.Declined | e.Decided | e.Skipped | None = None
     """Why there will be no delivery."""
     feedback: e.Refused | e.Returned | None = None
+    returns: tuple[Ref | None, ...] = ()
+    """The note of each time that the work came back."""
     refusals: list[int] = field(default_factory=list)
     failures: int = 0
     sends: int = 0
@@ -48,6 +51,10 @@ class Origin:
 class Spent:
     calls: int = 0
     micros: int = 0
+    tokens: int = 0
+    cost: Decimal = Decimal()
+    unpriced: int = 0
+    """Requests whose cost is unknown, and so is not in `cost`."""
 
 
 class State:
@@ -153,7 +160,8 @@ class State:
         if isinstance(event, e.Asked):
             self.reviews[event.review], work.review = event, event.review
         elif isinstance(event, e.Decided):
-            self.decisions.append(event.decision)
+            if asked.cause != "demand":
+                self.decisions.append(event.decision)
             self._wake(event.at)
             self._decision(asked, event, work)
 
@@ -193,6 +201,7 @@ class State:
             case e.Refused():
                 work.feedback, work.failures = event, 0
                 work.refusals.append(event.points)
+                work.returns += (event.note,)
             case e.Returned():
                 self._return(event)
             case e.Declined() | e.Skipped():
@@ -231,13 +240,17 @@ class State:
         self.upsets += 1
         for author in event.authors:
             work = self.work[author]
-            work.delivery, work.feedback = None, event
+            work.delivery, work.feedback, work.returns = None, event, (*work.returns, event.note)
 
     def _charge(self, event: e.Stepped) -> None:
         for scope in scopes(event.task):
             spent = self.spent.get(scope) or self.spent.setdefault(scope, Spent())
             spent.calls += event.calls
             spent.micros += event.micros
+            for usage in event.used or ():
+                spent.tokens += usage.tokens
+                spent.cost += usage.cost or 0
+                spent.unpriced += usage.cost is None
 
 
 def scopes(task: Task) -> list[Scope]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from decimal import Decimal
 from typing import Any
 
 from lastro.cases import events as e
@@ -12,6 +13,7 @@ from lastro.cases.notes import Note
 from lastro.cases.questions import as_json
 from lastro.cases.state import State
 from lastro.core.clock import from_micros
+from lastro.core.language_models import Usage
 from lastro.core.wording import Language, Reason, Wording
 from lastro.inbox.reviews import Decision, Question
 
@@ -29,7 +31,7 @@ _WHY = _table(
     returned=("its work had come back", "seu trabalho havia sido devolvido"),
     retry=("its last attempt had failed", "sua última tentativa havia falhado"),
     approved=("a person had approved it", "uma pessoa havia aprovado"),
-    decided=("a person had decided", "uma pessoa havia decidido"),
+    decided=("its question had been answered", "sua consulta havia sido respondida"),
     resumed=("its delegates had finished", "seus delegados haviam terminado"),
     in_doubt=("its effect was in doubt", "seu efeito estava em dúvida"),
 )
@@ -49,11 +51,15 @@ _WHAT = _table(
     asked=("asked {to} in review {review}", "consultou {to} na revisão {review}"),
     decided=("{by} chose {choice} in review {review}", "{by} escolheu {choice} na revisão {review}"),
     withdrawn=("withdrew review {review}", "retirou a revisão {review}"),
+    demanded=("put demand {review} to {to}", "registrou a demanda {review} para {to}"),
+    demand_answered=("{by} answered demand {review}", "{by} respondeu à demanda {review}"),
+    demand_withdrawn=("{by} withdrew demand {review}", "{by} retirou a demanda {review}"),
+    recalled=("withdrew demand {review}", "retirou a demanda {review}"),
     delivered=("delivered {slot}", "entregou {slot}"),
     refused=("failed its acceptance criteria", "não atendeu aos critérios de aceite"),
     returned=("sent {slot} back", "devolveu {slot}"),
     declined=("cannot tell", "não sabe dizer"),
-    referred=("left it to a person", "deixou para uma pessoa"),
+    referred=("left it to someone else", "deixou para outro"),
     skipped=("did not run: the case is outside its sample", "não rodou: o caso ficou fora da amostra"),
     delegated=("handed work to {tasks}", "passou trabalho a {tasks}"),
     outdated=("must work again: the knowledge that it read has changed", "deve refazer: o conhecimento que leu mudou"),
@@ -68,6 +74,14 @@ _WHAT = _table(
     sought=("waits for its effect to settle at the target", "aguarda seu efeito se assentar no destino"),
 )
 _CALLED = Wording("event.called", en="Called {name}, version {version}.", pt="Chamou {name}, versão {version}.")
+_ASKED_MODEL = Wording(
+    "event.used",
+    en="Asked {model}: {about}{sent:number} tokens in, {got:number} out, {cost}.",
+    pt="Consultou {model}: {about}{sent:number} tokens de entrada, {got:number} de saída, {cost}.",
+)
+_GUIDED = Wording("event.guided", en="Guidance: {name}, version {version}.", pt="Orientação: {name}, versão {version}.")
+_COST = Wording("cost", en="cost {cost:number}", pt="custo {cost:number}")
+_COST_UNKNOWN = Wording("cost_unknown", en="cost unknown", pt="custo desconhecido")
 STATUS = _table(
     "status",
     queued=("queued", "na fila"),
@@ -106,6 +120,7 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
             entry["messages"] = list(mailroom.on_the_wire(state, event.task, language, limit)) if event.calls else []
             entry["opened"] = [{"source": source, "version": version} for source, version in note.shown]
             entry["called"] = [{"capability": name, "version": version} for name, version in event.called or ()]
+            entry["models"] = [_usage_json(usage) for usage in event.used or ()]
         if isinstance(event, e.Delivered):
             size = sum(len(log.payloads[ref]) for ref in e.refs_in(event.value))
             entry["delivery"] = (
@@ -116,6 +131,21 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
         yield entry
         if seq > 1:
             state.apply(event)
+
+
+def cost_in_words(cost: Decimal | str | None) -> Reason:
+    return _COST_UNKNOWN() if cost is None else _COST(cost=cost)
+
+
+def _usage_words(usage: Usage) -> Iterator[Reason]:
+    about, cost = "~" * usage.estimated, cost_in_words(usage.cost)
+    yield _ASKED_MODEL(model=usage.model, about=about, sent=usage.input_tokens, got=usage.output_tokens, cost=cost)
+    yield from (_GUIDED(name=name, version=version) for name, version in usage.guidance)
+
+
+def _usage_json(usage: Usage) -> dict[str, Any]:
+    cost = None if usage.cost is None else f"{usage.cost:f}"
+    return usage.model_dump() | {"cost": cost, "guidance": dict(usage.guidance)}
 
 
 def _without_content(log: Log, language: Language) -> Iterator[dict[str, Any]]:
@@ -133,6 +163,7 @@ def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reas
     details = [*note.reasons, *(point.reason for point in note.open_points)]
     if isinstance(event, e.Stepped):
         details += [_CALLED(name=called, version=version) for called, version in event.called or ()]
+        details += [reason for usage in event.used or () for reason in _usage_words(usage)]
     match event:
         case e.Opened():
             values["goal"] = note.purpose
@@ -157,6 +188,10 @@ def _name(event: e.Event, before: State) -> str:
     match event:
         case e.Started() if before.status == "running":
             return "taken_over"
+        case e.Asked(cause="demand"):
+            return "demanded"
+        case e.Decided() | e.Withdrawn() if before.reviews[event.review].cause == "demand":
+            return f"demand_{event.choice}" if isinstance(event, e.Decided) else "recalled"
         case e.Superseded(by=None):
             return "resubmitted"
         case e.Intended(adopted=True):

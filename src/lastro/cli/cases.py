@@ -58,6 +58,9 @@ _OPEN = Wording("cli.open", en="Open points:", pt="Pendências:")
 _POINT = Wording("cli.point", en="- {text} (for {to})", pt="- {text} (para {to})")
 MORE = Wording("cli.more", en="and {count} more, which --json lists", pt="e mais {count}, que --json lista")
 _NEXT = Wording("cli.next", en="Next: {command}", pt="Em seguida: {command}")
+_SPENT = Wording(
+    "cli.spent", en="Models: {tokens:number} tokens, {cost}.", pt="Modelos: {tokens:number} tokens, {cost}."
+)
 _NO_CASES = Wording("cli.no_cases", en="No cases.", pt="Nenhum caso.")
 _COLUMNS = Wording("cli.case_columns", en="Case|Flow|Status|Opened|Label", pt="Caso|Fluxo|Situação|Aberto em|Rótulo")
 _GOT = Wording("cli.got", en="got: {inputs}", pt="recebeu: {inputs}")
@@ -226,12 +229,14 @@ def start(
 
 def print_case(session: Session, case: "Case", **more: object) -> None:
     """The case's status and open points. In JSON, `more` is added to its fields."""
-    from lastro.cases.timeline import STATUS
+    from lastro.cases.timeline import STATUS, cost_in_words
 
     if session.json:
         session.print_json(case.to_json(session.language) | more)
         return
     session.say(_HEADLINE(case=case.id, flow=case.flow, status=STATUS[case.status]()), style="bold")
+    if (spent := case.to_json()["spent"])["tokens"]:
+        session.say(_SPENT(tokens=spent["tokens"], cost=cost_in_words(spent["cost"])))
     if case.superseded_by:
         session.say(_SUPERSEDED(case=case.superseded_by))
     if case.amended_by:
@@ -247,6 +252,8 @@ def print_case(session: Session, case: "Case", **more: object) -> None:
         session.say(MORE(count=len(case.open_points) - _MOST_POINTS), indent=2)
     if case.reviews:
         session.say(_NEXT(command=f"lastro review show {case.reviews[0].id}"))
+    elif case.demands:
+        session.say(_NEXT(command=f"lastro demand show {case.demands[0].id}"))
     elif case.status == "queued":
         session.say(_NEXT(command=f"lastro case resume {case.id}"))
 

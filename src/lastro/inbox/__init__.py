@@ -1,1 +1,1 @@
-"""Work that waits for a person."""
+"""Work that waits for a person or for another agent."""
