@@ -76,7 +76,7 @@ def scale(folder: Path, options: Options) -> Report:
 
     LanceDB runs with its full-text index alone, and again with bitmap indexes on the two columns of the filter.
     """
-    size, queries, additions = (10_000, 100, 10) if options.quick else (200_000, 500, 50)
+    size, queries, additions = (2_500, 50, 5) if options.quick else (200_000, 500, 50)
     random = np.random.default_rng(1)
     rows = [
         {"_id": f"p{n}", "tenant": f"t{n % TENANTS}", "readers": "rh" if n // TENANTS % 5 == 4 else "*", "text": text}
@@ -206,7 +206,9 @@ def norms(folder: Path, options: Options) -> Report | str:
     """Technicians' questions on the NRs: those that the defaults were tuned on, and any kept beside the PDFs."""
     if not (files := sorted(options.data.glob("nr/*.pdf"))):
         return f"not run: no nr/*.pdf under {options.data}"
-    models = Models() if options.quick else Models.from_environment()
+    if options.quick:
+        return "not run with --quick"
+    models = Models.from_environment()
     sets = {"tuning": HERE / "nr_questions.jsonl", "held_out": options.data / "nr" / "questions.jsonl"}
     with Lastro(folder / "norms.db", models=models) as lastro:
         lastro.documents.add(*files, owner="benchmark")
