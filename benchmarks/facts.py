@@ -4,7 +4,6 @@ import argparse
 import json
 import random
 import resource
-import statistics
 import tempfile
 import time
 import uuid
@@ -113,6 +112,14 @@ def asker(lastro, facts, depth):
     return ask
 
 
+def warm(db):
+    """Few versions are always in the system's file cache, so many get the same chance."""
+    if "://" not in db:
+        with Path(db).open("rb") as file:
+            while file.read(1 << 20):
+                pass
+
+
 def measure(new_db, folder, many, lookups):
     shapes = {"few": (FEW // 10, 10), "wide": (many // 10, 10), "deep": (FEW // 10, many * 10 // FEW)}
     results, askers = {}, {}
@@ -123,21 +130,21 @@ def measure(new_db, folder, many, lookups):
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 seconds, memory = process.submit(load, db, path).result()
             path.unlink()
+            warm(db)
+            askers[name] = asker(stack.enter_context(Lastro(db)), facts, depth)
+            # In turns, so that whatever else the machine does falls on both alike.
+            among_few, among_these = np.median([(askers["few"](), askers[name]()) for _ in range(lookups)], axis=0)
             elapsed, processor = (seconds / bare_inserts(db, facts * depth)).round(1).tolist()
             results[name] = {
                 "facts": facts,
                 "versions": facts * depth,
+                "lookup_us": round(among_these * 1e6),
+                "lookup_ratio": round(float(among_these / among_few), 2),
                 "rows_a_second": round(facts * depth / seconds[0]),
                 "load_ratio": elapsed,
                 "load_processor_ratio": processor,
                 "peak_mb": round(memory),
             }
-            askers[name] = asker(stack.enter_context(Lastro(db)), facts, depth)
-        # In turns, so that whatever else the machine does falls on all alike.
-        rounds = [[ask() for ask in askers.values()] for _ in range(lookups)]
-    medians = dict(zip(askers, map(statistics.median, zip(*rounds, strict=True)), strict=True))
-    for name, median in medians.items():
-        results[name] |= {"lookup_us": round(median * 1e6), "lookup_ratio": round(median / medians["few"], 2)}
     worst = {name: max(results[shape][name] for shape in ("wide", "deep")) for name in ("lookup_ratio", "load_ratio")}
     return worst | {"shapes": results}
 

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from json.encoder import encode_basestring_ascii
 from typing import Any, Literal, get_args
 from unicodedata import normalize
 from zlib import crc32
@@ -97,7 +98,7 @@ class Claim:
 
     def checksum(self, line: int) -> int:
         """Of what it says. When, and in which file, does not count."""
-        said = {name: value for name, value in self.details.items() if name not in ("provenance", "sheet")}
+        said = self.details and {key: each for key, each in self.details.items() if key not in ("provenance", "sheet")}
         return crc32(f"{line} {self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
 
 
@@ -142,7 +143,9 @@ def canonical(value: Any) -> str:
     """JSON in which 8 and 8.0, or the two ways to encode "ã", are written alike."""
     try:
         if type(value) is str:
-            text = json.dumps(value if value.isascii() else normalize("NFC", value))
+            text = encode_basestring_ascii(value if value.isascii() else normalize("NFC", value))
+        elif type(value) is int:
+            text = str(value)
         else:
             text = _ENCODER.encode(_plain(value))
     except (TypeError, ValueError, RecursionError):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from functools import lru_cache
@@ -92,8 +92,8 @@ def wrong(field: str, value: object, kind: str | Reason) -> Unfit:
 
 def name(given: Fields, field: str) -> str:
     value = given.get(field)
-    if type(value) is str and (value := " ".join(value.split())) and len(value) <= LONGEST_NAME and value.isprintable():
-        return value if value.isascii() else normalize("NFC", value)
+    if type(value) is str and (tidy := _tidy(value)):
+        return tidy
     raise Unfit(MISSING(field=field)) if value in (None, "") else wrong(field, value, "name")
 
 
@@ -161,7 +161,7 @@ def instant(value: object, field: str, zone: tzinfo) -> int:
     try:
         if isinstance(value, str | date):
             return _first_instant(value, zone)
-    except (InputError, OverflowError):
+    except (InputError, OverflowError, ValueError):
         pass
     raise wrong(field, value, "when")
 
@@ -210,12 +210,18 @@ def entries(given: Any, key: str) -> Iterator[tuple[Reason, Fields]]:
         yield place, entry
 
 
+@lru_cache(maxsize=1024)  # a load repeats its predicates and sources endlessly
+def _tidy(text: str) -> str | None:
+    text = normalize("NFC", " ".join(text.split()))
+    return text if len(text) <= LONGEST_NAME and text.isprintable() else None
+
+
 def _first_instant(value: str | date, zone: tzinfo) -> int:
     # Nearly every record has its own instant with an offset, which no cache would help with.
     if isinstance(value, str) and len(value) > len("2026-09-15T18:00"):
-        with suppress(ValueError):
-            if (found := datetime.fromisoformat(value)).tzinfo:
-                return to_micros(found)
+        found = datetime.fromisoformat(value.strip())
+        if found.tzinfo:
+            return to_micros(found)
     return _between(value, None, zone).start
 
 

@@ -190,18 +190,13 @@ class Filing:
         )  # fmt: skip
         line.news.append(said)
         is_id = type(value) is str and ":" in value and len(value) <= 200 and value.isprintable()
-        self._statements.append(
-            dict(
-                zip(_Said._fields, said, strict=False),
-                type=claim.type,
-                mention=value if is_id and SEMANTIC_ID.fullmatch(value) else None,
-                observed_at=claim.observed_at,
-                revision=write.revision,
-                file=self._file,
-                quote=claim.quote,
-                details=json.dumps(claim.details) if claim.details else None,
-            )
-        )
+        self._statements.append({
+            "said_at": said_at, "number": said.number, "line": line.number, "version": version, "twin": checksum,
+            "type": claim.type, "object": claim.object, "valid_from": said.valid_from, "valid_until": said.valid_until,
+            "mention": value if is_id and SEMANTIC_ID.fullmatch(value) else None, "observed_at": claim.observed_at,
+            "revision": write.revision, "recorded_at": write.at, "file": self._file, "upload": self._upload,
+            "place": claim.place, "quote": claim.quote, "details": json.dumps(claim.details) if claim.details else None,
+        })  # fmt: skip
         if self._voices.get(key := (claim.subject, claim.predicate), 0) > 1:
             so_far = self.contested.get(key, claim.period)
             self.contested[key] = Period(min(so_far.start, claim.period.start), max(so_far.end, claim.period.end))

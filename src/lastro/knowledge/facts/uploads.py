@@ -7,6 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json as from_json_text
+
 from lastro.core.wording import Reason
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
@@ -65,9 +67,16 @@ def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 def _parsed(number: int, line: str) -> Entry:
     try:
-        return Entry(number, json.loads(line), line)
+        return Entry(number, _loads(line), line)
     except (ValueError, RecursionError) as error:
         return Entry(number, Unfit(fields.NOT_JSON(column=getattr(error, "colno", 1))), "")
+
+
+def _loads(line: str) -> Any:
+    try:
+        return from_json_text(line)
+    except ValueError:  # the slower parser says where, and takes half of a surrogate pair
+        return json.loads(line)
 
 
 def _written(record: object) -> str:
