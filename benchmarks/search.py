@@ -122,7 +122,7 @@ def scale(folder: Path, options: Options) -> Report:
     return {"passages": size, "query": query, "first_query": first, "add_one": adding, "query_after_adding": after}
 
 
-def reranking(_: Path, options: Options) -> Report | str:
+def reranking(_folder: Path, _options: Options) -> Report | str:
     """Thirty passages a question, as at most a search reranks. In processor time, with one thread a pair."""
     if not (find_spec("torch") and find_spec("transformers")):
         return "not run: the baseline needs `pip install torch==2.13.0 transformers`"
@@ -142,7 +142,7 @@ def reranking(_: Path, options: Options) -> Report | str:
     random = np.random.default_rng(1)
     inputs = [
         (question.text, [" ".join(random.choice(SENTENCES, random.integers(2, 7))) for _ in range(30)])
-        for question in read_questions(HERE / "nr_questions.jsonl")[: 2 if options.quick else 6]
+        for question in read_questions(HERE / "nr_questions.jsonl")[:6]
     ]
     difference = np.abs(np.subtract(reranker.score(*inputs[0]), unbatched(*inputs[0]))).mean()
     timing = in_turns({"lastro": reranker.score, "pytorch": unbatched}, inputs[1:])["processor"]
@@ -206,8 +206,6 @@ def norms(folder: Path, options: Options) -> Report | str:
     """Technicians' questions on the NRs: those that the defaults were tuned on, and any kept beside the PDFs."""
     if not (files := sorted(options.data.glob("nr/*.pdf"))):
         return f"not run: no nr/*.pdf under {options.data}"
-    if options.quick:
-        return "not run with --quick"
     models = Models.from_environment()
     sets = {"tuning": HERE / "nr_questions.jsonl", "held_out": options.data / "nr" / "questions.jsonl"}
     with Lastro(folder / "norms.db", models=models) as lastro:
@@ -232,7 +230,7 @@ PARTS = {part.__name__: part for part in (scale, reranking, norms, public_sets)}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="fewer passages and questions, and lexical ranking only")
+    parser.add_argument("--quick", action="store_true", help="fewer passages and questions, and no model")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--only", choices=PARTS, action="append", help="run this part; repeatable")
     parser.add_argument(
@@ -242,7 +240,7 @@ def main() -> None:
     parser.add_argument("--dir", help="where to keep the stores; a RAM disk would hide the cost of syncing")
     options = parser.parse_args()
     report = {}
-    for name in options.only or PARTS:
+    for name in options.only or (("scale", "public_sets") if options.quick else PARTS):
         with tempfile.TemporaryDirectory(dir=options.dir) as folder:
             report[name] = PARTS[name](Path(folder), options)
     print(json.dumps(report, indent=None if options.json else 2))
