@@ -25,8 +25,8 @@ constraints: .venv/all .venv/test .venv/lint
 
 EXTRAS_base :=
 EXTRAS_test := [test]
-EXTRAS_lint := [lint,postgres,semantic]
-EXTRAS_all := [postgres,semantic,benchmarks]
+EXTRAS_lint := [lint,llm,postgres,semantic]
+EXTRAS_all := [llm,postgres,semantic,benchmarks]
 
 .venv/base .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$(@F))'

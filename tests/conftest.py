@@ -14,7 +14,13 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 # No test, fixture or process that they start fetches a model or calls a provider, unless it names one itself.
-os.environ.update(LASTRO_EMBEDDER="none", LASTRO_RERANKER="none", LASTRO_ENTAILER="none")
+os.environ.update(
+    LASTRO_EMBEDDER="none",
+    LASTRO_RERANKER="none",
+    DO_NOT_TRACK="1",
+    LASTRO_LOOPBACK_MODELS_ONLY="1",
+    LASTRO_ENTAILER="none",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""Test doubles for your own flows: a clock that you move, and a role that follows a script."""
+"""Test doubles for your own flows: a clock that you move, and a role or a model that follows a script."""
 
 import threading
 from dataclasses import replace
@@ -7,8 +7,9 @@ from typing import Any
 
 from lastro.cases.roles import Role
 from lastro.core.clock import Clock, to_micros
+from lastro.patterns.scripting import ScriptedModel, ScriptExhausted, tool_call
 
-__all__ = ["Crash", "FakeClock", "Script", "scripted"]
+__all__ = ["Crash", "FakeClock", "Script", "ScriptedModel", "scripted", "tool_call"]
 
 
 class FakeClock(Clock):
@@ -32,10 +33,6 @@ class FakeClock(Clock):
 
 class Crash(BaseException):
     """Raise it in a role to stand for the death of the process: nothing is recorded, and the lease is left behind."""
-
-
-class ScriptExhausted(BaseException):
-    """Not an `Exception`, so that it fails the test in place of being retried."""
 
 
 class Script(Role):

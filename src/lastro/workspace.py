@@ -19,6 +19,7 @@ from lastro.cases.leases import LEASE_SECONDS, Leases
 from lastro.cases.service import LONGEST_PAUSE, Cases, Named
 from lastro.cases.step import Progress
 from lastro.core.clock import Clock
+from lastro.core.language_models import Model
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import DECIDED, Reviews
 from lastro.inference import Models
@@ -57,12 +58,15 @@ class Lastro:
         clock: Clock | None = None,
         lease: float = LEASE_SECONDS,
         models: Models | None = None,
+        model: Model | str | None = None,
         capabilities: Iterable[AnyCapability | str] | None = None,
     ) -> None:
         self._catalog = Catalog(flows)
         if capabilities is None:
             capabilities = os.environ.get("LASTRO_CAPABILITIES", "").replace(",", " ").split()
         self.capabilities = Registry(capabilities_in(capabilities))
+        self.model = Model.of(model or os.environ.get("LASTRO_MODEL"))
+        """The language model that new cases are opened with, by default `LASTRO_MODEL`. "none" is none."""
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
         self._models = models or Models.from_environment()
@@ -142,7 +146,7 @@ class Lastro:
         self.knowledge = Knowledge(replace(desk, capabilities=self.capabilities))
         self.settings = self.knowledge.settings
         self._engine = Engine(
-            self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping
+            self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping, self.model
         )
         self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
         self.cases = Cases(self._engine, self.reviews, self.principal)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from decimal import Decimal
 
 from lastro.cases import closing, controls, inputs, upgrades
 from lastro.cases import events as e
@@ -25,6 +26,7 @@ from lastro.cases.step import Progress, Step
 from lastro.cases.tracing import case_span
 from lastro.core.clock import Clock, to_micros
 from lastro.core.errors import InputError, LastroError
+from lastro.core.language_models import Model
 from lastro.core.principal import Principal
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Review
@@ -66,6 +68,8 @@ class Engine:
     """Handles the outbox and overdue cases."""
     stopping: Callable[[], bool]
     """Once true, cases finish the steps under way and go back to the queue."""
+    model: Model | None = None
+    """The one that new cases are opened with."""
 
     def open(self, flow: Flow, parcels: Sequence[Parcel], requester: Principal) -> tuple[Log, PinnedFiles]:
         """The case for these inputs. A new one is only pending in its log, so that starting it shares the commit."""
@@ -73,17 +77,20 @@ class Engine:
         if missing := [name for name, slot in flow.inputs.items() if not slot.optional and name not in given]:
             raise inputs.MISSING(flow=flow.name, inputs=missing)
         roles = tuple(sorted(requester.roles)) if flow.reads or flow.calls else ()
-        log, replaces = self._latest(flow, _identity(flow, parcels, roles))
+        backed = [backing.identity(self.model) for backing in flow.backings]
+        log, replaces = self._latest(flow, _identity(flow, parcels, [*roles, *backed]))
         pinned = PinnedFiles(log.payloads)
         if log.events:
             return log, pinned
         files = pinned.pin(file for parcel in parcels for file in parcel.files)
         purpose = flow.purpose or " | ".join(slot.label for slot in flow.goal)
         profile = self._intake(flow, parcels, pinned, Library(self.knowledge, log.case, requester), purpose)
+        model = self.model.to_json() if self.model and backed else None
+        note = Note(by=requester.name, roles=roles, label=profile.label, purpose=purpose, model=model)
         log.add(
             e.Opened(
                 at=self.clock.micros(),
-                note=Note(by=requester.name, roles=roles, label=profile.label, purpose=purpose).stage(log.payloads),
+                note=note.stage(log.payloads),
                 flow=flow.name,
                 flow_version=flow.version,
                 module=flow.module,
@@ -93,6 +100,8 @@ class Engine:
                 criticality=profile.criticality,
                 calls=flow.budget.calls,
                 seconds=flow.budget.seconds,
+                tokens=flow.budget.tokens,
+                cost=None if flow.budget.cost is None else Decimal(str(flow.budget.cost)),
                 patience=to_micros(flow.deadline),
                 inputs={parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels},
                 files=files,
@@ -102,6 +111,11 @@ class Engine:
             )
         )
         return log, pinned
+
+    def check_models(self, log: Log) -> None:
+        """Refuse a wrong model name or a missing key before a new case is stored."""
+        for backing in self.flow_of(log.state).backings:
+            backing.check(self.model)
 
     def submit(self, log: Log, *, queue: bool) -> None:
         """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
@@ -148,7 +162,7 @@ class Engine:
                 log.commit((holder, self.leases.expiry()) if state.status == "running" else None)
             except Duplicate:
                 return False
-            runner = Runner(flow, log, pinned, self.knowledge, progress, self.stopping)
+            runner = Runner(flow, log, pinned, self.knowledge, progress, self.stopping, self.model)
             try:
                 runner.advance()
             except (KeyboardInterrupt, LastroError):
@@ -232,8 +246,8 @@ class Engine:
         return flow.intake_hook(values, step) or Profile()
 
 
-def _identity(flow: Flow, parcels: Sequence[Parcel], roles: Sequence[str]) -> bytes:
-    parts = [repr((flow.name, flow.version, *roles)).encode()]
+def _identity(flow: Flow, parcels: Sequence[Parcel], traits: Sequence[str]) -> bytes:
+    parts = [repr((flow.name, flow.version, *traits)).encode()]
     for parcel in parcels:
         wire = parcel.wire
         if parcel.files or not isinstance(wire, bytes):

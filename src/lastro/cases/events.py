@@ -1,6 +1,7 @@
 """What can happen to a case. Events hold ids, codes and refs of payloads, and never content."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from pydantic_core import SchemaSerializer
 
 from lastro.cases.outcomes import Origin
 from lastro.cases.policies import Criticality
+from lastro.core.language_models import Usage
 from lastro.core.values import Value
 
 Ref = str
@@ -80,6 +82,8 @@ class Opened(Event):
     criticality: Criticality
     calls: int
     seconds: float | None = None
+    tokens: int | None = None
+    cost: Decimal | None = None
     patience: int
     """Microseconds that the case may stay unfinished."""
     inputs: dict[str, Held]
@@ -187,6 +191,8 @@ class Stepped(Event):
     """Of the tenant's knowledge, when the call ended. Only where it read some."""
     called: tuple[tuple[str, str], ...] | None = None
     """The (name, version) of each capability that it called."""
+    used: tuple[Usage, ...] | None = None
+    """Each request that a language model answered."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -32,6 +32,8 @@ class Note(Value):
     """For a fork, whoever asked for the case that it came from."""
     label: str = ""
     purpose: str = ""
+    model: str | None = None
+    """The description, as JSON, of the language model that the case was opened with."""
     confidence: float = 1.0
     evidence: tuple[tuple[str, str], ...] = ()
     """The (source, locator) of each citation in a delivery."""

@@ -19,6 +19,11 @@ class Budget:
     calls: int = 10_000
     seconds: float | None = None
     """Time inside roles, added up. Waiting for a person or for a retry is free."""
+    tokens: int | None = None
+    cost: Decimal | int | None = None
+    """In the currency of the models' prices. Under this limit, a model without prices is not asked."""
+    reserve: float = 0.1
+    """The share of tokens and cost that is kept for a model to write up what it has, once the rest is spent."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -92,6 +92,8 @@ class Recorder:
             self._cost["read"] = library.stage(self.log.payloads, shown.readings, rests_on)
         if shown.caller and shown.caller.called:
             self._cost["called"] = tuple(shown.caller.called.items())
+        if (meter := attempt.gate.step.meter) and meter.used:
+            self._cost["used"] = tuple(meter.used)
         if suspended and attempt.delegation:
             self._delegate(attempt.delegation)
         else:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import NoneType
-from typing import Any, TypeVar, get_origin, get_type_hints
+from typing import Any, Protocol, TypeVar, get_origin, get_type_hints
 
 from lastro.capabilities.registry import AnyCapability, name_of
 from lastro.cases.events import UNDER
@@ -13,6 +13,7 @@ from lastro.cases.policies import Approval, Effect, Retry, Rounds, Sample
 from lastro.cases.slots import Slot, alternatives
 from lastro.cases.step import Step
 from lastro.core.errors import LastroError, Problem
+from lastro.core.language_models import Model
 from lastro.core.wording import Reason
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -63,6 +64,16 @@ class Hook:
         return _finish(result) if inspect.iscoroutine(result) else result
 
 
+class Backing(Protocol):
+    """What a case must know of a role that a language model plays. `configured` is the workspace's model."""
+
+    def identity(self, configured: Model | None) -> str:
+        """Changes with the model or its guidance, and so makes a new case."""
+
+    def check(self, configured: Model | None) -> None:
+        """Raise `InputError` if this process could not ask the model, without asking it."""
+
+
 @dataclass(eq=False)
 class Role:
     """Made by `@role`. Calling it calls the plain function, which is handy in tests."""
@@ -80,6 +91,7 @@ class Role:
     sample: Sample | None
     capabilities: Mapping[str, AnyCapability | str]
     delegates: tuple["Role", ...] = ()
+    backing: Backing | None = None
     criteria: list[Hook] = field(default_factory=list)
     hooks: dict[str, Hook] = field(default_factory=dict)
 

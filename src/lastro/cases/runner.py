@@ -14,11 +14,13 @@ from lastro.cases.library import Library
 from lastro.cases.log import Log
 from lastro.cases.messages import InvalidMessage, Mailroom
 from lastro.cases.notes import Note
+from lastro.cases.purse import Meter, Purse
 from lastro.cases.recorder import Recorder
 from lastro.cases.router import Plan, Turn, redoable, route, seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import Work
 from lastro.cases.step import Progress, Step
+from lastro.core.language_models import Model
 from lastro.inbox.reviews import Decision
 from lastro.knowledge.service import Knowledge
 from lastro.store import Duplicate
@@ -37,10 +39,13 @@ class Runner:
         knowledge: Knowledge,
         progress: Progress | None,
         stopping: Callable[[], bool],
+        model: Model | None = None,
     ) -> None:
         self.flow, self.log, self.pinned = flow, log, pinned
         self._knowledge, self._progress, self._stopping = knowledge, progress, stopping
         self._mailroom = Mailroom(log.case, log.payloads)
+        self._own_model = model
+        self._purse = Purse(flow, log.state) if flow.backings else None
         self._threads = Threads()
         self._backlog: deque[Turn] = deque()
         self._plan = Plan()
@@ -156,6 +161,9 @@ class Runner:
             item=task.item and log.payloads[task.item].decode(),
             attempt=work.attempt,
             feedback=Note.load(log.payloads, work.feedback.note).reasons if work.feedback else (),
+            returns=tuple(Note.load(log.payloads, ref).reasons for ref in work.returns),
+            model=self._model,
+            meter=self._purse and Meter(self._purse, task),
             messages=tuple(received.messages),
             _shown=shown,
             _library=lambda: self._library,
@@ -218,6 +226,14 @@ class Runner:
     @cached_property
     def _opening(self) -> Note:
         return Note.load(self.log.payloads, self.log.state.opened.note)
+
+    @cached_property
+    def _model(self) -> Model | None:
+        """The one that the case was opened with, whatever this process has."""
+        opened_with, own = self._opening.model, self._own_model
+        if opened_with is None:
+            return None
+        return own if own and own.to_json() == opened_with else Model.from_json(opened_with)
 
     @cached_property
     def _library(self) -> Library:

@@ -56,6 +56,8 @@ class Cases:
         if repeated := bool(log.events):
             self._engine.catch_up()
             log.load()
+        else:
+            self._engine.check_models(log)
         self._engine.submit(log, queue=False)
         self._engine.finish(log, pinned, progress, wait)
         return self._view(log, repeated=repeated)

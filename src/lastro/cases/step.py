@@ -17,6 +17,7 @@ from lastro.cases.messages import Message
 from lastro.cases.policies import Criticality
 from lastro.cases.shown import Shown
 from lastro.core.clock import Clock, to_micros
+from lastro.core.language_models import Model
 from lastro.core.period import When
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
@@ -27,6 +28,7 @@ from lastro.store.payloads import Payloads
 
 if TYPE_CHECKING:
     from lastro.cases.facts import StepFacts
+    from lastro.cases.purse import Meter
     from lastro.cases.roles import Role
     from lastro.knowledge.documents.editions import Edition
     from lastro.knowledge.facts.records import Record
@@ -55,6 +57,12 @@ class Step:
     attempt: int = 1
     feedback: tuple[Reason, ...] = ()
     """What was missing, when this work came back."""
+    returns: tuple[tuple[Reason, ...], ...] = ()
+    """The feedback of every time that it came back, oldest first."""
+    model: Model | None = None
+    """The language model that the case was opened with, if any, in a flow that has a model role to use it."""
+    meter: "Meter | None" = field(default=None, repr=False)
+    """Where a request to a language model is counted against the budget."""
     messages: tuple[Message, ...] = ()
     """The handoffs that brought the inputs, with their senders' confidence and open points."""
     key: str = ""
@@ -150,6 +158,12 @@ class Step:
     def release(self, value: object, keys: Iterable[str]) -> None:
         """Free those of the keys that this value holds."""
         Claims(self._store, self._shown).release(value, keys)
+
+    def confined(self, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+        """Which (source, version) of these may not be sent to a remote model, each with its classification."""
+        from lastro.knowledge.clearance import confined
+
+        return confined(self._library().knowledge.desk, places)
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""

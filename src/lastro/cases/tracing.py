@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from lastro.core.language_models import Usage
+
 _UNTRACED = nullcontext()
 
 
@@ -14,6 +16,21 @@ def case_span(flow: str, case: str) -> AbstractContextManager[None]:
 
 def role_span(role: str, case: str) -> AbstractContextManager[None]:
     return _span("invoke_agent", "gen_ai.agent.name", role, case) if _configured() else _UNTRACED
+
+
+def model_span(model: str, case: str) -> AbstractContextManager[None]:
+    return _span("chat", "gen_ai.request.model", model, case) if _configured() else _UNTRACED
+
+
+def trace_usage(provider: str, usage: Usage) -> None:
+    """Inside `model_span`."""
+    if _configured():
+        from opentelemetry import trace
+
+        counted = {"gen_ai.usage.input_tokens": usage.input_tokens, "gen_ai.usage.output_tokens": usage.output_tokens}
+        trace.get_current_span().set_attributes(
+            {"gen_ai.provider.name": provider, **({} if usage.estimated else counted)}
+        )
 
 
 def _configured() -> bool:

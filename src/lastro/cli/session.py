@@ -41,6 +41,12 @@ class Session:
         ),
     ] = None
     tenant: Annotated[str, typer.Option(envvar="LASTRO_TENANT", help="Whose data to work on.")] = "default"
+    model: Annotated[
+        str | None,
+        typer.Option(
+            envvar="LASTRO_MODEL", metavar="NAME|FILE", help="The language model for new cases. [default: none]"
+        ),
+    ] = None
     lang: Annotated[str | None, typer.Option(metavar="en|pt", callback=_language, help="By default, the locale's.")] = (
         None
     )
@@ -56,7 +62,7 @@ class Session:
     def lastro(self) -> "Lastro":
         from lastro.workspace import Lastro
 
-        return self.closing.enter_context(Lastro(self.db, tenant=self.tenant))
+        return self.closing.enter_context(Lastro(self.db, tenant=self.tenant, model=self.model))
 
     def print_json(self, document: object) -> None:
         # Escaped to ASCII, so that it is the same JSON whatever code page the terminal or a redirection uses.

@@ -39,6 +39,22 @@ def remove(session: Session, term: str) -> None:
     list_terms(session)
 
 
+def remote_models(
+    session: Session,
+    allow: Annotated[
+        str | None, typer.Option(metavar="LEVEL,LEVEL", help="The classifications that may leave, or none.")
+    ] = None,
+) -> None:
+    """Show or set which classifications of knowledge may be sent to a model outside the organisation."""
+    settings = session.lastro.settings
+    if allow is not None:
+        settings.set_remote_levels([] if allow.strip().lower() == "none" else allow.split(","))
+    if session.json:
+        session.print_json({"allow": settings.remote_levels()})
+    else:
+        session.say(", ".join(settings.remote_levels()) or "none")
+
+
 def zone(session: Session, name: Annotated[str | None, typer.Argument(help="Such as America/Manaus.")] = None) -> None:
     """Show or set the time zone in which the tenant's dates are whole days."""
     settings = session.lastro.settings

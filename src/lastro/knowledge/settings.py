@@ -1,5 +1,7 @@
-"""A tenant's time zone and glossary."""
+"""A tenant's time zone, glossary, and what remote models may see."""
 
+import json
+from collections.abc import Iterable
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lastro.core.errors import Problem
@@ -8,6 +10,7 @@ from lastro.knowledge.revisions import next_revision
 from lastro.knowledge.shelf import Desk
 
 GLOSSARY = "glossary"
+REMOTE_LEVELS = ("internal", "public")
 
 _BAD_ZONE = Problem(
     "bad_zone",
@@ -41,6 +44,16 @@ class Settings:
         except (ZoneInfoNotFoundError, ValueError, OSError) as error:
             raise _BAD_ZONE(zone=name) from error
         self._write("time", {"zone": name})
+
+    def remote_levels(self) -> list[str]:
+        """The classifications that a model outside the organisation may be sent."""
+        written = self._desk.own.current().settings_of("models").get("remote")
+        return list(json.loads(written) if written else REMOTE_LEVELS)
+
+    def set_remote_levels(self, levels: Iterable[str]) -> None:
+        """It holds from each case's next request on. With none, no stored knowledge leaves."""
+        named = [levels] if isinstance(levels, str) else levels
+        self._write("models", {"remote": json.dumps(sorted({level.strip().casefold() for level in named} - {""}))})
 
     def glossary(self) -> dict[str, str]:
         """The tenant's own terms with their meanings. A search for either also looks for the other."""
