@@ -21,6 +21,8 @@ from lastro.flows.voucher.transactions import Normalised
 
 OnProgress = Callable[[str, int, int], None] | None
 
+_UNFINISHED = ("running", "queued", "waiting")
+
 _NO_CLOSING = Problem(
     "voucher_no_closing",
     en=("Case {case} is not a meal-voucher run with a result.", "See `lastro case list --flow voucher`."),
@@ -48,9 +50,10 @@ def run(lastro: Lastro, config: Config, *, detach: bool = False, progress: OnPro
         return lastro.cases.submit(voucher, config)
     if config.simulacao:
         return lastro.run(voucher, config, progress=progress)
-    for earlier in _having(lastro, config, "running", "queued", "waiting"):
-        lastro.cases.resume(earlier, progress=progress)
-    return _one_question(lastro, lastro.run(voucher, config, progress=progress), config)
+    earlier = _unfinished(lastro, config)
+    for each in earlier:
+        lastro.cases.resume(each, progress=progress)
+    return _one_question(lastro, lastro.run(voucher, config, progress=progress), config, earlier)
 
 
 def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: OnProgress = None) -> Case:
@@ -102,26 +105,25 @@ def config_of(case: Case) -> Config:
     return config
 
 
-def _having(lastro: Lastro, config: Config, *statuses: str) -> list[str]:
-    """The runs on the same month and source, the oldest first."""
+def _unfinished(lastro: Lastro, config: Config) -> dict[str, str]:
+    """The status of each such run on the same month and source, the oldest first."""
     cases = reversed(lastro.cases.list(flow=voucher.name))
-    return [each.id for each in cases if each.label == config.label and each.status in statuses]
+    return {each.id: each.status for each in cases if each.label == config.label and each.status in _UNFINISHED}
 
 
-def _one_question(lastro: Lastro, case: Case, config: Config) -> Case:
-    """Leave a month with one run that waits: the latest, or an earlier one that asks the same about the same data."""
+def _one_question(lastro: Lastro, case: Case, config: Config, earlier: Collection[str]) -> Case:
+    """Leave a month with one run that waits: this one, or an older one that asks the same about the same data."""
     statement, master = case.get(Statement), case.get(Master)
     if not (statement and master) or statement.falha or master.falha:  # it knows no better than the earlier ones
         return case
-    order = _having(lastro, config, "waiting", case.status)
-    waiting = [lastro.cases.get(each) for each in _having(lastro, config, "waiting") if each != case.id]
-    rivals = [each for each in waiting if each.id in order[: order.index(case.id)]] if case.id in order else []
-    twins = [each for each in (*waiting, case) if case.reviews and _substance(each) == _substance(case)]
-    kept = min(twins, key=lambda each: order.index(each.id) if each.id in order else len(order), default=case)
-    for each in (*rivals, *twins):
-        if each.id != kept.id:
+    waiting = [lastro.cases.get(each) for each, status in _unfinished(lastro, config).items() if status == "waiting"]
+    waiting.sort(key=lambda each: each.id not in earlier)
+    twins = [each for each in waiting if case.reviews and _substance(each) == _substance(case)]
+    kept = twins[0] if twins else case
+    for each in waiting:
+        if each.id != kept.id and (each.id in earlier or each in twins):
             with suppress(InputError):  # it has just ended by itself
-                lastro.cases.cancel(each.id, reason=kept.id)
+                lastro.cases.cancel(each.id, reason=f"→ {kept.id}")
     return kept
 
 
