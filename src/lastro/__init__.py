@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case as Case
+    from lastro.cases.chunks import Chunks as Chunks
     from lastro.cases.files import File as File
     from lastro.cases.flow import Flow as Flow
     from lastro.cases.notes import OpenPoint as OpenPoint
@@ -33,11 +34,14 @@ if TYPE_CHECKING:
     from lastro.core.values import Value as Value
     from lastro.core.wording import Reason as Reason
     from lastro.core.wording import Wording as Wording
+    from lastro.knowledge.duties import Duty as Duty
+    from lastro.knowledge.events.envelope import CloudEvent as CloudEvent
     from lastro.workspace import Lastro as Lastro
 
 # Names load on first use, so that the command line starts without Pydantic or a database driver.
 _HOMES = {
     "cases.case": ("Case",),
+    "cases.chunks": ("Chunks",),
     "cases.files": ("File",),
     "cases.flow": ("Flow",),
     "cases.notes": ("OpenPoint",),
@@ -50,6 +54,8 @@ _HOMES = {
     "core.principal": ("Principal",),
     "core.values": ("Money", "Value"),
     "core.wording": ("Reason", "Wording"),
+    "knowledge.duties": ("Duty",),
+    "knowledge.events.envelope": ("CloudEvent",),
     "workspace": ("Lastro",),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from lastro.capabilities.registry import AnyCapability, Registry
@@ -14,21 +13,28 @@ from lastro.cases import controls
 from lastro.cases.case import Case
 from lastro.cases.catalog import Catalog, capabilities_in
 from lastro.cases.engine import Engine
+from lastro.cases.errands import Queue
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS, Leases
+from lastro.cases.routine import with_routine
 from lastro.cases.service import LONGEST_PAUSE, Cases, Named
 from lastro.cases.step import Progress
 from lastro.core.clock import Clock
 from lastro.core.language_models import Model
 from lastro.core.principal import Principal
+from lastro.inbox import demands
 from lastro.inbox.reviews import DECIDED, Reviews
 from lastro.inference import Models
 from lastro.knowledge import alerts
+from lastro.knowledge.duties import Duties, Duty, Rota
+from lastro.knowledge.events import RECEIVED, WRITTEN
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, open_database, outbox
 
 if TYPE_CHECKING:
+    from lastro.cases.erasure.service import Privacy
+    from lastro.cases.reactions.service import Events
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.facts.service import Facts
     from lastro.knowledge.search.results import Results
@@ -45,7 +51,8 @@ class Lastro:
     `LASTRO_TENANT`. `flows` are those that stored cases may need and that cannot be found by their module. `lease` is
     how many seconds other processes wait for this one, if it freezes, before they take its cases over. `models` are
     those that search may use, by default the ones that the environment names. `capabilities` are the ways to reach
-    outside systems, or modules that hold them, by default the modules in `LASTRO_CAPABILITIES`.
+    outside systems, or modules that hold them, by default the modules in `LASTRO_CAPABILITIES`. `duties` are periodic
+    work for its workers, beside what every tenant has.
     """
 
     def __init__(
@@ -60,8 +67,10 @@ class Lastro:
         models: Models | None = None,
         model: Model | str | None = None,
         capabilities: Iterable[AnyCapability | str] | None = None,
+        duties: "Iterable[Duty[Lastro]]" = (),
     ) -> None:
         self._catalog = Catalog(flows)
+        self._duties = with_routine(duties)
         if capabilities is None:
             capabilities = os.environ.get("LASTRO_CAPABILITIES", "").replace(",", " ").split()
         self.capabilities = Registry(capabilities_in(capabilities))
@@ -72,7 +81,7 @@ class Lastro:
         self._models = models or Models.from_environment()
         self._shelves: dict[str, Shelf] = {}
         self._leases = Leases(self._database, self._clock, lease)
-        self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or _user(), lambda: False)
+        self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or current_user(), lambda: False)
 
     def run(
         self,
@@ -107,6 +116,22 @@ class Lastro:
     def trust(self) -> "Trust":
         return self.knowledge.trust
 
+    @property
+    def events(self) -> "Events":
+        from lastro.cases.reactions.service import Events
+
+        return Events(self._engine)
+
+    @property
+    def privacy(self) -> "Privacy":
+        from lastro.cases.erasure.service import Privacy
+
+        return Privacy(self._engine)
+
+    @property
+    def duties(self) -> "Duties[Lastro]":
+        return Duties(self._store, self._clock, self._duties, self, self._catch_up)
+
     def search(self, text: str, **options: Any) -> "Results":
         """The passages that best answer a question. Short for `knowledge.search`."""
         return self.knowledge.search(text, **options)
@@ -127,7 +152,19 @@ class Lastro:
         def engine_for(tenant: str) -> Engine:
             return copy(self)._wire(tenant, self.principal, stop.is_set)._engine
 
-        return Worker(self._database, self._clock, self._leases, engine_for, concurrency, until_idle, stop).run()
+        rota = Rota(
+            self._database,
+            self._clock,
+            self._duties,
+            lambda tenant: self.acting_as(self.principal, tenant=tenant).duties,
+        )
+
+        def start_demands(tenant: str) -> None:
+            self.acting_as(self.principal, tenant=tenant).demands.start_automated()
+
+        return Worker(
+            self._database, self._clock, self._leases, engine_for, concurrency, until_idle, stop, start_demands, rota
+        ).run()
 
     def close(self) -> None:
         self._database.close()
@@ -150,13 +187,18 @@ class Lastro:
         )
         self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
         self.cases = Cases(self._engine, self.reviews, self.principal)
+        self.demands = Queue(self._engine, self.reviews, self.principal)
         return self
 
     def _catch_up(self) -> None:
         with controls.unless_damaged():
             handlers: dict[str, outbox.Handler] = {
                 DECIDED: self._on_decision,
-                alerts.RAISED: partial(alerts.log_alert, self._store),
+                demands.CLOSED: self.demands.on_closed,
+                demands.WORKED: self.demands.on_worked,
+                alerts.RAISED: lambda alert: self.events.on_alert(alert),
+                RECEIVED: lambda event: self.events.on_received(event),
+                WRITTEN: lambda revision: self.events.on_written(revision),
             }
             outbox.drain(self._store, handlers)
         self._engine.escalate_overdue()
@@ -173,7 +215,7 @@ class Lastro:
             self.facts.on_decision(decided.decision)
 
 
-def _user() -> str:
+def current_user() -> str:
     try:
         return os.environ.get("LASTRO_USER") or getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

@@ -107,7 +107,7 @@ def test_an_event_that_fits_no_mapping_is_kept_and_applied_once_that_is_mended(l
     facts = [MAPPING["facts"][0] | {"object": "{item.state}", "validUntil": "{item.until?}"}]
     lastro.events.map([MAPPING | {"each": "data.courses", "when": {"item.ok": True}, "facts": facts}])
     assert lastro.events.apply().counts["applied"] == 1
-    assert lastro.facts.get(JOAO, STATUS).value == "VALID"
+    assert (lastro.facts.get(JOAO, STATUS).value, lastro.knowledge.alerts.open()) == ("VALID", [])
 
 
 @pytest.mark.parametrize("change", [{"sourceId": "nowhere"}, {"facts": []}, {"source": None}, {"colour": 1}])

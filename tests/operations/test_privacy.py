@@ -109,6 +109,13 @@ def test_a_dry_run_changes_nothing_and_a_longer_id_is_someone_else(lastro, tmp_p
     assert (lastro.facts.get(MARIA, STATUS).value, lastro.facts.get("permit:2", "signer").value) == ("VALID", MARIA)
 
 
+def test_a_code_that_is_a_number_does_not_take_other_peoples_events(lastro):
+    lastro.events.map([MAPPING])
+    lastro.events.add([event("1", subject="2025"), event("2", subject="7")])
+    assert lastro.privacy.erase("employee:2025", reason="17").removed["events"] == 1
+    assert [each["event"]["subject"] for each in lastro.events.received()] == ["7"]
+
+
 def test_an_open_case_holds_an_erasure(lastro, add_document):
     add_document("rules.md", "Helmets are blue.")
     case = lastro.run(research, Inquiry(question="helmets", about="EMP-104", needs_approval=True))
@@ -137,6 +144,8 @@ def test_a_retention_rule_holds_an_erasure_until_it_runs_out(lastro, clock, tmp_
 
 
 def test_a_rule_may_have_cases_erased_once_they_outlive_it(lastro, clock):
+    with pytest.raises(InputError, match="6mo"):
+        lastro.privacy.retain_cases("research", "6m", then_erase=True)
     lastro.privacy.retain_cases("research", "30d", then_erase=True)
     old = lastro.run(research, Inquiry(question="first"))
     waiting = lastro.run(research, Inquiry(question="second", needs_approval=True))

@@ -112,7 +112,9 @@ def test_a_damaged_index_is_found_and_rebuilt(lastro, add_document, damage):
     versions, before = lastro.knowledge.versions, lastro.search("helmets blue").hits
     assert versions.check_index().status == "READY"
     sql(lastro, damage)
-    assert (versions.check_index().status, versions.rebuild_index().status) == ("DRIFTED", "READY")
+    alerts = lastro.knowledge.alerts
+    assert (versions.check_index().status, alerts.open()[0].alert.kind) == ("DRIFTED", "KNOWLEDGE_DRIFT")
+    assert (versions.rebuild_index().status, alerts.open()) == ("READY", [])
     after = lastro.search("helmets blue").hits
     assert [(hit.citation, hit.score) for hit in after] == [(hit.citation, hit.score) for hit in before]
 

@@ -22,9 +22,10 @@ Status = Literal["queued", "running", "waiting", "completed", "partial", "cancel
 Why = Literal["ready", "changed", "returned", "retry", "approved", "decided", "in_doubt", "resumed"]
 """Why the router chose a role."""
 Cause = Literal[
-    "role", "untrusted", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade"
-]
-"""Why a person is asked."""
+    "role", "untrusted", "approval", "rounds", "attempts", "in_doubt", "disagreement", "crashes", "deadline", "upgrade",
+    "demand",
+]  # fmt: skip
+"""Why a person is asked. With `demand` it is another agent, and the event's `review` is the demand's id."""
 
 
 Job = tuple[str, Ref | None, Ref | None]
@@ -187,8 +188,8 @@ class Stepped(Event):
     micros: int = 0
     read: Ref | None = None
     """What the call asked of the knowledge base."""
-    revision: int | None = None
-    """Of the tenant's knowledge, when the call ended. Only where it read some."""
+    moments: tuple[tuple[int, int, int, int, int], ...] | None = None
+    """Each `Moment` of the knowledge base at which it read, which is most often one."""
     called: tuple[tuple[str, str], ...] | None = None
     """The (name, version) of each capability that it called."""
     used: tuple[Usage, ...] | None = None

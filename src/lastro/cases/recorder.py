@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from lastro.cases import demanding, grounds, ledger, library, questions
 from lastro.cases import events as e
-from lastro.cases import grounds, ledger, library, questions
 from lastro.cases.acceptance import Parcel, Refusal, wire_of
 from lastro.cases.assignments import Suspended
 from lastro.cases.attempts import Attempt, Result
@@ -90,6 +90,7 @@ class Recorder:
         rests_on = grounds.of_step(shown, _cited(result, shown)) if shown.kept else []
         if shown.readings:
             self._cost["read"] = library.stage(self.log.payloads, shown.readings, rests_on)
+            self._cost["moments"] = tuple(shown.moments) or None
         if shown.caller and shown.caller.called:
             self._cost["called"] = tuple(shown.caller.called.items())
         if (meter := attempt.gate.step.meter) and meter.used:
@@ -122,6 +123,9 @@ class Recorder:
             case Matter():
                 self.add(e.Referred)
                 self.ask(result)
+            case demanding.Referral():
+                self.add(e.Referred)
+                demanding.register(self.log, result, self.task, self.pinned)
             case Treatment():
                 self._disagree(result, attempt)
 
@@ -209,7 +213,9 @@ class Recorder:
         decision = Decision.model_validate_json(payloads[decided.decision])
         question = Question.model_validate_json(payloads[asked.question])
         slots = {slot.name: slot for slot in (*self.role.needs, *self.role.delivers)}
-        if action.does == "resend":
+        if asked.cause == "demand":
+            self._outcome(attempt, demanding.receive(attempt.gate, asked, decision))
+        elif action.does == "resend":
             self.not_found(absent=True)
         elif action.does == "send_back":
             self.send_back(slots[action.slot or ""], [Reason.of(decision.reason)], action.item)
@@ -304,6 +310,8 @@ def _cited(result: Result, shown: Shown) -> list[Citation]:
             cited += result.cited
         case Treatment():
             cited += result.matter.cited
+        case demanding.Referral():
+            cited += result.demand.evidence
     return cited
 
 

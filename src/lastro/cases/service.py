@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lastro.cases import controls, inputs, inspection
+from lastro.cases import controls, demanding, inputs, inspection
 from lastro.cases.case import Case, Summary
 from lastro.cases.engine import Engine
 from lastro.cases.events import Status
@@ -21,6 +21,10 @@ from lastro.core.principal import Principal
 from lastro.core.wording import Language, Reason
 from lastro.inbox.reviews import Reviews
 from lastro.store.payloads import Payloads
+
+if TYPE_CHECKING:
+    from lastro.cases.provenance import Chain
+    from lastro.cases.reproduction import StepVersions
 
 LONGEST_PAUSE = 120.0
 """Seconds that a foreground run sleeps for a retry or a settling time. A longer pause is left to a worker."""
@@ -126,12 +130,24 @@ class Cases:
         log = self._whole(case)
         flow = self._engine.flow_of(log.state)
         state, departures = inspection.replay(flow, log, until)
-        reviews = [self._reviews.get(review) for review in state.reviews]
+        reviews = [self._reviews.get(review) for review, asked in state.reviews.items() if asked.cause != "demand"]
         return Replay(Case(case, state, log.payloads, reviews, lambda: flow), departures)
 
     def verify(self, case: str) -> inspection.Verification:
         """Check the hash chain and every payload. Raises `LastroError` at the first thing changed or removed."""
         return inspection.verify(self._load(case))
+
+    def reproduce(self, case: str) -> Sequence["StepVersions"]:
+        """The versions behind each step, with each of its readings put again to the knowledge of that time."""
+        from lastro.cases.reproduction import reproduce
+
+        return list(reproduce(self._whole(case), self._engine.knowledge))
+
+    def evidence(self, case: str) -> "Chain":
+        """From its result and its people's decisions back to their sources. `to_prov` gives it as PROV-JSON."""
+        from lastro.cases.provenance import chain_of
+
+        return chain_of(self._whole(case), self._engine.knowledge)
 
     def flow_of(self, case: str) -> Flow:
         return self._engine.flow_of(self._load(case).state)
@@ -154,4 +170,5 @@ class Cases:
         reviews = (
             [each for each in self._reviews.of_case(log.case) if each.id in state.reviews] if state.reviews else []
         )
-        return Case(log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state), repeated)
+        demands = demanding.awaited(log.store, state)
+        return Case(log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state), repeated, demands)

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 
 from lastro.cases import controls
 from lastro.cases.engine import Engine
+from lastro.cases.errands import tenants_to_start
 from lastro.cases.leases import RECLAIMED, Leases
 from lastro.cases.shown import PinnedFiles
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError
+from lastro.knowledge.duties import Rota
 from lastro.store import Database, outbox
 from lastro.store.database import STORE_FAILED
 from lastro.store.sqlite import SQLite
@@ -39,6 +41,9 @@ class Worker:
     concurrency: int
     until_idle: bool
     stop: threading.Event
+    start_demands: Callable[[str], None]
+    """Queues the cases of a tenant's recipients that start by themselves."""
+    rota: Rota
     _busy: dict[Job, threading.Thread] = field(default_factory=dict)
     _unable: set[Job] = field(default_factory=set)
     """Cases that this process cannot run, most often for want of their flow."""
@@ -50,6 +55,7 @@ class Worker:
             from lastro.cases.delivery import serve
 
             serve(self)
+        self.rota.finish(GRACE_SECONDS)
         return sorted(case for _, case in self._unable)
 
     def start(self, job: Job, then: Callable[[], object]) -> None:
@@ -73,17 +79,26 @@ class Worker:
     def tend(self) -> None:
         """Pick up after processes that died: their cases, and the decisions that they had yet to pass on."""
         self.leases.reclaim()
+        self._pass_on()
+        self.rota.look()
+
+    def _pass_on(self) -> None:
         late = self.database.query(
             "SELECT DISTINCT tenant FROM cases WHERE deadline <= :now", {"now": self.clock.micros()}
         )
         for tenant in {*outbox.tenants_with_news(self.database), *(tenant for (tenant,) in late)}:
             with self.surviving():
                 self.engine_for(tenant).catch_up()
+        for tenant in tenants_to_start(self.database):
+            with self.surviving():
+                self.start_demands(tenant)
 
     def is_done(self) -> bool:
         """It was to stop once idle, and nothing that it could do is queued, pausing or running anywhere."""
-        if not self.until_idle or self._busy:
+        if not self.until_idle or self._busy or self.rota.busy:
             return False
+        if outbox.tenants_with_news(self.database) or tenants_to_start(self.database):
+            self._pass_on()  # the last case may have left work for another
         rows = self.database.query(
             "SELECT tenant, id FROM cases WHERE wake_at IS NOT NULL LIMIT :limit", {"limit": len(self._unable) + 1}
         )

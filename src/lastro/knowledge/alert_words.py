@@ -2,6 +2,11 @@
 
 from lastro.core.wording import Wording
 
+DRIFTED = Wording(
+    "index.drifted",
+    en="The search index does not match the records. Run `lastro knowledge reindex`.",
+    pt="O índice de busca não confere com os registros. Rode `lastro knowledge reindex`.",
+)
 UNAVAILABLE = Wording(
     "refresh.unavailable",
     en="The source {source} could not be asked through {capability} ({cause}). Its values stay stale.",

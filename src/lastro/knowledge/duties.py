@@ -150,6 +150,11 @@ class Rota:
             self._thread = threading.Thread(target=self._run, args=(tenants,), daemon=True)
             self._thread.start()
 
+    def finish(self, seconds: float) -> None:
+        """Give a run that is under way some time to end, or it will be taken for dead only much later."""
+        if self._thread:
+            self._thread.join(seconds)
+
     def _due(self) -> list[str]:
         """A duty that has never run has no row, so the due ones are those that are not known to be ahead."""
         names = {f"n{place}": name for place, name in enumerate(self._names)}

@@ -108,6 +108,10 @@ class Transaction:
     def query_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self._connection.run_many(_scoped(sql), ({**row, "tenant": self._tenant} for row in rows))
 
+    def lock(self, table: str) -> None:
+        """On PostgreSQL, make every other writer of a table wait for this transaction, whatever its tenant."""
+        self._connection.run_script(f"LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE")
+
     def announce(self, case: str) -> None:
         self._connection.announce(self._tenant, case)
 

@@ -40,7 +40,7 @@ def tenant_tables(database: Database) -> dict[str, list[str]]:
 def hold_payloads(database: Database, transaction: Transaction) -> None:
     """Until this transaction ends, nobody can come to need a payload that it is about to remove."""
     if not isinstance(database, SQLite):  # which has one writer anyway
-        transaction.query("LOCK TABLE payloads IN SHARE ROW EXCLUSIVE MODE -- which stops more than :tenant")
+        transaction.lock("payloads")
 
 
 def keep_alive(transaction: Transaction) -> None:

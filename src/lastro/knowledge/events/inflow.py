@@ -102,6 +102,9 @@ def derive(desk: Desk, entry: Entry, report: Report, place: Reason | None = None
         report.outcomes[outcome] += 1
     if (outcome := "refused" if cause else outcome) != entry.outcome:
         journal.settle(desk.own.store, entry.key, outcome)
+        if entry.outcome == "refused":
+            with writing(desk, entry.cause) as write:
+                write.all_clear("VALIDATION_FAILURE", f"event {entry.key}")
 
 
 def _keep(desk: Desk, entry: Entry) -> Entry | None:

@@ -106,9 +106,11 @@ class Holdings:
         sql = "SELECT causation FROM fact_writes WHERE tenant = :tenant AND revision IN :keys"
         causes = {key for (key,) in among(transaction, sql, sorted({each.row.revision for each in self.records}))}
         for entry in journal.entries(transaction):
-            body = json.loads(entry.body or "{}")
-            is_about = fold(body.get("subject", "")) in self.names
-            if entry.key in causes or is_about or self.is_called_in(json.dumps(body, ensure_ascii=False)):
+            event = entry.event
+            called = (event.subject or "", *words.texts_in(event.content))
+            # A bare number may be anyone's, so it counts only where no mapping has said whose it is.
+            named = (each for each in map(fold, called) if not each.isdigit() or entry.outcome != "applied")
+            if entry.key in causes or self.subject.is_named_in(entry.body or "") or not self.names.isdisjoint(named):
                 yield entry.key
 
     def _remove_facts(self, write: Write) -> None:

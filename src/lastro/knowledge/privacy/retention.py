@@ -18,9 +18,15 @@ from lastro.knowledge.shelf import Catalogue, Desk
 Kind = Literal["flow", "collection"]
 
 _RETENTION = "retention"
+_DAY = 86_400_000_000
 
 HELD_UNTIL = Wording(
     "privacy.held_until", en="{what} must be kept until {day:date}.", pt="{what} deve ser mantido até {day:date}."
+)
+_DAYS_OR_MORE = Wording(
+    "privacy.days_or_more",
+    en='a day or more, such as "90d", "6mo" or "5y"',
+    pt='um dia ou mais, como "90d", "6mo" ou "5y"',
 )
 _HELD = Wording(
     "privacy.held",
@@ -49,7 +55,8 @@ def declare(desk: Desk, kind: Kind, name: str, keep: str | None, then_erase: boo
     rule = None if keep is None else Rule(kind, name, keep, then_erase)._asdict()
     with fields.refusing(f"{kind} {name}"):
         fields.name({kind: name}, kind)
-        fields.span({"keep": keep}, "keep")
+        if (fields.span({"keep": keep}, "keep") or _DAY) < _DAY:  # "6m" is minutes, and was surely meant as months
+            raise fields.wrong("keep", keep, _DAYS_OR_MORE())
     with writing(desk) as write:
         write.declare(_RETENTION, f"{kind} {name}", rule)
 

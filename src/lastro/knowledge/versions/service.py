@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from lastro.core.clock import from_micros
 from lastro.core.errors import LastroError, Problem
 from lastro.core.values import Value
+from lastro.knowledge import alert_words
+from lastro.knowledge.facts.ledger import writing
 from lastro.knowledge.shelf import Desk
 from lastro.knowledge.versions.contents import contents, policy_version
 from lastro.knowledge.versions.past import Moment, desk_at, erasures_since
@@ -133,13 +135,21 @@ class Versions:
         """Whether the search index is what the documents and facts would give."""
         from lastro.knowledge.versions.index_check import check
 
-        return check(self._desk)
+        return self._alerting(check(self._desk))
 
     def rebuild_index(self) -> "IndexReport":
         """Make it so. The report is that of a check made afterwards."""
         from lastro.knowledge.versions.index_check import rebuild
 
-        return rebuild(self._desk)
+        return self._alerting(rebuild(self._desk))
+
+    def _alerting(self, report: "IndexReport") -> "IndexReport":
+        with writing(self._desk) as write:
+            if report.status == "DRIFTED":
+                write.alert("KNOWLEDGE_DRIFT", "index", alert_words.DRIFTED())
+            else:
+                write.all_clear("KNOWLEDGE_DRIFT", "index")
+        return report
 
     def _take(self, id: str, kind: Literal["snapshot", "bundle"], scope: tuple[str, ...]) -> Snapshot:
         moment = Moment.of(self._desk)
