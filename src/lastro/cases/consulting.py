@@ -69,7 +69,7 @@ class Consultation:
     def _allowed(self, wanted: Names | None) -> frozenset[str]:
         declared = names(self._shown.reads)
         for name in names(wanted or ()):
-            if not is_within(name, declared):
+            if not (is_within(name, declared) or "*" in declared):
                 raise UNDECLARED(role=self._shown.role, name=name)
         return declared if wanted is None else names(wanted)
 

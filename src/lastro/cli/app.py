@@ -14,7 +14,9 @@ from lastro.cli import (
     cases,
     demands,
     docs,
+    drift,
     events,
+    factcheck,
     facts,
     privacy,
     queries,
@@ -55,6 +57,7 @@ app = typer.Typer(
 )
 command(app)(audit.audit)
 app.add_typer(voucher.app, name="voucher")
+command(app)(factcheck.factcheck)
 command(app)(cases.run)
 app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
@@ -68,6 +71,7 @@ app.add_typer(alerts.app, name="alerts")
 app.add_typer(alerts.duties, name="duties")
 app.add_typer(privacy.app, name="knowledge")
 command(app)(alerts.capabilities)
+command(app)(drift.drift)
 command(docs.app)(search.embed)
 command(app)(search.search)
 command(app, "search-eval")(search_eval.search_eval)

@@ -1,0 +1,79 @@
+"""When code alone may call a claim supported: the source says the same, give or take voice, synonyms and circumstances."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from lastro.inference.claims import lexicon
+from lastro.inference.claims.statements import Clause, Statement, Term
+
+_INDEPENDENT = frozenset({"", ",", *lexicon.COORDINATING})
+
+
+def proves(source: Statement, claim: Statement) -> bool:
+    if not claim.terms:
+        return False
+    if len(source.clauses) == len(claim.clauses) and all(
+        given.joint == claimed.joint and _proves(given, claimed, may_omit=False)
+        for given, claimed in zip(source.clauses, claim.clauses, strict=True)
+    ):
+        return True
+    # Cut from its sentence, a clause keeps its meaning only if it is a plain fact.
+    facts = [each for each in source.clauses if each.joint in _INDEPENDENT and each.moods.keys() <= {"cancelled"}]
+    if "future" in source.moods:  # "Aprovado o plano, a obra começará"
+        facts = [each for each in facts if each.is_finite]
+    givens = source.clauses if len(source.clauses) == 1 else facts
+    return all(
+        claimed.joint in _INDEPENDENT and any(_proves(given, claimed, may_omit=True) for given in givens)
+        for claimed in claim.clauses
+    )
+
+
+def _proves(given: Clause, claimed: Clause, *, may_omit: bool) -> bool:
+    if (given.is_negated, given.is_done, given.moods.keys()) != (
+        claimed.is_negated,
+        claimed.is_done,
+        claimed.moods.keys(),
+    ):
+        return False
+    is_event = claimed.verb is not None and (claimed.is_done or "future" in claimed.moods)
+    if not is_event and given.auxiliaries != claimed.auxiliaries:
+        return False
+    # Less detail is still true of what was done. It is not of what was denied, nor of a rule.
+    may_omit &= is_event and not claimed.is_negated
+    left = _phrases(given)
+    for phrase in _phrases(claimed):
+        same_link = [each for each in left if each[0].link == phrase[0].link]
+        in_order = same_link if phrase[0].link in lexicon.CIRCUMSTANCES else same_link[:1]
+        match = next((each for each in in_order if _covers(each, phrase, may_omit=may_omit)), None)
+        if match is None:
+            return False
+        left.remove(match)
+    omissible = {*lexicon.CIRCUMSTANCES, *([] if claimed.linked("doer") else ["doer"])} if may_omit else set()
+    has_amount = any(term.token.quantity for term in claimed.terms)
+    return all(each[0].link in omissible and not (has_amount and _is_a_rate(each[0])) for each in left)
+
+
+def _is_a_rate(term: Term) -> bool:
+    return term.token.plain in lexicon.PERIODS or (term.link == "via" and term.token.plain not in lexicon.MEANS)
+
+
+def _phrases(clause: Clause) -> list[list[Term]]:
+    terms = (term for term in clause.terms if not (term.token.quantity and term.token.quantity.maybe_article))
+    return [list(group) for _, group in groupby(terms, lambda term: term.phrase)]
+
+
+def _covers(given: Sequence[Term], claimed: Sequence[Term], *, may_omit: bool) -> bool:
+    """ "The budget of 2026" covers "the budget". "The budget meeting" and "the discussion of the budget" do not."""
+    rest = given[len(claimed) :]
+    if len(given) < len(claimed) or (rest and not (may_omit and (rest[0].follows_of or rest[0].token.quantity))):
+        return False
+    return all(map(_same, given, claimed))
+
+
+def _same(given: Term, claimed: Term) -> bool:
+    mine, theirs = given.token, claimed.token
+    if mine.quantity and theirs.quantity:
+        return mine.quantity.states(theirs.quantity)
+    if given.link == "verb":
+        return given.key == claimed.key
+    return mine.plain == theirs.plain and given.follows_of == claimed.follows_of
