@@ -57,3 +57,11 @@ research = Flow("research", roles=[researcher], goal=Finding, version="7")
 @research.intake
 def profile(inquiry: Inquiry) -> Profile:
     return Profile(label=inquiry.question, subjects=[f"employee:{inquiry.about}"] if inquiry.about else [])
+
+
+@role(never="release anything", reads=["facts"])
+def checker(inquiry: Inquiry, step: Step) -> Finding:
+    return Finding(citations=step.facts.get(f"employee:{inquiry.about}", STATUS).cite())
+
+
+checking = Flow("checking", roles=[checker], goal=Finding)

@@ -60,6 +60,7 @@ def test_state_is_the_same_in_whatever_order_events_arrive(lastro):
     [
         ("one.json", lambda events: json.dumps(events[0], indent=2)),
         ("batch.json", json.dumps),
+        ("batch.jsonl", json.dumps),
         ("lines.jsonl", lambda events: "\ufeff" + "\r\n\r\n".join(map(json.dumps, events))),
     ],
 )

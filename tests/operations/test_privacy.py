@@ -8,7 +8,20 @@ from lastro.cases.erasure.sweep import KEPT_OF_A_TENANT
 from lastro.knowledge.index.postings import POSTING
 from lastro.knowledge.index.terms import term
 from lastro.store.sweeping import tenant_tables
-from tests.operations.site import JOAO, MAPPING, MARIA, SOURCES, STATUS, Finding, Inquiry, event, fact, research, sql
+from tests.operations.site import (
+    JOAO,
+    MAPPING,
+    MARIA,
+    SOURCES,
+    STATUS,
+    Finding,
+    Inquiry,
+    checking,
+    event,
+    fact,
+    research,
+    sql,
+)
 
 TRACES = ("emp-104", "zebedeu", "labirintite")
 
@@ -195,3 +208,9 @@ def test_erasing_a_tenant_empties_every_table_that_has_one_even_a_new_one(lastro
 def test_no_table_lacks_a_tenant(lastro):
     unowned = lastro._database.tables() - tenant_tables(lastro._database).keys()
     assert {table for table in unowned if not table.startswith(("procrastinate_", "sqlite_"))} == {"store_format"}
+
+
+def test_a_case_is_about_whoever_it_asked_the_facts_about(lastro):
+    lastro.facts.add([fact(MARIA, STATUS, "VALID")])
+    asked, _ = (lastro.run(checking, Inquiry(question="", about=code)) for code in ("EMP-104", "EMP-1040"))
+    assert lastro.privacy.erase(JOAO, reason="17").cases == (asked.id,)

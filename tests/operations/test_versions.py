@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lastro import InputError, LastroError
-from tests.operations.site import JOAO, MARIA, SOURCES, STATUS, Inquiry, fact, research, sql
+from lastro import InputError, LastroError, Principal
+from tests.operations.site import JOAO, MAPPING, MARIA, SOURCES, STATUS, Inquiry, checking, event, fact, research, sql
 
 DAYS = [f"2025-12-0{day}" for day in range(1, 7)]
 
@@ -154,3 +154,23 @@ def test_the_chain_from_a_decision_to_its_sources_is_valid_prov(lastro, add_docu
     assert (decision, "regras de proteção.md") in ends(ProvDerivation)
     assert {(decision, "João <b>"), ("regras de proteção.md", "sst"), ("Inquiry", "ana")} <= ends(ProvAttribution)
     assert "wasGeneratedBy" in document.get_provn()
+
+
+def test_a_reading_of_facts_is_reproduced_after_they_go_stale_and_are_revoked(lastro, clock):
+    [id] = lastro.facts.add([fact(JOAO, STATUS, "VALID")]).ids
+    case = lastro.run(checking, Inquiry(question="", about="EMP-104"))
+    clock.advance(days=3)
+    lastro.facts.revoke(id, reason="forged")
+    lastro.sources.revoke("lms", reason="breached")
+    [step] = lastro.cases.reproduce(case.id)
+    assert [(each.outcome, each.changed_since) for each in step.readings] == [("reproduced", True)]
+
+
+def test_a_chain_reaches_the_event_behind_a_fact_only_for_those_who_may_read_it(lastro):
+    lastro.events.map([MAPPING | {"facts": [MAPPING["facts"][0] | {"readers": "safety"}]}])
+    lastro.events.add(event("e-1"))
+    safety = lastro.acting_as(Principal("bia", frozenset(["safety"])))
+    case = safety.run(checking, Inquiry(question="", about="EMP-104"))
+    steps = [(relation, node.type, node.label) for _, relation, node in safety.cases.evidence(case.id).outline()]
+    assert {("wasDerivedFrom", "Upload", "/lms#e-1"), ("wasAttributedTo", "Source", "lms")} <= set(steps)
+    assert STATUS not in json.dumps(lastro.cases.evidence(case.id).to_prov())

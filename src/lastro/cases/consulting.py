@@ -76,7 +76,8 @@ class Consultation:
     def _read(self, reading: Reading) -> None:
         # The digest comes first, so that a change during the reading makes the work outdated and is never missed.
         if reading not in self._shown.readings:
-            self._shown.readings[reading] = self._library.digest_now(reading, self._shown.moments)
+            digest = self._library.timed(lambda: self._library.digest(reading), self._shown.moments)
+            self._shown.readings[reading] = digest
 
 
 def written(at: When | None) -> str | None:

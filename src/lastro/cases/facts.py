@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from zoneinfo import ZoneInfo
 
 from lastro.cases.consulting import UNDECLARED, written
 from lastro.cases.library import NOW, Library, Reading
@@ -78,9 +79,14 @@ class StepFacts:
         self._require("")
         return list(self._ask("subjects", [kind], {**as_of}))
 
-    def trust(self, *citations: "Citation", at: When | None = None) -> "Judgement":
+    def trust(self, *citations: "Citation", **as_of: Unpack[AsOf]) -> "Judgement":
         """What the gate before an effect would say of these now."""
-        return self._library.knowledge.trust.check(citations, at=at)
+        return self._library.knowledge.trust.check(citations, **as_of)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """Where a date without a time is a whole day."""
+        return self._library.knowledge.settings.zone()
 
     def _require(self, *predicates: str) -> None:
         for predicate in predicates:
@@ -91,7 +97,7 @@ class StepFacts:
         at = written(options.pop("at", None))
         options["known_at"] = written(options.get("known_at"))
         reading = Reading("facts", json.dumps([method, arguments, options]), at or NOW)
-        result = ask(self._library.knowledge, reading)
+        result = self._library.timed(lambda: ask(self._library.knowledge, reading), self._shown.moments)
         self._shown.readings.setdefault(reading, digest_of(result))
         parts = list(_parts(result))
         self._shown.show((record.cite() for part in parts for record in _records(part)), at)

@@ -1,10 +1,10 @@
 """The knowledge base as a case reads it, and whether what it read still holds."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from lastro.cases.events import Ref, Task
 from lastro.cases.notes import Note
@@ -18,6 +18,8 @@ from lastro.store.payloads import Payloads
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.editions import Edition
+
+T = TypeVar("T")
 
 NOW = "now"
 
@@ -75,15 +77,15 @@ class Library:
         at = self.knowledge.desk.clock.now() if reading.at == NOW else reading.at
         return self.knowledge.documents.fingerprint(reading.name, at=at)
 
-    def digest_now(self, reading: Reading, moments: list[Moment]) -> str:
-        """Also notes in `moments` how the base stood, so that the reading can be put to it again as it was."""
+    def timed(self, read: Callable[[], T], moments: list[Moment]) -> T:
+        """Read, and note in `moments` how the base stood, so that the reading can be put to it again as it was."""
         for _ in range(_MOST_TRIES):
-            moment, digest = Moment.of(self.knowledge.desk), self.digest(reading)
+            moment, result = Moment.of(self.knowledge.desk), read()
             if moment.is_still(self.knowledge.desk):
                 break
         if not moments or moments[-1][:-1] != moment[:-1] or moment.clock - moments[-1].clock > _SAME_MOMENT:
             moments.append(moment)
-        return digest
+        return result
 
     def outdated(self, state: State, tasks: Iterable[Task], payloads: Payloads) -> list[Task]:
         """Those that would now be told something else, and those that handed work to them, which come earlier."""

@@ -71,7 +71,7 @@ def reproduce(log: Log, knowledge: Knowledge) -> Iterator[StepVersions]:
     def reread(reading: Reading, recorded: str, moments: list[Moment]) -> Reread:
         outcome: Outcome = "reproduced"
         if all(digest(reading, moment) != recorded for moment in moments):
-            outcome = "erased" if erasures_since(knowledge.desk, moments[0]) else "differs"
+            outcome = "erased" if moments and erasures_since(knowledge.desk, moments[0]) else "differs"
         return Reread(reading, outcome, digest(reading, today) != recorded)
 
     today = Moment.of(knowledge.desk)
@@ -80,7 +80,7 @@ def reproduce(log: Log, knowledge: Knowledge) -> Iterator[StepVersions]:
             flow_version = event.flow_version
         elif isinstance(event, e.Stepped) and (event.calls or event.read or event.called):
             moments = list(map(Moment._make, event.moments or ()))
-            readings = library.load(log.payloads, event.read) if event.read and moments else {}
+            readings = library.load(log.payloads, event.read) if event.read else {}
             yield StepVersions(
                 seq,
                 event.task.role,

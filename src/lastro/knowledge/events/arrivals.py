@@ -43,7 +43,8 @@ def _in_file(path: Path) -> Iterator[tuple[Reason, object]]:
     lines = read_lines(path)
     if (first := next(lines, None)) is None:
         raise EMPTY(file=path)
-    if path.suffix.lower() in (".jsonl", ".ndjson") or isinstance(_parsed(first[1]), dict):
+    is_lines = path.suffix.lower() in (".jsonl", ".ndjson") and not first[1].lstrip().startswith("[")
+    if is_lines or isinstance(_parsed(first[1]), dict):
         return ((fields.LINE(file=path.name, number=number), _parsed(line)) for number, line in chain([first], lines))
     if isinstance(whole := _parsed(decode(read_bytes(path))), Unfit):
         fields.read_json(path)  # which says where
