@@ -161,7 +161,7 @@ def database_on(server, stack):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("--quick", action="store_true", help="100,000 versions in place of 1,000,000")
+    parser.add_argument("--quick", action="store_true", help="50,000 versions in place of 1,000,000")
     parser.add_argument("--postgres", metavar="URL", help="a server on which to create the stores, in place of SQLite")
     options = parser.parse_args()
     with ExitStack() as stack:
@@ -170,7 +170,7 @@ def main():
         def new_db(name):
             return database_on(options.postgres, stack) if options.postgres else str(folder / f"{name}.db")
 
-        results = measure(new_db, folder, *((100_000, 1000) if options.quick else (1_000_000, 5000)))
+        results = measure(new_db, folder, *((50_000, 1000) if options.quick else (1_000_000, 5000)))
     if options.json:
         print(json.dumps(results))
         return
