@@ -12,19 +12,11 @@ from lastro.store import Store, Transaction
 _FIELDS = [field.name for field in fields(Passage)]
 
 
-def with_headings(passage: Passage) -> str:
-    """What a model reads of a passage: its headings, a line each, and then its words."""
-    return "\n".join((*passage.headings, passage.plain))
-
-
-def digest(passage: Passage) -> str:
-    """The key of the passage's vector. Equal text has the same one, in any document or version."""
-    return blake2b(with_headings(passage).encode(), digest_size=16).hexdigest()
-
-
 def encode(passage: Passage) -> dict[str, str]:
-    body = {name: value for name in _FIELDS if (value := getattr(passage, name)) or name == "text"}
-    return {"digest": digest(passage), "body": json.dumps(body, ensure_ascii=False, default=astuple)}
+    """With a digest, by which the index's check knows a row that was changed."""
+    values = {name: value for name in _FIELDS if (value := getattr(passage, name)) or name == "text"}
+    body = json.dumps(values, ensure_ascii=False, default=astuple)
+    return {"digest": blake2b(body.encode(), digest_size=8).hexdigest(), "body": body}
 
 
 def write_rows(transaction: Transaction, encoded: Sequence[dict[str, str]]) -> int:

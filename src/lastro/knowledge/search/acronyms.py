@@ -15,7 +15,7 @@ _MOST_LETTERS = 5
 
 def with_acronyms(view: View, query: Query) -> Query:
     """Adds the initials of each run of the question's words that a visible passage follows with those initials."""
-    view.load(query.terms())
+    view.load(query.terms)
     known = {word.text for phrase in (query.words, *(each.words for each in query.expansions)) for word in phrase}
     spelled = [[*run, short] for run in _written_runs(view, query.words) for short in _initials(run, known)]
     view.load({term for phrase in spelled for term in pairs(phrase)[-1]})
@@ -25,7 +25,7 @@ def with_acronyms(view: View, query: Query) -> Query:
         if len(view.matches(*pairs([run[-1], short])[0]).rows)
         and len(reduce(np.intersect1d, (view.matches(*each).rows for each in pairs([*run, short]))))
     }
-    return replace(query, expansions=[*query.expansions, *found.values()])
+    return replace(query, expansions=[*query.expansions, *found.values()]) if found else query
 
 
 def _written_runs(view: View, phrase: list[Word]) -> Iterator[list[Word]]:

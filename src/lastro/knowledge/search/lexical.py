@@ -24,7 +24,7 @@ _MOST_LINKING, _MOST_LINKS, _MOST_TARGETS = 5, 8, 4
 
 
 def stages(view: View, query: Query) -> dict[str, Scores]:
-    view.load(query.terms())
+    view.load(query.terms)
     parts = {
         "exact": exact(view, query),
         "keyword": keywords(view, query),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -96,6 +97,7 @@ class Query:
             return self.addresses
         return [each for each in self.addresses if not _DECIMAL.fullmatch(each.text)]
 
+    @cached_property
     def terms(self) -> set[Term]:
         terms = {term for each in (*self.identifiers, *self.addresses) for term in each.spellings}
         for phrase in (self.words, *(each.words for each in self.expansions)):

@@ -49,7 +49,8 @@ def record_query(
         payloads.save(transaction)
         transaction.query("INSERT INTO queries VALUES (:tenant, :now, :id, :by, :case, :ref)", ref=ref, **row)
 
-    desk.own.store.write(write)
+    # A search changes nothing, and a case's own next step syncs it, so it is not worth a wait for the disk.
+    desk.own.store.write(write, sync=False)
 
 
 def recorded_queries(
