@@ -13,6 +13,7 @@ from typing import Any, Literal
 Language = Literal["en", "pt"]
 
 _WORDINGS: dict[str, "Wording"] = {}
+_IN_BOTH = "text_in_both"
 _PORTUGUESE_MARKS = str.maketrans(",.", ".,")
 
 
@@ -28,8 +29,15 @@ class Reason:
         """Wrap plain text, which then reads the same in both languages."""
         return text if isinstance(text, Reason) else _PLAIN(text=text)
 
+    @staticmethod
+    def in_both(*, en: str, pt: str) -> "Reason":
+        """Wrap text that was written as the case ran, and so has no `Wording`."""
+        return Reason(_IN_BOTH, {"en": en, "pt": pt})
+
     def say(self, language: Language = "en") -> str:
         """The sentence. Where the module that words it is not loaded, the code and its values."""
+        if self.code == _IN_BOTH:
+            return str(self.values[language])
         try:
             parts = _parse(getattr(_WORDINGS[self.code], language))
             return "".join(

@@ -64,7 +64,10 @@ def channel_to(model: Model) -> Channel:
 
 
 def is_local(model: Model) -> bool:
-    return channel_to(model).on_this_machine if model.local is None else model.local
+    try:
+        return channel_to(model).on_this_machine if model.local is None else model.local
+    except LastroError:  # asking it will say why
+        return False
 
 
 def requester(own: Model | None, retry: Retry, *, optional: bool) -> Role:

@@ -163,6 +163,8 @@ class Suggestion(Value):
     colaborador_id: str
     parecido_com: str
     centro_custo: str
+    modelo: str | None = None
+    """The language model that guessed it, if code did not find it."""
 
 
 class Suggestions(Value):
@@ -171,6 +173,10 @@ class Suggestions(Value):
 
 def recommend(motive: str, detail: str) -> Reason:
     return _RECOMMENDATIONS[motive](detail=detail)
+
+
+def usual_wording(motive: str) -> dict[str, str]:
+    return {"en": _RECOMMENDATIONS[motive].en, "pt": _RECOMMENDATIONS[motive].pt}
 
 
 def suggest(unmapped: Iterable[str], master: Master) -> Suggestions:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Literal
 
 from lastro import Chunks, Reason, Value, Wording
@@ -85,6 +86,11 @@ class Closing(Value):
     @property
     def currencies(self) -> list[str]:
         return [BRL, *sorted({each.moeda for each in self.somas} - {BRL})]
+
+    @cached_property
+    def advice(self) -> dict[tuple[str, str], Reason]:
+        """By motive and detail."""
+        return {(each.motivo, each.detalhe): each.recomendacao for each in self.assuntos}
 
     def leaks(self) -> Iterator[Reason]:
         for currency in self.currencies:
@@ -224,7 +230,7 @@ def _proposals(
     unmapped = {each.detalhe for each in matters if each.motivo == "mapeamento"}
     for each in suggestions.mapeamentos:
         if each.colaborador_id in unmapped:
-            yield Proposal(tipo="mapeamento", detalhes=each.model_dump())
+            yield Proposal(tipo="mapeamento", detalhes=each.model_dump(exclude_none=True))
     if "periodo_fechado" in motives and entries.periodo_aberto:
         yield Proposal(tipo="periodo_aberto", detalhes={"de": config.competencia, "para": entries.periodo_aberto})
 

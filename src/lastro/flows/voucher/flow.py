@@ -12,6 +12,7 @@ from lastro.capabilities import Unavailable
 from lastro.flows.voucher import posting, register
 from lastro.flows.voucher.advice import Suggestions, suggest
 from lastro.flows.voucher.amounts import RECEIVED
+from lastro.flows.voucher.assistant import adviser, guesser, with_guesses, with_wording
 from lastro.flows.voucher.batches import Reply, Standing
 from lastro.flows.voucher.closing import Closing, Progress, close
 from lastro.flows.voucher.config import Config
@@ -83,9 +84,9 @@ def reconciler(normalised: Normalised, config: Config, step: Step) -> Reconcilia
     return reconcile(normalised, config, step)
 
 
-@role(never="map an employee")
-def matcher(normalised: Normalised, master: Master) -> Suggestions:
-    return suggest(normalised.sem_cadastro, master)
+@role(delegates=[guesser], never="map an employee")
+def matcher(normalised: Normalised, master: Master, step: Step) -> Suggestions:
+    return with_guesses(suggest(normalised.sem_cadastro, master), normalised.sem_cadastro, master, step)
 
 
 @role(never="seal or send a batch")
@@ -170,7 +171,7 @@ def importer(rechecked: Rechecked, sent: dict[str, Standing | None], config: Con
     return posting.ask_about_imports(() if config.simulacao else (*rechecked.lotes, *filter(None, sent.values())))
 
 
-@role(never="carry out its own proposals")
+@role(delegates=[adviser], never="carry out its own proposals")
 def monitor(
     normalised: Normalised,
     reconciliation: Reconciliation,
@@ -187,6 +188,7 @@ def monitor(
         register.confirm(step, imports.lotes)
     progress = Progress(rechecked, clearance, sent.values(), imports)
     closing = close(normalised, reconciliation, entries, progress, suggestions, config, step.read)
+    closing = with_wording(closing, step)
     for point in closing.open_points():
         step.leave_open(point)
     return closing

@@ -62,7 +62,8 @@ def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: On
     proposals, config = dict(enumerate(closing_in(earlier).propostas_correcao, 1)), config_of(earlier)
     if missing := set(only or [1]) - proposals.keys():
         raise _NO_PROPOSAL(case=case, number=min(missing))
-    chosen = [proposals[number] for number in only or proposals]
+    # A model's guess is confirmed only by its number.
+    chosen = [proposals[number] for number in only or proposals if only or "modelo" not in proposals[number].detalhes]
     mapped = {
         each.detalhes["colaborador_id"]: each.detalhes["centro_custo"] for each in chosen if each.tipo == "mapeamento"
     }

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from lastro import Case
-from lastro.flows.voucher.advice import TITLES, recommend
+from lastro.flows.voucher.advice import TITLES
 from lastro.flows.voucher.amounts import BRL, FATES, HELD, PENDING, POSTED, RECEIVED, reais
 from lastro.flows.voucher.batches import Batch, Lot, Reply, Standing
 from lastro.flows.voucher.closing import Closing, reconciliation_alerts
@@ -136,7 +136,7 @@ class Stages:
         return {"id_origem": each.id_origem, "tipo": each.motivo, "detalhe": detail, **_amount(each)}
 
     def _for_a_person(self, each: Held) -> Json:
-        advice = recommend(each.motivo, each.detalhe).say(self.language)
+        advice = self.closing.advice[each.motivo, each.detalhe].say(self.language)
         about = {"data": each.data and str(each.data), "colaborador_id": each.colaborador_id or None}
         return {"id_origem": each.id_origem, "motivo": each.motivo, "recomendacao": advice, **_amount(each), **about}
 

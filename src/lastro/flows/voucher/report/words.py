@@ -58,6 +58,11 @@ _LABELS = reports.labels(
             'Book "{colaborador_id}" to cost centre {centro_custo}, as "{parecido_com}" is.',
             'Lançar "{colaborador_id}" no centro de custo {centro_custo}, como "{parecido_com}".',
         ),
+        (
+            "guessed",
+            "A guess of the model {modelo}: check it, and name it with --only.",
+            "Palpite do modelo {modelo}: confira, e indique-o com --only.",
+        ),
         ("periodo_aberto", "Post {de} in {para}, once approved.", "Lançar {de} em {para}, mediante aprovação."),
         ("to_apply", "To carry them out:", "Para executá-las:"),
         ("alerts", "Notes", "Observações"),
@@ -96,4 +101,5 @@ class Words(reports.Words):
         return self.say(TITLES[motive]())
 
     def proposal(self, proposal: Proposal) -> str:
-        return self.say(self.labels[proposal.tipo](**proposal.detalhes))
+        labels = [proposal.tipo, *(["guessed"] if "modelo" in proposal.detalhes else [])]
+        return " ".join(self.say(self.labels[label](**proposal.detalhes)) for label in labels)

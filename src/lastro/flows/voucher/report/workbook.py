@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from lastro.flows.voucher.advice import recommend
 from lastro.flows.voucher.amounts import FATES, RECEIVED, reais
 from lastro.flows.voucher.batches import Reply
 from lastro.flows.voucher.erps.files import as_cells
@@ -53,7 +52,8 @@ def _days(stages: Stages, words: Words) -> Rows:
 
 def _items(stages: Stages, words: Words) -> Rows:
     for name, day, employee, cents, currency, motive, detail in stages.items():
-        yield name, day, employee, reais(cents), currency, words.motive(motive), words.say(recommend(motive, detail))
+        advice = stages.closing.advice[motive, detail]
+        yield name, day, employee, reais(cents), currency, words.motive(motive), words.say(advice)
 
 
 def _batches(stages: Stages, words: Words) -> Rows:
