@@ -4,5 +4,6 @@ from lastro.core import exact_json
 from lastro.core.text import fold
 from lastro.core.values import CENT, to_cents
 from lastro.core.wording import Language, format_value
+from lastro.readers.documents.yaml_text import load_yaml
 
-__all__ = ["CENT", "Language", "exact_json", "fold", "format_value", "to_cents"]
+__all__ = ["CENT", "Language", "exact_json", "fold", "format_value", "load_yaml", "to_cents"]

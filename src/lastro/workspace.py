@@ -6,8 +6,10 @@ import threading
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Self
 
+import lastro.knowledge.drift.words  # noqa: F401 - words its alerts
 from lastro.capabilities.registry import AnyCapability, Registry
 from lastro.cases import controls
 from lastro.cases.case import Case
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
     from lastro.cases.reactions.service import Events
     from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.drift.service import Report as Drift
     from lastro.knowledge.facts.service import Facts
     from lastro.knowledge.search.results import Results
     from lastro.knowledge.sources import Sources
@@ -135,6 +138,17 @@ class Lastro:
     def search(self, text: str, **options: Any) -> "Results":
         """The passages that best answer a question. Short for `knowledge.search`."""
         return self.knowledge.search(text, **options)
+
+    def now(self) -> datetime:
+        """By the workspace's clock."""
+        return self._clock.now()
+
+    def drift(self, *paths: str | os.PathLike[str], capabilities: Iterable[AnyCapability | str] = ()) -> "Drift":
+        """Compare these descriptions with one another, with the capabilities, and with the replies of connectors."""
+        from lastro.knowledge.drift.service import check
+
+        code = list(dict.fromkeys((*self.capabilities, *capabilities_in(capabilities))))
+        return check(self.knowledge.desk, paths, code, ())
 
     def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
         """A workspace for someone else, on the same connections."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lastro.cases.reactions.service import Events
 
 _MINUTE = timedelta(minutes=1)
+_TICKED = "ClockTicked"
 _REST = 500  # so that each takes at most 0.2% of a core
 
 
@@ -35,9 +36,19 @@ def _freshness(workspace: _Workspace) -> Counts:
     return keep_fresh(workspace.knowledge.desk)
 
 
+def _tick(workspace: _Workspace) -> Counts:
+    """An event for the flows that the mere passing of time concerns, where one is subscribed."""
+    if not any(_TICKED in each.types for each in workspace.events.subscriptions()):
+        return {"ticks": 0}
+    now = workspace.knowledge.desk.clock.now().isoformat()
+    workspace.events.add({"specversion": "1.0", "id": now, "source": "urn:lastro:clock", "type": _TICKED, "time": now})
+    return {"ticks": 1}
+
+
 _ROUTINE: tuple[Duty[_Workspace], ...] = (
     Duty("expiry", _MINUTE, lambda workspace: workspace.knowledge.facts.sweep()._asdict(), rest=_REST),
     Duty("freshness", _MINUTE, _freshness, rest=_REST),
     Duty("reactions", _MINUTE, lambda workspace: workspace.events.retry()),
+    Duty("clock", timedelta(hours=1), _tick),
     Duty("retention", timedelta(days=1), lambda workspace: workspace.privacy.erase_expired()),
 )

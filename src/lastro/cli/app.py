@@ -18,6 +18,7 @@ from lastro.cli import (
     events,
     factcheck,
     facts,
+    permit,
     privacy,
     queries,
     reviews,
@@ -57,6 +58,7 @@ app = typer.Typer(
 )
 command(app)(audit.audit)
 app.add_typer(voucher.app, name="voucher")
+app.add_typer(permit.app, name="permit")
 command(app)(factcheck.factcheck)
 command(app)(cases.run)
 app.add_typer(cases.app, name="case")

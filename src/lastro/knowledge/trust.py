@@ -94,14 +94,17 @@ class Trust:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
 
-    def check(self, citations: Iterable[Citation], *, at: When | None = None) -> Judgement:
+    def check(
+        self, citations: Iterable[Citation], *, at: When | None = None, known_at: When | None = None
+    ) -> Judgement:
         """Judge, by all that is known now and whoever may read it, the citations of facts and of stored documents.
 
-        `at` is the valid time for which they must hold: by default, now.
+        `at` is the valid time for which they must hold: by default, now. `known_at` asks how facts stood at a recorded
+        time, to explain the past; what has since been revoked still fails.
         """
         if not (distinct := dict.fromkeys(citations)):
             return Judgement()
-        lens, catalogues = Lens.open(self._desk, at=at).unrestricted(), self._desk.catalogues()
+        lens, catalogues = Lens.open(self._desk, at=at, known_at=known_at).unrestricted(), self._desk.catalogues()
         checks = []
         for citation in distinct:
             if KNOWLEDGE_ID.fullmatch(citation.version):

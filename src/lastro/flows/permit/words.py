@@ -1,0 +1,157 @@
+"""What the checks say."""
+
+from lastro import Reason, Wording
+
+
+def _say(code: str, en: str, pt: str) -> Wording:
+    return Wording(f"permit.{code}", en=en, pt=pt)
+
+
+_KINDS = {
+    "training": _say("training", "{code} training", "treinamento {code}"),
+    "ppe": _say("ppe", "equipment {code}", "EPI {code}"),
+    "authorization": _say("authorization", "{code} authorisation", "autorização {code}"),
+    "aso": _say("aso", "medical exam (ASO){code}", "exame médico (ASO){code}"),
+}
+_TOPICS = {
+    "status": _say("status", "status", "situação"),
+    "risk": _say("risk", "risk", "risco"),
+    "riskAnalysis.approvedAt": _say("analysis", "risk analysis", "análise de risco"),
+    "serviceOrder": _say("order", "service order", "ordem de serviço"),
+    "atmosphere.testedAt": _say("test", "atmosphere test", "avaliação atmosférica"),
+    "atmosphere.result": _say("atmosphere", "atmosphere", "atmosfera"),
+    "atmosphere.oxygen": _say("oxygen", "oxygen (%)", "oxigênio (%)"),
+}
+INSPECTION = _say("inspection", "inspection of {code}", "inspeção de {code}")
+ROLE = {
+    "worker": _say("worker", "worker", "executante"),
+    "supervisor": _say("supervisor", "supervisor", "supervisor"),
+    "attendant": _say("attendant", "attendant", "vigia"),
+    "rescuer": _say("rescuer", "rescuer", "resgatista"),
+}
+DECISION = {
+    "releasable": _say("releasable", "{permit} can be released.", "{permit} pode ser liberada."),
+    "blocked": _say("blocked", "{permit} is blocked.", "{permit} está bloqueada."),
+    "requires_review": _say(
+        "requires_review",
+        "{permit} requires a review, and cannot be released yet.",
+        "{permit} requer revisão, e ainda não pode ser liberada.",
+    ),
+}
+ABOUT = _say("about", "{who}, {what}: {reason}", "{who}, {what}: {reason}")
+UNDER = _say("under", "{reason} ({norm}, item {item}, {edition})", "{reason} ({norm}, item {item}, {edition})")
+
+VALID = _say("valid", "Valid until {day:date}.", "Em dia até {day:date}.")
+EXPIRED = _say("expired", "Expired: its last day was {day:date}.", "Venceu: o último dia foi {day:date}.")
+RUNS_OUT = _say(
+    "runs_out", "It runs out on {day:date}, before the work ends.", "Vence em {day:date}, antes do fim do trabalho."
+)
+COUNTED = _say(
+    "counted",
+    "{verdict} That is {months} months from {day:date}.",
+    "{verdict} São {months} meses a contar de {day:date}.",
+)
+REUSED = _say(
+    "reused",
+    "{verdict} The oldest training reused starts the clock (NR-01, 1.7.6.1.1).",
+    "{verdict} Conta o treinamento mais antigo aproveitado (NR-01, 1.7.6.1.1).",
+)
+WITHDRAWN = _say("withdrawn", "{source} reports it as {state}.", "{source} informa a situação {state}.")
+CONTRADICTED = _say(
+    "contradicted",
+    "{source} reports it as {state}, while by {other} it holds until {day:date}.",
+    "{source} informa a situação {state}, mas segundo {other} vale até {day:date}.",
+)
+STILL_VALID = _say(
+    "still_valid",
+    "{source} reports it as {state}, while by {other} its last day is {day:date}.",
+    "{source} informa a situação {state}, mas segundo {other} o último dia é {day:date}.",
+)
+IN_FUTURE = _say("in_future", "It is dated {day:date}, which is yet to come.", "Tem data de {day:date}, ainda futura.")
+ON_RECORD = _say("on_record", "On record since {day:date}.", "Registrado desde {day:date}.")
+HOURS = _say("hours", "{hours:number} h, of {least:number} required.", "{hours:number} h, de {least:number} exigidas.")
+PRACTICE = _say(
+    "practice",
+    "{hours:number} h of practice, of {least:number} required.",
+    "{hours:number} h de prática, de {least:number} exigidas.",
+)
+WHICH_KIND = _say(
+    "which_kind",
+    "{hours:number} h is enough only for a periodic training, and nothing says that it was one.",
+    "{hours:number} h só bastam para um treinamento periódico, e nada diz que foi um.",
+)
+AFTER_LEAVE = _say(
+    "after_leave",
+    "It dates from {day:date}, and must be redone after the leave of {first:date} to {last:date}.",
+    "É de {day:date}, e deve ser refeito após o afastamento de {first:date} a {last:date}.",
+)
+AFTER_CHANGE = _say(
+    "after_change",
+    "It dates from {day:date}, and must be redone after the change of job or employer on {changed:date}.",
+    "É de {day:date}, e deve ser refeito após a troca de função ou empresa em {changed:date}.",
+)
+STANDS = _say(
+    "stands",
+    "No leave or change on record calls for redoing it.",
+    "Nenhum afastamento ou troca registrada exige refazê-lo.",
+)
+AWAY = _say("away", "On leave since {first:date}.", "Em afastamento desde {first:date}.")
+PRESENT = _say(
+    "present", "No leave on record meets the work.", "Nenhum afastamento registrado coincide com o trabalho."
+)
+LEAVE = _say("leave", "leave", "afastamento")
+FIT = _say("fit", "Fit.", "Apto.")
+UNFIT = _say("unfit", "Unfit.", "Inapto.")
+IS = _say("is", "It is {value}.", "Consta {value}.")
+NOT_ACCEPTED = _say(
+    "not_accepted", "It is {value}, and the rule accepts {accepted}.", "Consta {value}, e a regra aceita {accepted}."
+)
+OUT_OF_RANGE = _say(
+    "out_of_range",
+    "It is {value:number}, outside {least:number} to {most:number}.",
+    "Consta {value:number}, fora da faixa de {least:number} a {most:number}.",
+)
+UNEXPLAINED = _say(
+    "unexplained",
+    "It is {value:number} and not {expected:number}, and nothing says that the cause is under control.",
+    "Consta {value:number} e não {expected:number}, e nada diz que a causa está controlada.",
+)
+DONE = _say("done", "Done on {when}.", "Feito em {when}.")
+TOO_OLD = _say(
+    "too_old",
+    "Done on {when}, more than {minutes} minutes before entry. Do it again.",
+    "Feito em {when}, mais de {minutes} minutos antes da entrada. Refaça.",
+)
+WINDOW = _say("window", "work window", "período de trabalho")
+RUNS = _say("runs", "From {first} to {last}.", "De {first} a {last}.")
+OVER = _say("over", "It ended on {last}.", "Terminou em {last}.")
+BACKWARDS = _say("backwards", "It ends before it starts.", "Termina antes de começar.")
+LENGTH = _say(
+    "length", "{hours:number} h, for a limit of {most:number}.", "{hours:number} h, para um limite de {most:number}."
+)
+CREW = _say("crew", "{count} listed, of {least} required.", "Na lista: {count}; mínimo: {least}.")
+LISTED = _say("listed", "It lists {people}, for {needs}.", "Relaciona {people}, para {needs}.")
+SCOPE = _say("scope", "crew and requirements", "equipe e exigências")
+NOBODY = _say("nobody", "Nobody is assigned to it.", "Ninguém foi designado.")
+NOTHING = _say("nothing", "It names no activity and requires nothing.", "Não indica atividade nem exige nada.")
+NO_EQUIPMENT = _say("no_equipment", "It lists no protective equipment.", "Não relaciona nenhum EPI.")
+NO_RULES = _say(
+    "no_rules",
+    "No rule in force covers the activity {activity}.",
+    "Nenhuma regra em vigor cobre a atividade {activity}.",
+)
+NO_EDITION = _say(
+    "no_edition",
+    "The rules have no edition of {norm} for that day.",
+    "As regras não têm edição de {norm} para esse dia.",
+)
+RULES = _say("rules", "rules", "regras")
+OWN_RULES = _say("own_rules", "The site's own text of {norm} applies.", "Vale o texto próprio do local para {norm}.")
+
+
+def thing(topic: str) -> Reason:
+    """`training:NR10` as people say it."""
+    kind, _, code = topic.partition(":")
+    if kind not in _KINDS:
+        return _TOPICS[topic]() if topic in _TOPICS else Reason.of(topic)
+    return _KINDS[kind](code=f" {code}" if code and kind == "aso" else code)
