@@ -33,7 +33,7 @@ def judge(inquiry: Inquiry) -> Opinion | CannotTell:  # type: ignore[empty-body]
 
 
 def judge_of(step: Step) -> Judge | None:
-    """The case's language model, if it has one, for a role with `delegates=[judge]`. Each claim is a step of its own."""
+    """The case's language model, if it has one, for a role with `delegates=[judge]`. Each claim is a step."""
 
     def ask(inquiries: Sequence[Inquiry]) -> list[Opinion | Reason]:
         assignments = [step.delegate(judge, inquiry) for inquiry in inquiries]

@@ -40,6 +40,8 @@ def test_code_rules_on_the_pair_and_no_model_overrules_it(expected, source, clai
     gullible = Checker(entailer=Entailer()).check(claim, cited(source)).verdict
     if expected == "never":
         assert "supported" not in (alone, gullible)
+    elif expected == "judge":
+        assert alone == "undecided"
     elif expected == "left":
         assert (alone in ("supported", "undecided"), gullible) == (True, "supported")
     else:
@@ -99,7 +101,8 @@ def test_an_item_is_read_under_what_introduces_it(text):
 def test_a_draft_is_split_into_claims():
     draft = (
         "---\ntitle: x\n---\n# Pauta\n\nPrezados,\n\nA Dra. Ana pagou R$ 1.200,50 e o conselho assinou o\ncontrato."
-        " Quem vem? Se chover, a obra para e o prazo mudará.\n\nAprovados:\n- Orçamento\n\n```\ncode\n```\n## Fusão aprovada\n"
+        " Quem vem? Se chover, a obra para e o prazo mudará.\n\nAprovados:\n- Orçamento\n\n"
+        "```\ncode\n```\n## Fusão aprovada\n"
     )
     assert [" ".join(claim.statement.text.split()) for claim in claims_in(draft)] == [
         "A Dra. Ana pagou R$ 1.200,50",

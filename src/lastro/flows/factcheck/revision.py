@@ -30,7 +30,7 @@ def text_of(draft: Source) -> str:
 
 
 def revise(draft: str, findings: Sequence[Finding]) -> str:
-    """A correction is the source's own words, and a gap is marked and never filled. Marks are in the draft's language."""
+    """A correction is the source's own words, and a gap is never filled. Marks are in the draft's language."""
     pieces, done = [], 0
     for claim, finding in zip(claims_in(draft), findings, strict=True):
         if finding.verdict != "supported":

@@ -9,7 +9,7 @@ from lastro.inference.claims.drafts import claims_in
 from lastro.inference.claims.evidence import Evidence, Excerpt
 from lastro.inference.claims.examination import Examination
 from lastro.inference.claims.findings import Finding, Judge
-from lastro.inference.claims.statements import read
+from lastro.inference.claims.reading import read
 from lastro.inference.entailment import Entailer
 from lastro.readers import Source
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lastro.inference.claims import lexicon
+from lastro.inference.claims.reading import read
 from lastro.inference.claims.sentences import sentences_in
-from lastro.inference.claims.statements import Clause, Statement, read
+from lastro.inference.claims.statements import Clause, Statement
 
 _LONGEST_LABEL = 6
 
@@ -28,7 +29,8 @@ def claims_in(draft: str) -> Iterator[Claim]:
         is_title = (span.is_title and (text[-1] in ":*_" or not any(each.is_done for each in statement.clauses))) or (
             is_label and not text.endswith(".")
         )
-        if is_title or not statement.terms or text.endswith("?") or (is_bare and text.endswith(",")):
+        is_greeting = text.endswith(",") and 0 < len(statement.terms) <= 3 and not statement.clauses[0].act
+        if is_title or not statement.terms or text.endswith("?") or is_greeting:
             continue
         if is_bare and span.lead and read(span.lead, language=language).has_verb:  # an item under "Approved:"
             yield Claim(span.start, span.end, read(f"{span.lead.rstrip(':*_')} {text}", language=language))

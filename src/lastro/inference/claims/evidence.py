@@ -11,8 +11,9 @@ from lastro.core.values import Value
 from lastro.core.wording import Language
 from lastro.inference.claims.guards import can_back
 from lastro.inference.claims.lexicon import language_of_text
+from lastro.inference.claims.reading import keys_in, read
 from lastro.inference.claims.sentences import Span, sentences_in
-from lastro.inference.claims.statements import Statement, keys_in, read
+from lastro.inference.claims.statements import Statement
 from lastro.readers import Source
 
 _MOST_NEAR = 12

@@ -10,7 +10,8 @@ from lastro.inference.claims.evidence import Evidence, Near, Shown
 from lastro.inference.claims.findings import Author, Finding, Inquiry, Opinion, Verdict
 from lastro.inference.claims.guards import Objection, objections, undoes
 from lastro.inference.claims.proof import proves
-from lastro.inference.claims.statements import LONGEST, Statement, keys_in
+from lastro.inference.claims.reading import LONGEST, keys_in
+from lastro.inference.claims.statements import Statement
 from lastro.inference.entailment import Entailer
 
 SURE = 0.9

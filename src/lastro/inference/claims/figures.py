@@ -19,6 +19,11 @@ class Figure:
     is_a_name: bool
     """It says which one, as in "invoice 4471" or "the budget of 2026"."""
 
+    @property
+    def _manner(self) -> tuple[bool, bool]:
+        """To rise by 100, to 100 and from 100 are three things."""
+        return self.term.link == "to", self.term.follows_of or self.term.link == "from"
+
     def agrees_with(self, claimed: "Figure") -> bool:
         same_things = self.counts == claimed.counts or not (self.counts and claimed.counts)
         return same_things and self.quantity.may_be(claimed.quantity)
@@ -30,6 +35,10 @@ class Figure:
 
     def is_placed_as(self, claimed: "Figure", *, has_rivals: bool) -> bool:
         """Among several values, the equal one must also be said of the same thing, in the same way."""
+        same_verb = self.clause.linked("verb") == claimed.clause.linked("verb")
+        is_an_amount = claimed.quantity.kind in ("number", "money", "percent") and not claimed.is_a_name
+        if same_verb and is_an_amount and self._manner != claimed._manner and self.clause.verb:
+            return False
         if len(self.quantity.readings) != len(claimed.quantity.readings):
             return False
         if {self.term.link, claimed.term.link} & {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby, takewhile
 from typing import Literal
 
 from lastro.core.text import fold
@@ -205,7 +206,11 @@ class _Comparison:
         claimed, nearest = self.claimed, self.nearest
         if "future" in claimed.moods and nearest.is_done and not nearest.moods:
             yield Objection(reasons.UNBOUND(claimed=claimed.moods["future"]))
-        if claimed.is_done and not claimed.is_negated and not any(each.is_done for each in self.usable):
+        if (
+            claimed.is_done
+            and not claimed.is_negated
+            and not any(_shows_it_done(each, claimed) for each in self.usable)
+        ):
             yield Objection(reasons.NOT_DONE())
         if claimed.is_done and not claimed.is_negated and self._has_verb_only_undone():
             yield Objection(reasons.NOT_DONE())
@@ -238,7 +243,11 @@ class _Comparison:
     def _doer(self) -> Iterator[Objection]:
         claimed, nearest = self.claimed, self.nearest
         mine, theirs = ([term for term in each.terms if term.link == "doer"] for each in (claimed, nearest))
-        if not (mine and claimed.is_done) or claimed.linked("verb") != nearest.linked("verb"):
+        if not claimed.is_done or claimed.linked("verb") != nearest.linked("verb"):
+            return
+        if claimed.linked("to") & nearest.linked("doer"):
+            yield Objection(reasons.UNBOUND(claimed=_words(theirs)))
+        if not mine:
             return
         if not theirs:
             if claimed.linked("doer") - self.keys or claimed.linked("doer") & (nearest.keys - nearest.linked("doer")):
@@ -263,6 +272,10 @@ class _Comparison:
                 yield Objection(reasons.ABSENT(claimed=token.text))
 
 
+def _shows_it_done(given: Clause, claimed: Clause) -> bool:
+    return given.is_done and not (given.may_be_a_rule and claimed.is_finite)
+
+
 def _is_narrower(denial: Clause, other: Clause) -> bool:
     """ "Not paid in March" leaves open whether it was paid."""
     said = {term.key for term in other.terms}
@@ -277,8 +290,9 @@ def _acts_on(clause: Clause, done_to: frozenset[str], passage: Sequence[Clause])
         return True
     if done_to.isdisjoint(clause.keys):
         return all(done_to.isdisjoint(each.keys) for each in passage)
-    head = objects[0].token.verb
-    return not (head and head.act in TALK) and not done_to.isdisjoint(term.key for term in objects)
+    phrases = (list(terms) for _, terms in groupby(objects, lambda term: term.phrase))
+    heads = (term for first, *rest in phrases for term in (first, *takewhile(lambda each: not each.follows_of, rest)))
+    return not done_to.isdisjoint(term.key for term in heads)
 
 
 def _is_same_doer(given: Term, claimed: Sequence[Term], phrase: Sequence[Term]) -> bool:

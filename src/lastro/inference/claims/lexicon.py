@@ -9,7 +9,7 @@ Mood = Literal["cancelled", "future", "scheduled", "intended", "conditional", "u
 """A way of naming something without saying that it is so."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -30,38 +30,43 @@ _MOODS: dict[Language, dict[Mood, str]] = {
             em_breve prestes proxim[oa]s?_{_SOON}* que_vem fic(?:ou|a|aram)_para""",
         "scheduled": r"""previst* preve* previsao agend(?:ad*|ou|aram|amos|amento|ar) programad* programou planej*
             marcad[oa]s?(?!_p(?:or|el[oa])) marcou pauta pautad*""",
-        "intended": r"""solicit(?!ante)* ped(?:iu|iram|e|em|imos) pedid[oa]s?_d[eoa](?!_compra) foi_pedid[oa] requisit(?:ad*|ou|ar)
-            requer* prescr(?:it*|ev*|icao) receitad* receitou indicad* indicou indicacao recomend* sug(?:er*|est*)
-            propo(?:s|e|em|r|st*|mos) propus* pretend* intenc* quer querem queremos queria* quis desej(?:a|am|ava)
-            dev(?:e|em|emos|eria*|ia) precis(?:a|am|amos|o|ava) necessari[oa]s? necessit* obrigatori* tem_que tem_de
-            aguard* pendent* pendencia* espera(?:_se|m|mos|d[oa]s?|va)? promet* compromet(?:eu|e)_se se_compromet* tent(?:ou|a|aram|ativa*)
-            cogit* fic(?:ou|aram)_de falta(?:m|va)?(?!_d[eoa]) a_(?:ser|serem|definir|confirmar|combinar|fazer|vencer) minuta rascunho
+        "intended": r"""solicit(?!ante)* ped(?:iu|iram|e|em|imos) pedid[oa]s?_d[eoa](?!_compra) foi_pedid[oa]
+            requisit(?:ad*|ou|ar) requer* prescr(?:it*|ev*|icao) receitad* receitou indicad* indicou indicacao
+            recomend* sug(?:er*|est*) propo(?:s|e|em|r|st*|mos) propus* pretend* intenc* quer querem queremos queria*
+            quis desej(?:a|am|ava) dev(?:e|em|emos|eria*|ia) precis(?:a|am|amos|o|ava) necessari[oa]s? necessit*
+            obrigatori* tem_que tem_de aguard* pendent* pendencia* espera(?:_se|m|mos|d[oa]s?|va)? promet*
+            compromet(?:eu|e)_se se_compromet* tent(?:ou|a|aram|ativa*) cogit* fic(?:ou|aram)_de
+            falta(?:m|va)?(?!_d[eoa]) a_(?:ser|serem|definir|confirmar|combinar|fazer|vencer) minuta rascunho
             em_(?:analise|estudo|avaliacao|discussao|negociacao|aberto|andamento|curso|tramitacao|votacao|aprovacao)
-            proximos_passos encaminhamentos providencias plano_de_acao meta objetivo orcad* cotad* estimad* estimativa*
-            convocad* convidad* orientad* favor_\w+r""",
-        "conditional": r"""(?:^|,_|e_|mas_|so_|somente_|apenas_)se caso_(?:o|a|os|as|haja|nao|\w+[ae]m?_[oa]) se_(?:o|a|os|as|nao|houver|for|forem|necessario)
-            desde_que contanto a_menos_que salvo_se condicion(?:ad*|al*) sujeit[oa]s?_a[os]? depend(?:e|em|endo) assim_que
-            for forem fosse fossem seja sejam seria seriam teria teriam iria iriam faria houver sob_condicao""",
+            proximos_passos encaminhamentos providencias plano_de_acao meta objetivo orcad* cotad* estimad*
+            estimativa* convocad* convidad* orientad* favor_\w+r""",
+        "conditional": r"""(?:^|,_|e_|mas_|so_|somente_|apenas_)se caso_(?:o|a|os|as|haja|nao|\w+[ae]m?_[oa])
+            se_(?:o|a|os|as|nao|houver|for|forem|necessario) desde_que contanto a_menos_que salvo_se
+            condicion(?:ad*|al*) sujeit[oa]s?_a[os]? depend(?:e|em|endo) assim_que for forem fosse fossem seja sejam
+            seria seriam teria teriam iria iriam faria houver sob_condicao
+            (?:quando|uma_vez|caso)_\w+[ai]d[oa]s?""",
         "uncertain": """talvez pode podem poderia* podera* possive* possibilidade provave* suspeit* hipotese aparent*
-            parece* acredit* ach(?:a|am|o|amos)_que pens(?:a|am|ou) supost* duvid* incert* eventual* risco_de a_esclarecer
-            nao_se_sabe boato* rumor* fictici* hipotetic* simulad* em_tese em_principio""",
+            parece* acredit* ach(?:a|am|o|amos)_que pens(?:a|am|ou) supost* duvid* incert* eventual* risco_de
+            a_esclarecer nao_se_sabe boato* rumor* fictici* hipotetic* simulad* em_tese em_principio""",
         "reported": r"""aleg* (?:diz|disse|dizem|disseram|afirm*|declar(?:a|ou)|sustent*|garant(?:e|iu))_(?:que|ter)
             segundo_(?:o|a|os|as) ^segundo_\w+_,""",
         "partial": "quase parcial* em_parte parte_d[eoa]s? metade ressalvas? provisori* preliminar* exceto salvo",
     },
     "en": {
         "cancelled": """cancel* suspen* reject* refus* declined denied veto* revok* annul* postpon* defer* reschedul*
-            called_off turned_down voted_down abort* abandon* withdr[ae]w* withheld revers(?:ed|al) rescind* void* halted
-            scrapped shelved tabled discontinu* failed unsuccessful* on_hold overturn* ruled_out put_off missed""",
+            called_off turned_down voted_down abort* abandon* withdr[ae]w* withheld revers(?:ed|al) rescind* void*
+            halted scrapped shelved tabled discontinu* failed unsuccessful* on_hold overturn* ruled_out put_off
+            missed""",
         "future": r"""will shall ll won_t going_to about_to tomorrow soon upcoming (?:is|are|was|were)_to
             next_(?:meeting|week|month|year|quarter|session|\w+day)""",
         "scheduled": "schedul* plan(?:s|ned|ning) plan_to expect* due slated set_to booked agenda forecast*",
-        "intended": """request* asked ordered prescri* recommend* suggest* propos* intend* intention want* wish* hope*
-            aim(?:s|ed)? should must ought need(?:s|ed)? required? ha(?:s|ve)_to await* waiting pending promis* agreed_to meant_to
-            tri(?:ed|es) attempt* consider(?:s|ed|ing) draft to_be yet_to to_do todo next_steps action_items goal target
-            under_(?:review|discussion|consideration|way) in_progress underway estimat* quoted invited advised please""",
+        "intended": """request* asked ordered prescri* recommend* suggest* propos* intend* intention want* wish*
+            hope* aim(?:s|ed)? should must ought need(?:s|ed)? required? ha(?:s|ve)_to await* waiting pending promis*
+            agreed_to meant_to tri(?:ed|es) attempt* consider(?:s|ed|ing) draft to_be yet_to to_do todo next_steps
+            action_items goal target under_(?:review|discussion|consideration|way) in_progress underway estimat*
+            quoted invited advised please""",
         "conditional": """if unless provided_that as_long_as subject_to conditional* contingent depend(?:s|ing) would
-            whether assuming ^once in_case""",
+            whether assuming ^once ^had_(?:the|it|we|they) in_case""",
         "uncertain": """may might could can maybe perhaps possib* probabl* likely unlikely suspect* apparent* seem*
             appear(?:s|ed)_to believ* think* thought supposed* doubt* unclear uncertain* rumou?r* risk_of in_principle
             hypothetic* fiction*""",
@@ -79,11 +84,12 @@ NEGATIONS = {
     ),
     "en": _pattern("not(?!_only) t never nobody none nothing neither nor cannot no(?!_\\d) deny denies false absent"),
 }
-OF_DENIAL = _words("ainda nada ninguem nenhum nenhuma qualquer existe yet any none nobody nothing")
+NEGATORS = words("nao nunca jamais nem not t never no nega negam negou denies didn wasn weren hasn isn don")
+OF_DENIAL = words("ainda nada ninguem nenhum nenhuma qualquer existe yet any none nobody nothing")
 
 ARTICLES = {
-    "pt": _words("o a os as um uma uns umas"),
-    "en": _words("the a an"),
+    "pt": words("o a os as um uma uns umas"),
+    "en": words("the a an"),
 }
 # Each preposition, under a name for those that mean the same.
 _LINKS = {
@@ -97,31 +103,32 @@ LINKS = {
     language: {word: entry.partition(":")[0] for entry in text.split() for word in entry.partition(":")[2].split(",")}
     for language, text in _LINKS.items()
 }
-CIRCUMSTANCES = _words("in to with after during via by for from when")
+CIRCUMSTANCES = words("in to with after during via by for from when")
 """Links whose phrase can be left out of a statement that something was done, and leave it true."""
-PERIODS = _words("hora dia semana mes ano hour day week month year")
+PERIODS = words("hora dia semana mes ano hour day week month year")
 """After an amount, these make it a rate."""
-MEANS = _words("unanimidade maioria via transferencia email escrito pix boleto telefone aclamacao meio transfer")
+MEANS = words("unanimidade maioria via transferencia email escrito pix boleto telefone aclamacao meio transfer")
 """After "por" or "by", these say how, and not who."""
-ADVERBS = _words("ja tambem finalmente efetivamente devidamente already also finally duly unanimously successfully")
+ADVERBS = words("ja tambem finalmente efetivamente devidamente already also finally duly unanimously successfully")
 
-NOT_YET = _words("ser serem sera serao seja sejam seria seriam be")
-PAST_AUXILIARIES = _words("foi foram fora was were been had")
+NOT_YET = words("ser serem sera serao seja sejam seria seriam be")
+PAST_AUXILIARIES = words("foi foram fora was were been had")
 AUXILIARIES = {
-    "pt": _words("foi foram fora sido ser sendo sao esta estao estava estavam era eram tem tinha tinham ha havia se é"),
-    "en": _words("is are was were be been being am has have had do does did there s"),
+    "pt": words("foi foram fora sido ser sendo sao esta estao estava estavam era eram tem tinha tinham ha havia se é"),
+    "en": words("is are was were be been being am has have had do does did there s"),
 }
 JOINTS = {
-    "pt": _words("e mas porem contudo entretanto que pois porque enquanto embora quando onde , ; :"),
-    "en": _words("and but however that which who because while although when where , ; :"),
+    "pt": words("e mas porem contudo entretanto que pois porque enquanto embora quando onde , ; :"),
+    "en": words("and but however that which who because while although when where , ; :"),
 }
-COORDINATING = _words("e mas porem contudo entretanto and but however ;")
-BEFORE_A_DONE_INFINITIVE = _words("apos ao conseguiu conseguiram acabou acabaram depois managed")
-ANAPHORS = _words(
+COORDINATING = words("e mas porem contudo entretanto and but however ;")
+BEFORE_A_DONE_INFINITIVE = words("apos ao conseguiu conseguiram acabou acabaram depois managed")
+ANAPHORS = words(
     """isso isto esse essa este esta ele ela ato medida decisao resolucao depois posteriormente seguida entao porem
-    contudo entretanto mas tarde mais dia seguinte this that it later then subsequently afterwards however but day next"""
+    contudo entretanto mas tarde mais dia seguinte this that it later then subsequently afterwards however but day
+    next"""
 )
-SWEEPING = _words(
+SWEEPING = words(
     """todos todas sempre apenas somente unico unica unanimidade integralmente totalmente all every always only
     unanimously fully entirely"""
 )
@@ -130,7 +137,8 @@ _OPPOSITES = """raise:lower buy:sell hire:dismiss direito:esquerdo direita:esque
     before:after acima:abaixo above:below positivo:negativo positiva:negativa positive:negative valido:vencido
     valida:vencida valid:expired apto:inapto apta:inapta credito:debito credit:debit lucro:prejuizo profit:loss
     estavel:instavel stable:unstable regular:irregular maior:menor higher:lower aberto:fechado aberta:fechada
-    open:closed ativo:inativo active:inactive mes:ano mensal:anual month:year monthly:yearly completo:incompleto pay:unpaid sign:unsigned approve:unapproved"""
+    open:closed ativo:inativo active:inactive mes:ano mensal:anual month:year monthly:yearly completo:incompleto
+    pay:unpaid sign:unsigned approve:unapproved"""
 OPPOSITES = frozenset(frozenset(pair.split(":")) for pair in _OPPOSITES.split())
 
 _PORTUGUESE_SIGNS = re.compile(

@@ -1,4 +1,4 @@
-"""When code alone may call a claim supported: the source says the same, give or take voice, synonyms and circumstances."""
+"""When code may call a claim supported: the source says the same, give or take voice, synonyms and circumstances."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -36,7 +36,7 @@ def _proves(given: Clause, claimed: Clause, *, may_omit: bool) -> bool:
     ):
         return False
     is_event = claimed.verb is not None and (claimed.is_done or "future" in claimed.moods)
-    if not is_event and given.auxiliaries != claimed.auxiliaries:
+    if (not is_event or given.may_be_a_rule) and given.auxiliaries != claimed.auxiliaries:
         return False
     # Less detail is still true of what was done. It is not of what was denied, nor of a rule.
     may_omit &= is_event and not claimed.is_negated
@@ -50,11 +50,13 @@ def _proves(given: Clause, claimed: Clause, *, may_omit: bool) -> bool:
         left.remove(match)
     omissible = {*lexicon.CIRCUMSTANCES, *([] if claimed.linked("doer") else ["doer"])} if may_omit else set()
     has_amount = any(term.token.quantity for term in claimed.terms)
-    return all(each[0].link in omissible and not (has_amount and _is_a_rate(each[0])) for each in left)
+    return all(each[0].link in omissible and not _qualifies(each[0], has_amount=has_amount) for each in left)
 
 
-def _is_a_rate(term: Term) -> bool:
-    return term.token.plain in lexicon.PERIODS or (term.link == "via" and term.token.plain not in lexicon.MEANS)
+def _qualifies(term: Term, *, has_amount: bool) -> bool:
+    """A share or a rate is no mere circumstance."""
+    is_a_rate = term.token.plain in lexicon.PERIODS or (term.link == "via" and term.token.plain not in lexicon.MEANS)
+    return (has_amount and is_a_rate) or bool(term.token.quantity and term.token.quantity.kind == "percent")
 
 
 def _phrases(clause: Clause) -> list[list[Term]]:
@@ -73,7 +75,7 @@ def _covers(given: Sequence[Term], claimed: Sequence[Term], *, may_omit: bool) -
 def _same(given: Term, claimed: Term) -> bool:
     mine, theirs = given.token, claimed.token
     if mine.quantity and theirs.quantity:
-        return mine.quantity.states(theirs.quantity)
+        return mine.quantity.states(theirs.quantity) and given.follows_of == claimed.follows_of
     if given.link == "verb":
         return given.key == claimed.key
     return mine.plain == theirs.plain and given.follows_of == claimed.follows_of

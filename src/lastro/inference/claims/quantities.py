@@ -1,7 +1,7 @@
 """Numbers, money, dates, times and codes in running text, whether in figures or in words."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
@@ -95,8 +95,8 @@ _BOUNDS: dict[Bound, str] = {
 _BOUND = re.compile("|".join(rf"\b({words}) +$" for words in _BOUNDS.values()))
 
 
-def _any(words: object) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))  # type: ignore[call-overload]
+def _any(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 _MONTH, _MONEY = _any(_MONTHS), _any(_CURRENCIES)
@@ -132,6 +132,8 @@ class Quantity:
             return False
         if self.bound and self.bound != claimed.bound:
             return False
+        if self.kind == "time" and claimed.unit == "min":  # "2h" is also a length of time
+            return any(_minutes(each) in claimed.readings for each in self.readings)
         is_comparable = self.kind == claimed.kind or {self.kind, claimed.kind} == {"number", "money"}
         return any(
             (is_comparable and _fits(mine, theirs, claimed.bound))
@@ -145,6 +147,11 @@ class Quantity:
         if self.kind != claimed.kind or self.kind == "code" or self.bound or claimed.bound == "about":
             return False
         return self.unit == claimed.unit and not (self.may_be(claimed) or claimed.may_be(self))
+
+
+def _minutes(time: Reading) -> Decimal:
+    hours, minutes = time if isinstance(time, tuple) else (0, 0)
+    return Decimal((hours or 0) * 60 + (minutes or 0))
 
 
 def _fits(given: Reading, claimed: Reading, bound: Bound) -> bool:
@@ -237,11 +244,13 @@ def _amounts(plain: str, language: Language) -> Iterator[Quantity]:
     word, scale = _any(_NUMBERS[language]), _any(_SCALES)
     first = word + ("|mil|meia(?= duzia| hora)" if language == "pt" else "|hundred|thousand|dozen")
     # "dois e três" are two numbers, and "vinte e três" is one.
-    joined = rf"(?:(?:(?<=nte|nta|nto|tos|tas|mil|hao|oes|red|and|ion)(?: e| and)?|(?<=ty))[ -](?:{word}|meio)\b| (?:{scale})\b)*"
+    after_a_round_one = r"(?:(?<=nte|nta|nto|tos|tas|mil|hao|oes|red|and|ion)(?: e| and)?|(?<=ty))"
+    joined = rf"(?:{after_a_round_one}[ -](?:{word}|meio)\b| (?:{scale})\b)*"
     pattern = (
         rf"(?:(?<![\w)])(?P<minus>-)(?=[\dr$]))?(?:(?<![a-z])(?P<before>{_MONEY}) ?(?P<negative>-)?(?=\d)|(?<!\w))"
         rf"(?:(?P<figures>{_FIGURES})(?: ?(?P<scale>{scale})\b)?|(?P<words>(?:{first})\b{joined}))"
-        rf"(?: ?(?P<percent>%|por cento\b|per ?cent\b)| (?:de )?(?P<after>{_MONEY})(?![\w$])| ?(?P<measure>{_any(_MEASURES)})\b)?"
+        rf"(?: ?(?P<percent>%|por cento\b|per ?cent\b)| (?:de )?(?P<after>{_MONEY})(?![\w$])"
+        rf"| ?(?P<measure>{_any(_MEASURES)})\b)?"
     )
     for match in re.finditer(pattern, plain):
         values = _figures(match["figures"], language) if match["figures"] else {_spelled(match["words"], language)}

@@ -11,7 +11,8 @@ _ABBREVIATIONS = re.compile(
 )
 _END = re.compile(r"""[.!?…]+["”')*_]*(?=\s+["“(*_\[]*[^\Wa-zà-ÿ]|\s*$)""")
 _MARKER = re.compile(
-    r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})\s+|(?P<item>[-*+•–]|\d{1,2}(?:\.\d+)*[.)]|\d+(?:\.\d+)+(?= [A-ZÀ-Ý])|[a-z]\))\s+)?"
+    r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})\s+"
+    r"|(?P<item>[-*+•–]|\d{1,2}(?:\.\d+)*[.)]|\d+(?:\.\d+)+(?= [A-ZÀ-Ý])|[a-z]\))\s+)?"
 )
 _NOT_PROSE = re.compile(r"\A\ufeff?---\r?\n.*?\n---\s*?$|^```.*?^```|<!--.*?-->", re.DOTALL | re.MULTILINE)
 _WRAPPED_FROM = 60

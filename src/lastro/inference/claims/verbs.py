@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lastro.core.text import fold
 from lastro.core.wording import Language
+from lastro.inference.claims.lexicon import words
 
 Form = Literal["past", "participle", "future", "unreal", "infinitive", "ongoing", "present", "noun"]
 
@@ -98,16 +99,16 @@ _IRREGULAR: dict[tuple[Language, Form], str] = {
     " done:perform given:deliver transferred:transfer occurred:occur dropped:drop",
     ("en", "past"): "began:begin rose:rise fell:fall grew:grow underwent:perform gave:deliver",
 }
-_OTHER_ENGLISH_PARTICIPLES = frozenset(
+_OTHER_ENGLISH_PARTICIPLES = words(
     "made given taken held met won lost built written chosen found kept left told seen spent set put shown led"
-    " brought gave took wrote chose went came got saw ran".split()
+    " brought gave took wrote chose went came got saw ran"
 )
-_OTHER_PORTUGUESE_PASTS = frozenset("teve tiveram houve deu veio vieram disse esteve estiveram trouxe obteve".split())
-_NO_VERBS = frozenset(
+_OTHER_PORTUGUESE_PASTS = words("teve tiveram houve deu veio vieram disse esteve estiveram trouxe obteve")
+_NO_VERBS = words(
     """verao tubarao casarao barao clarao camarao mutirao caldeirao ribeirao pirao extremos supremos para ceara sou
     estou vou dou museu pneu europeu judeu liceu romeu ateu meu teu seu geram esperam operam consideram liberam
     alteram preparam param comparam separam declaram tiram retiram viram giram recuperam superam lideram admiram
-    encaram need bed red speed feed seed hundred indeed shed""".split()
+    encaram need bed red speed feed seed hundred indeed shed"""
 )
 _FUTURE = re.compile(r"\w+[aei]r(?:á|[ãa]o|ei|emos)|(?:ser|far|dir|ir|ter|dar|ver|vir)(?:á|ão|ei|emos)")
 _PAST = re.compile(r"\w{2,}(?:ou|eu|iu|[aei]ram)")
@@ -123,7 +124,7 @@ class Verb(NamedTuple):
 def verb_of(word: str, language: Language) -> Verb | None:
     """`word` is in lower case, with whatever accents it was written with."""
     plain = fold(word)
-    if known := _words(language).get(plain):
+    if known := _known(language).get(plain):
         return known
     if plain in _NO_VERBS:
         return None
@@ -148,8 +149,8 @@ def portuguese_forms(infinitive: str) -> Iterator[tuple[str, Form]]:
         "t": root + {"a": "ou", "e": "eu", "i": "iu"}[vowel],
         "i": hard + "ei" if vowel == "a" else root + "i",
     }
-    for form, words in _PORTUGUESE.items():
-        yield from ((word, form) for word in words.format(**parts).split())
+    for form, endings in _PORTUGUESE.items():
+        yield from ((word, form) for word in endings.format(**parts).split())
     if vowel == "i":
         yield from ((root + ending, "present") for ending in ("e", "em"))
 
@@ -163,17 +164,17 @@ def english_forms(verb: str) -> Iterator[tuple[str, Form]]:
 
 
 @cache
-def _words(language: Language) -> dict[str, Verb]:
-    words: dict[str, Verb] = {}
+def _known(language: Language) -> dict[str, Verb]:
+    known: dict[str, Verb] = {}
     acts: dict[str, str] = {}
     forms_of = portuguese_forms if language == "pt" else english_forms
     for line in _ACTS.strip().splitlines():
         [act], portuguese, english, nouns = (part.split() for part in line.split("|"))
         for verb in portuguese if language == "pt" else english:
             acts[verb] = act
-            words |= {word: Verb(act, form) for word, form in forms_of(verb)}
-        words |= {fold(noun): Verb(act, "noun") for noun in nouns}
+            known |= {word: Verb(act, form) for word, form in forms_of(verb)}
+        known |= {fold(noun): Verb(act, "noun") for noun in nouns}
     for (written_in, form), pairs in _IRREGULAR.items():
         if written_in == language:
-            words |= {word: Verb(acts[verb], form) for word, verb in (pair.split(":") for pair in pairs.split())}
-    return words
+            known |= {word: Verb(acts[verb], form) for word, verb in (pair.split(":") for pair in pairs.split())}
+    return known
