@@ -36,7 +36,8 @@ import json, os, subprocess, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen([sys.executable, "-c", *sys.argv[1:]]).pid, 0)
 peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps({"seconds": time.perf_counter() - started, "cpu_seconds": usage.ru_utime + usage.ru_stime, "peak_mb": peak}))
+times = {"seconds": time.perf_counter() - started, "cpu_seconds": usage.ru_utime + usage.ru_stime}
+print(json.dumps({**times, "peak_mb": peak}))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 MASTER = {
@@ -55,12 +56,13 @@ def month(count: int) -> tuple[list[bytes], Counter[int]]:
         for number in range(start, start + PAGE):
             day, is_refund = 1 + number * 30 // count, number % 200 == 199
             cents = draw.randint(100, 1000) if is_refund else draw.randint(1500, 9000)
+            place = draw.randrange(900)
             days[day] += -cents if is_refund else cents
             status = f'"estornada","id_original":"t{number - 1}"' if is_refund else '"aprovada"'
             records.append(
                 f'{{"id":"t{number}","valor":{cents // 100}.{cents % 100:02},"status":{status},"moeda":"BRL",'
-                f'"data":"2025-11-{day:02}T{draw.randint(8, 20):02}:{draw.randint(0, 59):02}:00-03:00",'
-                f'"colaborador_id":"c{draw.randrange(EMPLOYEES)}","estabelecimento":"Restaurante {draw.randrange(900)}"}}'
+                f'"data":"2025-11-{day:02}T{draw.randint(8, 20):02}:{draw.randrange(60):02}:{number % 60:02}-03:00",'
+                f'"colaborador_id":"c{draw.randrange(EMPLOYEES)}","estabelecimento":"Restaurante {place}"}}'
             )
         pages.append(
             f'{{"dados":[{",".join(records)}],"pagina":{len(pages) + 1},"total_paginas":{count // PAGE}}}'.encode()

@@ -294,7 +294,7 @@ def test_trap_20_every_record_has_exactly_one_fate(run, provider, erp):
         *(lunch("", "8"), lunch("odd", "16", status="?"), lunch("undated", "32", data="ontem"), lunch("minus", "-64")),
         "not a record",
     ]
-    result = run(aprovacao_acima_de=100)
+    run(aprovacao_acima_de=100)
     provider.transactions.append(lunch("pending", "128"))
     result = run(aprovacao_acima_de=100)
     values = {fate: each["valor"] for fate, each in result["conservacao"]["BRL"].items()}

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from types import GenericAlias
 from typing import Any, Final, Generic, TypeVar, get_args, get_type_hints
 
@@ -83,8 +83,11 @@ def write_chunks(payloads: Payloads, kind: type[T], items: Iterable[T], size: in
 
 
 def read_chunks(payloads: Payloads, chunks: Chunks[T]) -> Iterator[T]:
-    for ref in chunks.refs:
-        yield from _adapter(chunks.kind).validator.validate_json(payloads.once(ref))
+    def items(ref: str) -> Iterable[T]:
+        found: list[T] = _adapter(chunks.kind).validator.validate_json(payloads.once(ref))
+        return map(tuple.__new__, repeat(chunks.kind), found) if _is_named_tuple(chunks.kind) else found  # type: ignore[arg-type]
+
+    return chain.from_iterable(map(items, chunks.refs))
 
 
 def refuse_if_it_holds(kind: Any, *gated: type) -> None:
@@ -95,10 +98,16 @@ def refuse_if_it_holds(kind: Any, *gated: type) -> None:
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
     refuse_if_it_holds(kind, Citation, File, Chunks)
+    if _is_named_tuple(kind):  # which Pydantic would build by calling it, at twice the cost
+        kind = GenericAlias(tuple, tuple(get_type_hints(kind, include_extras=True).values()))
     items: Any = GenericAlias(list, (kind,))
     adapter: TypeAdapter[Any] = TypeAdapter(items)
     adapter.rebuild()
     return adapter
+
+
+def _is_named_tuple(kind: Any) -> bool:
+    return hasattr(kind, "_make") and len(kind.__annotations__) == len(kind._fields)
 
 
 def _types_in(annotation: Any, seen: set[type]) -> Iterator[type]:

@@ -15,7 +15,7 @@ from lastro.store.payloads import Payloads
 Claim = tuple[object, Iterable[str]]
 """A value, and the keys that it is to hold."""
 
-_KEYS_A_STATEMENT = 250
+_KEYS_A_STATEMENT = 50  # SQLite finds a named parameter by walking them all
 _NAMES = [f"k{index}" for index in range(_KEYS_A_STATEMENT)]
 _VALUE_NAMES = [f"v{index}" for index in range(_KEYS_A_STATEMENT)]
 

@@ -17,7 +17,7 @@ POSTED, PENDING, HELD, DUPLICATE, IGNORED, RECEIVED = (
 )
 FATES = (POSTED, PENDING, HELD, DUPLICATE, IGNORED)
 
-_LARGEST = 10**13
+_MOST_DIGITS = 13
 _NOISE = re.compile(r"R\$|\s")
 _WRITTEN = {
     mark: re.compile(rf"[-+]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{3}})+)(?:[{mark}][0-9]+)?")
@@ -27,21 +27,24 @@ _WRITTEN = {
 
 def read_cents(value: object, mark: str | None = None, scale: int = 100) -> int | None:
     """None unless it is surely a whole number of centavos. `1.000` needs its decimal `mark` declared."""
-    if isinstance(value, str):
-        text = _NOISE.sub("", value.replace("\u2212", "-"))
-        readings = {
-            each: Decimal(text.replace("." if each == "," else ",", "").replace(",", "."))
-            for each, grammar in _WRITTEN.items()
-            if grammar.fullmatch(text)
-        }
-        distinct = set(readings.values())
-        value = distinct.pop() if len(distinct) == 1 else readings.get(mark or "")
-    elif isinstance(value, float):
-        value = Decimal(repr(value))
-    if not (type(value) is int or (type(value) is Decimal and value.is_finite())) or not -_LARGEST < value < _LARGEST:
+    number = value if type(value) is Decimal else _as_decimal(value, mark)
+    if number is None or not number.is_finite() or abs(number.adjusted()) >= _MOST_DIGITS:
         return None
-    whole = int(scaled := value * scale)
-    return whole if whole == scaled else None
+    numerator, denominator = number.as_integer_ratio()
+    return None if scale % denominator else numerator * (scale // denominator)
+
+
+def _as_decimal(value: object, mark: str | None) -> Decimal | None:
+    if not isinstance(value, str):
+        return Decimal(repr(value)) if type(value) in (int, float) else None
+    text = _NOISE.sub("", value.replace("\u2212", "-"))
+    readings = {
+        each: Decimal(text.replace("." if each == "," else ",", "").replace(",", "."))
+        for each, grammar in _WRITTEN.items()
+        if grammar.fullmatch(text)
+    }
+    distinct = set(readings.values())
+    return distinct.pop() if len(distinct) == 1 else readings.get(mark or "")
 
 
 def reais(cents: int) -> Decimal:

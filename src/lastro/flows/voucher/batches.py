@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Literal, NamedTuple
 
 from lastro import Chunks, Value
@@ -35,7 +36,7 @@ class Booking(NamedTuple):
 
 
 class Batch(Value):
-    """It never changes. Its id, which is also its idempotency key, comes from its content."""
+    """It never changes. Its id, which is also its idempotency key, comes from its transactions."""
 
     lote_id: str
     competencia: str
@@ -92,9 +93,9 @@ class Standing(Value):
 
 
 def _by_transaction(batch: Batch, bookings: Iterable[Booking]) -> Iterator[Line]:
-    moved_to = batch.data_lancamento if batch.deslocado else None
+    moved_to, iso = batch.data_lancamento if batch.deslocado else None, cache(date.isoformat)
     for name, _, day, employee, place, _, legs, original, _ in bookings:
-        about = f"{place} {day} Colab:{employee}" if place else f"{day} Colab:{employee}"
+        about = f"{place} {iso(day)} Colab:{employee}" if place else f"{iso(day)} Colab:{employee}"
         for debit, credit, centre, cents, kind in legs:
             history = f"Estorno VR {about} Ref:{original}" if original else f"{_TITLES[kind]} {about}"
             yield Line(

@@ -8,7 +8,7 @@ from typing import Literal
 
 from lastro import Chunks, Reason, Value, Wording
 from lastro.flows.voucher.advice import TITLES, Suggestions, recommend
-from lastro.flows.voucher.amounts import BRL, FATES, HELD, PENDING, POSTED, RECEIVED, Sum, Tally, cents_of, reais
+from lastro.flows.voucher.amounts import BRL, FATES, HELD, PENDING, POSTED, RECEIVED, Sum, Tally
 from lastro.flows.voucher.batches import Standing, State
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.entries import Entries
@@ -209,7 +209,7 @@ def _about_the_run(
     if entries.falha:
         found.append(Held("erp", None, "", 0, BRL, "cadastros_indisponiveis", ""))
     if reconciliation.excede_tolerancia_mes:
-        total = str(reais(cents_of(reconciliation.diferenca_tolerada)))
+        total = str(reconciliation.diferenca_tolerada)
         found.append(Held("totais_esperados", None, "", 0, BRL, "tolerancia_mensal", total))
     covered = {(each.motivo, each.detalhe) for each in matters}
     return (each for each in found if (each.motivo, each.detalhe) not in covered)

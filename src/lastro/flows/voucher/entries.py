@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from hashlib import sha256
 from itertools import count
-
-from pydantic_core import to_json
+from operator import attrgetter
 
 from lastro import Chunks, Reason, Step, Value
 from lastro.flows.voucher import register
@@ -81,10 +80,10 @@ class _Clerk:
         self.binder.close()
 
     def _day(self, day: Day, hold: Unbookable | None) -> Iterator[Held]:
-        transactions = sorted(self._step.read(day.transacoes))
-        batches = self._register.batches_of(each.id_origem for each in transactions)
+        transactions = sorted(self._step.read(day.transacoes), key=attrgetter("id_origem"))
+        batches = self._register.batches_of([each.id_origem for each in transactions])
         sealed = self._register.bookings(batches)
-        self.earlier.update((batch.lote_id, batch) for batch in batches.values())
+        self.earlier.update({batch.lote_id: batch for batch in batches.values()})
         for each in transactions:
             name = each.id_origem
             if name in sealed and sealed[name].hash_dedup == each.hash_dedup:
@@ -126,6 +125,8 @@ class _Clerk:
     def _hold_on_month(self, master: Master, moved_to: str | None) -> Unbookable | None:
         if master.falha:
             return Unbookable("cadastros_indisponiveis")
+        if (policy := master.parametros.politica_rateio or "por_colaborador") not in ("por_colaborador", "fixo"):
+            return Unbookable("politica_desconhecida", policy)
         if (mode := self._register.mode()) != self._config.modo:
             return Unbookable("outro_modo", mode)
         if not (moved_to or master.is_open(self._config.competencia)):
@@ -162,7 +163,7 @@ class _Binder:
             return
         is_moved = self._period != config.competencia
         day = first_day(self._period) if is_moved else bookings[-1].data
-        content = to_json([config.provedor.nome, config.provedor.conta, config.agrupamento, day, bookings])
+        content = "\n".join([config.label, *(f"{each.id_origem} {each.hash_dedup}" for each in bookings)]).encode()
         batch = Batch(
             lote_id=self._unused(f"VR-{day:%Y%m%d}-{sha256(content).hexdigest()[:16]}"),
             competencia=self._period,

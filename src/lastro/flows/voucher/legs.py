@@ -25,8 +25,6 @@ class Chart:
 
     def book(self, each: Transaction) -> Booking:
         known = self._parameters
-        if known.politica_rateio not in (None, "por_colaborador", "fixo"):
-            raise Unbookable("politica_desconhecida", known.politica_rateio or "")
         shares, expense = (each.rateio, known.conta_despesa) if each.rateio else ((("", 1),), self._suspense)
         legs = self._legs(expense, known.conta_contrapartida, shares, each.centavos, "")
         if each.taxa:
@@ -43,6 +41,8 @@ class Chart:
             raise Unbookable("estorno_sem_original", each.id_original)
         left = {(debit, credit, centre): cents for debit, credit, centre, cents, kind in original.partidas if not kind}
         for credit, debit, centre, cents, _ in (leg for reversal in earlier for leg in reversal.partidas):
+            if left.get((debit, credit, centre), 0) < cents:  # the original was refused, and then booked otherwise
+                raise Unbookable("estorno_excede_original", each.id_original)
             left[debit, credit, centre] -= cents
         free = set(range(MOST_REVERSALS)) - {reversal.vaga for reversal in earlier}
         if each.centavos > sum(left.values()) or not free:

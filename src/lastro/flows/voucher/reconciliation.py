@@ -63,7 +63,7 @@ def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
 def reconcile(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
     expected, found = expected_totals(config, step), {day.data: day for day in normalised.dias}
     days = [_check(day, found.get(day), expected.get(day), config, step) for day in sorted({*expected, *found})]
-    tolerated = sum((abs(day.diferenca or 0) for day in days if day.status == "ok"), Decimal(0))
+    tolerated = sum((abs(day.diferenca or Decimal(0)) for day in days if day.status == "ok"), Decimal(0))
     return Reconciliation(
         por_dia=tuple(days), diferenca_tolerada=tolerated, excede_tolerancia_mes=tolerated > config.tolerancia_mes
     )

@@ -78,5 +78,5 @@ def confirm(step: Step, batches: Iterable[str]) -> None:
 
 
 def _under(step: Step, kind: type[T], prefix: str, names: Iterable[str]) -> dict[str, T]:
-    found = step.claimed(kind, (prefix + name for name in names))
+    found = step.claimed(kind, map(prefix.__add__, names))
     return {key[len(prefix) :]: value for key, value in found.items()}

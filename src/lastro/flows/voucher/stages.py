@@ -77,7 +77,7 @@ class Stages:
             "total_ok": len(checked.having("ok")),
             "total_divergente": len(divergent),
             "total_nao_reconciliado": len(checked.having("nao_reconciliado")),
-            "valor_divergente": sum((abs(day.diferenca or 0) for day in divergent), reais(0)),
+            "valor_divergente": sum((abs(day.diferenca or reais(0)) for day in divergent), reais(0)),
             "valor_tolerado": checked.diferenca_tolerada,
         }
         return {

@@ -111,10 +111,10 @@ class _PageReader:
             yield from rows
             self._step.progress(number, page.total_pages or 0)
             self._may_shift = number > 1 and not cursor
-            stale = stale + 1 if (content := hash(tuple(hashes))) in contents else 0
+            stale = stale + 1 if (content := hash(tuple(hashes))) in contents and not page.is_unchanged else 0
             contents.add(content)
             is_last, cursor = _is_last(page, number), page.next_cursor
-            if page.number not in (None, number) or not (hashes or is_last or cursor):
+            if page.number not in (None, number) or not (hashes or page.is_unchanged or is_last or cursor):
                 missing.append(number)
             if is_last:
                 break
@@ -129,4 +129,4 @@ class _PageReader:
 def _is_last(page: Page, number: int) -> bool:
     if page.is_last or page.next_cursor:
         return page.is_last
-    return not page.records if page.total_pages is None else number >= page.total_pages
+    return not (page.records or page.is_unchanged) if page.total_pages is None else number >= page.total_pages

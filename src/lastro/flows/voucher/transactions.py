@@ -120,6 +120,7 @@ class _Reader:
         self._source, self._mode, self._staff = config.provedor, config.modo, Staff(master)
         self._zone, self._source_zone = ZoneInfo(config.fuso), ZoneInfo(config.provedor.fuso or config.fuso)
         self._statuses = _STATUSES | {fold(word): status for word, status in config.provedor.situacoes.items()}
+        self._date_format, self._holder = config.provedor.formato_data or "", config.provedor.colaborador or ""
         self._mapped = config.ajustes.colaboradores
         self._in_reais = {name: cents_of(amount) for name, amount in config.ajustes.valores_brl.items()}
         self._places: dict[str, tuple[str, Split]] = {}
@@ -128,11 +129,11 @@ class _Reader:
     def read(self, raw: Raw) -> Transaction | Held:
         name, written, when, said, unit, employee, place, original, mcc, kind, fee, discount = raw
         cents, currency = (0 if isinstance(written, str) else abs(written)), self._currency(unit)
-        employee = employee or self._source.colaborador or ""
+        employee = employee or self._holder
         day, status = self._day(when), self._status(said, kind)
         if not (name and day):
             return Held(name, day, employee, cents, currency, *(("data_invalida", when) if name else ("sem_id", "")))
-        content = f"{written}|{currency}|{day}|{status}|{original}|{fee or 0}|{discount or 0}|{employee}"
+        content = f"{written}|{currency}|{day.toordinal()}|{status}|{original}|{fee or 0}|{discount or 0}|{employee}"
         if currency != BRL and name in self._in_reais:
             cents, currency = self._in_reais[name], BRL
         number, shares = self._places.get(employee) or self._place(employee, day)
@@ -156,14 +157,12 @@ class _Reader:
         )  # fmt: skip
 
     def _day(self, text: str) -> date | None:
-        pattern = self._source.formato_data
+        pattern = self._date_format
         try:
-            if pattern and text[4:5] != "-":  # a spreadsheet's date cell reads as ISO, whatever it shows
-                instant, has_time = datetime.strptime(text, pattern), ":" in text  # noqa: DTZ007 - zoned below
-            else:
-                instant, has_time = datetime.fromisoformat(text), len(text) > len("2025-11-30")
+            is_iso = not pattern or text[4:5] == "-"  # as a spreadsheet's date cell is, whatever it shows
+            instant = datetime.fromisoformat(text) if is_iso else datetime.strptime(text, pattern)  # noqa: DTZ007
             if not instant.tzinfo:
-                if self._source_zone is self._zone or not has_time:
+                if self._source_zone is self._zone or len(text) <= len("2025-11-30"):
                     return instant.date()
                 instant = instant.replace(tzinfo=self._source_zone)
             return instant.astimezone(self._zone).date()
@@ -208,7 +207,7 @@ class _Sorter:
         for raw in records:
             each = read(raw)
             add(RECEIVED, each.moeda, each.centavos)
-            name, version = raw.id, hash((raw.estabelecimento, each[1:]))
+            name, version = raw.id, hash(raw if isinstance(each, Held) else (each.hash_dedup, each.estabelecimento))
             is_known = name in first_versions
             if is_known and (first_versions[name] == version or (name, version) in later_versions):
                 add(DUPLICATE, each.moeda, each.centavos)

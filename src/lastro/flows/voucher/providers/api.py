@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, ClassVar
 
 from pydantic import InstanceOf
 
 from lastro import Problem
-from lastro.capabilities import Http, Unavailable, capability
+from lastro.capabilities import Http, Reply, Unavailable, capability
 from lastro.flows.voucher.config import ProviderConfig
 from lastro.flows.voucher.connectors import http_for, named
 from lastro.flows.voucher.providers.rows import dig
@@ -43,6 +44,8 @@ class Page:
     number: int | None = None
     """The page that the provider says this is."""
     total_records: int | None = None
+    is_unchanged: bool = False
+    """It is what this same page was before, so its records are left out."""
 
 
 class Provider(ABC):
@@ -75,15 +78,25 @@ class HttpProvider(Provider, tipo="http"):
     def __init__(self, config: ProviderConfig) -> None:
         super().__init__(config)
         self._get = self.http.get
+        self._given: dict[tuple[int, bytes], Page] = {}
 
     def page(self, window: Window, number: int, cursor: str | None) -> Page:
         names: Mapping[Any, str] = self.config.parametros
-        paths: Mapping[Any, str] = self.config.resposta
         place: dict[str, str | int] = {"cursor": cursor} if cursor else {"pagina": number}
         asked = {"inicio": window.inicio, "fim": window.fim, **place, "tamanho": self.config.tamanho_pagina}
         reply = self._get(
             params={names.get(name, name): value for name, value in asked.items() if names.get(name, name)}
         )
+        key = number, sha256(reply.content).digest()
+        if key in self._given:
+            return self._given[key]
+        page = self._parse(reply, cursor)
+        if page.records:
+            self._given[key] = replace(page, records=(), is_unchanged=True)
+        return page
+
+    def _parse(self, reply: Reply, cursor: str | None) -> Page:
+        paths: Mapping[Any, str] = self.config.resposta
         body = reply.json()
         if isinstance(body, list) and len(body) == 1 and isinstance(body[0], dict) and "dados" in body[0]:
             body = body[0]  # a list of one page

@@ -75,7 +75,7 @@ class Export:
         except ValueError as error:
             raise _NOT_AN_EXPORT(file=source.name, cause=error) from None
         where = self._config.resposta.get("dados", "dados")
-        items = document if isinstance(document, list) else [document]
+        items: list[Any] = document if isinstance(document, list) else [document]
         if items and all(isinstance(dig(each, where), list) for each in items):
             numbers = {dig(each, "pagina") for each in items if type(dig(each, "pagina")) is int}
             last = max((total for each in items if type(total := dig(each, "total_paginas")) is int), default=0)

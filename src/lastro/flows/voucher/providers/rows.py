@@ -1,6 +1,7 @@
 """A provider's record under the flow's field names. Only its amounts are read here, where their notation is known."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from lastro.flows.voucher.amounts import read_cents
@@ -35,16 +36,20 @@ def as_raw(records: Sequence[Any], config: ProviderConfig, paths: Mapping[Any, s
     def column(name: str) -> Sequence[Any]:
         path = paths.get(name, name)
         if path in present:
-            values = [each.get(path) for each in records]
+            values: list[Any] = list(map(dict.get, records, repeat(path)))
         elif "." in path:
             values = [dig(each, path) for each in records]
         else:
             return blank
         if name in AMOUNTS:
             return [_text(each) if (cents := read_cents(each, mark, scale)) is None else cents for each in values]
-        return [each.strip() if type(each) is str and each.isascii() else _text(each) for each in values]
+        try:
+            "".join(values).encode()
+        except (TypeError, UnicodeError):  # not all are plain text
+            return ["" if each is None else _text(each) for each in values]
+        return list(map(str.strip, values))
 
-    return list(map(Raw._make, zip(*map(column, Raw._fields), strict=True)))
+    return list(map(tuple.__new__, repeat(Raw), zip(*map(column, Raw._fields), strict=True)))
 
 
 def dig(document: Any, path: str) -> Any:
