@@ -10,11 +10,12 @@ from lastro.inference.claims.drafts import claims_in
 from lastro.inference.claims.evidence import Excerpt
 from lastro.inference.claims.findings import Finding, Inquiry, Judge, Opinion, Verdict
 from lastro.inference.entailment import LocalEntailer, entailer_in_environment
+from lastro.knowledge.search.results import Hit, Results
 from lastro.patterns import model_role
 
 __all__ = [
     "Checker", "Excerpt", "Finding", "LocalEntailer", "Opinion", "Verdict", "claims_in", "entailer_in_environment",
-    "judge", "judge_of",
+    "excerpts_of", "judge", "judge_of",
 ]  # fmt: skip
 
 
@@ -30,6 +31,14 @@ def judge(inquiry: Inquiry) -> Opinion | CannotTell:  # type: ignore[empty-body]
     What is plausible is not supported. What is planned, requested, discussed or authorised has not been done.
     Mind who did what to whom. For supported and contradicted, quote the words that decide it.
     """
+
+
+def excerpts_of(results: Results) -> list[Excerpt]:
+    """The passages that a search found, with the headings that they stand under. Facts are left to `step.facts`."""
+    hits = (hit for hit in results.hits if isinstance(hit, Hit))
+    return [
+        Excerpt(hit.citation, hit.headings, hit.citation.quote if hit.citation.row else None, hit.ocr) for hit in hits
+    ]
 
 
 def judge_of(step: Step) -> Judge | None:

@@ -309,7 +309,7 @@ def _as_json(session: Session, record: "DemandRecord") -> dict[str, Any]:
 
 
 def _print(session: Session, record: "DemandRecord", **more: list[str]) -> None:
-    fields = _as_json(session, record) | more
+    fields: dict[str, Any] = {**_as_json(session, record), **more}
     if session.json:
         session.print_json(fields)
         return

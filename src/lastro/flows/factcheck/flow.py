@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lastro import Budget, Flow, Problem, Profile, Reason, Step, Value, Wording, role
-from lastro.checking import Checker, Excerpt, Finding, LocalEntailer, claims_in, judge, judge_of
+from lastro.checking import Checker, Excerpt, Finding, LocalEntailer, claims_in, excerpts_of, judge, judge_of
 from lastro.flows.factcheck.request import Pairs, Request
 from lastro.flows.factcheck.revision import revise, text_of
 from lastro.formats import Language
@@ -82,16 +82,10 @@ def reader(request: Request, step: Step) -> DraftText:
 def researcher(request: Request, draft: DraftText, step: Step) -> Retrieved:
     """Search the knowledge base for each claim."""
     claims = claims_in(draft.text) if request.collections else ()
-    hits = (
-        hit
-        for claim in claims
-        for hit in step.search(
-            claim.statement.text, collections=request.collections, at=request.at, limit=_HITS_A_CLAIM
-        ).hits
-    )
-    excerpts = (
-        Excerpt(hit.citation, hit.headings, hit.citation.quote if hit.citation.row else None, hit.ocr) for hit in hits
-    )
+    excerpts: list[Excerpt] = []
+    for claim in claims:
+        found = step.search(claim.statement.text, collections=request.collections, at=request.at, limit=_HITS_A_CLAIM)
+        excerpts += excerpts_of(found)
     return Retrieved(excerpts=tuple(dict.fromkeys(excerpts)))
 
 
