@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from lastro import Chunks, Citation, File, Flow, LastroError, Step, Value, role
+from lastro import Chunks, Citation, File, Flow, LastroError, Profile, Step, Value, role
 from lastro.store import open_database
 
 
@@ -78,6 +78,16 @@ def test_verify_finds_a_chunk_that_was_changed(lastro, db):
     database.close()
     with pytest.raises(LastroError, match="case_content_damaged"):
         lastro.cases.verify(case.id)
+
+
+def test_erasing_a_case_takes_its_chunks(lastro):
+    about_someone = Flow("personal", roles=[writer, adder], goal=Total)
+    about_someone.intake(lambda step: Profile(subjects=["employee:1"]))
+    case = lastro.run(about_someone, 250)
+    lines = case.get(Lines).lines
+    lastro.privacy.erase("employee:1", reason="Asked for.")
+    with pytest.raises(LastroError, match="payload_missing"):
+        list(case.read(lines))
 
 
 class Cited(NamedTuple):

@@ -52,7 +52,11 @@ _LABELS = reports.labels(
         ("employee", "Employee", "Colaborador"),
         ("more", "The spreadsheet lists every item.", "A planilha lista todos os itens."),
         ("proposals", "Proposals", "Propostas"),
-        ("reconsulta", "Read {inicio} to {fim} again.", "Reconsultar de {inicio} a {fim}."),
+        (
+            "reconsulta",
+            "Read again from {inicio:date} until before {fim:date}.",
+            "Reconsultar de {inicio:date} até antes de {fim:date}.",
+        ),
         (
             "mapeamento",
             'Book "{colaborador_id}" to cost centre {centro_custo}, as "{parecido_com}" is.',
