@@ -6,6 +6,7 @@ from lastro.knowledge.facts.entities import Entity
 from lastro.knowledge.facts.fields import spoken
 from lastro.knowledge.facts.intake import Report
 from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.search import FactHit
 from lastro.knowledge.trust import Judgement
 
-__all__ = ["Answer", "Entity", "Judgement", "Record", "Report", "When", "parse_when", "spoken"]
+__all__ = ["Answer", "Entity", "FactHit", "Judgement", "Record", "Report", "When", "parse_when", "spoken"]

@@ -10,6 +10,7 @@ import typer
 
 from lastro.cli import (
     alerts,
+    ask,
     audit,
     cases,
     demands,
@@ -76,6 +77,7 @@ command(app)(alerts.capabilities)
 command(app)(drift.drift)
 command(docs.app)(search.embed)
 command(app)(search.search)
+command(app)(ask.ask)
 command(app, "search-eval")(search_eval.search_eval)
 command(app)(queries.queries)
 app.add_typer(settings.glossary, name="glossary")

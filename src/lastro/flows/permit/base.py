@@ -38,7 +38,7 @@ class Base:
     now: datetime
     at: When | None = None
     known_at: When | None = None
-    _read: dict[tuple[str, When | None], dict[str, Answer]] = field(default_factory=dict)
+    _read: dict[tuple[object, ...], dict[str, Answer]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, lastro: Lastro, at: When | None = None, known_at: When | None = None) -> Self:
@@ -52,8 +52,8 @@ class Base:
         facts = step.facts
         return cls(facts, facts.trust, facts.zone, step.now(), at, known_at)
 
-    def on(self, at: When | None) -> Self:
-        return replace(self, at=at)
+    def on(self, at: When | None, known_at: When | None = None) -> Self:
+        return replace(self, at=at, known_at=known_at or self.known_at)
 
     @property
     def moment(self) -> datetime:
@@ -61,9 +61,9 @@ class Base:
         return last_instant(self.at or self.now, self.zone)
 
     def about(self, subject: str) -> dict[str, Answer]:
-        if (subject, self.at) not in self._read:
-            self._read[subject, self.at] = self.facts.about(subject, at=self.at, known_at=self.known_at)
-        return self._read[subject, self.at]
+        if (key := (subject, self.at, self.known_at)) not in self._read:
+            self._read[key] = self.facts.about(subject, at=self.at, known_at=self.known_at)
+        return self._read[key]
 
     def links(self, subject: str, predicate: str) -> Sequence[Record]:
         """A record for each value. In a conflict every side counts, so that nobody goes unchecked."""

@@ -50,8 +50,16 @@ TEMPLATES = (
     Template(
         "treinamentos",
         _EMPLOYEE,
-        {"matricula": "code", "curso": "code", "conclusao": "date", "tipo": "text", "horas": "number"}
-        | {"horas_praticas": "number", "aproveitado_de": "date", "validade": "date"},
+        {
+            "matricula": "code",
+            "curso": "code",
+            "conclusao": "date",
+            "tipo": "text",
+            "horas": "number",
+            "horas_praticas": "number",
+            "aproveitado_de": "date",
+            "validade": "date",
+        },
         required=("matricula", "curso", "conclusao"),
         key=("matricula", "curso"),
         facts={
@@ -68,8 +76,14 @@ TEMPLATES = (
     Template(
         "aso",
         _EMPLOYEE,
-        {"matricula": "code", "exame": "date", "resultado": "text", "altura": "text"}
-        | {"espaco_confinado": "text", "validade": "date"},
+        {
+            "matricula": "code",
+            "exame": "date",
+            "resultado": "text",
+            "altura": "text",
+            "espaco_confinado": "text",
+            "validade": "date",
+        },
         required=("matricula", "exame", "resultado"),
         key=("matricula",),
         facts={
@@ -114,8 +128,15 @@ TEMPLATES = (
     Template(
         "riscos",
         _PERMIT,
-        {"permissao": "code", "risco": "text", "analise_aprovada": "date", "teste_atmosfera": "instant"}
-        | {"oxigenio": "number", "atmosfera": "text", "causa_controlada": "text"},
+        {
+            "permissao": "code",
+            "risco": "text",
+            "analise_aprovada": "date",
+            "teste_atmosfera": "instant",
+            "oxigenio": "number",
+            "atmosfera": "text",
+            "causa_controlada": "text",
+        },
         required=("permissao", "risco"),
         key=("permissao",),
         facts={

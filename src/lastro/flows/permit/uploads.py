@@ -56,7 +56,7 @@ _SPELLING = Wording("permit.sheet_spelling", en='Write "{value}" as {code}.', pt
 _ORDER = Wording(
     "permit.sheet_order",
     en="Row {row} is about the same thing, and is not older. List the oldest first, or only the latest.",
-    pt="A linha {row} trata da mesma coisa, e não é mais antiga. Ordene da mais antiga à mais nova, ou deixe só a última.",
+    pt="A linha {row} trata da mesma coisa, e não é mais antiga. Ponha a mais antiga antes, ou deixe só a última.",
 )
 _TWICE = Wording("permit.sheet_twice", en="Row {row} gives it another value.", pt="A linha {row} traz outro valor.")
 

@@ -1,0 +1,108 @@
+"""A question's intent, topic, time and names, by its words alone."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from lastro.flows.ask.periods import Days, period_in
+from lastro.formats import fold
+
+Intent = Literal["status", "expiry", "reasons", "history"]
+
+_INTENTS: dict[Intent, str] = {
+    "history": r"historico|history|mud(?:ou|aram|ancas?)|alter(?:ou|ad[ao]s?|acoes)|changed?s?",
+    "reasons": r"por ?que|motivos?|why|liberad[ao]s?|liberar|liberacao|releas\w+|bloquead[ao]|blocked|falta|imped\w+",
+    "expiry": r"venc\w+|validade|expir\w+|ate quando|until when",
+    "status": r"status|situacao|em dia|valid[ao]?s?|apt[ao]|fit|como (?:esta|estava|anda)\w*|up to date|regular",
+}
+_TOPICS = {
+    "permit": r"permiss(?:ao|oes)|permits?|pt|pet",
+    "training": r"treinamentos?|treinad[ao]|cursos?|capacitacao|reciclagem|certificados?|trainings?|trained|courses?",
+    "aso": r"aso|exames?|medic[ao]l?|aptidao|apt[ao]|fit(?:ness)?|exams?",
+    "authorization": r"autoriza\w+|authori[sz]\w+",
+    "ppe": r"epis?|equipamentos?|ppe|equipment",
+}
+_KNOWN_THEN = r"sabia(?:mos)?|constava|knew|did we know|was known"
+_ELSEWHERE = r"quem|who|onde|where|quant[ao]s?|how (?:many|much)"
+_PRONOUN = r"del[ae]|el[ae]|his|her|s?he"
+_PARTICLES = frozenset({"de", "da", "do", "das", "dos"})
+_FILLER = _PARTICLES | frozenset(
+    """a o as os e em no na nos nas um uma qual quais que quando como para pra por com se nao ainda ja hoje agora atual
+    esta estao estava estavam era eram foi foram tem tinha pode podia ser vai ia sobre me diga mostre favor ate dia
+    funcionario funcionaria colaborador colaboradora empregado empregada matricula trabalho sr sra s
+    the of is are was were what when how does did do has have can cannot be will not yet still for on in at to about
+    and now today current show tell please employee work""".split()  # noqa: SIM905 - a list of words reads best as words
+)
+_WORD = re.compile(r"\w+(?:[:./-]\w+)*|[^\w\s]")
+_NORM = re.compile(r"\bnr[ -]?0*(\d+)(?:[ -]?(sep|sup|res))?\b")
+
+
+@dataclass(frozen=True)
+class Name:
+    """A run of words that may name someone or something."""
+
+    words: tuple[str, ...]
+    is_proper: bool
+    """It is capitalised or is a code, so finding nothing by it is worth saying."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+
+@dataclass(frozen=True)
+class Question:
+    intent: Intent | None
+    """None for what the facts' templates cannot answer."""
+    topics: tuple[str, ...]
+    codes: tuple[str, ...]
+    """The courses or activities that it names, such as NR10."""
+    period: Days | None
+    as_known_then: bool
+    names: tuple[Name, ...]
+    has_pronoun: bool
+
+
+def read(text: str, today: date) -> Question:
+    spelling = {fold(word): word for word in _WORD.findall(text)}
+    period, rest = period_in(" ".join(fold(text).split()), today)
+    codes = tuple(f"NR{number}{part.upper()}" for number, part in _NORM.findall(rest))
+    rest = _NORM.sub(" , ", rest)
+
+    def has(pattern: str) -> bool:
+        return bool(re.search(_whole(pattern), rest))
+
+    intent = None if has(_ELSEWHERE) else next((name for name, pattern in _INTENTS.items() if has(pattern)), None)
+    topics = tuple(name for name, pattern in _TOPICS.items() if has(pattern))
+    known = _whole("|".join([*_INTENTS.values(), *_TOPICS.values(), _KNOWN_THEN, _PRONOUN]))
+    spaced = re.sub(r"\b(wp|pt|pet) (?=\d)", r"\1-", rest)
+    names = _names(_WORD.findall(re.sub(known, " , ", spaced)), spelling, first=fold(text).split()[0])
+    if not intent and has(_KNOWN_THEN):
+        intent = "status"
+    return Question(intent, topics, codes, period, has(_KNOWN_THEN), names, has(_PRONOUN))
+
+
+def _whole(pattern: str) -> str:
+    return rf"(?<![\w:-])(?:{pattern})(?![\w:-])"
+
+
+def _names(words: list[str], spelling: dict[str, str], first: str) -> tuple[Name, ...]:
+    """A code stands alone. Other words run together, across "de" and "da"."""
+    runs: list[list[str]] = [[]]
+    for word in words:
+        if any(map(str.isdigit, word)):
+            runs += [[word], []]
+        elif word[0].isalnum() and (word not in _FILLER or (word in _PARTICLES and runs[-1])):
+            runs[-1].append(word)
+        else:
+            runs.append([])
+    names = []
+    for run in runs:
+        while run and run[-1] in _PARTICLES:
+            run.pop()
+        if written := tuple(spelling.get(word, word) for word in run):
+            is_code = bool(re.fullmatch(r"\D+\d.*", run[0]))
+            is_proper = is_code or any(each.istitle() and fold(each) != first for each in written)
+            names.append(Name(written, is_proper))
+    return tuple(names)
