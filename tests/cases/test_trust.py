@@ -83,15 +83,30 @@ def test_a_notice_may_report_on_a_doubtful_fact(lastro):
     assert lastro.run(charging(gated=False)[0], Order()).status == "completed"
 
 
-def test_a_step_that_cites_rests_only_on_that_and_for_the_time_that_it_asked_about(lastro):
+@pytest.mark.parametrize(("aside", "status"), [(True, "completed"), (False, "waiting")])
+def test_a_step_rests_on_all_that_it_read_unless_it_says_otherwise_and_for_the_time_asked(lastro, aside, status):
     @role(reads=["facts"], never="x")
     def historian(order: Order, step: Step) -> Quote:
         price = step.facts.about(ITEM, at="2025-06-01")["price"]
+        if aside:
+            step.set_aside_uncited()
         return Quote(amount=price.value, citations=price.cite())
 
     state(lastro, validFrom="2025-01-01", validUntil="2025-07-31")
     state(lastro, "red", "rumour", "colour")
-    assert lastro.run(charging(historian)[0], Order()).status == "completed"
+    assert lastro.run(charging(historian)[0], Order()).status == status
+
+
+@pytest.mark.parametrize("read", [lambda step: step.search("fee"), lambda step: step.open(step.documents()[0])])
+def test_an_unverified_document_holds_an_effect_even_uncited(lastro, tmp_path, read):
+    @role(reads=["documents"], never="x")
+    def reader(order: Order, step: Step) -> Quote:
+        read(step)
+        return Quote(amount=12)
+
+    (tmp_path / "fees.txt").write_text("The fee is 12.")
+    lastro.documents.add(tmp_path / "fees.txt", owner="finance")
+    assert "UNVERIFIED" in texts(lastro.run(charging(reader)[0], Order()))[0]
 
 
 def test_a_citation_among_a_cases_inputs_is_gated_too(lastro):

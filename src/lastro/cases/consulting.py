@@ -7,6 +7,7 @@ from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
 from lastro.core.clock import from_micros
 from lastro.core.errors import LastroError, Problem
+from lastro.core.evidence import Citation
 from lastro.core.period import When, parse_when
 from lastro.knowledge.scope import Names, is_within, names
 from lastro.readers import Source
@@ -36,6 +37,7 @@ class Consultation:
             question, collections=within, at=at, limit=limit, max_chars=max_chars, case=self._library.case
         )
         self._shown.show((hit.citation for hit in results.hits), written(at))
+        self._shown.values += [hit.citation for hit in results.hits]
         return results
 
     def documents(self, collections: Names | None, at: When | None) -> list["Edition"]:
@@ -48,6 +50,7 @@ class Consultation:
         now, period = self._library.knowledge.desk.clock.micros(), edition.period
         nearest = min(max(now, period.start), period.end - 1)  # it was chosen for its own period
         self._shown.kept[edition.id, edition.version] = None if nearest == now else from_micros(nearest).isoformat()
+        self._shown.values.append(Citation(edition.id, edition.version, edition.id, ""))
         return source
 
     def precedent(self, scope: str) -> "Record | None":

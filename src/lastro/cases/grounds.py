@@ -25,10 +25,11 @@ _UNTRUSTED = Wording(
 
 
 def of_step(shown: Shown, cited: Iterable[Citation]) -> list[Ground]:
-    """What it cites of the base. If it cites none of the facts that it was given, it rests on them all."""
+    """What it cites of the base and, unless it set that aside, whatever else the base gave it."""
     used = [each for each in cited if (each.source, each.version) in shown.kept]
-    if {each.version for each in used}.isdisjoint(each.version for each in shown.values):
-        used += shown.values
+    if not shown.uncited_aside:
+        known = {(each.source, each.version) for each in used}
+        used += [each for each in shown.values if (each.source, each.version) not in known]
     return [Ground(each, shown.kept[each.source, each.version]) for each in dict.fromkeys(used)]
 
 

@@ -79,7 +79,8 @@ class Shown:
         self.kept: dict[tuple[str, str], str | None] = {}
         """The (source, version) of what came from the knowledge base, and the time for which it was asked."""
         self.values: list[Citation] = []
-        """The facts that it was given as values."""
+        """What the base gave it to work from: values of facts, hits and opened editions."""
+        self.uncited_aside = False
         self.followed: tuple[Citation, Reason] | None = None
         """The precedent that took the place of a person."""
         self.moments: list[Moment] = []

@@ -107,6 +107,10 @@ class Step:
 
         return StepFacts(self._library(), self._shown)
 
+    def set_aside_uncited(self) -> None:
+        """Declare that the work rests only on what it cites, so the trust gate passes over all else that was read."""
+        self._shown.uncited_aside = True
+
     def precedent(self, scope: str) -> "Record | None":
         """What a person decided for this scope, while it holds: the choice is its `value`, and it may be cited."""
         return self._base.precedent(scope)

@@ -50,6 +50,7 @@ class Base:
     @classmethod
     def of_step(cls, step: Step, at: When | None = None, known_at: When | None = None) -> Self:
         facts = step.facts
+        step.set_aside_uncited()  # every finding cites its facts, and a stale phone number must not hold a release
         return cls(facts, facts.trust, facts.zone, step.now(), at, known_at)
 
     def on(self, at: When | None, known_at: When | None = None) -> Self:

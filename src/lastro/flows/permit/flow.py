@@ -79,6 +79,7 @@ def assessor(request: Request, step: Step) -> Assessment:
 def librarian(request: Request, assessment: Assessment, step: Step) -> Explanation:
     rules = dict.fromkeys(each.rule for each in assessment.findings if each.rule)
     quotes = []
+    step.set_aside_uncited()
     for edition in step.documents(at=request.at or step.now()):
         if wanted := [each for each in rules if _is_text_of(each, f"{edition.id} {edition.title}", edition.label)]:
             source = step.open(edition)
