@@ -1,6 +1,7 @@
 """A real server with a very small model, which invents quotes."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -13,14 +14,8 @@ import pytest
 from lastro import Citation, File, Flow, Lastro, Rounds, Value
 from lastro.patterns import Model, model_role
 
-POLICY = """\
-1. Taxi fares are refunded up to 80.00 a day.
-
-2. Hotel stays need the approval of a manager.
-
-3. Alcoholic drinks are never refunded.
-"""
-QUESTIONS = ["Who approves a hotel?", "Are flights refunded?"]
+POLICY = "1. Corridas de táxi são reembolsadas até R$ 80,00 por dia."
+QUESTIONS = ["Who approves a hotel?", "Are flights refunded?", "Is wine allowed?"]
 # Left to itself it always abstains, which would test no guard. These are the ways to start "cannot_tell".
 NO_ABSTAINING = dict.fromkeys(["c", "ca", "can", "cann", "cannot"], -100)
 
@@ -30,9 +25,9 @@ class Question(Value):
     policy: File
 
 
-@model_role(reads=["policy"], never="answer from memory", rounds=Rounds(limit=1))
+@model_role(reads=["policy"], never="answer from memory", rounds=Rounds(limit=0))
 def clerk(question: Question) -> Citation:
-    """Cite the clause of the policy that answers the question."""
+    """Quote an English sentence that answers the question. The source is "policy.txt", the locator "clause 1"."""
 
 
 @pytest.fixture
@@ -70,23 +65,15 @@ def _wait_until_ready(url):
 
 
 def test_the_quotes_that_a_real_model_invents_never_reach_a_result(llama, tmp_path):
-    model = Model(
-        "smollm2", url=llama, settings={"temperature": 0, "seed": 1, "logit_bias": NO_ABSTAINING, "max_tokens": 120}
-    )
+    """Warm, and with a source in a language that it barely knows, it soon strays from the text."""
     flow, policy = Flow("cite", roles=[clerk], goal=Citation), File.of("policy.txt", POLICY.encode())
-    with Lastro(tmp_path / "lastro.db", model=model) as lastro:
-        cases = [lastro.run(flow, Question(text=text, policy=policy)) for text in QUESTIONS]
-        steps = [entry for case in cases for entry in lastro.cases.timeline(case.id)]
-    print(
-        *(
-            f"{e.get('delivery', {}).get('text')} {e['details']}"
-            for e in steps
-            if e["kind"] in ("delivered", "refused", "declined")
-        ),
-        sep="\n",
-    )
-    sent_back = [detail for entry in steps if entry["kind"] == "refused" for detail in entry["details"]]
-    assert any(detail.startswith(("The quote is not in", "The citation of")) for detail in sent_back)
-    for case in cases:
-        assert case.result.is_quoted_in(POLICY) if case.result else case.status == "partial"
+    for seed, question in enumerate(QUESTIONS * 6, 5):
+        settings = {"temperature": 1.2, "seed": seed, "max_tokens": 120, "logit_bias": NO_ABSTAINING}
+        with Lastro(tmp_path / "lastro.db", model=Model("smollm2", url=llama, settings=settings)) as lastro:
+            case = lastro.run(flow, Question(text=question, policy=policy))
         assert case.to_json()["spent"]["tokens"] > 100
+        if case.result:
+            assert (case.result.source, case.result.is_quoted_in(POLICY)) == ("policy.txt", True)
+        elif re.search("The quote is not in|The citation of", str(case.open_points[0].reason)):
+            return
+    pytest.fail("it invented nothing, so no guard was tested")
