@@ -37,7 +37,7 @@ def test_status_names_its_source_and_age_with_no_model(open_site, db):
 @pytest.mark.parametrize(
     ("question", "outcome", "words"),
     [
-        ("Qual o status do treinamento de João?", "clarify", "João da Silva (EMP-104), João Pereira (2)"),
+        ("Qual o status do treinamento de João?", "clarify", "João Pereira (2), João da Silva (EMP-104)"),
         ("Qual o status do treinamento de João Souza?", "clarify", "João Souza"),
         ("qual a situacao do treinamento do joao da silva", "answered", "2026-09-15"),
         ("When does EMP-104's NR-10 training expire?", "answered", "2026-09-15"),
@@ -51,6 +51,10 @@ def test_status_names_its_source_and_age_with_no_model(open_site, db):
         ("Por que a WP-10 não foi liberada?", "no_evidence", "WP-10"),
         ("Por que a permissão dele não pode ser liberada?", "clarify", "--about"),
         ("Qual a validade da Permissão de Entrada?", "answered", "um turno"),
+        ("O treinamento de eletricidade do João da Silva continua válido?", "answered", "2026-09-15"),
+        ("Qual o status do treinamento em altura de João da Silva?", "no_evidence", "João da Silva (EMP-104)"),
+        ("Qual o status do pagamento de João Pereira?", "no_evidence", "The base has no"),
+        ("Qual a validade do curso de 2 horas?", "no_evidence", "The base has no"),
         ("Qual o cardápio do almoço?", "no_evidence", "no evidence"),
     ],
 )

@@ -79,6 +79,21 @@ def test_the_list_of_people_must_be_trusted_too(desk):
     assert [each.outcome for each in desk.check().reasons] == ["untrusted"]
 
 
+@pytest.mark.parametrize(
+    ("subject", "facts", "decision"),
+    [
+        (PERMIT, {"ASSIGNED_TO": ["employee:B"]}, "requires_review"),
+        (JOAO, {"leave:2026-08-30.medical": True}, "requires_review"),
+        (JOAO, {"training:NR10.status": "REVOKED"}, "requires_review"),
+        (JOAO, {UNTIL: "2026-09-15", "salary": 1}, "releasable"),
+    ],
+)
+def test_what_the_reader_may_not_see_is_not_taken_for_absent(site, subject, facts, decision):
+    site.simple()
+    site.say(subject, facts, readers=["rh"])
+    assert site.decision() == decision
+
+
 def test_known_at_gives_the_decision_of_that_time(site):
     site.simple()
     site.clock.advance(hours=1)

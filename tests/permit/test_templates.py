@@ -57,6 +57,7 @@ def test_what_a_new_upload_leaves_out_stops_counting_and_can_come_back(site, she
         ("treinamentos", "02/03/2026", "02/03/2023", "row 3.*oldest first"),
         ("aso", "10/02/2026", "31/02/2026", "row 2, column exame"),
         ("aso", "altura", "alturas?!x", "lacks the column altura"),
+        ("permissoes", "17:00", "17:75", "row 2, column fim"),
         ("permissoes", ";302;", ";302, 303;", "row 4, column executante"),
         ("permissoes", "PT-2;;;", "PT-2;cancelada;;", "row 4, column situacao"),
     ],
@@ -69,7 +70,7 @@ def test_a_bad_cell_is_named_and_nothing_goes_in(desk, sheets, file, old, new, s
 
 
 def test_a_refused_row_leaves_the_upload_unverified(desk, sheets):
-    change(sheets / "permissoes.csv", "PT-2;aberta;02/09/2026 08:00", "PT-2;aberta;02/09/2026 08:75")
+    change(sheets / "permissoes.csv", ";302;", f";{'3' * 300};")
     assert any(each.report.refused for each in permit.load(desk.lastro, sheets, verified_by="Bia"))
     assert desk.check("PT-1").decision == "requires_review"
 

@@ -47,6 +47,10 @@ class StepFacts:
         self._require(prefix)
         return dict(self._ask("about", [subject, prefix], {**as_of}))
 
+    def hidden(self, subject: str, *prefixes: str, **as_of: Unpack[AsOf]) -> list[str]:
+        self._require(*prefixes)
+        return list(self._ask("hidden", [subject, *prefixes], {**as_of}))
+
     def relations(
         self, subject: str, *predicates: str, direction: Direction = "out", **as_of: Unpack[AsOf]
     ) -> list[Relation]:

@@ -79,6 +79,8 @@ def ask(
 
 
 def _from_facts(lastro: Lastro, base: Base, question: Question, subjects: Subjects) -> Reply | None:
+    if subjects.has_other_words and not (question.topics or question.codes or question.intent == "reasons"):
+        return None  # the status of a payment is not that of a training
     for name, choices in subjects.unclear:
         listed = [f"{each.name} ({code_of(each.id)})" if each.name else each.id for each in choices[:_MOST_CHOICES]]
         return Reply("clarify", (Statement(_WHICH(name=name.text, choices=listed)),), choices=tuple(choices))

@@ -9,7 +9,8 @@ from lastro.flows.ask.reply import Origin, Statement
 from lastro.flows.permit import Finding, last_release, sentence
 from lastro.flows.permit.assessment import assess, is_finished
 from lastro.flows.permit.base import PERMIT, Base, code_of, plain
-from lastro.flows.permit.standing import KINDS, standing
+from lastro.flows.permit.credentials import KINDS
+from lastro.flows.permit.standing import standing
 from lastro.flows.permit.times import shown
 
 _RELEASED = Wording("ask.released", en="It was released by {by} on {when}.", pt="Foi liberada por {by} em {when}.")

@@ -23,6 +23,11 @@ _TOPICS = {
     "authorization": r"autoriza\w+|authori[sz]\w+",
     "ppe": r"epis?|equipamentos?|ppe|equipment",
 }
+_ACTIVITIES = {
+    "NR10": r"eletric\w+|electric\w+",
+    "NR33": r"espacos? confinados?|confined spaces?",
+    "NR35": r"altura|heights?",
+}
 _KNOWN_THEN = r"sabia(?:mos)?|constava|knew|did we know|was known"
 _ELSEWHERE = r"quem|who|onde|where|quant[ao]s?|how (?:many|much)"
 _PRONOUN = r"del[ae]|el[ae]|his|her|s?he"
@@ -31,6 +36,7 @@ _FILLER = _PARTICLES | frozenset(
     """a o as os e em no na nos nas um uma qual quais que quando como para pra por com se nao ainda ja hoje agora atual
     esta estao estava estavam era eram foi foram tem tinha pode podia ser vai ia sobre me diga mostre favor ate dia
     funcionario funcionaria colaborador colaboradora empregado empregada matricula trabalho sr sra s
+    trabalhar continua segue anda saber quero verifique confira
     the of is are was were what when how does did do has have can cannot be will not yet still for on in at to about
     and now today current show tell please employee work""".split()  # noqa: SIM905 - a list of words reads best as words
 )
@@ -75,7 +81,8 @@ def read(text: str, today: date) -> Question:
 
     intent = None if has(_ELSEWHERE) else next((name for name, pattern in _INTENTS.items() if has(pattern)), None)
     topics = tuple(name for name, pattern in _TOPICS.items() if has(pattern))
-    known = _whole("|".join([*_INTENTS.values(), *_TOPICS.values(), _KNOWN_THEN, _PRONOUN]))
+    codes += tuple(code for code, pattern in _ACTIVITIES.items() if has(pattern))
+    known = _whole("|".join([*_INTENTS.values(), *_TOPICS.values(), *_ACTIVITIES.values(), _KNOWN_THEN, _PRONOUN]))
     spaced = re.sub(r"\b(wp|pt|pet) (?=\d)", r"\1-", rest)
     names = _names(_WORD.findall(re.sub(known, " , ", spaced)), spelling, first=fold(text).split()[0])
     if not intent and has(_KNOWN_THEN):
@@ -90,9 +97,13 @@ def _whole(pattern: str) -> str:
 def _names(words: list[str], spelling: dict[str, str], first: str) -> tuple[Name, ...]:
     """A code stands alone. Other words run together, across "de" and "da"."""
     runs: list[list[str]] = [[]]
-    for word in words:
-        if any(map(str.isdigit, word)):
+    for word, following in zip(words, [*words[1:], ","], strict=False):
+        if word.isdigit() and following.isalpha() and following not in _FILLER:  # "8 horas" is nobody's id
+            runs.append([])
+        elif any(map(str.isdigit, word)):
             runs += [[word], []]
+        elif spelling.get(word, word).istitle() and runs[-1] and spelling.get(runs[-1][0], "").islower():
+            runs.append([word])  # as in "pagamento de João"
         elif word[0].isalnum() and (word not in _FILLER or (word in _PARTICLES and runs[-1])):
             runs[-1].append(word)
         else:

@@ -15,6 +15,7 @@ class Subjects:
     unclear: list[tuple[Name, list[Entity]]] = field(default_factory=list)
     """Names that fit several, or that fit someone only in part."""
     unknown: list[Name] = field(default_factory=list)
+    has_other_words: bool = False
 
 
 def resolve(base: Base, names: tuple[Name, ...]) -> Subjects:
@@ -29,6 +30,8 @@ def resolve(base: Base, names: tuple[Name, ...]) -> Subjects:
             subjects.unclear.append((name, fitting))
         elif name.is_proper:
             subjects.unknown.append(name)
+        else:
+            subjects.has_other_words = True
     subjects.found = list(dict.fromkeys(subjects.found))
     # "João (EMP-104)" has answered its own doubt.
     subjects.unclear = [each for each in subjects.unclear if {e.id for e in each[1]}.isdisjoint(subjects.found)]

@@ -8,19 +8,18 @@ from hashlib import sha256
 from typing import Any, Literal
 
 from lastro import Citation, InputError, Reason, Value
-from lastro.facts import Record
+from lastro.flows.permit import scope
 from lastro.flows.permit import words as say
 from lastro.flows.permit.base import Base, code_of, plain
 from lastro.flows.permit.credentials import Term, holds, leaves
-from lastro.flows.permit.evidence import DISPUTE, Finding, Outcome, Reading, RuleRef, Verdict, joined, sides_of
+from lastro.flows.permit.evidence import Finding, Outcome, Reading, RuleRef, Verdict
 from lastro.flows.permit.job import Job, Person
-from lastro.flows.permit.rulebook import KEPT_AS, SITE, InForce, Rulebook
+from lastro.flows.permit.rulebook import SITE, InForce, Rulebook
 from lastro.flows.permit.times import TICK, Window, first_instant, last_instant, shown
 from lastro.formats import Language
 
 Decision = Literal["releasable", "blocked", "requires_review"]
 
-_ACTIVITY = ("INVOLVES", "activity")
 _GRAVEST_FIRST: tuple[Outcome, ...] = ("failed", "disputed", "missing", "untrusted", "unclear", "met")
 
 
@@ -128,7 +127,7 @@ def _findings(base: Base, permit: str, window: Window, now: datetime) -> Iterato
             person.roles.add(role)
             person.links.append(link)
     requires = {str(link.value): link for link in base.links(permit, "REQUIRES")}
-    involves = [link for predicate in _ACTIVITY for link in base.links(permit, predicate)]
+    involves = [link for predicate in scope.ACTIVITY for link in base.links(permit, predicate)]
     periods = book.periods(day)
     term = Term(window, now, book.policy.anniversary_counts)
     job = Job(base, permit, list(crew.values()), requires, involves, term)
@@ -137,8 +136,9 @@ def _findings(base: Base, permit: str, window: Window, now: datetime) -> Iterato
     for person in job.crew:
         job.courses[person.id] = {*job.required("training"), *_courses(job, rules, person)}
 
-    yield from _scope(job)
-    yield from _rules_at_hand(job, book, rules, activities)
+    yield from scope.links_hold(job)
+    yield from scope.nothing_hidden(job)
+    yield from scope.rules_at_hand(job, book, rules, activities)
     yield from job.check(None, "status", partial(_state, refused=book.policy.closed_statuses))
     yield from _window(job)
     if not involves:
@@ -174,57 +174,6 @@ def _courses(job: Job, rules: Sequence[InForce], person: Person) -> Iterator[str
     for _, rule, _ in rules:
         if rule.check == "training" and person in rule.people(job):
             yield f"training:{rule.course}"
-
-
-def _scope(job: Job) -> Iterator[Finding]:
-    """The links that say who is checked, and for what, must be trusted as well."""
-    needs = [*job.involves, *job.requires.values()]
-    links = [*(link for person in job.crew for link in person.links), *needs]
-    lacking = [say.NOBODY()] * all("worker" not in each.roles for each in job.crew) + [say.NOTHING()] * (not needs)
-    if lacking:
-        others = [record for answer in job.base.about(job.id).values() for record in answer.records]
-        yield _own(job, "missing", say.SCOPE(), lacking, links or others[:1])
-    if links:
-        people = [job.base.name(each.id) for each in job.crew]
-        listed = say.LISTED(
-            people=people, needs=[say.thing(str(each.value).removeprefix("activity:")) for each in needs]
-        )
-        if (finding := _vouched(job, say.SCOPE(), listed, links)).outcome != "met" or not lacking:
-            yield finding
-
-
-def _rules_at_hand(job: Job, book: Rulebook, rules: Sequence[InForce], activities: set[str]) -> Iterator[Finding]:
-    ruled = {
-        code
-        for norm, rule, _ in rules
-        if norm.norm != SITE or norm.activities
-        for code in rule.activities or norm.scope
-    }
-    for link in job.involves:
-        if book.activity(code_of(str(link.value))) not in ruled:
-            yield _own(job, "missing", say.RULES(), [say.NO_RULES(activity=link.value)], [link])
-    for norm in book.norms:
-        if not norm.edition_on(job.base.moment.date()) and any(norm.covers(each, activities) for each in norm.rules):
-            yield _own(job, "missing", say.RULES(), [say.NO_EDITION(norm=norm.norm)], job.involves)
-    for name in job.base.about(KEPT_AS):
-        if records := job.base.links(KEPT_AS, name):
-            finding = _vouched(job, say.RULES(), say.OWN_RULES(norm=name), records)
-            yield finding.model_copy(update={"citations": tuple(c.quoting(c.quote[:80]) for c in finding.citations)})
-
-
-def _vouched(job: Job, what: Reason, said: Reason, records: Sequence[Record]) -> Finding:
-    answers = (job.base.about(each.subject)[each.predicate] for each in records)
-    disputes = [DISPUTE(what=a.predicate, sides=sides_of(a.evidence)) for a in answers if a.status == "conflict"]
-    doubts = job.base.doubts(records)
-    return _own(
-        job, "disputed" if disputes else "untrusted" if doubts else "met", what, disputes + doubts or [said], records
-    )
-
-
-def _own(job: Job, outcome: Outcome, what: Reason, said: Sequence[Reason], records: Sequence[Record]) -> Finding:
-    reason = say.ABOUT(who=code_of(job.id), what=what, reason=joined(said))
-    citations = tuple(each.cite() for each in records)
-    return Finding(outcome=outcome, topic="scope", subject=job.id, reason=reason, citations=citations)
 
 
 def _state(reading: Reading, refused: Sequence[str]) -> Verdict | None:

@@ -71,6 +71,9 @@ class Base:
         answer = self.about(subject).get(predicate)
         return answer.evidence if answer and answer.status != "unknown" else ()
 
+    def hides(self, subject: str, *prefixes: str) -> bool:
+        return bool(self.facts.hidden(subject, *prefixes, at=self.at, known_at=self.known_at))
+
     def crew(self, permit: str) -> dict[str, Sequence[Record]]:
         """By role."""
         return {role: self.links(permit, predicate) for predicate, role in ROLES.items()}

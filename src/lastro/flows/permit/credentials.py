@@ -12,6 +12,7 @@ from lastro.flows.permit.times import DAY, Window, months_after
 _GOOD = frozenset({"VALID", "VALIDO", "VALIDA", "ACTIVE", "ATIVO", "ATIVA", "COMPLETED", "PASSED"})
 _BAD = frozenset({"EXPIRED", "VENCIDO", "REVOKED", "REVOGADO", "REVOGADA", "FAILED", "REPROVADO", "SUSPENDED"})
 _STARTS = {"training": "completedAt", "aso": "examinedAt", "authorization": "grantedAt", "ppe": "deliveredAt"}
+KINDS = tuple(_STARTS)
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,13 @@ from lastro.facts import When
 from lastro.flows.permit import words as say
 from lastro.flows.permit.assessment import assess, finding_json, is_finished
 from lastro.flows.permit.base import ROLES, Base, code_of
-from lastro.flows.permit.credentials import Term, holds
+from lastro.flows.permit.credentials import KINDS, Term, holds
 from lastro.flows.permit.evidence import Finding
 from lastro.flows.permit.job import Job, Person
 from lastro.flows.permit.rulebook import Rulebook
 from lastro.flows.permit.rules.people import PersonRule
 from lastro.flows.permit.times import Window
 from lastro.formats import Language
-
-KINDS = ("training", "aso", "authorization", "ppe")
 
 _ONLY_WHEN_FAILED = ("hours", "retraining", "return_exam")
 _RENEW = Wording("permit.renew", en="Renew {who}'s {what} by {day:date}.", pt="Renovar {what} de {who} até {day:date}.")

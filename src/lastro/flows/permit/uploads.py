@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lastro import Lastro, Problem, Wording
 from lastro.facts import Report, When, parse_when
@@ -21,6 +21,7 @@ SOURCE = {"sourceId": "planilhas", "sourceType": "USER", "authorityLevel": "UNVE
 _VOUCHED_FOR = timedelta(days=30)
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _ONE_CODE = re.compile(r"[\w./-]+")
+_CLOCK = re.compile(r"(\d+)[:h](\d+)")
 
 _NOT_A_TEMPLATE = Problem(
     "permit_sheet_unknown",
@@ -58,6 +59,7 @@ _ORDER = Wording(
     en="Row {row} is about the same thing, and is not older. List the oldest first, or only the latest.",
     pt="A linha {row} trata da mesma coisa, e não é mais antiga. Ponha a mais antiga antes, ou deixe só a última.",
 )
+_NO_TIME = Wording("permit.sheet_time", en="{value} is not a time of day.", pt="{value} não é um horário.")
 _TWICE = Wording("permit.sheet_twice", en="Row {row} gives it another value.", pt="A linha {row} traz outro valor.")
 
 
@@ -120,16 +122,21 @@ def _template_of(file: Path) -> Template:
 
 
 def _checked(file: Path, template: Template) -> Table:
-    columns = [
-        Column(name, "date" if kind == "instant" else kind, required=name in template.required)
-        for name, kind in template.columns.items()
-    ]
-    table = Source.read(file).table(columns)
+    def columns(instants: Literal["date", "text"]) -> list[Column]:
+        kinds = template.columns.items()
+        return [
+            Column(n, instants if kind == "instant" else kind, required=n in template.required) for n, kind in kinds
+        ]
+
+    source = Source.read(file)
+    source.table(columns("date"))  # which checks the day of each instant, and drops its time
+    table = source.table(columns("text"))
     if missing := [name for name in template.columns if name not in table.columns]:
         raise _STRANGER(file=file.name, missing=missing[0], columns=list(template.columns))
     earlier: dict[tuple[object, ...], list[Row]] = {}
     for row in table.rows:
         _check_codes(template, row)
+        _check_times(template, row)
         alike = earlier.setdefault(tuple(row[each] for each in template.key), [])
         for other in alike:
             _check_pair(template, other, row)
@@ -144,6 +151,12 @@ def _check_codes(template: Template, row: Row) -> None:
                 raise row.problem(column, _SPELLING(value=value, code=plain(value)))
             if not _ONE_CODE.fullmatch(value):
                 raise row.problem(column, _SEVERAL(value=value))
+
+
+def _check_times(template: Template, row: Row) -> None:
+    for column in (name for name, kind in template.columns.items() if kind == "instant"):
+        if (clock := _CLOCK.search(row[column] or "")) and (int(clock[1]) > 23 or int(clock[2]) > 59):
+            raise row.problem(column, _NO_TIME(value=clock[0]))
 
 
 def _check_pair(template: Template, earlier: Row, row: Row) -> None:

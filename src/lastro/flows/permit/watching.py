@@ -10,7 +10,7 @@ from lastro.capabilities import capability
 from lastro.flows.permit.assessment import Assessment, assess, citations_of, is_finished, sentence
 from lastro.flows.permit.base import PERMIT, Base, code_of
 from lastro.flows.permit.flow import OWNER, Release, profile, releases
-from lastro.flows.permit.rulebook import KEPT_AS
+from lastro.flows.permit.rulebook import KEPT_AS, Rulebook
 from lastro.flows.permit.times import shown
 from lastro.formats import Language
 
@@ -127,7 +127,8 @@ def _present(step: Step, base: Base, permit: str) -> Iterator[Concern]:
     found = assess(base, permit)
     if release:
         # A test made just before entry grows old during the work, as it should.
-        findings = [each for each in found.obstacles if not (each.outcome == "unclear" and each.topic.endswith("At"))]
+        aging = {rule.predicate for _, rule, _ in Rulebook.of(base).on(base.moment.date()) if rule.check == "done"}
+        findings = [each for each in found.obstacles if not (each.outcome == "unclear" and each.topic in aging)]
         told = [each for concern in _past(step, base, permit) for each in concern.assessment.findings]
         findings, headline = [each for each in findings if each not in told], _released(_NO_LONGER, release, base)
     else:

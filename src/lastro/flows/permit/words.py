@@ -145,6 +145,11 @@ NO_EDITION = _say(
     "The rules have no edition of {norm} for that day.",
     "As regras não têm edição de {norm} para esse dia.",
 )
+HIDDEN = _say(
+    "hidden",
+    "Something that bears on {who} is restricted. Ask with a role that may read it (--as-role).",
+    "Há informação restrita que diz respeito a {who}. Consulte com um papel que possa lê-la (--as-role).",
+)
 RULES = _say("rules", "rules", "regras")
 OWN_RULES = _say("own_rules", "The site's own text of {norm} applies.", "Vale o texto próprio do local para {norm}.")
 

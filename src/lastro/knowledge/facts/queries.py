@@ -45,6 +45,15 @@ class Queries:
         )
         return {each.predicate: each for each in answers(latest, lens.now)}
 
+    def hidden(self, subject: str, *prefixes: str, **as_of: Unpack[AsOf]) -> list[str]:
+        """Those of the prefixes under which something is kept from the reader. It is for whoever would otherwise take
+        silence for proof, and tells no more than that."""
+        latest = Lens.open(self._desk, **as_of).latest("l.subject = :s", s=subject)
+        said = [each for each in latest if not each.is_aside and each.freshness != "EXPIRED"]
+        seen = {(each.predicate, each.row.object) for each in said if each.readable}
+        unseen = {each.predicate for each in said if (each.predicate, each.row.object) not in seen}
+        return [prefix for prefix in prefixes if any(each.startswith(prefix) for each in unseen)]
+
     def relations(
         self, subject: str, *predicates: str, direction: graph.Direction = "out", **as_of: Unpack[AsOf]
     ) -> list[graph.Relation]:
