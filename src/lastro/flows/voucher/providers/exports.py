@@ -47,7 +47,9 @@ class Export:
         self._config = config
         self.notes: tuple[Reason, ...] = ()
         self.missing_pages: list[int] = []
-        is_json = not source.is_table or source.name.lower().endswith(".json")
+        is_json = source.name.lower().endswith(".json") or (
+            not source.is_table and source.text.lstrip()[:1] in ("[", "{")
+        )
         self._paths: Mapping[Any, str] = config.campos if is_json else {}
         self._records = self._from_json(source) if is_json else self._from_table(source)
 
