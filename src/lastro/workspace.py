@@ -6,10 +6,11 @@ import threading
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, Self
 
-import lastro.knowledge.drift.words  # noqa: F401 - words its alerts
+import lastro.knowledge.connectors.words
+import lastro.knowledge.drift.words  # noqa: F401 - these two word their alerts
 from lastro.capabilities.registry import AnyCapability, Registry
 from lastro.cases import controls
 from lastro.cases.case import Case
@@ -28,6 +29,8 @@ from lastro.inbox import demands
 from lastro.inbox.reviews import DECIDED, Reviews
 from lastro.inference import Models
 from lastro.knowledge import alerts
+from lastro.knowledge.connectors import CONNECTOR
+from lastro.knowledge.connectors.refreshing import TenantRegistry
 from lastro.knowledge.duties import Duties, Duty, Rota
 from lastro.knowledge.events import RECEIVED, WRITTEN
 from lastro.knowledge.service import Knowledge
@@ -37,6 +40,7 @@ from lastro.store import Store, open_database, outbox
 if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
     from lastro.cases.reactions.service import Events
+    from lastro.knowledge.connectors.service import Connectors
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.drift.service import Report as Drift
     from lastro.knowledge.facts.service import Facts
@@ -73,7 +77,7 @@ class Lastro:
         duties: "Iterable[Duty[Lastro]]" = (),
     ) -> None:
         self._catalog = Catalog(flows)
-        self._duties = with_routine(duties)
+        self._duties = with_routine([Duty("connectors", timedelta(minutes=1), _run_connectors), *duties])
         if capabilities is None:
             capabilities = os.environ.get("LASTRO_CAPABILITIES", "").replace(",", " ").split()
         self.capabilities = Registry(capabilities_in(capabilities))
@@ -126,6 +130,12 @@ class Lastro:
         return Events(self._engine)
 
     @property
+    def connectors(self) -> "Connectors":
+        from lastro.knowledge.connectors.service import Connectors
+
+        return Connectors(self.knowledge.desk, self.events.add, self._catch_up)
+
+    @property
     def privacy(self) -> "Privacy":
         from lastro.cases.erasure.service import Privacy
 
@@ -148,7 +158,7 @@ class Lastro:
         from lastro.knowledge.drift.service import check
 
         code = list(dict.fromkeys((*self.capabilities, *capabilities_in(capabilities))))
-        return check(self.knowledge.desk, paths, code, ())
+        return check(self.knowledge.desk, paths, code, self.connectors.replies())
 
     def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
         """A workspace for someone else, on the same connections."""
@@ -194,7 +204,7 @@ class Lastro:
         self.principal = Principal(principal) if isinstance(principal, str) else principal
         self._store = Store(self._database, tenant)
         desk = Desk.open(self._store, self._shelves, self._clock, self.principal, self._models)
-        self.knowledge = Knowledge(replace(desk, capabilities=self.capabilities))
+        self.knowledge = Knowledge(replace(desk, capabilities=TenantRegistry(self.capabilities, desk)))
         self.settings = self.knowledge.settings
         self._engine = Engine(
             self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping, self.model
@@ -227,6 +237,10 @@ class Lastro:
             controls.record_decision(controls.load(self._store, self._clock, decided.case), decided)
         elif decided.decision:
             self.facts.on_decision(decided.decision)
+
+
+def _run_connectors(workspace: Lastro) -> dict[str, int]:
+    return workspace.connectors.run_due() if workspace.knowledge.desk.own.current().settings_of(CONNECTOR) else {}
 
 
 def current_user() -> str:

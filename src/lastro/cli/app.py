@@ -13,6 +13,7 @@ from lastro.cli import (
     ask,
     audit,
     cases,
+    connectors,
     demands,
     docs,
     drift,
@@ -70,6 +71,7 @@ app.add_typer(docs.app, name="docs")
 app.add_typer(sources.app, name="sources")
 app.add_typer(facts.app, name="facts")
 app.add_typer(events.app, name="events")
+app.add_typer(connectors.app, name="connectors")
 app.add_typer(alerts.app, name="alerts")
 app.add_typer(alerts.duties, name="duties")
 app.add_typer(privacy.app, name="knowledge")

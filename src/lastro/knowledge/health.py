@@ -1,5 +1,6 @@
 """The quality of a tenant's knowledge, in eight measures. One that cannot be taken says why, and is never a zero."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from lastro.core.wording import Language, Reason, Wording
 from lastro.knowledge import survey
 from lastro.knowledge.alerts import open_alerts
+from lastro.knowledge.connectors import standing
 from lastro.knowledge.documents.service import Documents
+from lastro.knowledge.drift import COUNTS
 from lastro.knowledge.facts.answers import answers
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
@@ -49,8 +52,8 @@ _MEANINGS = {
         ),
         (
             "knowledge_drift",
-            "document versions that the index does not match",
-            "versões de documentos com que o índice não confere",
+            "operations, connectors and indexed documents that have drifted, of those checked",
+            "operações, conectores e documentos indexados que divergem, entre os conferidos",
         ),
     )
 }
@@ -61,7 +64,9 @@ _NO_QUESTIONS = Wording(
     pt="é preciso ter perguntas com resposta conhecida (--questions)",
 )
 _NOT_CHECKED = Wording(
-    "health.not_checked", en="it takes a check of the index (--index)", pt="é preciso conferir o índice (--index)"
+    "health.not_checked",
+    en="it takes `lastro drift`, a connector, or a check of the index (--index)",
+    pt="é preciso `lastro drift`, um conector, ou conferir o índice (--index)",
 )
 
 
@@ -117,7 +122,7 @@ def health(desk: Desk, questions: Sequence["Question"] = (), *, index: bool = Fa
         _validation(lens),
         Measure("source_authority", tally.verified, total),
         _accuracy(desk, questions),
-        _drift(desk) if index else Measure("knowledge_drift", 0, 0, _NOT_CHECKED()),
+        _drift(desk, index=index),
     ]
     alerts: Counter[str] = Counter(alert.kind for alert in open_alerts(desk.own.store))
     return Health(desk.own.current().revision.number, {each.name: each for each in measures}, tally.sources, alerts)
@@ -163,8 +168,15 @@ def _accuracy(desk: Desk, questions: Sequence["Question"]) -> Measure:
     return Measure("retrieval_accuracy", sum(each.is_found(evaluation.top) for each in evaluation.outcomes), len(known))
 
 
-def _drift(desk: Desk) -> Measure:
-    from lastro.knowledge.versions.index_check import check
+def _drift(desk: Desk, *, index: bool) -> Measure:
+    found: Counter[str] = Counter()
+    for counts in desk.own.current().settings_of(COUNTS).values():
+        found.update(json.loads(counts))
+    for state in standing.states(desk.own.store).values():
+        found.update(compared=bool(state.shapes), drifted=state.has_drifted and bool(state.shapes))
+    if index:
+        from lastro.knowledge.versions.index_check import check
 
-    report = check(desk)
-    return Measure("knowledge_drift", len(report.faults), report.versions)
+        report = check(desk)
+        found.update(compared=report.versions, drifted=len(report.faults))
+    return Measure("knowledge_drift", int(found["drifted"]), int(found["compared"]), _NOT_CHECKED())

@@ -1,17 +1,14 @@
 """Stage 2: everything that the provider has for the window, and whether that is surely everything."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 from lastro import Chunks, LastroError, Reason, Step, Value, Wording
-from lastro.flows.voucher.providers.api import Page, Provider, fetch_page
+from lastro.capabilities import Pager
+from lastro.flows.voucher.providers.api import Provider, fetch_page
 from lastro.flows.voucher.providers.exports import Export
 from lastro.flows.voucher.providers.rows import Raw, as_raw
 from lastro.flows.voucher.query import Query
-
-_MOST_PAGES = 1_000_000
-_MOST_STALE_PAGES = 50
 
 FAILED = Wording("voucher.failed", en="{message} {hint}", pt="{message} {hint}")
 _WAIT = Wording(
@@ -97,9 +94,9 @@ class _PageReader:
                 self.failure = _WAIT(cause=self.failure, seconds=round(seconds))
 
     def _reading(self, *, is_first: bool) -> Iterator[Raw]:
-        config, cursor, missing = self._query.provedor, None, list[int]()
-        contents, stale = set[int](), 0
-        for number in count(1):
+        config, pager = self._query.provedor, Pager()
+        while pager.has_more:
+            number, cursor = pager.number, pager.cursor
             page = self._step.call(fetch_page, self._provider, self._query.janela, number, cursor)
             rows = as_raw(page.records, config, config.campos)
             hashes = list(map(hash, rows))
@@ -111,22 +108,8 @@ class _PageReader:
             yield from rows
             self._step.progress(number, page.total_pages or 0)
             self._may_shift = number > 1 and not cursor
-            stale = stale + 1 if (content := hash(tuple(hashes))) in contents and not page.is_unchanged else 0
-            contents.add(content)
-            is_last, cursor = _is_last(page, number), page.next_cursor
-            if page.number not in (None, number) or not (hashes or page.is_unchanged or is_last or cursor):
-                missing.append(number)
-            if is_last:
-                break
-            if stale >= _MOST_STALE_PAGES or number >= _MOST_PAGES:  # it gives the same page whatever is asked
-                missing.append(number + 1)
-                break
+            pager.turn(page, hash(tuple(hashes)))
+        missing = pager.missing
         self.failure = _MISSING_PAGES(pages=missing[:10]) if missing else None
         if not missing and (page.total_records or 0) > len(self._seen):
             self.failure = _FEWER(total=page.total_records, found=len(self._seen))
-
-
-def _is_last(page: Page, number: int) -> bool:
-    if page.is_last or page.next_cursor:
-        return page.is_last
-    return not (page.records or page.is_unchanged) if page.total_pages is None else number >= page.total_pages

@@ -65,7 +65,7 @@ def read_code(capabilities: Sequence[AnyCapability]) -> Description:
 
 def _capability(declared: Node, code: AnyCapability | None = None) -> Operation:
     def schemas(schema: Node, parameter: str = "") -> Schemas:
-        return Schemas(base=schema, at=code and _Signature(code, parameter))
+        return Schemas(base=schema, at=_Signature(code, parameter) if code else None)
 
     if not (name := declared["name"].text):
         raise _lacks(declared, "name")

@@ -84,7 +84,8 @@ def _is_yaml(source: Source) -> bool:
 
 
 def _composed(source: Source) -> yaml.Node:
-    node: yaml.Node = yaml.compose(source.text, yaml.SafeLoader)
+    node: yaml.Node | None = yaml.compose(source.text, yaml.SafeLoader)
+    assert node, "an empty file describes nothing, so it is never cited"
     return node
 
 

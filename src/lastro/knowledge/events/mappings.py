@@ -63,7 +63,7 @@ class EventMapping:
         if not (fnmatchcase(event.type, self.type) and fnmatchcase(event.source, self.source)):
             return
         whole = event.to_json() | {"data": event.content, "time": happened.isoformat()}
-        items = _at(whole, self.each) if self.each else [None]
+        items = value_at(whole, self.each) if self.each else [None]
         if not isinstance(items, list):
             raise Unfit(_LACKS(name=self.name, path=f"{self.each}[]"))
         defaults = {"type": "STATE", "validFrom": whole["time"], "observedAt": whole["time"]}
@@ -73,7 +73,7 @@ class EventMapping:
             "transformation": f"mapping {self.name}",
         }
         for context in (whole | {"item": item} for item in items):
-            if all(_at(context, path) == wanted for path, wanted in self.when.items()):
+            if all(value_at(context, path) == wanted for path, wanted in self.when.items()):
                 yield from (defaults | self._filled(fact, context) | {"provenance": provenance} for fact in self.facts)
 
     def _filled(self, template: Any, context: Fields) -> Any:
@@ -89,7 +89,7 @@ class EventMapping:
 
     def _value(self, placeholder: re.Match[str], context: Fields) -> Any:
         path, optional = placeholder.groups()
-        if (value := _at(context, path)) in (None, "") and not optional:
+        if (value := value_at(context, path)) in (None, "") and not optional:
             raise Unfit(_LACKS(name=self.name, path=path))
         return value
 
@@ -115,7 +115,7 @@ def _is_a_record(fact: object) -> bool:
     )
 
 
-def _at(value: Any, path: str) -> Any:
+def value_at(value: Any, path: str) -> Any:
     for part in path.split("."):
         if isinstance(value, list) and part.isdecimal():
             value = value[int(part)] if int(part) < len(value) else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lastro.core.text import fold
 from lastro.knowledge import survey
+from lastro.knowledge.connectors import standing
 from lastro.knowledge.documents.card import decode_card
 from lastro.knowledge.documents.history import History
 from lastro.knowledge.documents.indexing import SHAPE
@@ -94,6 +95,7 @@ class Holdings:
         for table in ("evidence_uses", "evidence_overturns"):
             change_each(transaction, f"DELETE FROM {table}", "source", (each.id for each in self.documents))
         self._remove_alerts(transaction)
+        standing.erase(transaction, self.is_called_in)
         snapshots = transaction.query("SELECT id, body FROM knowledge_snapshots WHERE tenant = :tenant")
         change_each(
             transaction,

@@ -1,8 +1,8 @@
 """A provider that is asked page by page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, ClassVar
@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from pydantic import InstanceOf
 
 from lastro import Problem
-from lastro.capabilities import Http, Reply, Unavailable, capability
+from lastro.capabilities import Http, Page, Reply, Unavailable, capability
 from lastro.flows.voucher.config import ProviderConfig
 from lastro.flows.voucher.connectors import http_for, named
 from lastro.flows.voucher.providers.rows import dig
@@ -31,21 +31,6 @@ _NOT_A_PAGE = Problem(
     ),
     kind=Unavailable,
 )
-
-
-@dataclass(frozen=True)
-class Page:
-    """With neither `total_pages` nor `next_cursor`, pages are read until one is empty, or `is_last`."""
-
-    records: Sequence[Mapping[str, Any]]
-    total_pages: int | None = None
-    next_cursor: str | None = None
-    is_last: bool = False
-    number: int | None = None
-    """The page that the provider says this is."""
-    total_records: int | None = None
-    is_unchanged: bool = False
-    """It is what this same page was before, so its records are left out."""
 
 
 class Provider(ABC):
@@ -91,8 +76,8 @@ class HttpProvider(Provider, tipo="http"):
         if key in self._given:
             return self._given[key]
         page = self._parse(reply, cursor)
-        if page.records:
-            self._given[key] = replace(page, records=(), is_unchanged=True)
+        # On another reading, an identical page has nothing new. Its first record is enough to stand for it.
+        self._given[key] = replace(page, records=page.records[:1])
         return page
 
     def _parse(self, reply: Reply, cursor: str | None) -> Page:

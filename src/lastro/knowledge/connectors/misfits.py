@@ -1,0 +1,56 @@
+"""Where a reply is not what its connector expects. Nothing here quotes a value, since it goes into alerts."""
+
+import json
+from typing import Any, NamedTuple
+
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
+from referencing import Registry
+
+from lastro.core.wording import Reason
+from lastro.knowledge.connectors import words
+from lastro.knowledge.drift.manifests import shape_of
+from lastro.knowledge.facts.fields import Unfit
+
+_LONGEST = 200
+
+
+class Sides(NamedTuple):
+    rule: str
+    """The part of the declaration."""
+    expected: str
+    place: str
+    found: str
+
+
+class Misfit(Unfit):
+    """The source has changed its shape, as opposed to having sent a bad value."""
+
+    def __init__(self, rule: str, expected: object, place: str, found: object) -> None:
+        self.sides = Sides(rule, _brief(expected), place, _brief(shape_of(found)))
+        cause: Reason = words.UNFIT(**self.sides._asdict())
+        super().__init__(cause)
+
+
+def check_schema(schema: dict[str, Any]) -> None:
+    try:
+        validator_for(schema, Draft202012Validator).check_schema(schema)
+    except SchemaError as error:
+        raise ValueError(f'the "schema" is not JSON Schema, at {error.json_path}: {error.message}') from None
+    if '"$ref": "' in json.dumps(schema).replace('"$ref": "#', ""):
+        raise ValueError('a "$ref" of the "schema" must point within it, since nothing is fetched')
+
+
+def check_fit(value: object, schema: dict[str, Any] | None) -> None:
+    """Raises `Misfit`."""
+    if schema is not None:
+        validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
+        if error := best_match(validator.iter_errors(value)):
+            rule = "/".join(map(str, ["schema", *error.absolute_schema_path]))
+            raise Misfit(rule, error.validator_value, error.json_path, error.instance)
+
+
+def _brief(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
