@@ -124,3 +124,9 @@ def test_any_text_gets_verdicts_that_quote_the_source(draft, source):
         assert finding.text in draft
         assert all(each.is_quoted_in(source) for each in finding.citations)
         assert finding.citations or finding.verdict not in ("supported", "contradicted")
+
+
+def test_an_item_is_backed_by_the_same_item_under_the_same_words():
+    rule = "O treinamento deve incluir:\n\n- riscos da atividade\n"
+    assert [each.verdict for each in Checker().check_text(rule, cited(rule))] == ["supported"]
+    assert Checker().check_text(rule.replace("deve incluir", "incluiu"), cited(rule))[0].verdict != "supported"

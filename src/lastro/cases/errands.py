@@ -118,7 +118,7 @@ class Queue(Demands):
 
     def on_closed(self, demand: str) -> None:
         """Pass an answer or a withdrawal on to the case that waits for it."""
-        if (record := find(self._store, demand)) and record.case:
+        if (record := find(self._store, demand)) and record.case and controls.exists(self._store, record.case):
             log = controls.load(self._store, self._clock, record.case)
             controls.amend(log, lambda: demanding.note_closing(log, record))
 

@@ -38,7 +38,10 @@ class Checker:
         """The verdict on each of `claims_in(text)`."""
         evidence = Evidence(sources)
         return self._findings(
-            [Examination(text[claim.start : claim.end], claim.statement, evidence) for claim in claims_in(text)]
+            [
+                Examination(text[claim.start : claim.end], claim.statement, evidence, claim.in_context)
+                for claim in claims_in(text)
+            ]
         )
 
     def unbacked(self, text: str, sources: Sources, *, allow_undecided: bool = False) -> Iterator[Reason]:

@@ -16,6 +16,8 @@ class Claim:
     start: int
     end: int
     statement: Statement
+    in_context: Statement | None = None
+    """Its whole sentence, read under its heading, as a source's is. A source that says just that backs it too."""
 
 
 def claims_in(draft: str) -> Iterator[Claim]:
@@ -32,12 +34,13 @@ def claims_in(draft: str) -> Iterator[Claim]:
         is_greeting = text.endswith(",") and 0 < len(statement.terms) <= 3 and not statement.clauses[0].act
         if is_title or not statement.terms or text.endswith("?") or is_greeting:
             continue
+        in_context = read(text, lead=span.lead, language=language)
         if is_bare and span.lead and read(span.lead, language=language).has_verb:  # an item under "Approved:"
-            yield Claim(span.start, span.end, read(f"{span.lead.rstrip(':*_')} {text}", language=language))
+            yield Claim(span.start, span.end, read(f"{span.lead.rstrip(':*_')} {text}", language=language), in_context)
             continue
         for start, end in _halves(statement):
             half = statement if end - start == len(text) else read(text[start:end], language=statement.language)
-            yield Claim(span.start + start, span.start + end, half)
+            yield Claim(span.start + start, span.start + end, half, in_context)
 
 
 def _halves(statement: Statement) -> Iterator[tuple[int, int]]:

@@ -51,8 +51,8 @@ class _Reading:
 
 
 class Examination:
-    def __init__(self, text: str, claim: Statement, evidence: Evidence) -> None:
-        self._text, self._claim = text, claim
+    def __init__(self, text: str, claim: Statement, evidence: Evidence, in_context: Statement | None = None) -> None:
+        self._text, self._claim, self._in_context = text, claim, in_context
         is_readable = claim.terms and len(text) <= LONGEST
         self._readings = [_Reading(near, claim) for near in evidence.near(claim)] if is_readable else []
 
@@ -107,8 +107,15 @@ class Examination:
 
     @cached_property
     def _proof(self) -> _Reading | None:
-        near = next((each.near for each in self._readings if proves(each.near.best.statement, self._claim)), None)
-        return near and _Reading(replace(near, sentences=[near.best]), self._claim)
+        for near in (each.near for each in self._readings):
+            if proves(near.best.statement, self._claim) or self._is_repeated_by(near.best.statement):
+                return _Reading(replace(near, sentences=[near.best]), self._claim)
+        return None
+
+    def _is_repeated_by(self, source: Statement) -> bool:
+        """An item under "must have:" is backed by the same item under the same words, and not under other ones."""
+        claim = self._in_context
+        return bool(claim and claim.moods and _cues(claim) == _cues(source) and proves(source, claim))
 
     @cached_property
     def _nearest(self) -> list[_Reading]:
@@ -155,3 +162,7 @@ class Examination:
         self, verdict: Verdict, reason: Reason, citations: tuple[Citation, ...] = (), by: Author = "code"
     ) -> Finding:
         return Finding(text=self._text, verdict=verdict, reason=reason, citations=citations, by=by)
+
+
+def _cues(statement: Statement) -> set[str]:
+    return {cue.words.lower() for clause in statement.clauses for cue in clause.cues}

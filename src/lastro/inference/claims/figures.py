@@ -65,7 +65,7 @@ def figures_in(clause: Clause) -> list[Figure]:
         is_led = index > 0 and terms[index - 1].phrase == term.phrase and not terms[index - 1].token.quantity
         is_year = any(isinstance(each, Decimal) and 1900 <= each < 2100 for each in quantity.readings)
         is_a_name = quantity.kind == "code" or (
-            is_plain and is_led and term.token.plain.isdecimal() and (is_year or not term.follows_of)
+            is_plain and is_led and term.token.plain.replace(".", "").isdecimal() and (is_year or not term.follows_of)
         )
         after = next((each for each in terms[index + 1 : index + 2] if each.phrase == term.phrase), None)
         counts = after.key if after and is_plain and not is_a_name and not after.token.quantity else None
