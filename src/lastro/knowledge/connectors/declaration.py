@@ -15,6 +15,9 @@ from lastro.knowledge.events.mappings import EventMapping
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 
+KINDS = ("http", "trainings", "xapi", "cloudevents")
+"""In the order in which they run: those that can name people, before those that need the names."""
+
 _SECRET_WORDS = ("authorization", "token", "secret", "password", "apikey", "api-key", "api_key", "cookie")
 
 _INVALID = Wording("connectors.invalid", en='"{field}": {problem}.', pt='"{field}": {problem}.')
@@ -188,7 +191,7 @@ _ADAPTER: TypeAdapter[Connector] = TypeAdapter(Annotated[Connector, Field(discri
 
 def parse(given: Fields, folder: Path | None = None) -> Connector:
     """Raises `Unfit`. A `path` is taken from `folder`, since workers run elsewhere."""
-    fields.choice(given, "kind", ("http", "cloudevents", "xapi", "trainings"))
+    fields.choice(given, "kind", KINDS)
     if folder and isinstance(path := given.get("path"), str):
         given = {**given, "path": str((folder / path).resolve())}
     try:

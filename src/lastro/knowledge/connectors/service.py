@@ -13,7 +13,7 @@ from lastro.core.clock import from_micros
 from lastro.core.errors import Problem
 from lastro.core.wording import Language, Reason, Wording
 from lastro.knowledge.connectors import CONNECTOR, standing, words
-from lastro.knowledge.connectors.declaration import Connector, Feed, Refresh, parse
+from lastro.knowledge.connectors.declaration import KINDS, Connector, Feed, Refresh, parse
 from lastro.knowledge.connectors.run import Outcome, Receive, run, topic
 from lastro.knowledge.connectors.standing import Aside, State
 from lastro.knowledge.connectors.statements import Ledger
@@ -105,7 +105,7 @@ class Connectors:
                 write.all_clear(kind, topic(name))
 
     def all(self) -> list[Connector]:
-        """In the order in which they were first declared, which is the order in which they run."""
+        """In the order in which they run."""
         return list(self._declared().values())
 
     def run(self, *names: str, full: bool = False) -> list[Outcome]:
@@ -178,7 +178,8 @@ class Connectors:
         return [each for each in found if not names or {each.id, each.connector} & {*names}]
 
     def _declared(self) -> dict[str, Connector]:
-        return {name: parse(json.loads(text)) for name, text in self._desk.own.current().settings_of(CONNECTOR).items()}
+        found = (parse(json.loads(text)) for text in self._desk.own.current().settings_of(CONNECTOR).values())
+        return {each.name: each for each in sorted(found, key=lambda each: (KINDS.index(each.kind), each.name))}
 
     def _named(self, names: Iterable[str]) -> list[Connector]:
         declared = self._declared()

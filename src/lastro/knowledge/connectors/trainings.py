@@ -18,6 +18,7 @@ from lastro.knowledge.facts.fields import Unfit
 from lastro.knowledge.facts.lens import Lens
 from lastro.readers import Column, Row, Source, Table
 from lastro.readers.tables.header import words_of
+from lastro.readers.tables.sheet import show
 
 _HEADERS: dict[str, tuple[Any, str]] = {
     "matricula": ("code", "mat, matr, registro, re, chapa, cracha, id, employee id, codigo do funcionario"),
@@ -103,6 +104,7 @@ class _Sheet:
         self._connector, self._file = connector, source.name
         self._today, self._saved = (from_micros(each).astimezone(lens.zone).date() for each in (lens.now, saved_at))
         self._courses = {words_of(name): each for name, each in connector.courses.items()}
+        self._sheets = {sheet.name: sheet for sheet in source.sheets()}
         self.undone: list[int] = []
         self.table = source.table([self._column(name) for name in _HEADERS])
         self._matrix: dict[str, tuple[Activity, bool]] = {}
@@ -141,7 +143,7 @@ class _Sheet:
             is_latest = entry is latest[person, entry.activity.course]
             if is_latest or entry.completed:  # an older expiry date alone has no period to hold in
                 stated_too = self._besides(row, person, entry, is_latest=is_latest)
-                cited: dict[str, Any] = {"quote": _own_cells(row), "row": row.number, "sheet": row.sheet}
+                cited: dict[str, Any] = {"quote": self._own_cells(row), "row": row.number, "sheet": row.sheet}
                 item.statements = [each._replace(**cited) for each in (*item.statements, *stated_too)]
                 yield item
 
@@ -151,6 +153,14 @@ class _Sheet:
         if entry.is_expired and is_latest and not (entry.until and entry.until < self._saved):
             status = {"predicate": f"training:{entry.activity.course}.status", "object": "EXPIRED"}
             yield Statement({"type": "STATE", "subjectId": person, **status, "validFrom": self._saved.isoformat()})
+
+    def _own_cells(self, row: Row) -> str:
+        """The other columns may hold what its readers are not to see."""
+        cells = [show(cell) for cell in self._sheets[row.sheet].rows[row.number - 1]]
+        for _, other in row.others():
+            if other.text in cells:
+                cells.remove(other.text)
+        return " | ".join(filter(None, cells))
 
     def _person(self, row: Row) -> str:
         if code := row["matricula"]:
@@ -214,11 +224,3 @@ def _hours(row: Row, column: str) -> float | None:
     if not (found := _HOURS.fullmatch(text)):
         raise fields.wrong(column, text, _NOT_HOURS())
     return float(found[1].replace(",", ".")) if found[1] else round(int(found[2]) + int(found[3]) / 60, 2)
-
-
-def _own_cells(row: Row) -> str:
-    """The other columns may hold what its readers are not to see."""
-    quote = f" | {row.cite().quote} | "
-    for _, cell in row.others():
-        quote = quote.replace(f" | {cell.text} | ", " | ", 1)
-    return quote.strip(" |")

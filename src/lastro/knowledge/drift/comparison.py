@@ -122,7 +122,9 @@ class Comparison:
         pairs = matching.same_fields(gone, new, any_style=any_style)
         is_seen = self.right.kind == "replies"
         for old, now, basis in matching.renames(gone, new):
-            if is_seen and not old.required and basis == "elimination":  # an optional field may simply be absent
+            if (
+                is_seen and not old.required and basis in ("word", "elimination")
+            ):  # an optional field may simply be absent
                 new.append(now)
                 continue
             here = replace(within, left=old.at, right=now.at)

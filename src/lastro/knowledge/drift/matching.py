@@ -11,7 +11,7 @@ from lastro.knowledge.drift.model import Field, Operation
 from lastro.readers.tables.header import words_of
 
 T = TypeVar("T", Field, Operation)
-Basis = Literal["spelling", "position", "description", "name", "elimination"]
+Basis = Literal["spelling", "position", "description", "name", "word", "elimination"]
 
 _ALIKE = 0.75
 _SLOT = re.compile(r"\{[^}]*\}")
@@ -89,12 +89,17 @@ def same_fields(left: Unmatched[Field], right: Unmatched[Field], *, any_style: b
 
 def renames(gone: Unmatched[Field], new: Unmatched[Field]) -> Iterator[Rename]:
     """From the surest sign to the weakest. Two fields with nothing in common are a removal and an addition."""
+
+    def are_the_last() -> bool:
+        return len(gone) == len(new) == 1
+
     signs: dict[Basis, Callable[[Field, Field], object]] = {
         "spelling": lambda a, b: letters(a.name) == letters(b.name),
         "position": lambda a, b: a.position is not None and a.position == b.position,
         "description": lambda a, b: a.description and fold(a.description) == fold(b.description) and _may_be(a, b),
         "name": lambda a, b: _likeness(a, b) >= _ALIKE and _may_be(a, b),
-        "elimination": lambda a, b: _is_all_that_is_left(a, b, gone, new),
+        "word": lambda a, b: _share_a_word(a, b) and (_have_one_type(a, b) or (_is_beside(a, b) and are_the_last())),
+        "elimination": lambda a, b: a.required and b.required and _have_one_type(a, b),
     }
     for basis, sign in signs.items():
         yield from (Rename(old, now, basis) for old, now in gone.take(new, sign))
@@ -105,13 +110,12 @@ def types_fit(given: frozenset[str], allowed: frozenset[str]) -> bool:
     return not allowed or given <= allowed | ({"integer"} if "number" in allowed else set())
 
 
-def _is_all_that_is_left(old: Field, now: Field, gone: Sequence[Field], new: Sequence[Field]) -> bool:
-    """Either the names share a word, or each is the one thing that its side cannot do without."""
-    if not _is_beside(old, now):
-        return False
-    if {*words_of(old.name).split()} & {*words_of(now.name).split()}:
-        return len(gone) == len(new) == 1 or bool(old.types and now.types and _may_be(old, now))
-    return bool(old.required and now.required and old.types and now.types) and _may_be(old, now)
+def _share_a_word(old: Field, new: Field) -> bool:
+    return not {*words_of(old.name).split()}.isdisjoint(words_of(new.name).split())
+
+
+def _have_one_type(old: Field, new: Field) -> bool:
+    return bool(old.types and new.types) and _may_be(old, new)
 
 
 def _may_be(old: Field, new: Field) -> bool:

@@ -44,6 +44,7 @@ TERMS = {
         ("position", "the same place in the path", "o mesmo lugar no caminho"),
         ("description", "probably: the same description", "provavelmente: a mesma descrição"),
         ("name", "probably: a like name and type", "provavelmente: nome e tipo parecidos"),
+        ("word", "perhaps: the names share a word", "talvez: os nomes têm uma palavra em comum"),
         ("elimination", "perhaps: nothing else could be it", "talvez: nada mais poderia ser"),
         ("required", "required", "obrigatório"),
         ("optional", "optional", "opcional"),
