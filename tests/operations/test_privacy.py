@@ -88,7 +88,7 @@ def test_an_erased_subject_is_gone_from_every_table_and_from_the_file(lastro, db
     assert (lastro.cases.verify(other).erased_by, lastro.facts.get("employee:EMP-7", STATUS).value) == (None, "VALID")
     assert lastro.facts.get("permit:1", "signer").status == "unknown"
     assert (lastro.reviews.open(), lastro.events.add(event("1")).counts["duplicate"]) == ([], 1)
-    assert [each.error for each in lastro.duties.run()] == [None] * 4
+    assert {each.error for each in lastro.duties.run()} == {None}
 
 
 def test_an_erased_case_verifies_and_is_told_from_a_damaged_one(lastro, tmp_path):

@@ -26,6 +26,7 @@ class Template:
 
 _EMPLOYEE, _PERMIT = "employee:{matricula}", "workPermit:{permissao}"
 _CREW = {"executante": "ASSIGNED_TO", "supervisor": "SUPERVISED_BY", "vigia": "ATTENDED_BY", "resgatista": "RESCUED_BY"}
+_LISTS: dict[str, Kind] = dict.fromkeys(("atividade", *_CREW, "epi", "treinamento"), "code")
 
 CODES = ("curso", "atividade", "treinamento")
 """Columns whose values must be written as the rules write them."""
@@ -152,8 +153,14 @@ TEMPLATES = (
     Template(
         "permissoes",
         _PERMIT,
-        {"permissao": "code", "situacao": "text", "inicio": "instant", "fim": "instant", "ordem_de_servico": "code"}
-        | dict.fromkeys(("atividade", *_CREW, "epi", "treinamento"), "code"),
+        {
+            "permissao": "code",
+            "situacao": "text",
+            "inicio": "instant",
+            "fim": "instant",
+            "ordem_de_servico": "code",
+            **_LISTS,
+        },
         required=("permissao",),
         key=("permissao",),
         facts={"situacao": "status", "inicio": "startsAt", "fim": "endsAt", "ordem_de_servico": "serviceOrder"},
