@@ -74,3 +74,10 @@ def test_many_of_a_single_delivery_is_refused():
 
     with pytest.raises(InputError, match="there is only one"):
         Flow("shop", roles=[quoter, gatherer], goal=Checked)
+
+
+def test_two_parameters_of_one_type_are_refused():
+    with pytest.raises(InputError, match="two of its parameters have the same type"):
+
+        @role(never="x")
+        def comparer(old: Quote, new: Quote) -> Checked: ...

@@ -191,12 +191,7 @@ def role(
             {name_of(each): each for each in ([calls] if isinstance(calls, str) else calls)},
             tuple(delegates),
         )
-        if effect and made.delegates:
-            raise invalid(called, "it has both an effect and delegates", "Give the effect to a delegate")
-        if len({each.name for each in made.delegates}) < len(made.delegates):
-            raise invalid(called, "two of its delegates have the same name", "Rename one, or give it @role(name=...)")
-        if not effect and any(not isinstance(each, str) and each.effect for each in made.capabilities.values()):
-            raise invalid(called, "it calls a capability that has an effect", "Declare it with effect=Effect()")
+        _check(made)
         declared = {
             **{name: value for name, value in (vars(effect) if effect else {}).items() if callable(value)},
             "question": approval and approval.question,
@@ -205,11 +200,24 @@ def role(
         made.hooks.update({purpose: made._hook(hook) for purpose, hook in declared.items() if hook})
         if approval and approval.send_back:
             made.need(approval.send_back)
-        if not never.strip() or "/" in called or UNDER in called:
-            raise invalid(called, "it needs a `never`, and a name without / or >", "Say what is outside its job")
         return made
 
     return declare
+
+
+def _check(made: Role) -> None:
+    name = made.name
+    if not made.never.strip() or "/" in name or UNDER in name:
+        raise invalid(name, "it needs a `never`, and a name without / or >", "Say what is outside its job")
+    if len({slot.name for slot in made.needs}) < len(made.needs):  # they would get the same value
+        fix = 'Put them in one Value, or name variants, as in Annotated[str, "city"]'
+        raise invalid(name, "two of its parameters have the same type", fix)
+    if made.effect and made.delegates:
+        raise invalid(name, "it has both an effect and delegates", "Give the effect to a delegate")
+    if len({each.name for each in made.delegates}) < len(made.delegates):
+        raise invalid(name, "two of its delegates have the same name", "Rename one, or give it @role(name=...)")
+    if not made.effect and any(not isinstance(each, str) and each.effect for each in made.capabilities.values()):
+        raise invalid(name, "it calls a capability that has an effect", "Declare it with effect=Effect()")
 
 
 def _deliveries(name: str, function: Callable[..., Any]) -> tuple[Slot, ...]:

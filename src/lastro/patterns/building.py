@@ -9,7 +9,7 @@ from types import GenericAlias
 from typing import Any
 
 from lastro.cases.acceptance import Parcel
-from lastro.cases.roles import Role, invalid
+from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
 from lastro.cases.step import Step
 from lastro.core.evidence import Citation
@@ -36,15 +36,6 @@ def annotation_of(slot: Slot) -> Any:
     if slot.many:
         annotation = GenericAlias(dict, (str, annotation | None if slot.with_gaps else annotation))
     return annotation | None if slot.optional else annotation
-
-
-def distinct_parameters(role: Role) -> Mapping[str, Slot]:
-    """A role's inputs are told apart by their types, so two of one type would get the same value."""
-    parameters = role.body.parameters
-    if len({slot.name for slot in parameters.values()}) < len(parameters):
-        fix = 'Put them in one Value, or name variants, as in Annotated[str, "city"]'
-        raise invalid(role.name, "two of its parameters have the same type", fix)
-    return parameters
 
 
 def description_of(role: Role) -> str:

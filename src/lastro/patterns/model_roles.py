@@ -12,7 +12,7 @@ from lastro.cases.roles import Role, invalid, role
 from lastro.cases.step import Step
 from lastro.core.language_models import Model
 from lastro.patterns.answers import answer_schema
-from lastro.patterns.building import Known, distinct_parameters, typed
+from lastro.patterns.building import Known, typed
 from lastro.patterns.conversation import Conversation, Part
 from lastro.patterns.exchange import CANNOT_TELL, Brief
 from lastro.patterns.guidance import Guidance, Paths, Skill, read_guidance, read_skills, skill_reader
@@ -79,7 +79,7 @@ def model_role(
                 return answer if (instead := plain.body(known, step)) is None else instead
             return answer
 
-        body = typed(play, distinct_parameters(plain), plain.delivers)
+        body = typed(play, plain.body.parameters, plain.delivers)
         body.__doc__ = function.__doc__
         marks = (*brief.guidance, *(file.mark for skill in procedures.values() for file in skill.files.values()))
         delegates = dict.fromkeys([part.request, *(each for tool in offered for each in tool.delegates())])

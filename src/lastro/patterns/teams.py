@@ -13,7 +13,7 @@ from lastro.cases.step import Step
 from lastro.core.evidence import Citation
 from lastro.core.values import Value
 from lastro.core.wording import Reason, Wording
-from lastro.patterns.building import Known, as_json, description_of, distinct_parameters, slot_of, typed
+from lastro.patterns.building import Known, as_json, description_of, slot_of, typed
 
 NOT_IN_TEAM = Wording(
     "not_in_team",
@@ -128,8 +128,6 @@ def routing(
     """A pattern as one role."""
     if not delivers:
         raise invalid(name, "none of its roles delivers a result", "Add the result's type to a return annotation")
-    for each in team:
-        distinct_parameters(each)
     wanted: dict[str, Slot] = {}
     for slot in sorted(needs, key=lambda each: each.optional):  # required, if any role requires it
         wanted.setdefault(slot.label, slot)

@@ -21,7 +21,7 @@ from lastro.core.language_models import Model
 from lastro.core.values import Value
 from lastro.core.wording import Wording
 from lastro.patterns.answers import Evidence, schema_of
-from lastro.patterns.building import Known, description_of, distinct_parameters, typed
+from lastro.patterns.building import Known, description_of, typed
 from lastro.patterns.exchange import ToolSpec
 from lastro.patterns.requesting import is_local
 
@@ -46,7 +46,6 @@ class Tool:
         return re.sub(r"[^A-Za-z0-9_-]", "_", self.role.name)[:64]
 
     def delegates(self) -> Sequence[Role]:
-        distinct_parameters(self.role)
         return [self.role]
 
     def spec(self, step: Step) -> ToolSpec | CannotTell:
