@@ -104,9 +104,17 @@ def test_a_rename_is_one_alert_with_both_sides_cited_until_it_is_mended(lastro, 
     [
         ([parameter("txId")], [parameter("txid"), parameter("txIdPresente", "boolean")], [("renamed", "txId", "txid")]),
         ([parameter("cpf", description="Who")], [parameter("doc", description="Who")], [("renamed", "cpf", "doc")]),
-        ([parameter("page_sise"), parameter("a")], [parameter("a"), parameter("page_size")], [("renamed", "page_sise", "page_size")]),
+        (
+            [parameter("page_sise"), parameter("a")],
+            [parameter("a"), parameter("page_size")],
+            [("renamed", "page_sise", "page_size")],
+        ),
         ([parameter("cpf")], [parameter("status")], [("removed", "cpf", None)]),
-        ([parameter("startDate"), parameter("endDate")], [parameter("dateRange")], [("removed", "startDate", None), ("removed", "endDate", None)]),
+        (
+            [parameter("startDate"), parameter("endDate")],
+            [parameter("dateRange")],
+            [("removed", "startDate", None), ("removed", "endDate", None)],
+        ),
         ([parameter("a"), parameter("b")], [parameter("b"), parameter("a"), parameter("c")], []),
         ([parameter("X-Id", where="header")], [parameter("x-id", where="header")], []),
         ([parameter("a")], [parameter("a", where="header")], [("moved", "query", "header")]),
@@ -114,7 +122,7 @@ def test_a_rename_is_one_alert_with_both_sides_cited_until_it_is_mended(lastro, 
         ([parameter("a")], [parameter("a", required=True)], [("required", "optional", "required")]),
         ([], [parameter("a", required=True)], [("added", None, "a")]),
     ],
-)  # fmt: skip
+)
 def test_two_versions_differ_only_where_a_caller_would_notice(alone, write, old, new, expected):
     assert changes(alone.drift(write("1.json", api(*old)), write("2.yaml", api(*new)))) == expected
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin
 
-from lastro.capabilities import Capability, Http, Page, Pager, Reply, Unavailable, capability
+from lastro.capabilities import Http, Page, Pager, Reply, Unavailable, capability
 from lastro.capabilities.registry import Caller
 from lastro.core.errors import Problem
 from lastro.core.exact_json import plain_number
@@ -107,8 +107,7 @@ def _fetch(
     def fetch(path: str, params: dict[str, str | int]) -> Reply:
         return http.get(path, params=params, accept=accept)
 
-    wanted: Capability[..., Reply] = fetch
-    reply: Reply = Caller(desk.capabilities, desk.principal, desk.clock).call(wanted, path, dict(params))
+    reply: Reply = Caller(desk.capabilities, desk.principal, desk.clock).call(fetch, path, dict(params))
     return reply
 
 

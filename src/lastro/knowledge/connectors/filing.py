@@ -99,7 +99,8 @@ def _entries(told: list[Statement], connector: Connector, observed: int) -> Iter
     provenance: dict[str, Any] = {"sourceId": connector.source_id, "integrationId": connector.name, "retrievedAt": when}
     for number, each in enumerate(told, 1):
         trace = provenance | ({"externalEntityId": each.external_id} if each.external_id else {})
-        yield Entry(each.row or number, each.record | {"observedAt": when, "provenance": trace}, each.quote, each.sheet)
+        quote = each.quote.replace("\0", "").encode(errors="replace").decode()
+        yield Entry(each.row or number, each.record | {"observedAt": when, "provenance": trace}, quote, each.sheet)
 
 
 def _is_relation(record: Fields) -> bool:

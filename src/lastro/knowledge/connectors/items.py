@@ -11,6 +11,7 @@ from lastro.knowledge.connectors.declaration import Api
 from lastro.knowledge.connectors.misfits import Misfit
 from lastro.knowledge.events.envelope import CloudEvent
 from lastro.knowledge.events.mappings import value_at
+from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Unfit
 
 _QUOTED = ("subjectId", "predicate", "object")
@@ -62,7 +63,7 @@ class Mapper:
         ids = [value_at(item.given, path) for path in paths]
         if any(each in (None, "") for each in ids):
             raise Misfit("id", self._api.id, "item", item.given)
-        item.key = "/".join(map(str, ids))
+        item.key = fields.name({"id": "/".join(map(str, ids))}, "id")
         event = CloudEvent(id="item", source="item", type="item", data=item.given)
         statements = []
         for number, mapping in enumerate(self._mappings):

@@ -8,9 +8,8 @@ from jsonschema.exceptions import best_match
 from jsonschema.validators import validator_for
 from referencing import Registry
 
-from lastro.core.wording import Reason
 from lastro.knowledge.connectors import words
-from lastro.knowledge.drift.manifests import shape_of
+from lastro.knowledge.drift.manifests import JSON_TYPES, shape_of
 from lastro.knowledge.facts.fields import Unfit
 
 _LONGEST = 200
@@ -28,9 +27,8 @@ class Misfit(Unfit):
     """The source has changed its shape, as opposed to having sent a bad value."""
 
     def __init__(self, rule: str, expected: object, place: str, found: object) -> None:
-        self.sides = Sides(rule, _brief(expected), place, _brief(shape_of(found)))
-        cause: Reason = words.UNFIT(**self.sides._asdict())
-        super().__init__(cause)
+        self.sides = Sides(rule, _brief(json.dumps(expected, ensure_ascii=False)), place, _brief(_outline(found)))
+        super().__init__(words.UNFIT(**self.sides._asdict()))
 
 
 def check_schema(schema: dict[str, Any]) -> None:
@@ -51,6 +49,10 @@ def check_fit(value: object, schema: dict[str, Any] | None) -> None:
             raise Misfit(rule, error.validator_value, error.json_path, error.instance)
 
 
-def _brief(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+def _outline(value: object) -> str:
+    """An object's keys, or else the name of its type."""
+    return json.dumps([*shape_of(value)], ensure_ascii=False) if isinstance(value, dict) else JSON_TYPES[type(value)]
+
+
+def _brief(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

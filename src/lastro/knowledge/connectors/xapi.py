@@ -61,6 +61,6 @@ class Statements:
 
 
 def _needed(statement: Any, path: str) -> str:
-    if isinstance(value := value_at(statement, path), str) and value:
+    if isinstance(value := value_at(statement, path), str) and value and value.isprintable():
         return value
     raise Misfit("xAPI", path, "statement", statement)

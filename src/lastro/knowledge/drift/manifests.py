@@ -15,7 +15,7 @@ from lastro.knowledge.drift.schemas import Schemas
 from lastro.knowledge.facts import fields
 from lastro.readers import Source
 
-_JSON_TYPES = {
+JSON_TYPES = {
     str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object", type(None): "null",
 }  # fmt: skip
 _TARGETS = ("capability", "semanticId", "operation", "operationId", "id", "name")
@@ -47,7 +47,7 @@ def _inputs(inputs: Node) -> Iterator[Field]:
     named += [(name, each, each["type"] or each, each) for name, each in inputs.items()]
     for name, at, type, each in named:
         required = each["required"].value if isinstance(each["required"].value, bool) else None
-        yield Field(name, at, frozenset({type.text} & {*_JSON_TYPES.values()}), required)  # a widget is not a type
+        yield Field(name, at, frozenset({type.text} & {*JSON_TYPES.values()}), required)  # a widget is not a type
 
 
 def read_registry(root: Node) -> Description:
@@ -121,7 +121,7 @@ def _seen(values: Iterable[Node]) -> list[Field]:
         members.setdefault(name, []).append(member)
 
     def field(name: str, seen: list[Node]) -> Field:
-        types = frozenset(_JSON_TYPES[type(each.value)] for each in seen)
+        types = frozenset(JSON_TYPES[type(each.value)] for each in seen)
         return Field(name, seen[0], types, len(seen) == len(objects), inside=lambda: _seen(seen))
 
     return [field(name, seen) for name, seen in members.items()]
