@@ -28,8 +28,8 @@ _MOODS: dict[Language, dict[Mood, str]] = {
             falh(?:ou|aram) faltou impedid* invalid* glosad*""",
         "future": rf"""sera serao seremos (?:vai|vao|vou|vamos|ia|iam|ira|irao)(?:_\w+)?_\w*[aeio]r amanha futuramente
             em_breve prestes proxim[oa]s?_{_SOON}* que_vem fic(?:ou|a|aram)_para""",
-        "scheduled": r"""previst* preve* previsao agend(?:ad*|ou|aram|amos|amento|ar) programad* programou planej(?!amento)*
-            marcad[oa]s?(?!_p(?:or|el[oa])) marcou pauta pautad*""",
+        "scheduled": r"""previst* preve* previsao agend(?:ad*|ou|aram|amos|amento|ar) programad* programou
+            planej(?!amento)* marcad[oa]s?(?!_p(?:or|el[oa])) marcou pauta pautad*""",
         "intended": r"""solicit(?!ante)* ped(?:iu|iram|e|em|imos) pedid[oa]s?_d[eoa](?!_compra) foi_pedid[oa]
             requisit(?:ad*|ou|ar) requer* prescr(?:it*|ev*|icao) receitad* receitou indicad* indicou indicacao
             recomend* sug(?:er*|est*) propo(?:s|e|em|r|st*|mos) propus* pretend* intenc* quer querem queremos queria*
