@@ -67,7 +67,7 @@ def play(base, tenant, history):
             card = {"readers": act.readers, "collection": act.collection, "cleared": "rh"}
             dates = {"valid_from": act.days[0], "valid_until": act.days[1]}
             text = f"---\nrun: {tenant}\n---\n{act.text} n{number}"
-            actor.put(act.id, text, sensitive="cpf" if act.sensitive else "none", **card, **dates)
+            actor.put(act.id, text, sensitive="cpf" if act.sensitive else "none", reinstate=True, **card, **dates)
         elif any(item.id == act.id for item in actor.documents.inventory(restricted=True)):
             actor.documents.revoke(act.id, reason="Errado.")
         actor.search("regra", roles="rh,sst", at=DAYS[1])  # fills every cache with what the caller may not see

@@ -69,7 +69,8 @@ class Catalogue:
         for history in self.histories.values():
             if scope.reaches(history.card.collection, history.card.readers):
                 for piece in history.timeline(scope.known_at):
-                    yield history, piece
+                    if history.opens(piece.version, scope.roles):
+                        yield history, piece
 
     def histories_after(self, changes: Iterable[Change]) -> dict[str, History]:
         """A document that they do not touch keeps the very same `History`."""
@@ -140,7 +141,9 @@ class Desk:
     capabilities: Registry = field(default_factory=Registry)
 
     @classmethod
-    def open(cls, store: Store, shelves: dict[str, Shelf], clock: Clock, principal: Principal, models: Models) -> "Desk":
+    def open(
+        cls, store: Store, shelves: dict[str, Shelf], clock: Clock, principal: Principal, models: Models
+    ) -> "Desk":
         """`shelves` holds those already opened on this database, by tenant."""
         for tenant in {store.tenant, GLOBAL} - shelves.keys():
             shelves.setdefault(tenant, Shelf(Store(store.database, tenant)))

@@ -6,20 +6,24 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import PurePath
 from typing import Any
 
-from lastro.core.errors import Problem
+from lastro.core.errors import LastroError, Problem
 from lastro.core.period import Period, last_instant
 from lastro.core.wording import Reason, Wording
+from lastro.knowledge.documents import kin
 from lastro.knowledge.documents.arrivals import Arrival
 from lastro.knowledge.documents.card import Card, encode_card
-from lastro.knowledge.documents.declared import Status, from_front_matter, status_named
+from lastro.knowledge.documents.declared import Status, declares, from_front_matter, is_secret, status_named
 from lastro.knowledge.documents.editions import whole_source
 from lastro.knowledge.documents.history import Change, History, details
 from lastro.knowledge.documents.indexing import Indexed, index
+from lastro.knowledge.documents.notes import CARRIED_OVER, notes_on
 from lastro.knowledge.documents.redaction import redactor
 from lastro.knowledge.documents.report import Entry
 from lastro.knowledge.documents.series import series_of
 from lastro.knowledge.shelf import Catalogue
 from lastro.readers import Document
+from lastro.readers.encoding import decode
+from lastro.readers.kinds import kind_of
 from lastro.store.payloads import Payloads
 
 _LONGEST_ID = 500
@@ -55,8 +59,11 @@ SUPERSEDED = Problem(
 )
 _REVOKED = Problem(
     "document_revoked",
-    en=("{file} was revoked: {reason}", "Take it out of the folder, or add it with --reinstate."),
-    pt=("{file} foi revogado: {reason}", "Tire-o da pasta, ou adicione-o com --reinstate."),
+    en=(
+        "{file} has the text of {id}, which was revoked: {reason}",
+        "Take it out of the folder, or add it with --reinstate.",
+    ),
+    pt=("{file} tem o texto de {id}, que foi revogado: {reason}", "Tire-o da pasta, ou adicione-o com --reinstate."),
 )
 _NO_READERS = Problem(
     "document_needs_readers",
@@ -72,26 +79,6 @@ _DECLARED = Wording("documents.declared_so", en="it is declared so", pt="foi dec
 _MARKED = Wording("documents.marked", en='it is marked "{mark}"', pt='está marcado como "{mark}"')
 _OLD_VERSION = Wording(
     "documents.old_version", en="it is a replaced version of {id}", pt="é uma versão já substituída de {id}"
-)
-_READERS_KEPT = Wording(
-    "documents.readers_kept",
-    en="Only {readers} may read it, as before. --readers '*' opens it to the whole tenant.",
-    pt="Só {readers} pode lê-lo, como antes. --readers '*' o abre a todos.",
-)
-_READERS_OVERRIDDEN = Wording(
-    "documents.readers_overridden",
-    en="Its front matter names other readers, and was overridden: {readers}.",
-    pt="O front matter define outros leitores, e foi desconsiderado: {readers}.",
-)
-_NOW_UNDATED = Wording(
-    "documents.now_undated",
-    en="It has no validity, so it replaces the earlier versions for every date. Add it with --valid-from to keep them.",
-    pt="Sem vigência, ele substitui as versões anteriores em todas as datas. Use --valid-from para mantê-las.",
-)
-_OTHER_FILE = Wording(
-    "documents.other_file",
-    en="The earlier version came from {path}. If this is another document, give it its own --id.",
-    pt="A versão anterior veio de {path}. Se este é outro documento, dê a ele um --id próprio.",
 )
 
 
@@ -123,11 +110,15 @@ class Admission:
         kept = history.editions.get(source.version) if history else None
         facts = kept.facts if kept else _facts(arrival, catalogue)
         given = {**arrival.listed, **self.options}
-        own = from_front_matter(arrival.place, facts.get("metadata", {}), ignoring=given.keys() - {"readers"})
+        own = from_front_matter(arrival.place, facts.get("metadata", {}), ignoring=given.keys())
         declared = own | given
-        card = _card(arrival, history, declared)
+        original = None if history else kin.original_of(catalogue, arrival)
+        card = _card(arrival, history or original, declared)
+        if not (kept or self.reinstate) and (revoked := kin.revoked_in(catalogue, arrival, facts.get("text"))):
+            raise _revoked(arrival, revoked)
         self._check_standing(arrival, catalogue, card, declared.get("status"), is_new=not kept)
-        period = _period(arrival, catalogue, declared) or (kept and kept.period) or Period()
+        earlier = original.editions[source.version] if original else kept
+        period = _period(arrival, catalogue, declared) or (earlier and earlier.period) or Period()
 
         entry = Entry(source.name, source.version, "unchanged")
         plan = Plan(arrival, history, entry, period, series=facts.get("series"))
@@ -142,7 +133,8 @@ class Admission:
         elif card != history.card:
             plan.changes.append((Change(source.name, "described", card=encode_card(card)), None))
         plan.changes += ((change, None) for change in self._reviews(source.name, catalogue, history, declared))
-        plan.entry = _entry(plan, facts, card, tuple(_notes(arrival, history, card, own, declared)))
+        notes = [CARRIED_OVER(id=original.id)] if original else []
+        plan.entry = _entry(plan, facts, card, (*notes, *notes_on(arrival, history, card, own, declared)))
         if history and kept and history.path_of(source.version) != arrival.path:
             plan.changes.append((Change(source.name, "described", source.version, path=arrival.path), None))
         return plan
@@ -155,16 +147,16 @@ class Admission:
             known = arrival.source.name in catalogue.histories
             if mark := next(filter(_MARK.fullmatch, _marks(arrival, by_name=not known)), None):
                 status, sign = status_named(mark), _MARKED(mark=mark)
-            if not known and arrival.source.name == arrival.file and (id := _replaced_in(catalogue, arrival, card)):
+            if not known and arrival.source.name == arrival.file and (id := kin.replaced_in(catalogue, arrival, card)):
                 status, sign = "superseded", _OLD_VERSION(id=id)
         if status in ("draft", "superseded"):
             raise (_DRAFT if status == "draft" else SUPERSEDED)(file=arrival.place, sign=sign)
 
     def _stands(self, arrival: Arrival, history: History, kept: Change, period: Period) -> bool:
         """Whether a version that was added before needs no new entry. What was put aside returns only if asked to."""
-        if history.is_revoked(kept) and (revocation := history.last("revoked")):
+        if history.is_revoked(kept):
             if not self.reinstate:
-                raise _REVOKED(file=arrival.place, reason=revocation.facts["reason"])
+                raise _revoked(arrival, history)
             return False
         if period != kept.period:
             return False
@@ -190,14 +182,31 @@ def _facts(arrival: Arrival, catalogue: Catalogue) -> dict[str, Any]:
         "title": document.title,
         "edition": document.edition,
         "aliases": document.aliases,
-        "metadata": document.metadata,
+        "metadata": document.metadata or _plain_front_matter(arrival),
         "ocr_pages": sorted({passage.page or 1 for passage in document.passages if passage.ocr}),
     }
     if arrival.file:
-        facts |= {"file": arrival.file, **series_of(arrival.file, document)}
+        facts |= {"file": arrival.file, "text": kin.text_digest(document), **series_of(arrival.file, document)}
     if arrival.file or len(document.passages) > 1:  # a lone passage is its own original
         facts["ref"] = Payloads(catalogue.store).ref(source.data)
     return {name: value for name, value in facts.items() if value}
+
+
+def _plain_front_matter(arrival: Arrival) -> Mapping[str, Any]:
+    """A text file has none as a format. Where one starts as Markdown would and declares something, it is meant."""
+    from lastro.readers.documents.markdown import read_markdown
+
+    if not arrival.file or kind_of(arrival.file, arrival.source.data) != "text":
+        return {}
+    head, closed, _ = re.sub(r"\r\n?", "\n", decode(arrival.source.data)).lstrip().partition("\n---")
+    if closed and head.startswith("---") and any(map(declares, re.findall(r"(?m)^([^:\n]+):", head))):
+        return read_markdown(arrival.place, f"{head}\n---\n").metadata
+    return {}
+
+
+def _revoked(arrival: Arrival, history: History) -> LastroError:
+    revocation = history.last("revoked") or history.standing
+    return _REVOKED(file=arrival.place, id=history.id, reason=revocation.facts["reason"])
 
 
 def _card(arrival: Arrival, history: History | None, declared: Mapping[str, Any]) -> Card:
@@ -208,9 +217,8 @@ def _card(arrival: Arrival, history: History | None, declared: Mapping[str, Any]
     card = replace(history.card if history else _NO_CARD, **given)
     if not card.owner:
         raise _OWNERLESS(file=arrival.place)
-    is_secret = card.classification in ("confidential", "restricted")
     was_accepted = history is not None and history.card == card
-    if is_secret and not (card.readers or card.sensitive or "readers" in declared or was_accepted):
+    if is_secret(card.classification) and not (card.readers or card.sensitive or "readers" in declared or was_accepted):
         raise _NO_READERS(file=arrival.place, classification=card.classification)
     return card
 
@@ -237,45 +245,10 @@ def _marks(arrival: Arrival, *, by_name: bool) -> Iterator[str]:
         yield from map(str.strip, re.split(r"\s[-–—|]\s|[()\[\]]", line))
 
 
-def _replaced_in(catalogue: Catalogue, arrival: Arrival, card: Card) -> str | None:
-    """The document for the same readers in which a later version took the place of these very bytes."""
-
-    def replaced() -> dict[str, History]:
-        changed = (history for history in catalogue.histories.values() if len(history.changes) > 1)
-        return {
-            version: history
-            for history in changed
-            if (answering := {piece.version for piece in history.timeline()})
-            for version in history.editions.keys() - answering
-        }
-
-    other = catalogue.remember("replaced", replaced).get(arrival.source.version)
-    return (
-        other.id if other and (other.card.collection, other.card.readers) == (card.collection, card.readers) else None
-    )
-
-
 def _indexed_again(catalogue: Catalogue, history: History, card: Card) -> Iterator[tuple[Change, Indexed]]:
     for version, edition in history.editions.items():
         source = whole_source(catalogue.store, history, version)
         yield Change(history.id, "indexed", version), index(source, card.sensitive, file=edition.facts.get("file"))
-
-
-def _notes(
-    arrival: Arrival, history: History | None, card: Card, own: Mapping[str, Any], declared: Mapping[str, Any]
-) -> Iterator[Reason]:
-    if own.get("readers") and own["readers"] != card.readers:
-        yield _READERS_OVERRIDDEN(readers=own["readers"])
-    if history and arrival.source.version in history.editions:
-        return
-    yield from arrival.source.document().notes
-    if card.readers and "readers" not in declared:
-        yield _READERS_KEPT(readers=card.readers)
-    was_dated = history is not None and history.latest.period != Period()
-    if was_dated and not {"valid_from", "valid_until"} & declared.keys():
-        yield _NOW_UNDATED()
-    if history and history.id == arrival.file and history.path != arrival.path:
-        yield _OTHER_FILE(path=history.path)
 
 
 def _entry(plan: Plan, facts: Mapping[str, Any], card: Card, notes: tuple[Reason, ...]) -> Entry:

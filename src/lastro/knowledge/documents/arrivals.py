@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -56,14 +56,18 @@ class Arrival:
     """In a folder, and not asked for by name."""
     listed: Mapping[str, Any] = field(default_factory=dict)
     """What the inventory declares."""
+    has_own_id: bool = True
+    """Somebody chose its id. Otherwise it is only called after its file."""
 
 
 class Offer:
     """The paths of one `docs add`. What cannot even be opened goes to the report."""
 
-    def __init__(self, paths: Sequence[Path], report: Report, *, id: str | None, inventory: Path | None) -> None:
+    def __init__(
+        self, paths: Sequence[Path], report: Report, *, id: str | None, inventory: Path | None, options: Collection[str]
+    ) -> None:
         self._report, self._id = report, id
-        listings, notes = read_inventory(inventory) if inventory else ([], [])
+        listings, notes = read_inventory(inventory, options) if inventory else ([], [])
         report.notes += notes
         if inventory and not paths:
             paths = [path for each in listings if (path := inventory.parent / each.file).exists()]
@@ -94,11 +98,12 @@ class Offer:
                 yield from self._lines(file, listed)
             else:
                 name, path = _text(file.name), path_text(real)
-                id = self._id or (listing and listing.id) or self._default_id(file, histories)
+                chosen = self._id or (listing and listing.id)
+                id = chosen or self._default_id(file, histories)
                 read = Source(name, read_bytes(file))
                 source = KeptSource(id, read.version, read.data, name, read.document)
                 inside = next((real.relative_to(each) for each in self.folders if real.is_relative_to(each)), Path())
-                yield Arrival(source, _text(file), path, name, inside.parts[:-1], found, listed)
+                yield Arrival(source, _text(file), path, name, inside.parts[:-1], found, listed, bool(chosen))
         except InputError as error:
             self._report.leave_out(_text(file), error, found=found)
 

@@ -25,6 +25,10 @@ class Card:
     subjects: tuple[str, ...] = ()
     """The people whom it is about, by semantic id. Erasing one of them erases every version."""
 
+    @property
+    def restricts(self) -> bool:
+        return bool(self.readers or self.sensitive)
+
     def hides_from(self, roles: frozenset[str]) -> bool:
         return bool(self.sensitive) and roles.isdisjoint(self.cleared)
 

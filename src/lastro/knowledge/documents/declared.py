@@ -1,8 +1,9 @@
 """What is said of a document by an option, an inventory's row or its own front matter. All three are read alike."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from datetime import date
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, Literal, TypedDict
 
@@ -40,16 +41,20 @@ SYNONYMS = {
     "authority": ("autoridade",),
     "classification": ("classificacao", "sigilo", "confidencialidade"),
     "collection": ("colecao",),
-    "readers": ("leitores", "quem pode ler", "permissao", "acesso"),
+    "readers": ("reader", "leitor", "leitores", "quem pode ler", "permissao", "acesso"),
     "sensitive": ("sensivel", "sensiveis", "campos sensiveis", "dados sensiveis", "sensitive fields"),
     "cleared": ("liberados", "liberado para", "cleared roles"),
-    "valid_from": ("vigencia inicio", "inicio da vigencia", "valido de", "valido desde", "vigente desde"),
-    "valid_until": ("vigencia fim", "fim da vigencia", "valido ate", "vigente ate", "validade", "valid to"),
+    "valid_from": (
+        "vigencia inicio", "inicio da vigencia", "vigencia de", "valido de", "valido desde", "vigente desde",
+    ),
+    "valid_until": (
+        "vigencia fim", "fim da vigencia", "vigencia ate", "valido ate", "vigente ate", "validade", "valid to",
+    ),
     "review_every": ("review interval", "review days", "revisar a cada", "cadencia de revisao", "periodicidade"),
     "reviewed_on": ("last reviewed", "last review", "ultima revisao", "data da ultima revisao", "revisado em"),
     "status": ("situacao",),
     "subjects": ("titular", "titulares", "data subjects"),
-}
+}  # fmt: skip
 
 _AUTHORITIES = {
     "AUTHORITATIVE": "authoritative oficial official",
@@ -80,11 +85,18 @@ _UNITS = {
     365: "y a year years ano anos",
 }  # fmt: skip
 _LONGEST_INTERVAL = 36_500
+_GUARDING = ("readers", "sensitive", "classification", "valid_from", "valid_until")
+_ALIKE = 0.83
 
 _BAD_VALUE = Problem(
     "bad_declaration",
     en=("{where}, {name}: {cause}", "Correct the value and add the document again."),
     pt=("{where}, {name}: {cause}", "Corrija o valor e adicione o documento de novo."),
+)
+_MISSPELT = Problem(
+    "declaration_misspelt",
+    en=('{where} has "{key}", which means nothing here. Is it "{name}"?', "Rename it, or give {name} as an option."),
+    pt=('{where} tem "{key}", que não tem efeito aqui. Seria "{name}"?', "Renomeie, ou informe {name} como opção."),
 )
 _NOT_ONE_OF = Wording(
     "documents.not_one_of", en='"{value}" is not one of {choices}.', pt='"{value}" não é um destes: {choices}.'
@@ -129,19 +141,45 @@ def from_options(options: Declared) -> dict[str, Any]:
     return understood(options, lambda name, cause: _BAD_VALUE(where="docs add", name=name, cause=cause))
 
 
-def from_front_matter(file: str, metadata: Mapping[str, Any], *, ignoring: Container[str]) -> dict[str, Any]:
+def from_front_matter(file: str, metadata: Mapping[str, Any], *, ignoring: Collection[str]) -> dict[str, Any]:
     """Notes use `status` for many things, so one that is not known here says nothing."""
     if not metadata:
         return {}
     values = {name: value for key, value in metadata.items() if (name := _FIELDS.get(_squeezed(key)))}
+    check_spelling(file, metadata, declared=(*values, *ignoring))
     if not status_named(str(values.get("status"))):
         values.pop("status", None)
     if any(_squeezed(str(metadata.get(key))) in ("true", "yes", "sim") for key in ("draft", "rascunho")):
         values["status"] = "draft"
     elif any(metadata.get(key) for key in ("superseded", "superseded_by", "supersededBy", "substituido_por")):
         values["status"] = "superseded"
-    values = {name: value for name, value in values.items() if name not in ignoring}
+    # Its own readers are read even so, to tell that they were overridden.
+    values = {name: value for name, value in values.items() if name == "readers" or name not in ignoring}
     return understood(values, lambda name, cause: _BAD_VALUE(where=file, name=name, cause=cause))
+
+
+def check_spelling(where: str, keys: Iterable[str], *, declared: Container[str]) -> None:
+    """A key that nearly says who may read, or when it holds, is refused: passed over, it would open the document."""
+    for key in keys:
+        if (name := _nearly(str(key))) and name not in declared:
+            raise _MISSPELT(where=where, key=key, name=name)
+
+
+def declares(key: str) -> bool:
+    return _squeezed(key) in _FIELDS or _nearly(key) is not None
+
+
+@lru_cache(maxsize=1024)
+def _nearly(key: str) -> str | None:
+    if (written := _squeezed(key)) in _FIELDS:
+        return None
+    alike = [each for each, name in _FIELDS.items() if name in _GUARDING and each[:1] == written[:1]]
+    return next((_FIELDS[each] for each in get_close_matches(written, alike, 1, _ALIKE)), None)
+
+
+@lru_cache(maxsize=64)
+def is_secret(classification: str) -> bool:
+    return _classification(classification) in ("confidential", "restricted")
 
 
 def status_named(text: str) -> Status | None:

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from lastro.core.period import Period
-from lastro.knowledge.documents.card import decode_card
+from lastro.knowledge.documents.card import Card, decode_card
 from lastro.knowledge.revisions import Revision
+from lastro.knowledge.scope import may_read
 from lastro.store import Store, Transaction
 
 _DAY = 86_400_000_000
@@ -120,6 +121,29 @@ class History:
     def is_revoked(self, edition: Change) -> bool:
         revocation = self.last("revoked")
         return revocation is not None and revocation.revision > edition.revision
+
+    def opens(self, version: str, roles: frozenset[str]) -> bool:
+        """For roles that the present card admits. Another owner's file of the same name opens nothing that it found."""
+        if len(self.changes) == 1 or (earlier := self._handed_over.get(version)) is None:
+            return True
+        is_still_masked = self.card.hides_from(roles) and set(earlier.sensitive) <= set(self.card.sensitive)
+        return may_read(roles, earlier.readers) and (is_still_masked or not earlier.hides_from(roles))
+
+    @cached_property
+    def _handed_over(self) -> dict[str, Card]:
+        """The card that each version had when a version of another owner arrived, unless it was added again since."""
+        cards: dict[str, Card] = {}
+        versions: set[str] = set()
+        before = None
+        for change in self.changes:
+            card = decode_card(change.card) if change.card else before
+            if card and change.card and change.kind == "edition" and change.version:
+                if before and before.owner != card.owner:
+                    cards = dict.fromkeys(versions, before) | cards
+                cards.pop(change.version, None)
+                versions.add(change.version)
+            before = card
+        return cards
 
     def timeline(self, known_at: int | None = None) -> list[Piece]:
         """By what was recorded until then. Where two periods overlap, the one recorded later holds."""

@@ -78,12 +78,13 @@ class Item:
 
     def to_json(self) -> dict[str, Any]:
         edition, due = self._edition, self.review_due
+        is_open = self.readable and self._history.opens(edition.version, self._roles)
         sees_all = self.readable and not edition.redacted
         return {
             "id": self.id,
             "version": edition.version,
-            "title": edition.title if self.readable else None,
-            "edition": edition.label if self.readable else None,
+            "title": edition.title if is_open else None,
+            "edition": edition.label if is_open else None,
             "status": self.status,
             "flags": self.flags,
             **asdict(self.card),

@@ -20,13 +20,16 @@ _KNOWN_PATTERNS = {
     "cpf": r"(?<!\d)\d{3}[.\s]{0,2}\d{3}[.\s]{0,2}\d{3}[-./\s]{0,2}\d\d(?!\d)",
     "cnpj": r"(?<!\d)\d\d\.?\d{3}\.?\d{3}/?\d{4}-?\d\d(?!\d)|\b[A-Z\d]{2}\.[A-Z\d]{3}\.[A-Z\d]{3}/[A-Z\d]{4}-\d\d\b",
     "cns": r"(?<!\d)[1-9]\d\d[.\s]?\d{4}[.\s]?\d{4}[.\s]?\d{4}(?!\d)",
-    "cid": r"\b[A-Z]\d\d(?:\.?\d)?\b",
+    "cid": r"\b[A-Za-z]\d\d(?:\.?\d)?\b",
     "email": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "phone": _PHONE,
     "telefone": _PHONE,
 }
 _LABEL_END = re.compile(r":[*_\s]*")
 _LONGEST_LABEL = 60
+_SHORTEST_PREFIX = 6
+_HUMP = re.compile(r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[^\W\d_])(?=\d)")
+_PLURALS = (("oes", "ao"), ("ais", "al"), ("ies", "y"), ("res", "r"), ("re", "r"), ("ns", "m"), ("s", ""))
 
 
 def is_expression(rule: str) -> bool:
@@ -63,6 +66,15 @@ class Redactor:
             aliases=tuple(map(self.text, document.aliases)),
             edition=document.edition and self.text(document.edition),
         )
+
+    def reach(self, document: Document) -> int:
+        """In how many passages it masks something."""
+        return sum(self._passage(each).text != each.text for each in document.passages)
+
+    def columns(self, document: Document) -> list[str]:
+        """The headers under which it masks every cell."""
+        headers = dict.fromkeys(name for passage in document.passages for name, _ in passage.cells)
+        return [self.text(name) for name in headers if self._is_field(name)]
 
     def sheet(self, sheet: Sheet) -> Sheet:
         """A column is masked below any cell near the top that names a field, and so is a form's value beside one."""
@@ -112,9 +124,9 @@ class Redactor:
         return cell if (masked := self.text(shown)) == shown else masked
 
     def _is_field(self, label: str) -> bool:
-        """Salário covers "Salário base (R$)"."""
+        """Salário covers "Salários (R$)" and SALARIOBASE. A short name must be a whole word: cid is not cidade."""
         words = _words(label)
-        return any(field in words for field in self._fields)
+        return any((field[:-1] if len(field.strip()) >= _SHORTEST_PREFIX else field) in words for field in self._fields)
 
     def _is_header(self, text: str) -> bool:
         return len(text) <= _LONGEST_LABEL and ":" not in text.rstrip(":") and self._is_field(text)
@@ -125,8 +137,18 @@ def redactor(rules: tuple[str, ...]) -> Redactor:
     return Redactor(rules)
 
 
+@lru_cache(maxsize=1024)  # every row repeats its headers
 def _words(text: str) -> str:
-    return " ".join(["", *re.findall(r"[^\W_]+", fold(text).replace("e-mail", "email")), ""])
+    found = re.findall(r"[^\W_]+", fold(_HUMP.sub(" ", text)).replace("e-mail", "email"))
+    return " ".join(["", *map(_singular, found), ""])
+
+
+def _singular(word: str) -> str:
+    """Only for comparing: a word and its plural come out alike."""
+    for ending, stem in _PLURALS if len(word) > 3 else ():
+        if word.endswith(ending):
+            return word.removesuffix(ending) + stem
+    return word
 
 
 def _is_written_in(text: str, link: Link) -> bool:

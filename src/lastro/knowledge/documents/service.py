@@ -69,7 +69,8 @@ class Documents:
 
         report = Report()
         admission = Admission(from_options(declared), reinstate, self._desk.clock.micros())
-        offer = Offer(list(map(Path, paths)), report, id=id, inventory=Path(inventory) if inventory else None)
+        listing = Path(inventory) if inventory else None
+        offer = Offer(list(map(Path, paths)), report, id=id, inventory=listing, options=admission.options)
         Intake(self._desk, admission, report).take(offer, progress)
         if embed:
             from lastro.knowledge.search.vectors import embed_missing
@@ -134,7 +135,7 @@ class Documents:
         for catalogue in self._desk.catalogues():
             if (history := catalogue.histories.get(id)) and may_read(held, history.card.readers):
                 known = True
-                if change := history.editions.get(version):
+                if (change := history.editions.get(version)) and history.opens(version, held):
                     return Edition(catalogue, history, Piece(version, change.period or Period(), change), held)
         raise _UNKNOWN_VERSION(id=id, version=version) if known else _UNKNOWN(id=id)
 

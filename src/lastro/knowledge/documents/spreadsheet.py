@@ -1,11 +1,12 @@
 """An inventory spreadsheet: a row for each file, with what is declared of it."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from lastro.core.errors import InputError, LastroError
 from lastro.core.wording import Reason, Wording
-from lastro.knowledge.documents.declared import SYNONYMS, understood
+from lastro.knowledge.documents.declared import SYNONYMS, check_spelling, understood
 from lastro.readers import Column, Row, Source
 
 # As a code, a cell with "-" or "N/A" is blank, and 90.0 is 90.
@@ -36,7 +37,7 @@ class Listing(NamedTuple):
     declared: dict[str, Any] | LastroError
 
 
-def read_inventory(path: Path) -> tuple[list[Listing], list[Reason]]:
+def read_inventory(path: Path, options: Collection[str] = ()) -> tuple[list[Listing], list[Reason]]:
     """The rows, and notes on what was left out. A row with a bad value carries its error, to refuse only its file."""
     table = Source.read(path).table(_COLUMNS)
     listings: dict[str, Listing] = {}
@@ -49,5 +50,7 @@ def read_inventory(path: Path) -> tuple[list[Listing], list[Reason]]:
         except InputError as error:
             declared = error
         listings[file] = Listing(row, file, row["id"], declared)
+    given = {name for each in listings.values() if isinstance(each.declared, dict) for name in each.declared}
+    check_spelling(path.name, table.other_headers, declared={*given, *options})
     ignored = [_IGNORED(file=path.name, headers=table.other_headers)] if table.other_headers else []
     return list(listings.values()), [*table.notes, *ignored]

@@ -20,7 +20,7 @@ class Signs:
     words: int
     """How many words that is. One alone is often chance."""
     identified: bool | None
-    """True if the question names a clause that exists, False if it has a code that nothing mentions."""
+    """True if the question names a clause that exists, False if it has a code or a clause that is not there."""
     lead: float = 0.0
     """How far the nearest vector stands out, in standard deviations."""
     log_odds: float | None = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from lastro.knowledge.index import addresses
 from lastro.knowledge.index.terms import Word, keyword
-from lastro.knowledge.search.query import GLOSSARY_HEADINGS, Query, pairs
+from lastro.knowledge.search.query import GLOSSARY_HEADINGS, Query, codes_in, pairs
 from lastro.knowledge.search.view import Matches, Scores, View, best
 
 _K1, _B = 0.6, 0.9
@@ -125,6 +125,16 @@ def words_in(view: View, query: Query, row: int) -> int:
 def is_named(view: View, query: Query, row: int) -> bool:
     """Whether the question gives this row's own clause number or semantic id."""
     return any(row in view.matches(*each.spellings).rows for each in query.sure_addresses)
+
+
+def is_of_another_document(view: View, query: Query, row: int) -> bool:
+    """Whether the question names documents by their codes, as NR 33 does, and this row is in none of them."""
+    codes = [each for each in query.identifiers if each.is_surely_a_code]
+    asked = {term for each in codes for term in each.spellings}
+    rows = {int(found) for each in codes for found in view.matches(*each.spellings).rows}
+    editions = {origin.history.id: origin.piece.edition for origin in map(view.origin, rows)}
+    named = {id for id, each in editions.items() if asked & codes_in(f"{id}; {each.facts.get('title', '')}")}
+    return bool(named) and view.origin(row).history.id not in named
 
 
 def lacks_a_code(view: View, query: Query) -> bool:

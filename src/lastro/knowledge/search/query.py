@@ -106,6 +106,11 @@ class Query:
         return terms.union(GLOSSARY_HEADINGS)
 
 
+def codes_in(name: str) -> set[Term]:
+    """The spellings of the codes in a document's id or title."""
+    return {term for code in _codes(name.replace("_", " ")) for term in code.spellings}
+
+
 def pairs(phrase: Sequence[Word]) -> list[tuple[Term, ...]]:
     """Each two neighbours, in each language."""
     return [tuple(map(pair, first.stems, second.stems)) for first, second in pairwise(phrase)]

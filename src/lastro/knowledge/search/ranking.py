@@ -48,10 +48,11 @@ class Ranking:
         self._fusion = Fusion(words.max(initial=0) / worth if worth else 0.0)
         first = best(words, 1)
         named = [row for row in first if lexical.is_named(view, query, row)]
+        is_misplaced = any(lexical.is_of_another_document(view, query, row) for row in named)
         self.signs = Signs(
             coverage=float(self._coverage[first].sum()),
             words=sum(lexical.words_in(view, query, row) for row in first),
-            identified=False if lexical.lacks_a_code(view, query) else bool(named) or None,
+            identified=False if is_misplaced or lexical.lacks_a_code(view, query) else bool(named) or None,
         )
         if mode != "lexical" and view.size and not query.is_only_identifiers:
             self._use(models, mode)
