@@ -209,7 +209,13 @@ class Lastro:
         self._engine = Engine(
             self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping, self.model
         )
-        self.reviews = Reviews(self._store, self._clock, vet=self._engine.vet, catch_up=self._catch_up)
+        self.reviews = Reviews(
+            self._store,
+            self._clock,
+            vet=self._engine.vet,
+            catch_up=self._catch_up,
+            guard=lambda review, roles: self.facts.require_standing(review, roles),
+        )
         self.cases = Cases(self._engine, self.reviews, self.principal)
         self.demands = Queue(self._engine, self.reviews, self.principal)
         return self

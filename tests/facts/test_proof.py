@@ -11,7 +11,7 @@ from tests.facts.site import GUESS, JOAO, NR10, fact
 
 DAYS = [date(2025, 3, day) for day in range(1, 5)]
 ASKED = [DAYS[0] - timedelta(1), *DAYS, DAYS[-1] + timedelta(1)]
-NEVER = datetime.min.replace(tzinfo=UTC)
+IMPORTED = datetime(2026, 1, 1, tzinfo=UTC)
 TENANTS = map("t{}".format, count())
 
 
@@ -36,6 +36,13 @@ class Said:
     def content(self):
         return self.line, None if self.deleted else self.value, self.days
 
+    def holds_on(self, day):
+        return (self.days[0] or day) <= day <= (self.days[1] or day)
+
+    def repeats(self, other):
+        is_fact = not (self.deleted or other.deleted) and self.type != "INFERENCE" and self.source != "bot"
+        return is_fact and self.value == other.value and any(self.holds_on(d) and other.holds_on(d) for d in ASKED)
+
     def record(self, nonce):
         times = {"validFrom": self.days[0], "validUntil": self.days[1], "observedAt": self.observed}
         record = fact(self.value, self.source, JOAO, self.predicate, type=self.type, deleted=self.deleted, **times)
@@ -52,20 +59,28 @@ class Kept:
 
 class Model:
     def __init__(self):
-        self.kept, self.revoked = [], {}
+        self.kept, self.revoked, self.one_by_one = [], {}, {}
 
     def add(self, said, id, step):
         line = [each for each in self.kept if each.said.line == said.line]
-        for twin in [each for each in line if each.said.content == said.content][-1:]:
+        twins = [each for each in line if each.said.content == said.content]
+        if not twins and any(self.bans(each, said, line, step) for each in line):
+            return
+        for twin in twins[-1:]:
             if twin.id in self.revoked or (said.observed and said.observed <= twin.order):
                 return
-        self.kept.append(Kept(said, id, step, said.observed or max((each.order for each in line), default=NEVER)))
+        self.kept.append(Kept(said, id, step, said.observed or IMPORTED))
+
+    def bans(self, kept, said, line, step):
+        """A revoked value stays out for its days, until the source has stated it there again."""
+        since = self.one_by_one.get(kept.id, step)
+        is_back = any(since < each.step < step and each.said.repeats(kept.said) for each in line)
+        return since < step and said.repeats(kept.said) and not is_back
 
     def holding(self, predicate, day, step):
         last = {}
         for each in sorted(self.kept, key=lambda each: each.order):
-            first, final = each.said.days
-            if each.step <= step and each.said.predicate == predicate and (first or day) <= day <= (final or day):
+            if each.step <= step and each.said.predicate == predicate and each.said.holds_on(day):
                 last[each.said.line] = each
         return [
             each
@@ -111,7 +126,8 @@ def play(site, model, step, move):
     elif model.kept:
         id = model.kept[move % len(model.kept)].id
         site.facts.revoke(id, reason="wrong")
-        model.revoked.setdefault(id, step)
+        if id not in model.revoked:
+            model.revoked[id] = model.one_by_one[id] = step
     site.clock.advance(minutes=1)
     return site.clock.now()
 

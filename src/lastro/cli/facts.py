@@ -68,7 +68,7 @@ def add(
         Literal["source", "subjects"] | None,
         typer.Option(help="The file lists all that the source has, or all about its subjects. Delete the rest."),
     ] = None,
-    reinstate: Annotated[bool, typer.Option("--reinstate", help="Bring back what was revoked.")] = False,
+    reinstate: Annotated[bool, typer.Option("--reinstate", help="Bring back what was revoked or replaced.")] = False,
 ) -> None:
     """Add records. Adding the same again changes nothing. Exits 2 if any was refused."""
     with session.progress() as progress:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lastro.cli.cases import MORE, load_wording
+from lastro.cli.docs import AsRole
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
 
@@ -109,6 +110,7 @@ def decide(
     by: Annotated[str, typer.Option(metavar="NAME", help="Who decides.")],
     answer: Annotated[str | None, typer.Option(metavar="JSON|@FILE", help="For a choice that takes an answer.")] = None,
     only_this_case: Annotated[bool, typer.Option("--only-this-case", help="Set no precedent.")] = False,
+    roles: AsRole = None,
 ) -> None:
     """Record a decision. A worker or `case resume` then goes on."""
     from lastro.cases.inputs import read_json
@@ -121,7 +123,7 @@ def decide(
         )
     load_wording(session, session.lastro.reviews.get(review).case)
     decided = session.lastro.reviews.decide(
-        review, choice, by=by, reason=reason, answer=value, precedent=not only_this_case
+        review, choice, by=by, reason=reason, answer=value, precedent=not only_this_case, roles=roles
     )
     if session.json:
         session.print_json(decided.to_json(session.language))

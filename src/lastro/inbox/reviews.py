@@ -110,8 +110,11 @@ class Reviews:
         *,
         vet: Callable[[Review, str], Sequence[Reason]],
         catch_up: Callable[[], None],
+        guard: Callable[[str, Sequence[str] | str | None], None] = lambda review, roles: None,
     ) -> None:
-        """`vet` says what is wrong with an answer, and `catch_up` does what is pending in the layers above."""
+        """`vet` says what is wrong with an answer, `catch_up` does what is pending in the layers above, and `guard`
+        raises if some roles may not decide a review."""
+        self._guard = guard
         self._store = store
         self._clock = clock
         self._vet = vet
@@ -133,12 +136,20 @@ class Reviews:
         return self._select("case_id = :case AND status = 'open' ORDER BY opened_at, id", case=case)
 
     def decide(
-        self, review_id: str, choice: str, *, by: str, reason: str, answer: object = None, precedent: bool = True
+        self,
+        review_id: str,
+        choice: str,
+        *,
+        by: str,
+        reason: str,
+        answer: object = None,
+        precedent: bool = True,
+        roles: Sequence[str] | str | None = None,
     ) -> Review:
         """Record a decision; a worker or `resume` then goes on. Of two at once, one wins and the other is told who did.
 
         `answer` is a value of the type asked for, or its fields as a dict. Without `precedent`, a question that has a
-        scope is settled for this case alone.
+        scope is settled for this case alone. `roles`, by default the principal's, must read every fact under review.
         """
         text = None if answer is None else to_json(answer).decode()
         decision = Decision(
@@ -153,6 +164,8 @@ class Reviews:
         review = self.get(review_id)
         self._require_open(review)
         _check(review, decision)
+        if review.case is None:
+            self._guard(review_id, roles)
         if text and (problems := self._vet(review, text)):
             raise refusals.ANSWER_INVALID(review=review_id, problems=list(problems))
         payloads = Payloads(self._store)

@@ -1,6 +1,8 @@
 """A record as it arrives, checked and put in the form that is kept."""
 
 import json
+import re
+import reprlib
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -12,6 +14,7 @@ from zlib import crc32
 from lastro.core.period import Period
 from lastro.core.text import fold
 from lastro.core.wording import Reason, Wording
+from lastro.knowledge.documents.declared import is_secret
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.lens import Lens
@@ -24,6 +27,9 @@ KnowledgeType = Literal[
 ]  # fmt: skip
 TYPES = dict.fromkeys(get_args(KnowledgeType))
 
+CLOCK_SKEW = 300_000_000
+"""How far a source's clock may be from ours."""
+
 _ASIDE_TYPES = ("INFERENCE", "RECOMMENDATION", "USER_FEEDBACK")
 _OF_INFERENCE = ("model", "promptVersion", "inputReferences")
 _PLAIN = frozenset({"type", "subjectId", "predicate", "object", "validFrom", "validUntil", "observedAt", "provenance"})
@@ -34,7 +40,7 @@ _PROVENANCE = frozenset(
     {"sourceId", "sourceType", "authorityLevel", "observedAt", "importedAt", "confidence", *_TRACE, *_OF_INFERENCE}
 )
 _LONGEST_OBJECT = 1 << 20
-_CLOCK_SKEW = 300_000_000
+_LONG_NUMBER = re.compile(r"(?<![\d.,])(?=[\d.,]{17})\d+[.,]\d+")
 
 _UNKNOWN_SOURCE = Wording(
     "facts.unknown_source",
@@ -59,6 +65,16 @@ _AN_INFERENCE = Wording(
 )
 _IGNORED = Wording(
     "facts.ignored_field", en='The field "{field}" means nothing here.', pt='O campo "{field}" não tem efeito aqui.'
+)
+_NO_READERS = Wording(
+    "facts.needs_readers",
+    en='It is {classification} and has no readers. Give "readers" to it, its source or its policy; "*" is everyone.',
+    pt='É {classification} e não tem leitores. Defina "readers" nele, na fonte ou na política; "*" é para todos.',
+)
+_ROUNDED = Wording(
+    "facts.rounded",
+    en="Numbers with too many digits were rounded, first at line {line}. Give them as text to keep every digit.",
+    pt="Números com dígitos demais foram arredondados, primeiro na linha {line}. Como texto, guardam todos os dígitos.",
 )
 _FUTURE = Wording(
     "facts.future",
@@ -139,6 +155,20 @@ def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reas
     return claim
 
 
+def check_whole(claim: Claim, lens: Lens, notes: dict[str, Reason]) -> None:
+    """What can be told only once a claim has its quote and the upload's readers. Raises `Unfit`."""
+    source = claim.source
+    if is_secret(level := claim.access.get("classification") or source.classification):
+        has_readers = "readers" in claim.access or source.declared.get("readers")
+        if not (has_readers or lens.rules.audiences(source.id, claim.predicate)):
+            raise Unfit(_NO_READERS(classification=level))
+    if claim.object and type(claim.value) in (float, dict, list):
+        for written in (each.replace(",", ".") for each in _LONG_NUMBER.findall(claim.quote)):
+            kept = canonical(float(written)) if len(written) < 300 else written
+            if kept in claim.object and written not in claim.object and Decimal(kept) != Decimal(written):
+                notes.setdefault(_ROUNDED.code, _ROUNDED(line=claim.place))
+
+
 def canonical(value: Any) -> str:
     """JSON in which 8 and 8.0, or the two ways to encode "ã", are written alike."""
     try:
@@ -149,7 +179,7 @@ def canonical(value: Any) -> str:
         else:
             text = _ENCODER.encode(_plain(value))
     except (TypeError, ValueError, RecursionError):
-        raise fields.wrong("object", type(value).__name__, "json") from None
+        raise fields.wrong("object", reprlib.repr(value), "json") from None
     if len(text) > _LONGEST_OBJECT:
         raise fields.wrong("object", text, "json")
     return text
@@ -187,7 +217,7 @@ def _source(id: str, kind: str, lens: Lens) -> KnowledgeSource:
 def _observed(given: Fields, provenance: Fields, lens: Lens, notes: dict[str, Reason]) -> int | None:
     for part, field in ((given, "observedAt"), (provenance, "observedAt"), (provenance, "retrievedAt")):
         if value := part.get(field):
-            if (observed := fields.instant(value, field, lens.zone)) <= lens.now + _CLOCK_SKEW:
+            if (observed := fields.instant(value, field, lens.zone)) <= lens.now + CLOCK_SKEW:
                 return max(observed, _EARLIEST)
             notes[_FUTURE.code] = _FUTURE()  # taken at its word, it would stay fresh and outrank every correction
             break

@@ -83,9 +83,9 @@ def reconsider(write: Write, keys: Collection[Key], changed: Mapping[Key, Period
         found = disputes(write.lens, key)
         if found and key not in before:
             write.insert("fact_disputes", [{"subject": key[0], "predicate": key[1]}])
-        sides = {each.id: each for dispute in found if not dispute.settlement for each in dispute.sides}
-        _keep_asking(write, key, list(sides.values()))
-        if sides:
+        waiting = [dispute for dispute in found if not dispute.settlement]
+        _keep_asking(write, key, waiting)
+        if waiting:
             unsettled.add(key)
     return unsettled
 
@@ -123,8 +123,8 @@ def _disputes(lens: Lens, statements: Sequence[Record]) -> Iterator[Dispute]:
             yield Dispute(Period(start, end), sides, settle(sides, lens.now))
 
 
-def _keep_asking(write: Write, key: Key, sides: Sequence[Record]) -> None:
-    topic = " ".join(key)
+def _keep_asking(write: Write, key: Key, waiting: Sequence[Dispute]) -> None:
+    topic, sides = " ".join(key), list({side.id: side for dispute in waiting for side in dispute.sides}.values())
     for last in asked_about(write.transaction, key, "conflict")[-1:]:
         is_pending = last.status == "open" or (last.status == "decided" and not _was_applied(last, sides))
         if is_pending and last.records == sorted(side.id for side in sides):
@@ -139,8 +139,11 @@ def _keep_asking(write: Write, key: Key, sides: Sequence[Record]) -> None:
     about = openly(min(sides, key=lambda side: len(side.audiences)), topic)
     shown = sides[-_MOST_SHOWN:]
     said = [questions.SAYS(source=side.source.id, value=openly(side, side.value), id=side.id) for side in shown]
+    start, end = Period(waiting[0].period.start, waiting[-1].period.end).to_json(write.lens.zone).values()
+    when = questions.WHEN[bool(start), bool(end)](first=start or "", last=end or "")
+    is_hidden = any(side.audiences for side in sides)  # a restricted record's dates are part of what it says
     question = Question(
-        text=questions.CONFLICT(about=about, sides=said),
+        text=questions.CONFLICT(about=about, when=questions.SOME_DATES() if is_hidden else when, sides=said),
         options=tuple(Option(name=source, causes=questions.CHOOSING(source=source, days=days)) for source in sources),
         evidence=tuple(map(cite_openly, sides)),
     )

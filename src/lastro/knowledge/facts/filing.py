@@ -1,14 +1,14 @@
 """Putting claims in their lines: which are news, which confirm, and which were heard before."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from lastro.core.period import Period
 from lastro.knowledge.facts import words
-from lastro.knowledge.facts.claims import Claim
+from lastro.knowledge.facts.claims import CLOCK_SKEW, Claim
 from lastro.knowledge.facts.ledger import Write
 from lastro.knowledge.facts.rows import MARKED, SEMANTIC_ID, SINGLE, Key, Mark, marks_of
 from lastro.knowledge.index.lookup import among
@@ -45,6 +45,10 @@ class _Said(NamedTuple):
     upload: str
     place: int
 
+    @property
+    def period(self) -> Period:
+        return Period(self.valid_from, self.valid_until)
+
 
 _SAID = f"SELECT {', '.join(_Said._fields)} FROM fact_statements WHERE tenant = :tenant"
 _TWINS = f"""
@@ -58,6 +62,27 @@ _LATER = f"""
     WHERE t.tenant = :tenant AND t.number IN :keys AND s.tenant = :tenant AND s.line = t.line
     AND (s.said_at, s.number) > (t.said_at, t.number) AND s.valid_from < t.valid_until AND t.valid_from < s.valid_until
 """
+# A file that has held something else since is a new statement, even if its bytes are those of an old one.
+_FROM_THIS_FILE = """
+    SELECT twin, place FROM fact_statements t
+    WHERE tenant = :tenant AND twin IN :keys AND upload = :upload AND file = :file AND NOT EXISTS (
+        SELECT 1 FROM fact_statements s WHERE s.tenant = :tenant AND s.line = t.line AND s.said_at >= t.said_at
+        AND s.number > t.number AND s.file = :file AND s.upload <> :upload
+    )
+"""
+
+
+class _Ban(NamedTuple):
+    """A revoked statement whose value nobody has reinstated."""
+
+    said: _Said
+    since: int
+
+    def covers(self, claim: Claim) -> bool:
+        """What starts to hold after the revocation is news, as is each decision and each guess."""
+        is_same = claim.object is not None and claim.object == self.said.object
+        is_news = claim.period.start >= self.since or claim.type == "DECISION" or claim.is_aside
+        return is_same and not is_news and claim.period.overlaps(self.said.period)
 
 
 @dataclass(slots=True)
@@ -67,6 +92,7 @@ class _Line:
     latest: int = _UNDATED
     marks: Sequence[Mark] = ()
     news: list[_Said] = field(default_factory=list)
+    bans: Sequence[_Ban] = ()
 
 
 class Filing:
@@ -85,6 +111,12 @@ class Filing:
         self._access: dict[int, dict[str, Any]] = {}
         self.contested: dict[Key, Period] = {}
         """Where several sources speak, with a period that holds all that changed there."""
+        self.is_outdated = False
+        """The file was added before, and its source has since replaced some of what it said."""
+        self.contradictions: list[tuple[int, int]] = []
+        """The places of two entries with different values for the same period and time. The second holds."""
+        self._repeated: set[int] = set()
+        self._last_said: dict[tuple[int, int, int, int], _Said] = {}
 
     def file(self, claims: Sequence[Claim]) -> list[Filed]:
         write, last_known = self._write, self._write.last_line
@@ -95,6 +127,9 @@ class Filing:
         heard = among(write.transaction, _TWINS, sorted(possible))
         self._twins = {said.twin: said for said in map(_Said._make, heard)}
         self._load_later(twins, claims)
+        if not self._reinstate:
+            self._load_repeated(twins, claims)
+            self._load_bans(lines)
         filed = list(map(self._file_one, claims, lines, twins))
         write.insert("fact_lines", self._new_lines)
         self._statements.sort(key=itemgetter("line"))  # so that each page of an index is written once
@@ -124,6 +159,24 @@ class Filing:
         for number, *said in among(self._write.transaction, _LATER, sorted(wanted)):
             self._later.setdefault(number, []).append(_Said._make(said))
 
+    def _load_repeated(self, checksums: Sequence[int], claims: Sequence[Claim]) -> None:
+        """What this very file has said before. A batch goes in whole, so one entry in its old place tells of all."""
+        pairs = zip(checksums, claims, strict=True)
+        undated = {(twin, claim.place) for twin, claim in pairs if claim.observed_at is None and twin in self._twins}
+        if self._file and undated:
+            keys = sorted({twin for twin, _ in undated})
+            heard = among(self._write.transaction, _FROM_THIS_FILE, keys, upload=self._upload, file=self._file)
+            if not undated.isdisjoint(heard):
+                self._repeated = {twin for twin, _ in heard}
+
+    def _load_bans(self, lines: Sequence[_Line]) -> None:
+        revoked = {line.number: line for line in lines if line.marks and any(m.kind == "revoked" for m in line.marks)}
+        stated: dict[int, list[_Said]] = {}
+        for said in map(_Said._make, among(self._write.transaction, f"{_SAID} AND line IN :keys", sorted(revoked))):
+            stated.setdefault(said.line, []).append(said)
+        for number, statements in stated.items():
+            revoked[number].bans = list(_bans(revoked[number].marks, statements))
+
     def _line_of(self, claim: Claim) -> _Line:
         subject, predicate, lane = claim.subject, claim.predicate, claim.lane
         if line := self._lines.get((subject, predicate, claim.source.id, lane)):
@@ -149,6 +202,8 @@ class Filing:
             if outcome == "confirmed":
                 self._state(claim, line, twin.version, checksum)
             return Filed(claim, "updated" if restricted else outcome, line.number, twin.version)
+        if line.bans and not twin and (ban := next((each for each in line.bans if each.covers(claim)), None)):
+            return Filed(claim, "revoked", line.number, ban.said.version)
         if claim.observed_at is not None and claim.observed_at < line.latest:
             outcome = "late"
         else:
@@ -173,6 +228,9 @@ class Filing:
             for said in (*self._later.get(twin.number, ()), *line.news)
             if said > twin and said.valid_from < twin.valid_until and twin.valid_from < said.valid_until
         ]
+        if claim.observed_at is None and twin.twin in self._repeated:
+            self.is_outdated |= any(said.upload != self._upload for said in rivals)
+            return "unchanged"
         # An upload that is read again meets its own later entries, which it is about to repeat.
         is_replay = twin.upload == self._upload and claim.observed_at is None
         if is_replay and all(said.upload == self._upload and said.place > claim.place for said in rivals):
@@ -182,13 +240,17 @@ class Filing:
     def _state(self, claim: Claim, line: _Line, version: int, checksum: int) -> None:
         write, value = self._write, claim.value
         write.last_statement += 1
-        said_at = line.latest if claim.observed_at is None else claim.observed_at
+        said_at = max(line.latest, write.at - CLOCK_SKEW) if claim.observed_at is None else claim.observed_at
         line.latest = max(line.latest, said_at)
         said = self._twins[checksum] = _Said(
             said_at, write.last_statement, line.number, version, checksum, claim.object,
             claim.period.start, claim.period.end, write.at, self._upload, claim.place,
         )  # fmt: skip
         line.news.append(said)
+        earlier = self._last_said.get(slot := (line.number, said_at, said.valid_from, said.valid_until))
+        if earlier and claim.object and earlier.object not in (None, claim.object):
+            self.contradictions.append((earlier.place, claim.place))
+        self._last_said[slot] = said
         is_id = type(value) is str and ":" in value and len(value) <= 200 and value.isprintable()
         self._statements.append({
             "said_at": said_at, "number": said.number, "line": line.number, "version": version, "twin": checksum,
@@ -214,6 +276,15 @@ class Filing:
             self._words.add((words.name_entry(name), claim.subject))
         for text in words.texts_in(claim.value):
             self._words.update((entry, claim.subject) for entry in words.word_entries(text))
+
+
+def _bans(marks: Sequence[Mark], statements: Sequence[_Said]) -> Iterator[_Ban]:
+    by_version = {said.version: said for said in statements}
+    for mark in marks:
+        if mark.kind == "revoked" and (said := by_version.get(mark.version)):
+            since = (each for each in statements if each.recorded_at > mark.recorded_at)
+            if not any(each.object == said.object and each.period.overlaps(said.period) for each in since):
+                yield _Ban(said, mark.recorded_at)
 
 
 def _twin_of(claim: Claim, line: _Line) -> int:

@@ -9,7 +9,7 @@ from lastro.core.errors import LastroError
 from lastro.core.period import Period
 from lastro.core.wording import Language, Reason, Wording
 from lastro.knowledge.facts import conflicts, corrections, words
-from lastro.knowledge.facts.claims import Claim, canonical, read_claim
+from lastro.knowledge.facts.claims import Claim, canonical, check_whole, read_claim
 from lastro.knowledge.facts.entities import Resolver
 from lastro.knowledge.facts.fields import REFUSED, Unfit
 from lastro.knowledge.facts.filing import Filing, Outcome
@@ -34,6 +34,16 @@ _INCOMPLETE = Wording(
     "facts.incomplete",
     en="Nothing was deleted, since what is missing may be among the refused.",
     pt="Nada foi excluído, pois o que falta pode estar entre os recusados.",
+)
+_OUTDATED = Wording(
+    "facts.outdated_file",
+    en="This file was added before, and what came after it still holds. To go back to it, add it with --reinstate.",
+    pt="Este arquivo já foi adicionado, e o que veio depois continua valendo. Para voltar a ele, use --reinstate.",
+)
+_CONTRADICTIONS = Wording(
+    "facts.contradictions",
+    en="Lines that give one fact two values for the same period: {count}, such as {lines}. The later line holds.",
+    pt="Linhas que dão dois valores a um fato no mesmo período: {count}, como {lines}. Vale a última.",
 )
 _STAYS_OUT = Wording(
     "facts.stays_out",
@@ -119,17 +129,21 @@ class Intake:
         self._listed: dict[tuple[str, str], set[str]] = {}
         self._lines: set[int] = set()
         self._disputed: set[Key] = set()
+        self._contradictions: list[tuple[int, int]] = []
         for batch in batches(self.upload.entries):
             with writing(self.desk, self.cause) as write:
                 self._take(write, batch)
             if progress:
                 progress(f"{self.upload.file or self.upload.id}: {batch[-1].place}", 0, 0)
         report.notes = [*self.upload.notes, *self._notes.values()]
+        if self._contradictions:
+            lines = [f"{first}/{second}" for first, second in dict.fromkeys(self._contradictions[:10])]
+            report.notes.append(_CONTRADICTIONS(count=len(self._contradictions), lines=lines))
         if report.outcomes["revoked"]:
             report.notes.append(_STAYS_OUT())
         if self.complete and report.refused:
             report.notes.append(_INCOMPLETE())
-        elif self.complete:
+        elif self.complete and _OUTDATED.code not in self._notes:
             self._delete_the_rest()
         if self.upload.file and not report.refused:
             with writing(self.desk, self.cause) as write:
@@ -172,6 +186,7 @@ class Intake:
         if claim.type == "USER_FEEDBACK":
             claim.details.setdefault("owner", self.desk.principal.name)
         claim.access |= self.access
+        check_whole(claim, lens, self._notes)
         return claim
 
     def _resolved(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[Claim]:
@@ -192,6 +207,9 @@ class Intake:
         report, tenant = self._report, write.lens.tenant
         filing = Filing(write, self.upload.id, self.upload.file, reinstate=self.reinstate)
         filed = filing.file(claims)
+        self._contradictions += filing.contradictions
+        if filing.is_outdated:
+            self._notes[_OUTDATED.code] = _OUTDATED()
         report.outcomes.update(each.outcome for each in filed)
         for claim, outcome, line, version in filed[: MOST_LISTED - len(report.records)]:
             report.records.append(Taken(claim.place, knowledge_id(tenant, line, version), outcome))

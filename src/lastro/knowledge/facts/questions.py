@@ -4,9 +4,17 @@ from lastro.core.wording import Wording
 
 CONFLICT = Wording(
     "facts.conflict_question",
-    en="The sources disagree on {about}. {sides:sentences} Which is right?",
-    pt="As fontes divergem sobre {about}. {sides:sentences} Qual está certa?",
+    en="The sources disagree on {about}, {when}. {sides:sentences} Which is right?",
+    pt="As fontes divergem sobre {about}, {when}. {sides:sentences} Qual está certa?",
 )
+WHEN = {
+    (False, False): Wording("facts.always", en="for every date", pt="em todas as datas"),
+    (True, False): Wording("facts.from", en="from {first} on", pt="a partir de {first}"),
+    (False, True): Wording("facts.until", en="until {last}", pt="até {last}"),
+    (True, True): Wording("facts.between", en="between {first} and {last}", pt="entre {first} e {last}"),
+}
+"""By whether the period has a start, and an end."""
+SOME_DATES = Wording("facts.some_dates", en="for restricted dates", pt="em datas restritas")
 SAYS = Wording("facts.says", en="{source} says {value} ({id}).", pt="{source} diz {value} ({id}).")
 RESTRICTED = Wording("facts.restricted", en="something restricted", pt="algo restrito")
 CHOOSING = Wording(

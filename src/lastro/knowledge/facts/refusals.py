@@ -46,6 +46,11 @@ NO_CONFLICT = Problem(
     en=("{id} is not a side of any conflict.", "Run `lastro facts conflicts`."),
     pt=("{id} não é parte de nenhum conflito.", "Rode `lastro facts conflicts`."),
 )
+UNSEEN_SIDE = Problem(
+    "fact_side_unseen",
+    en=("Deciding this takes reading {ids}, which you may not.", "Give --as-role with a role for every side."),
+    pt=("Decidir isto exige ler {ids}, o que você não pode.", "Informe --as-role com um papel para cada lado."),
+)
 NOT_FEEDBACK = Problem(
     "fact_not_feedback",
     en=("{id} is not a user's correction that waits for validation.", "Run `lastro facts show {id}`."),

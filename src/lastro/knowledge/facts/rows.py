@@ -37,7 +37,7 @@ class Row(NamedTuple):
     number: int
     version: int
     said_at: int
-    """Its place among the line's statements, before `number`. One with no time of its own follows the latest."""
+    """Its place among the line's statements, before `number`. One with no time of its own counts from its import."""
     type: str
     object: str | None
     valid_from: int

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -129,6 +130,7 @@ class Facts(Queries):
             found = (dispute.sides for dispute in conflicts.disputes(write.lens, record.key))
             if not (rivals := {side.id for sides in found if id in [s.id for s in sides] for side in sides}):
                 raise refusals.NO_CONFLICT(id=id)
+            _require_readable(replace(write.lens, roles=self._desk.roles(roles)), rivals)
             end = _end(write.lens, until) or write.at + record.policy.decision_lasts
             conflicts.choose(write, [record], rivals, by=by, until=end, reason=reason)
             conflicts.reconsider(write, [record.key])
@@ -184,6 +186,11 @@ class Facts(Queries):
             swept = upkeep.sweep(write)
         return swept  # noqa: RET504 - a write with no changes leaves its block by an exception
 
+    def require_standing(self, review: str, roles: Names | None = None) -> None:
+        """Raises unless these roles may read every record that a review is about. Any other review passes."""
+        if asked := asking.asked_in(self._desk.own.store, review):
+            _require_readable(Lens.open(self._desk, roles=roles), asked.records)
+
     def on_decision(self, decision: Decision) -> None:
         """Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""
         if not (asked := asking.asked_in(self._desk.own.store, decision.review)):
@@ -227,6 +234,11 @@ def _record(write: Write, id: str) -> Record:
     for record in write.lens.statements_of(id)[-1:]:
         return record
     raise refusals.UNKNOWN(id=id)
+
+
+def _require_readable(lens: Lens, ids: Iterable[str]) -> None:
+    if hidden := sorted(id for id in ids if not all(each.readable for each in lens.statements_of(id)[-1:])):
+        raise refusals.UNSEEN_SIDE(ids=hidden)
 
 
 def _revoke(write: Write, record: Record, by: str, reason: str) -> None:

@@ -26,6 +26,8 @@ _SLOT = re.compile(r"\{([^{}]+?)(?::([a-z]+))?\}")
 _CLOCK = re.compile(r"(?i)(?<=[\sT])(\d{1,2})[:h](\d\d)(?::(\d\d(?:\.\d+)?))?\s*([ap]m)?\s*(z|[+-]\d\d:?\d\d)?$")
 _LOOKS_LIKE_A_DAY = re.compile(r"\d{1,2}/\d{1,2}/(\d\d){1,2}")
 _PLAINLY_A_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})([.,][0-9]{1,2})?")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+,|(?:,[0-9]{3})+\.)[0-9]{1,2}")
+_REAIS = re.compile(r"(-?)R\$\s*(-?)([0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+)(?:,([0-9]{1,2}))?")
 _TIMES = ("validFrom", "validUntil", "observedAt", "retrievedAt")
 _PLAIN_COLUMNS = ("subjectId", "predicate", "object", "type", "sourceId", *_TIMES[:3])
 
@@ -144,9 +146,19 @@ class _Sheet:
             return f"{value:.{max(2, -int(value.normalize().as_tuple().exponent))}f}"
         if isinstance(value, Decimal):
             return int(value) if value == value.to_integral() else float(value)
-        if slot.kind == "any" and isinstance(value, str) and _PLAINLY_A_NUMBER.fullmatch(value):
-            return float(value.replace(",", "."))
+        if slot.kind == "any" and isinstance(value, str):
+            return _as_written(value)
         return value.isoformat() if isinstance(value, date) else value
+
+
+def _as_written(text: str) -> str | float:
+    """A number or money where it can be read only one way. 1.500 can be read two, and stays text."""
+    if money := _REAIS.fullmatch(text):
+        before, after, whole, cents = money.groups("")
+        return f"{before or after}{int(whole.replace('.', ''))}.{cents:0<2}"
+    if _GROUPED.fullmatch(text) or _PLAINLY_A_NUMBER.fullmatch(text):
+        return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
+    return text
 
 
 def _instant(cell: Cell, day: object) -> str | None:
