@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lastro import Effect, Flow, InputError, Lastro, LastroError, Value, role
+from lastro import Ask, Choice, Effect, Flow, InputError, Lastro, LastroError, Value, role
 from lastro.cases.erasure.sweep import KEPT_OF_A_TENANT
 from lastro.knowledge.index.postings import POSTING
 from lastro.knowledge.index.terms import term
@@ -214,3 +214,44 @@ def test_a_case_is_about_whoever_it_asked_the_facts_about(lastro):
     lastro.facts.add([fact(MARIA, STATUS, "VALID")])
     asked, _ = (lastro.run(checking, Inquiry(question="", about=code)) for code in ("EMP-104", "EMP-1040"))
     assert lastro.privacy.erase(JOAO, reason="17").cases == (asked.id,)
+
+
+def test_an_id_is_found_at_any_depth_and_a_record_with_only_the_name_is_listed(lastro):
+    guess = {"type": "INFERENCE", "model": "m", "promptVersion": "1", "inputReferences": [{"of": JOAO}]}
+    *_, named = lastro.facts.add(
+        [
+            fact(JOAO, "name", "Zebedeu Brandão"),
+            fact("accident:1", "report", {"victims": [{"id": JOAO}], "harm": "labirintite"}),
+            fact("accident:1", "cause", "labirintite", **guess),
+            fact("accident:2", "report", {"lines": ["Ontem,\nZEBEDEU BRANDAO caiu."]}),
+        ]
+    ).ids
+    assert lastro.privacy.erase(JOAO, reason="17").still_named_in == (f"record {named} (accident:2 report)",)
+    assert "labirintite" not in repr(everything(lastro))
+
+
+def test_a_precedent_goes_with_the_case_that_set_it(lastro):
+    @role(never="decide")
+    def asker(inquiry: Inquiry) -> Finding | Ask:
+        return Ask("Waive?", approve=Choice("It is waived.", Finding(citations=())), scope="waiver")
+
+    flow = Flow("waiver", roles=[asker], goal=Finding)
+    case = lastro.run(flow, Inquiry(question=JOAO))
+    lastro.reviews.decide(case.reviews[0].id, "approve", by="Bia", reason="Ele tem labirintite.")
+    lastro.cases.resume(case.id)
+    follower = lastro.run(flow, Inquiry(question="someone else"))
+    assert follower.status == "completed"
+
+    receipt = lastro.privacy.erase(JOAO, reason="17")
+
+    assert (receipt.cases, receipt.still_named_in) == ((case.id,), (f"case {follower.id}",))
+    assert "labirintite" not in repr(everything(lastro)["fact_statements"])
+    assert lastro.run(flow, Inquiry(question="a third")).status == "waiting"
+
+
+def test_a_mistyped_id_gets_no_receipt_and_an_erasure_can_be_repeated(lastro):
+    lastro.facts.add([fact(JOAO, STATUS, "VALID")])
+    with pytest.raises(InputError, match="erasure_nothing_found"):
+        lastro.privacy.erase("employee:EMP-140", reason="17")
+    assert [lastro.privacy.erase(JOAO, reason="17").removed["records"] for _ in range(2)] == [1, 0]
+    assert len(lastro.privacy.receipts()) == 2

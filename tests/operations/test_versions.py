@@ -174,3 +174,13 @@ def test_a_chain_reaches_the_event_behind_a_fact_only_for_those_who_may_read_it(
     steps = [(relation, node.type, node.label) for _, relation, node in safety.cases.evidence(case.id).outline()]
     assert {("wasDerivedFrom", "Upload", "/lms#e-1"), ("wasAttributedTo", "Source", "lms")} <= set(steps)
     assert STATUS not in json.dumps(lastro.cases.evidence(case.id).to_prov())
+
+
+def test_a_chain_tells_what_was_set_aside_from_what_was_used(lastro):
+    lastro.sources.add([{"sourceId": "bot", "sourceType": "AGENT", "authorityLevel": "AUTHORITATIVE"}])
+    guess = fact(JOAO, STATUS, "EXPIRED", type="INFERENCE", model="m", promptVersion="1", inputReferences=["x"])
+    lastro.facts.add([fact(JOAO, STATUS, "VALID"), fact(JOAO, STATUS, "EXPIRED", "bot"), guess])
+    chain = lastro.cases.evidence(lastro.run(checking, Inquiry(question="", about="EMP-104")).id)
+    aside = [(relation, node.attributes["status"]) for _, relation, node in chain.outline() if node.type == "SetAside"]
+    assert aside == [("wasInfluencedBy", "SET_ASIDE")] * 2
+    assert "AUTHORITATIVE" not in json.dumps(chain.to_prov())

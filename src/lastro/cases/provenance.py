@@ -24,6 +24,7 @@ _ENDS = {
     "wasDerivedFrom": ("generatedEntity", "usedEntity"),
     "wasAttributedTo": ("entity", "agent"),
     "wasAssociatedWith": ("activity", "agent"),
+    "wasInfluencedBy": ("influencee", "influencer"),
 }
 
 
@@ -141,13 +142,19 @@ class _Tracer:
         chain.link(step, "wasAssociatedWith", self._person(note.by) if note.by else agent)
         shown = {(source, version): self._evidence(source, version) for source, version in note.shown}
         inputs = [value for slot, held in event.task.inputs for value in self.values(slot, held)]
+        aside = {node for node in shown.values() if chain.nodes[node].type == "SetAside"}
         for used in (*inputs, *shown.values(), *self._decisions.get(event.task, ())):
-            chain.link(step, "used", used)
+            chain.link(step, "wasInfluencedBy" if used in aside else "used", used)
+        facts = {
+            (s, chain.nodes[node].attributes.get("locator")) for (s, _), node in shown.items() if node not in aside
+        }
         cited = set(note.evidence)
         sources = {source for source, _ in cited}
         for value in self.values(event.slot, event.value):
             for (source, _), node in shown.items():
                 locator = chain.nodes[node].attributes.get("locator")
+                if node in aside and (source, locator) in facts:  # the citation is of the fact beside it
+                    continue
                 if (source, locator) in cited if locator else source in sources:
                     chain.link(value, "wasDerivedFrom", node)
             chain.link(value, "wasGeneratedBy", step)
@@ -181,12 +188,12 @@ class _Tracer:
         chain, row, source = self.chain, record.row, record.source
         node = chain.add(
             "entity",
-            "Record",
+            "SetAside" if record.is_aside else "Record",
             record.id,
             f"{record.locator} ({record.id})",
             locator=record.locator,
-            status=record.status,
-            authority=record.authority,
+            status="SET_ASIDE" if record.is_aside else record.status,
+            authority=None if record.is_aside else record.authority,
             observedAt=record.observed_at.isoformat(),
             recordedAt=record.recorded_at.isoformat(),
             place=row.place if row.file else None,
@@ -195,7 +202,8 @@ class _Tracer:
         origin = record.details.get("provenance", {}).get("sourceReference")
         upload = chain.add("entity", "Upload", row.upload, row.file or str(origin or row.upload))
         chain.link(node, "wasDerivedFrom", upload)
-        agent = chain.add("agent", "Source", source.id, source.id, sourceType=source.type, authority=source.authority)
+        authority = None if source.type == "AGENT" else source.authority
+        agent = chain.add("agent", "Source", source.id, source.id, sourceType=source.type, authority=authority)
         chain.link(node, "wasAttributedTo", agent)
         if certification := record.certification:
             chain.link(node, "wasAttributedTo", self._person(certification.by))

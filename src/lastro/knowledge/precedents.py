@@ -42,6 +42,11 @@ def record(knowledge: "Knowledge", review: Review) -> None:
     knowledge.facts.add([said], observed_at=decision.at)
 
 
+def case_of(precedent: "Record") -> str:
+    """The case in which it was decided."""
+    return str(precedent.details.get("provenance", {}).get("sourceReference", "")).rpartition("/")[0]
+
+
 def find(knowledge: "Knowledge", scope: str) -> "Record | None":
     """The one in force, if it can be relied on."""
     answer = knowledge.facts.get(subject_of(scope), PREDICATE)

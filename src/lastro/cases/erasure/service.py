@@ -21,6 +21,11 @@ _BLANK = Problem(
     en=("An erasure needs a subject and a reason.", "Give a semantic id such as employee:EMP-104, and --reason."),
     pt=("Um apagamento precisa de titular e motivo.", "Informe um id como employee:EMP-104, e --reason."),
 )
+_NOT_FOUND = Problem(
+    "erasure_nothing_found",
+    en=("Nothing was erased: this tenant has nothing under {id}.", "Check the id with `lastro facts find NAME`."),
+    pt=("Nada foi apagado: este tenant não tem nada sob {id}.", "Confira o id com `lastro facts find NOME`."),
+)
 _REASON_NAMES = Problem(
     "erasure_reason_names",
     en=("The reason names the subject, and receipts are kept for ever.", "Give the number of the request instead."),
@@ -47,7 +52,15 @@ class Privacy:
         if person.is_named_in(reason):
             raise _REASON_NAMES()
         [hashed] = hashes_of(Payloads(self._store), [person.id])
-        return self._erase("subject", lambda sweep: sweep.subject(person), reason, by, dry_run, hashed)
+        was_erased = bool(self.receipts(person.id))
+
+        def work(sweep: Sweep) -> Taken:
+            taken = sweep.subject(person)
+            if taken.is_nothing and not was_erased:  # a receipt for a mistyped id would pass for the real thing
+                raise _NOT_FOUND(id=person.id)
+            return taken
+
+        return self._erase("subject", work, reason, by, dry_run, hashed)
 
     def erase_tenant(self, *, reason: str, by: str | None = None, dry_run: bool = False) -> Receipt:
         """The same, for all of this tenant's content. Its chains and its receipts stay."""

@@ -52,6 +52,10 @@ class Taken:
     affected: list[str] = field(default_factory=list)
     still_named_in: list[str] = field(default_factory=list)
 
+    @property
+    def is_nothing(self) -> bool:
+        return not (any(self.removed.values()) or self.cases or self.still_named_in)
+
 
 class Sweep:
     def __init__(self, desk: Desk, write: Write, receipt: str) -> None:
@@ -81,6 +85,10 @@ class Sweep:
         [about] = hashes_of(self._write.payloads, [subject.id])
         cases = {case for case, refs in reached.items() if about in roots[case] or not naming.isdisjoint(refs)}
         logs = self._logs(self._with_forks(cases | self._cases_that_used(holdings), reached))
+        quoting = set[str]()
+        if holdings.take_precedents(self._write.lens, {log.case for log in logs}):
+            before, (_, shown, searches) = shown, self._read_payloads(holdings)
+            quoting = shown - before
         lens, lines = self._write.lens, sorted({each.row.line for each in holdings.records})
         facts = retention.fact_holds(lens, lens.every("l.line IN :keys", keys=lines), holdings.versions)
         self._refuse_if_held(logs, holdings.documents, facts)
@@ -99,6 +107,7 @@ class Sweep:
         }
         taken.affected = sorted(case for case, refs in reached.items() if case not in taken.cases and refs & shown)
         taken.still_named_in = list(self._still_named(holdings, naming))
+        taken.still_named_in += (f"case {case}" for case in taken.affected if reached[case] & quoting)
         return taken
 
     def expired_cases(self, cases: Iterable[str]) -> Taken:
@@ -219,4 +228,5 @@ class Sweep:
         for table in sorted(self._tables.keys() - NO_REFERENCES - {"events"}):
             if any(map(holdings.subject.is_named_in, texts(self._transaction, table, self._tables[table]))):
                 yield f"table {table}"
+        yield from (f"record {id}" for id in holdings.records_that_name(self._write.lens))
         yield from (f"document {id}" for id in holdings.documents_that_name(self._transaction, self._catalogue))

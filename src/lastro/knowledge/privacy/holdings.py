@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lastro.core.text import fold
-from lastro.knowledge import survey
+from lastro.knowledge import precedents, survey
 from lastro.knowledge.connectors import standing
 from lastro.knowledge.documents.card import decode_card
 from lastro.knowledge.documents.history import History
@@ -14,7 +14,9 @@ from lastro.knowledge.documents.indexing import SHAPE
 from lastro.knowledge.events import journal
 from lastro.knowledge.facts import conflicts, words
 from lastro.knowledge.facts.ledger import Write
+from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.rulebook import PRECEDENTS
 from lastro.knowledge.index import upkeep
 from lastro.knowledge.index.lookup import among
 from lastro.knowledge.privacy.subjects import Subject
@@ -70,6 +72,25 @@ class Holdings:
         spaced = f" {_spaced(text)} "
         return self.subject.is_named_in(text) or any(
             len(name) >= _SHORTEST_NAME and f" {_spaced(name)} " in spaced for name in self.names
+        )
+
+    def take_precedents(self, lens: Lens, cases: Collection[str]) -> bool:
+        """Add what was decided in these cases, whose reasons are their content. Tells whether there was any."""
+        taken = {each.row.number for each in self.records}
+        decided = lens.every("l.source = :source", source=PRECEDENTS) if cases else []
+        found = [each for each in decided if precedents.case_of(each) in cases and each.row.number not in taken]
+        self.mentions += found
+        return bool(found)
+
+    def records_that_name(self, lens: Lens) -> list[str]:
+        """A name may be someone else's too, so these are left for a person to judge."""
+        return list(
+            dict.fromkeys(
+                f"{record.id} ({record.locator})" if not record.audiences else record.id
+                for bounds in survey.subject_ranges(lens)
+                for record in survey.every_in(lens, bounds)
+                if any(map(self.is_called_in, _texts([record.value, record.details, record.row.quote])))
+            )
         )
 
     def documents_that_name(self, transaction: Transaction, catalogue: Catalogue) -> Iterator[str]:
@@ -180,6 +201,15 @@ def _remove_documents(transaction: Transaction, documents: Collection[History]) 
 
 def change_each(transaction: Transaction, change: str, column: str, values: Iterable[object]) -> None:
     among(transaction, f"{change} WHERE tenant = :tenant AND {column} IN :keys", list(values))
+
+
+def _texts(value: object) -> Iterator[str]:
+    """Every text in a JSON value, at any depth, keys included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(each)
 
 
 def _spaced(text: str) -> str:
