@@ -121,7 +121,7 @@ def test_a_month_reaches_the_ledger_once_through_kills_and_lost_replies(tryton, 
 def test_a_second_draft_is_swept_and_only_one_move_is_posted(tryton, run, provider):
     provider.transactions = [lunch("t1", estabelecimento=tryton.mark)]
     tryton.faults["POST"] = [lambda request: tryton.answer(request) and tryton.answer(request)]
-    assert run(erp=tryton.settings, cadastros=LOCAL).states == ["lancado"]
+    assert run(erp=tryton.settings, cadastros=LOCAL, provedor={"nome": tryton.mark}).states == ["lancado"]
     assert tryton.expense() == {("t1", "5678"): 30}
 
 
