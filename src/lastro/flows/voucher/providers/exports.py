@@ -85,7 +85,7 @@ class Export:
             return [record for each in items for record in dig(each, where)]
         if items is not document or not all(isinstance(each, dict) for each in items):
             raise _NOT_AN_EXPORT(file=source.name, cause=f"`{where}`?")
-        return items
+        return list(items)
 
     def _from_table(self, source: Source) -> list[dict[str, Any]]:
         """The time decides the day in another zone, so ISO dates stay text, and other dates get their time back."""
