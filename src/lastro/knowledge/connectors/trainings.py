@@ -148,8 +148,9 @@ class _Sheet:
                 yield item
 
     def _besides(self, row: Row, person: str, entry: _Entry, *, is_latest: bool) -> Iterator[Statement]:
-        if row["matricula"] and row["nome"]:  # an alias, since a name spelled otherwise would dispute the register's
-            yield Statement({"type": "ENTITY", "subjectId": person, "predicate": "alias", "object": row["nome"]})
+        name = " ".join((row["nome"] or "").split())
+        if row["matricula"] and name and name.isprintable():  # an alias, which cannot dispute the register's spelling
+            yield Statement({"type": "ENTITY", "subjectId": person, "predicate": "alias", "object": name})
         if entry.is_expired and is_latest and not (entry.until and entry.until < self._saved):
             status = {"predicate": f"training:{entry.activity.course}.status", "object": "EXPIRED"}
             yield Statement({"type": "STATE", "subjectId": person, **status, "validFrom": self._saved.isoformat()})
