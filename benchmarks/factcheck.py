@@ -76,7 +76,7 @@ def main():
     )
     parser.add_argument("--sample", type=int, help="At most this many pairs of each set, drawn with a fixed seed.")
     parser.add_argument("--model", default=os.environ.get("LASTRO_MODEL"), help="Also measure this language model.")
-    parser.add_argument("--quick", action="store_true", help="Code on every pair, and models on 15 of each set.")
+    parser.add_argument("--quick", action="store_true", help="Code on every pair, and models on 6 of each set.")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
 
@@ -90,7 +90,7 @@ def main():
     results = [
         {"set": name, "setup": setup, **measure(verdicts_of, pairs)}
         for setup, verdicts_of in setups.items()
-        for name, pairs in labelled(options.data, 15 if options.quick and setup != "code" else options.sample)
+        for name, pairs in labelled(options.data, 6 if options.quick and setup != "code" else options.sample)
     ]
     if not results:
         parser.error(f"{options.data} has neither {' nor '.join(SETS.values())}. Name their folder with --data.")

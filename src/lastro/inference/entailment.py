@@ -16,7 +16,7 @@ DEFAULT_ENTAILER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 _EXTRA = ("huggingface_hub", "tokenizers", "torch", "transformers")
 _MOST_TOKENS = 512
-_ONE_AT_A_TIME = threading.Lock()  # a call already uses every core
+_ONE_AT_A_TIME = threading.Lock()
 
 _WHERE_TO_GET_IT = Wording(
     "entailer_hint",
@@ -81,10 +81,13 @@ def _load(model: str) -> tuple[Any, Any, list[int]]:
         folder = model_folder(model)
     except LastroError as error:
         raise type(error)(error.message, _WHERE_TO_GET_IT()) from error
+    import torch
     from tokenizers import Tokenizer
     from transformers import AutoModelForSequenceClassification
     from transformers.utils import logging
 
+    if "OMP_NUM_THREADS" not in os.environ:  # on a busy machine, threads that wait for each other take far longer
+        torch.set_num_threads(1)
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
