@@ -54,6 +54,13 @@ def test_tools_are_called_and_neither_reasoning_nor_the_key_is_stored(server, tm
     assert [word in stored(tmp_path) for word in (b"not JSON", b"musing", b"sk-test")] == [True, False, False]
 
 
+def test_reasoning_that_was_cut_off_is_not_stored(server, tmp_path):
+    server.replies = [{"content": "<think>musing and never done"}, {"content": f"<think>musing</think>{ANSWER}"}]
+    with Lastro(tmp_path / "lastro.db", model=at(server), clock=FakeClock()) as lastro:
+        assert lastro.run(desk, QUESTION).result == YES
+    assert b"musing" not in stored(tmp_path)
+
+
 def test_another_providers_key_is_not_sent_to_a_server_of_ones_own(workspace, server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     server.replies = [{"content": ANSWER}]

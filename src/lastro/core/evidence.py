@@ -1,5 +1,6 @@
 """Citations: how a conclusion points at what backs it."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -7,6 +8,8 @@ from pydantic import Field, GetCoreSchemaHandler
 from pydantic_core import core_schema
 
 _OMITTED_IF_NONE = Field(exclude_if=lambda value: value is None)
+_INSIDE = re.compile(r"(?<=[^\W_])(?=[^\W_])|(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)")
+"""A place within a word or a number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +33,19 @@ class Citation:
         """The same place, with only the words that matter."""
         return replace(self, quote=words)
 
+    def shortened(self, size: int) -> "Citation":
+        """With at most `size` characters of its quote, cut between words where it has any."""
+        ends = (end for end in range(min(size, len(self.quote)), 0, -1) if not _INSIDE.match(self.quote, end))
+        return self.quoting(self.quote[: next(ends, size)])
+
     def is_quoted_in(self, text: str) -> bool:
-        """Whether the quote is in the text, however its lines are broken. An empty quote is in nothing."""
+        """Whether the quote is in the text as whole words and numbers, however its lines are broken.
+
+        So "500" is not in "1.500,00", and an empty quote is in nothing.
+        """
         if not self.quote or self.quote.isspace():
             return False
-        return self.quote in text or " ".join(self.quote.split()) in " ".join(text.split())
+        return _has_whole(text, self.quote) or _has_whole(" ".join(text.split()), " ".join(self.quote.split()))
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
@@ -51,6 +62,13 @@ class Found:
 
     def __init__(self) -> None:
         self.citations: list[Citation] = []
+
+
+def _has_whole(text: str, part: str) -> bool:
+    start = text.find(part)
+    while start >= 0 and (_INSIDE.match(text, start) or _INSIDE.match(text, start + len(part))):
+        start = text.find(part, start + 1)
+    return start >= 0
 
 
 def _report(citation: Citation, info: core_schema.ValidationInfo) -> Citation:

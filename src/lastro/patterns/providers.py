@@ -28,6 +28,8 @@ _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
 _SHORTEST_SECRET = 8
 # Pydantic AI parts a whole <think> block from the text. Some servers send only one of its two tags.
 _REASONING = re.compile(r"\A(?!\s*\{).*</think>|\A\s*<think>.*", re.DOTALL)
+_NO_TAGS = ("<\0think>", "<\0/think>")
+"""Left to part the reasoning itself, it would drop a tag that is never closed, and give what follows as text."""
 
 _UNUSABLE = Problem(
     "model_unusable",
@@ -139,7 +141,11 @@ def _client(model: Model) -> models.Model:
         "openai_compatible",
         base_url=model.url,
         api_key=key,
-        profile={"supports_json_schema_output": True, "native_output_requires_schema_in_instructions": True},
+        profile={
+            "supports_json_schema_output": True,
+            "native_output_requires_schema_in_instructions": True,
+            "thinking_tags": _NO_TAGS,
+        },
     )
     return OpenAIChatModel(model.name, provider=provider)
 

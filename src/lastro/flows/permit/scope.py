@@ -58,7 +58,7 @@ def rules_at_hand(job: Job, book: Rulebook, rules: Sequence[InForce], activities
     for name in job.base.about(KEPT_AS):
         if records := job.base.links(KEPT_AS, name):
             finding = _vouched(job, say.RULES(), say.OWN_RULES(norm=name), records)
-            yield finding.model_copy(update={"citations": tuple(c.quoting(c.quote[:80]) for c in finding.citations)})
+            yield finding.model_copy(update={"citations": tuple(c.shortened(80) for c in finding.citations)})
 
 
 def _vouched(job: Job, what: Reason, said: Reason, records: Sequence[Record]) -> Finding:
