@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lastro.testing import FakeClock
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
@@ -28,6 +30,11 @@ def _plain_environment(monkeypatch):
     for name in ("LASTRO_DB", "LASTRO_TENANT", "LASTRO_MODEL"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LASTRO_LANG", "en")
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lastro.testing import FakeClock
-
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
@@ -42,8 +40,3 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
-
-
-@pytest.fixture
-def clock():
-    return FakeClock()

@@ -3,7 +3,6 @@ import threading
 import pytest
 
 from lastro import Lastro
-from lastro.testing import FakeClock
 from tests.connectors.systems import EXAMPLE, TOKEN, Systems
 
 
@@ -15,11 +14,6 @@ def systems(monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
-
-
-@pytest.fixture
-def clock():
-    return FakeClock()
 
 
 @pytest.fixture

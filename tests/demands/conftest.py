@@ -1,12 +1,6 @@
 import pytest
 
 from lastro import Lastro
-from lastro.testing import FakeClock
-
-
-@pytest.fixture
-def clock():
-    return FakeClock()
 
 
 @pytest.fixture

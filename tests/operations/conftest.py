@@ -1,13 +1,7 @@
 import pytest
 
 from lastro import Lastro
-from lastro.testing import FakeClock
 from tests.operations.site import SOURCES
-
-
-@pytest.fixture
-def clock():
-    return FakeClock()
 
 
 @pytest.fixture

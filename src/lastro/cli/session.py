@@ -3,7 +3,6 @@
 import inspect
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lastro.core.text import visible
 from lastro.core.wording import Language, Reason, default_language, language_of
 
 if TYPE_CHECKING:
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from lastro.workspace import Lastro
 
 Words = Reason | str
-
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def _language(name: str | None) -> str | None:
@@ -105,7 +103,7 @@ class Session:
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+    return visible(text.replace("\r\n", "\n").replace("\r", "\ufffd"))  # on a terminal, a lone one overwrites the line
 
 
 def command(app: typer.Typer, name: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -14,7 +14,8 @@ def forget_of_cases(transaction: Transaction, cases: Collection[str]) -> None:
 def forget_holding(transaction: Transaction, refs: set[str]) -> int:
     """Those with any of these payloads, unless a case still waits for them."""
     rows = transaction.query(
-        "SELECT d.id, u.content, u.files FROM demands d JOIN demand_updates u ON (u.tenant, u.demand) = (d.tenant, d.id)"
+        "SELECT d.id, u.content, u.files FROM demands d"
+        " JOIN demand_updates u ON (u.tenant, u.demand) = (d.tenant, d.id)"
         " WHERE d.tenant = :tenant AND (d.case_id IS NULL OR d.status IN ('answered', 'withdrawn'))"
     )
     found = {demand for demand, content, files in rows if not refs.isdisjoint([content, *files.split()])}

@@ -2,7 +2,8 @@
 
 from importlib.resources import files
 
-from lastro.reports.words import Words, visible
+from lastro.core.text import visible
+from lastro.reports.words import Words
 
 
 def render_page(package: str, words: Words, **values: object) -> str:

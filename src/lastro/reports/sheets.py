@@ -5,8 +5,8 @@ from datetime import date
 from decimal import Decimal
 from typing import IO, Any
 
+from lastro.core.text import visible
 from lastro.core.wording import Language
-from lastro.reports.words import visible
 
 Cell = str | int | Decimal | date | None
 

@@ -1,6 +1,5 @@
 """A report's labels and figures, in the reader's language."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -8,13 +7,6 @@ from decimal import Decimal
 from typing import ClassVar
 
 from lastro.core.wording import Language, Reason, Wording, format_value
-
-_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    """With a mark for each character that could hide or reorder the text around it."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def labels(flow: str, rows: Iterable[tuple[str, str, str]]) -> dict[str, Wording]:
