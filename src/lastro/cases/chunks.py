@@ -75,7 +75,8 @@ class Chunks(Generic[T]):
 
 def write_chunks(payloads: Payloads, kind: type[T], items: Iterable[T], size: int) -> Chunks[T]:
     """Store each chunk as it fills. The items are validated when they are read."""
-    serializer, remaining, refs, count = _adapter(kind).serializer, iter(items), [], 0
+    hashable: type = kind  # as mypy needs it for the cache
+    serializer, remaining, refs, count = _adapter(hashable).serializer, iter(items), [], 0
     while part := list(islice(remaining, size)):
         refs.append(payloads.put(serializer.to_json(part, by_alias=True, round_trip=True, warnings="error")))
         count += len(part)

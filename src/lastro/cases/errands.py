@@ -203,7 +203,7 @@ def _outcome(case: Case) -> tuple[Action, dict[str, Any]]:
     """Read as JSON, since the process that passes it on may not have the flow."""
     left = tuple(point.reason for point in case.open_points)
     result = case.result_json() if case.status in ("completed", "partial") else None
-    if result is not None and Unclear.__name__ in case.known and (asked := points(case.get(Unclear).question)):
+    if result is not None and (unclear := case.get(Unclear)) and (asked := points(unclear.question)):
         return "ask", {"points": asked}
     text = result.get("result", result) if isinstance(result, Mapping) else result
     if text is None or (isinstance(text, str) and not text.strip()):

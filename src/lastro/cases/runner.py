@@ -163,7 +163,7 @@ class Runner:
             feedback=Note.load(log.payloads, work.feedback.note).reasons if work.feedback else (),
             returns=tuple(Note.load(log.payloads, ref).reasons for ref in work.returns),
             model=self._model,
-            meter=self._purse and Meter(self._purse, task),
+            meter=Meter(self._purse, task) if self._purse else None,
             messages=tuple(received.messages),
             _shown=shown,
             _library=lambda: self._library,

@@ -37,13 +37,14 @@ class Prepared:
             attachment = Attachment(name=_text(source.name), sha256=sha256(source.data).hexdigest(), path=path)
             if attached.setdefault(source.name, (attachment, source.data))[1] != source.data:
                 raise refusals.NAMESAKES(name=source.name)
+        fields = {name: _text(value) if isinstance(value, str) else value for name, value in fields.items()}
         update = Update(
             id=secrets.token_hex(8),
             demand=demand or f"d-{secrets.token_hex(6)}",
             action=action,
             at=at,
             files=tuple(attachment for attachment, _ in attached.values()),
-            **{name: _text(value) if isinstance(value, str) else value for name, value in fields.items()},
+            **fields,
         )
         return cls(_complete(update), [data for _, data in attached.values()])
 
