@@ -148,3 +148,65 @@ def test_an_approval_is_withdrawn_when_the_data_changes_and_a_rejection_seals_no
     assert (lastro.cases.resume(second["case"]).status, erp.posts) == ("partial", [])
     provider.transactions = [lunch("t1", "29.00")]
     assert (run(aprovacao_acima_de=29)["status"], erp.expense()) == ("completed", {"5678": "29.00"})
+
+
+def takes_it_with_a_warning(erp, clock, *, shown_after):
+    visible, answer = clock.now() + timedelta(seconds=shown_after), erp.answer
+    erp.faults["POST"] = [lambda request: (200, answer(request)[1] | {"erros": ["aviso"]})]
+
+    def hides_it(request):
+        is_hidden = erp.batches and request.path.endswith(erp.batches[0]["lote_id"]) and clock.now() < visible
+        return (404, {}) if is_hidden else answer(request)
+
+    erp.answer = hides_it
+
+
+@pytest.mark.parametrize(
+    ("settings", "delay", "state"), [({}, 2, "lancado"), ({"acomodacao": 60}, 50, "acomodando"), ({}, 50, "rejeitado")]
+)
+def test_a_batch_answered_with_errors_that_shows_up_late_is_posted_once(
+    db, run, provider, erp, clock, settings, delay, state
+):
+    provider.transactions = [lunch("t1")]
+    takes_it_with_a_warning(erp, clock, shown_after=delay)
+    assert run(erp=settings).states == [state]
+    clock.sleep(delay)
+    assert (run(erp=settings)["status"], erp.references) == ("completed", ["t1"])
+
+
+def test_a_batch_that_shows_up_after_it_was_replaced_goes_to_a_person(run, provider, erp, clock):
+    provider.transactions = [lunch("t1")]
+    takes_it_with_a_warning(erp, clock, shown_after=100)
+    assert [run().states for _ in range(2)] == [["rejeitado"], ["lancado"]]
+    clock.sleep(100)
+    first = erp.batches[0]["lote_id"]
+    assert run().held == {first: "lote_ressurgido"}
+    assert (run(ajustes={"ignorar": [first]})["status"], len(erp.posts)) == ("completed", 2)
+
+
+def test_a_posted_transaction_that_is_gone_from_the_provider_goes_to_a_person(db, run, provider):
+    provider.transactions = [lunch("t1"), lunch("t2"), lunch("alone", day=11)]
+    run()
+    provider.faults["GET"] = [lambda _: (403, {})]
+    assert run().held == {"provedor": "consulta_incompleta"}
+    del provider.transactions[1:]
+    assert run().held == {"t2": "sumiu", "alone": "sumiu"}
+    assert run(ajustes={"ignorar": ["t2", "alone"]})["status"] == "completed"
+
+
+@pytest.mark.parametrize("renamed", [{"nome": "alelo"}, {"conta": "2"}])
+def test_a_renamed_source_is_held_until_a_person_says_that_it_is_another(run, provider, erp, renamed):
+    provider.transactions = [lunch("t1")]
+    run()
+    assert (run(provedor=renamed).held, erp.references) == ({"t1": "outra_origem"}, ["t1"])
+    run(provedor=renamed, ajustes={"origem_distinta": True})
+    provider.transactions.append(lunch("t2"))
+    assert (run()["status"], erp.references) == ("completed", ["t1", "t1", "t2"])
+
+
+def test_a_month_approved_under_two_names_is_posted_once(lastro, run, decide, provider, erp):
+    provider.transactions = [lunch("t1")]
+    for each in [run(aprovacao_acima_de=1, provedor={"nome": name}) for name in "ab"]:
+        decide(each)
+        lastro.cases.resume(each["case"])
+    assert erp.references == ["t1"]

@@ -133,3 +133,21 @@ class Fixed(Provider, tipo="fixed"):
 def test_a_provider_of_ones_own_is_one_small_class(run, erp):
     run(provedor={"tipo": "fixed", "opcoes": {"id": "mine"}})
     assert erp.references == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "settings", "alerted"),
+    [
+        (["ab", "ab", "ef"], {}, True),
+        (["ab", "ab", "ef"], {"resposta": {"total": "total"}}, False),
+        (["ab", "bc", "cd", "d"], {}, False),
+    ],
+)
+def test_a_full_page_of_repeats_is_remarked_on_and_holds_nothing(run, provider, erp, pages, settings, alerted):
+    def answer(request):
+        rows = pages[int(request.query["pagina"]) - 1]
+        return 200, {"dados": [*map(lunch, rows)], "total_paginas": len(pages), "total": 4}
+
+    provider.answer = answer
+    assert ("only repeated other pages' rows: 2." in run(provedor=settings)["alertas"][0]) == alerted
+    assert erp.references == sorted({*"".join(pages)})

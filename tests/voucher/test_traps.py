@@ -92,8 +92,8 @@ def test_trap_06_a_repeat_is_dropped_and_counted_and_another_content_is_a_confli
 
 
 def test_trap_06_an_id_belongs_to_its_provider_and_account(run, provider, erp):
-    provider.transactions = [lunch("1")]
-    for source in ({"nome": "a"}, {"nome": "a", "conta": "2"}, {"nome": "a"}):
+    for source, valor in (({"nome": "a"}, "30"), ({"nome": "a", "conta": "2"}, "31"), ({"nome": "a"}, "30")):
+        provider.transactions = [lunch("1", valor)]
         run(provedor=source)
     assert erp.references == ["1", "1"]
 

@@ -74,6 +74,20 @@ _MOTIVES = {
         "It went into batch {detail} with other content. Adjust the ledger by hand, then list it in ajustes.ignorar.",
         "Entrou no lote {detail} com outro conteúdo. Ajuste o razão à mão, e inclua-a em ajustes.ignorar.",
     ),
+    "sumiu": (
+        ("Sealed, and gone from the provider", "Selada, e sumiu do provedor"),
+        "It went into batch {detail}, and the provider no longer has it in this month. Ask why, or name every export in"
+        " provedor.arquivos. If it is void, adjust the ledger by hand, then list it in ajustes.ignorar.",
+        "Entrou no lote {detail}, e o provedor não a tem mais neste mês. Pergunte o motivo, ou indique todos os"
+        " extratos em provedor.arquivos. Se não vale, ajuste o razão à mão, e inclua-a em ajustes.ignorar.",
+    ),
+    "outra_origem": (
+        ("Month sealed under another name", "Mês selado com outro nome"),
+        "The same ids and content were sealed with provedor set to {detail}. Restore those settings or, if this really"
+        " is another source, set ajustes.origem_distinta.",
+        "Os mesmos ids e conteúdos foram selados com provedor igual a {detail}. Restaure esses ajustes ou, se a origem"
+        " é mesmo outra, use ajustes.origem_distinta.",
+    ),
     "status_desconhecido": (
         ("Unknown status", "Status desconhecido"),
         'Say what the status "{detail}" means in provedor.situacoes.',
@@ -118,6 +132,17 @@ _MOTIVES = {
         ("Batch refused by the ERP", "Lote rejeitado pelo ERP"),
         "Mend the cause and run again, which makes a new batch. The ERP said: {detail}",
         "Corrija a causa e execute de novo, o que gera outro lote. O ERP disse: {detail}",
+    ),
+    "lote_acomodando": (
+        ("Batch answered with errors, and may yet appear", "Lote respondido com erros, ainda pode aparecer"),
+        "Do not post it by hand. Run again once erp.acomodacao has passed. The ERP said: {detail}",
+        "Não o lance à mão. Execute de novo depois de erp.acomodacao. O ERP disse: {detail}",
+    ),
+    "lote_ressurgido": (
+        ("Batch given up, and in the ERP after all", "Lote abandonado, que afinal está no ERP"),
+        "Its transactions have since gone into another batch. Remove this one from the ERP, or reverse it there and"
+        " list it in ajustes.ignorar.",
+        "Suas transações já entraram em outro lote. Remova este do ERP, ou estorne-o lá e inclua-o em ajustes.ignorar.",
     ),
     "lote_ausente": (
         ("Batch missing from the ERP", "Lote ausente do ERP"),

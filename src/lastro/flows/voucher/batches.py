@@ -13,8 +13,8 @@ Leg = tuple[str, str, str, int, str]
 """The debit account, the credit account, the cost centre, the centavos, and `taxa` or `desconto` if it is one."""
 
 State = Literal[
-    "simulado", "a_aprovar", "selado", "exportado", "nao_confirmado", "ausente", "rejeitado", "divergente", "duplicado",
-    "lancado",
+    "simulado", "a_aprovar", "selado", "exportado", "nao_confirmado", "acomodando", "ausente", "rejeitado",
+    "ressurgido", "divergente", "duplicado", "lancado",
 ]  # fmt: skip
 
 _TITLES = {"": "VR", "taxa": "Taxa VR", "desconto": "Desconto VR"}
@@ -82,6 +82,11 @@ class Reply(Value):
     erros: tuple[str, ...] = ()
     status_http: int | None = None
     arquivo: str | None = None
+
+    @property
+    def may_have_been_taken(self) -> bool:
+        """Errors that come with a protocol or a success may be mere warnings."""
+        return bool(self.protocolo) or 200 <= (self.status_http or 0) < 300
 
 
 class Standing(Value):

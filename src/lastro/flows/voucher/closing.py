@@ -20,7 +20,7 @@ from lastro.flows.voucher.transactions import Held, Normalised
 _FATE_OF: dict[State, str] = {"lancado": POSTED, "duplicado": POSTED, "rejeitado": HELD, "divergente": HELD}
 _MENDED_BY_RUNNING_AGAIN = {
     *("consulta_incompleta", "cadastros_indisponiveis", "conflito"),
-    *("lote_rejeitado", "lote_nao_confirmado", "lote_selado"),
+    *("lote_rejeitado", "lote_nao_confirmado", "lote_acomodando", "lote_selado"),
 }
 
 _UNRECONCILED = Wording(

@@ -123,7 +123,7 @@ class ProviderConfig(Connection):
     arquivos: tuple[File, ...] = ()
     nome: str = ""
     conta: str = ""
-    """With `nome`, it tells this source's transaction ids from any other's. Changing either makes them all new."""
+    """With `nome`, it tells this source's transaction ids from any other's. Neither may change once it has run."""
     tamanho_pagina: Annotated[int, Field(ge=1, le=100_000)] = 100
     releituras: Annotated[int, Field(ge=0, le=20)] = 4
     campos: dict[FieldName, str] = Field(default_factory=dict)
@@ -174,6 +174,8 @@ class Adjustments(Value):
     ignorar: tuple[str, ...] = ()
     reenviar: tuple[str, ...] = ()
     """Batches that a person knows not to be in the ERP, though it took them."""
+    origem_distinta: bool = False
+    """This source is not another one renamed, though they have a transaction in common."""
 
 
 class Config(Value):

@@ -1,9 +1,10 @@
 """Stage 6: batches for whatever is in none yet and can be booked. Nothing is sealed here."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from operator import attrgetter
 
 from lastro import Chunks, Reason, Step, Value
@@ -22,7 +23,9 @@ from lastro.flows.voucher.transactions import NOT_BOOKED, REVERSED, Day, Held, N
 class Entries(Value):
     lotes: tuple[Batch, ...]
     anteriores: tuple[Batch, ...]
-    """Those that earlier runs sealed, and that hold some of these transactions."""
+    """Those that earlier runs sealed for this month."""
+    abandonados: tuple[Batch, ...]
+    """Those that they then gave up."""
     rejeicoes: Chunks[Held]
     somas: tuple[Sum, ...]
     periodo_aberto: str | None
@@ -37,7 +40,8 @@ def make_entries(
     held = step.chunk(Held, clerk.work({check.data: check for check in reconciliation.por_dia}))
     return Entries(
         lotes=tuple(clerk.binder.batches),
-        anteriores=tuple(clerk.earlier.values()),
+        anteriores=tuple(clerk.earlier),
+        abandonados=tuple(clerk.abandoned),
         rejeicoes=held,
         somas=clerk.tally.sums(),
         periodo_aberto=master.first_open(config.competencia),
@@ -57,7 +61,9 @@ class _Clerk:
         period = master.first_open(config.competencia) if config.ajustes.lancar_em_periodo_aberto else None
         self._month_hold = self._hold_on_month(master, period)
         self.tally = Tally()
-        self.earlier: dict[str, Batch] = {}
+        self._found_in = Counter[str]()
+        self.earlier: list[Batch] = []
+        self.abandoned: list[Batch] = []
         self.binder = _Binder(config, period or config.competencia, self.tally, step)
 
     def work(self, checks: dict[date, DayCheck]) -> Iterator[Held]:
@@ -78,12 +84,44 @@ class _Clerk:
                 earlier[each.id_original].append(booking)
                 self.binder.add(booking)
         self.binder.close()
+        self._recall_batches()
+        yield from self._vanished()
+
+    def _recall_batches(self) -> None:
+        before = self._register.batches(self._normalised.selagens)
+        batches = self._register.batches()
+        given_up = register.given_up(self._step, batches)
+        for name, batch in batches.items():
+            if name in self._found_in or (name in before and name not in given_up):
+                self.earlier.append(batch)
+            elif name in given_up:
+                self.abandoned.append(batch)
+
+    def _vanished(self) -> Iterator[Held]:
+        """What was sealed and is no longer at the provider. It was not received, so it is in no sum."""
+        read, normalised = self._step.read, self._normalised
+        before = self._register.batches(normalised.selagens)
+        short = [
+            each
+            for each in self.earlier
+            if each.lote_id in before and self._found_in[each.lote_id] < len(each.transacoes)
+        ]
+        if not short or normalised.falha or normalised.duvida:
+            return
+        given = chain(read(normalised.inconsistencias), *(read(day.transacoes) for day in normalised.dias))
+        accounted = self._ignored | {name for name, *_ in given}
+        for batch in short:
+            for each in read(batch.transacoes):
+                if each.id_origem not in accounted:
+                    yield Held(
+                        each.id_origem, each.data, each.colaborador_id, each.centavos, BRL, "sumiu", batch.lote_id
+                    )
 
     def _day(self, day: Day, hold: Unbookable | None) -> Iterator[Held]:
         transactions = sorted(self._step.read(day.transacoes), key=attrgetter("id_origem"))
         batches = self._register.batches_of([each.id_origem for each in transactions])
         sealed = self._register.bookings(batches)
-        self.earlier.update({batch.lote_id: batch for batch in batches.values()})
+        self._found_in.update(batch.lote_id for batch in batches.values())
         for each in transactions:
             name = each.id_origem
             if name in sealed and sealed[name].hash_dedup == each.hash_dedup:
@@ -129,6 +167,8 @@ class _Clerk:
             return Unbookable("politica_desconhecida", policy)
         if (mode := self._register.mode()) != self._config.modo:
             return Unbookable("outro_modo", mode)
+        if other := self._register.other_name(self._step.read(day.transacoes) for day in self._normalised.dias):
+            return Unbookable("outra_origem", other)
         if not (moved_to or master.is_open(self._config.competencia)):
             return Unbookable("periodo_fechado", self._config.competencia)
         return None

@@ -41,6 +41,11 @@ _UNSEALED = Wording(
     en="These batches are not in the ERP, and their transactions are free again: {batches}.",
     pt="Estes lotes não estão no ERP, e suas transações estão livres de novo: {batches}.",
 )
+_RESEALED = Wording(
+    "voucher.resealed",
+    en="These batches were given up, and are in the ERP after all: {batches}.",
+    pt="Estes lotes foram abandonados, e afinal estão no ERP: {batches}.",
+)
 _OVERTAKEN = Wording(
     "voucher.overtaken",
     en="Another run has sealed some of these transactions meanwhile.",
@@ -55,7 +60,8 @@ def planner(config: Config) -> Query:
 
 @role(reads=["arquivos"], calls=[fetch_page], never="filter or judge a transaction")
 def fetcher(query: Query, step: Step) -> Statement:
-    return read_statement(query, step)
+    sealed_before = len(register.sealings(step, query.janela.inicio[:7]))
+    return read_statement(query, step).model_copy(update={"selagens": sealed_before})
 
 
 @role(reads=["contas", "centros_custo", "colaboradores"], calls=[read_master], never="see a transaction")
@@ -99,6 +105,10 @@ def bookkeeper(
 @role(calls=[find_batch], rounds=_PLANS, never="send a batch")
 def rechecker(entries: Entries, config: Config, step: Step) -> Rechecked | SendBack:
     """Reads back what earlier runs sent, which is how a late duplicate or a deletion comes to light."""
+    abandoned = () if config.simulacao else entries.abandonados
+    back = [batch for batch in abandoned if posting.has_turned_up(Shipment(lote=batch, erp=config.erp), step)]
+    if resealed := [batch.lote_id for batch in back if register.Register(config, step).reseal(batch)]:
+        return SendBack(Entries, [_RESEALED(batches=resealed)])
     replies = register.replies(step, (batch.lote_id for batch in entries.anteriores))
     standings = [
         posting.look_up(Shipment(lote=batch, erp=config.erp), reply, step, ask_erp=not config.simulacao)
@@ -115,6 +125,9 @@ def rechecker(entries: Entries, config: Config, step: Step) -> Rechecked | SendB
         register.Register(config, step).unseal(batch)
     if void:
         return SendBack(Entries, [_UNSEALED(batches=[batch.lote_id for batch in void])])
+    standings += [
+        Standing(lote=batch, estado="ressurgido") for batch in back if batch.lote_id not in config.ajustes.ignorar
+    ]
     return Rechecked(lotes=tuple(standings))
 
 
@@ -130,7 +143,8 @@ def sealer(
 ) -> dict[str, Shipment] | SendBack:
     if not clearance.liberado:
         return {}
-    if entries.lotes and not register.Register(config, step).seal(entries.lotes):
+    book, new = register.Register(config, step), entries.lotes
+    if new and (book.other_name(step.read(batch.transacoes) for batch in new) or not book.seal(new)):
         return SendBack(Entries, [_OVERTAKEN()])
     answered = {each.lote.lote_id for each in rechecked.lotes}
     unsent = [batch for batch in (*entries.anteriores, *entries.lotes) if batch.lote_id not in answered]
@@ -159,7 +173,7 @@ sender.reconcile(posting.reply_in)
 def verifier(shipment: Shipment, reply: Reply, config: Config, step: Step) -> Standing:
     register.record_reply(step, shipment.lote.lote_id, reply)
     standing = posting.look_up(shipment, reply, step)
-    if standing.estado == "ausente" and step.attempt < _LOOKS_AT_A_NEW_BATCH:
+    if standing.estado in ("ausente", "acomodando") and step.attempt < _LOOKS_AT_A_NEW_BATCH:
         raise posting.NOT_YET_VISIBLE(batch=shipment.lote.lote_id)
     if standing.estado == "rejeitado":
         register.Register(config, step).unseal(shipment.lote)

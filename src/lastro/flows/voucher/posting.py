@@ -1,7 +1,7 @@
 """Stage 7: approval, sealing, sending, and reading back. Only the ERP's own state makes a batch posted."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 from lastro import Ask, Choice, Money, Problem, Step, Value, Wording
 from lastro.capabilities import Unavailable
@@ -135,6 +135,7 @@ def look_up(shipment: Shipment, reply: Reply, step: Step, *, ask_erp: bool = Tru
     is_confirmed = bool(register.confirmed(step, [name]))
     state: State = "lancado" if is_confirmed else "exportado" if reply.arquivo else "nao_confirmado"
     if ask_erp and not (reply.arquivo or Erp.of(shipment.erp).exports):
+        asked_at = step.now()
         try:
             state = _state(reply, step.call(find_batch, shipment.erp, shipment.lot(step)))
         except Unavailable:
@@ -142,7 +143,18 @@ def look_up(shipment: Shipment, reply: Reply, step: Step, *, ask_erp: bool = Tru
         else:
             if state == "lancado" and not is_confirmed:
                 register.confirm(step, [name])
+            if state == "rejeitado" and reply.may_have_been_taken:
+                settled_at = register.replied_at(step, name) + timedelta(seconds=Erp.of(shipment.erp).settle)
+                state = "acomodando" if asked_at < settled_at else state
     return Standing(lote=shipment.lote, estado=state, retorno=reply)
+
+
+def has_turned_up(shipment: Shipment, step: Step) -> bool:
+    """Whether a batch that was given up is in the ERP after all. A file that is still there says nothing."""
+    try:
+        return not Erp.of(shipment.erp).exports and reply_in(shipment, step) is not None
+    except Unavailable:
+        return False
 
 
 def _state(reply: Reply, copies: list[Copy]) -> State:

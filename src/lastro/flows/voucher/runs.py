@@ -131,4 +131,5 @@ def _one_question(lastro: Lastro, case: Case, config: Config, earlier: Collectio
 def _substance(case: Case) -> tuple[object, ...]:
     questions = [(review.question.text, review.question.proposal) for review in case.reviews]
     settings = config_of(case).model_dump(exclude={"execucao"})
-    return questions, case.get(Normalised), case.get(Master), settings
+    read = normalised.model_copy(update={"selagens": 0}) if (normalised := case.get(Normalised)) else None
+    return questions, read, case.get(Master), settings

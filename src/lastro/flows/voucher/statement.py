@@ -22,6 +22,13 @@ _FEWER = Wording(
     en="The provider counts {total:number} transactions, and gave {found:number}.",
     pt="O provedor conta {total:number} transações, e entregou {found:number}.",
 )
+_REPEATED = Wording(
+    "voucher.repeated_pages",
+    en="Pages that only repeated other pages' rows: {pages}. If they came in place of others, transactions are missing."
+    " Check the month against the provider's own totals.",
+    pt="Páginas que só repetiram linhas de outras: {pages}. Se vieram no lugar de outras, faltam transações. Confira o"
+    " mês com os totais do próprio provedor.",
+)
 _KEPT_CHANGING = Wording(
     "voucher.kept_changing",
     en="The provider's pages were still changing after {passes} readings, so some transactions may be missing.",
@@ -44,13 +51,18 @@ class Statement(Value):
     duvida: Reason | None = None
     """Why some of it may be."""
     notas: tuple[Reason, ...] = ()
+    selagens: int = 0
+    """How many the month had when the reading began. A later one may hold what this reading came too early for."""
 
 
 def read_statement(query: Query, step: Step) -> Statement:
     if not query.provedor.arquivos:
         reader = _PageReader(query, step)
         rows = step.chunk(Raw, reader.rows())
-        return Statement(dados=rows, paginas=tuple(reader.pages), falha=reader.failure, duvida=reader.doubt)
+        repeats = (_REPEATED(pages=sorted(reader.repeated)[:10]),) if reader.repeated else ()
+        return Statement(
+            dados=rows, paginas=tuple(reader.pages), falha=reader.failure, duvida=reader.doubt, notas=repeats
+        )
     rows, pages, notes, missing = Chunks[Raw](), [], list[Reason](), list[int]()
     for number, file in enumerate(query.provedor.arquivos, 1):
         export = Export(step.open(file), query.provedor)
@@ -73,6 +85,8 @@ class _PageReader:
         self._seen: set[int] = set()
         self._may_shift = False
         self.pages: list[PageRead] = []
+        self.repeated: set[int] = set()
+        """Full pages that no reading got anything new from."""
         self.failure: Reason | None = None
         self.doubt: Reason | None = None
 
@@ -102,7 +116,12 @@ class _PageReader:
             hashes = list(map(hash, rows))
             if not is_first:
                 rows = [row for row, each in zip(rows, hashes, strict=True) if each not in self._seen]
+            known = len(self._seen)
             self._seen.update(hashes)
+            if len(self._seen) > known:
+                self.repeated.discard(number)
+            elif is_first and rows and len(rows) >= self.pages[0].quantidade:
+                self.repeated.add(number)
             if rows or is_first:
                 self.pages.append(PageRead(number, page.total_pages, len(rows)))
             yield from rows
@@ -113,3 +132,5 @@ class _PageReader:
         self.failure = _MISSING_PAGES(pages=missing[:10]) if missing else None
         if not missing and (page.total_records or 0) > len(self._seen):
             self.failure = _FEWER(total=page.total_records, found=len(self._seen))
+        elif page.total_records:  # the provider's own count settles it
+            self.repeated.clear()

@@ -89,6 +89,7 @@ class Normalised(Value):
     falha: Reason | None
     duvida: Reason | None
     notas: tuple[Reason, ...]
+    selagens: int
 
 
 def is_counted(each: Transaction) -> bool:
@@ -110,6 +111,7 @@ def normalise(statement: Statement, master: Master, config: Config, step: Step) 
         falha=statement.falha,
         duvida=statement.duvida,
         notas=statement.notas,
+        selagens=statement.selagens,
     )
 
 

@@ -78,6 +78,8 @@ _LABELS = reports.labels(
         ("batch.selado", "sealed", "selado"),
         ("batch.exportado", "exported", "exportado"),
         ("batch.nao_confirmado", "not read back", "não confirmado"),
+        ("batch.acomodando", "may yet appear", "ainda pode aparecer"),
+        ("batch.ressurgido", "given up, yet in the ERP", "abandonado, mas no ERP"),
         ("batch.ausente", "missing", "ausente"),
         ("batch.rejeitado", "refused", "rejeitado"),
         ("batch.divergente", "differs", "diferente"),
