@@ -8,7 +8,7 @@ import pytest
 
 from lastro.flows.voucher import voucher
 from tests.conftest import ROOT
-from tests.voucher.servers import lunch
+from tests.voucher.servers import lunch, refund
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_the_report_has_the_chart_and_every_item_as_text(command, config, provid
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"competencia": "11/2025"}, "competencia"),
+        ({"competencia": "11/2025"}, "such as 2025-11"),
         ({"fuso": "Brasil"}, "IANA"),
         ({"erp": {"tipo": "sap"}}, "Use one of csv, dominio"),
         ({"erp": {"url": "erp.example"}}, "http(s)://"),
@@ -108,3 +108,28 @@ def test_a_bad_configuration_exits_with_2_and_says_where(command, config, provid
     code, result = command("voucher", "run", config(**settings), "--json")
     assert (code, provider.requests) == (2, [])
     assert words in f"{result['error']['message']} {result['error']['hint']}"
+
+
+def test_applying_a_dry_run_is_a_dry_run_and_only_a_real_one_keeps_its_mappings(command, config, provider, erp):
+    def run(*options):
+        return command("voucher", "run", config(), "--json", *options)[1]
+
+    provider.transactions = [lunch("t1", colaborador_id="ANA.")]
+    _, printed = command("voucher", "apply", run("--dry-run")["case"])
+    assert ("Dry run" in printed, "Colab:ANA." in printed, erp.posts) == (True, True, [])
+    held = run()
+    assert held["itens_humanos"][0]["motivo"] == "mapeamento"
+    command("voucher", "apply", held["case"])
+    provider.transactions.append(lunch("t2", colaborador_id="ANA."))
+    assert ("ANA. → 5678" in run()["alertas"][0], erp.expense()) == (True, {"5678": "60.00"})
+
+
+def test_the_report_gives_the_net_and_tells_a_tolerated_day_from_a_match(command, config, provider, tmp_path):
+    provider.transactions = [lunch("t1"), refund("r1", "t1", "10.00")]
+    path = config(totais_esperados=[{"data": day, "valor": 30.01} for day in ("2025-11-10", "2025-12-10")])
+    _, printed = command("voucher", "run", path, "--out", tmp_path)
+    for text in (printed, (tmp_path / "report.html").read_text("utf-8")):
+        assert "Net in the ledger: R$ 20.00" in text
+        assert "Expected totals outside the month" in text
+    summary, days, *_ = openpyxl.load_workbook(tmp_path / "report.xlsx")
+    assert (("Net in the ledger", None, 20, "BRL") in summary.values, days["G2"].value) == (True, "within tolerance")

@@ -210,3 +210,13 @@ def test_a_month_approved_under_two_names_is_posted_once(lastro, run, decide, pr
         decide(each)
         lastro.cases.resume(each["case"])
     assert erp.references == ["t1"]
+
+
+def test_a_request_that_follows_a_rejection_mentions_it_until_one_is_approved(db, run, decide, provider):
+    provider.transactions = [lunch("t1")]
+    decide(run(aprovacao_acima_de=1), "reject")
+    again = run(aprovacao_acima_de=1)
+    assert "controller rejected the last request" in str(again.case.reviews[0].question.text)
+    decide(again)
+    provider.transactions.append(lunch("t2"))
+    assert "rejected" not in str(run(aprovacao_acima_de=1).case.reviews[0].question.text)

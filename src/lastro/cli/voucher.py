@@ -68,7 +68,7 @@ def apply(
     by: By = None,
     as_role: AsRole = None,
 ) -> None:
-    """Confirm a run's proposals, and carry them out in a new run."""
+    """Confirm a run's proposals, and carry them out in a new run. A dry run's stay a dry run."""
     from lastro.flows import voucher
 
     new = _work(session, by, as_role, lambda lastro, bar: voucher.apply(lastro, case, only=only or (), progress=bar))
@@ -142,6 +142,7 @@ def _print_summary(session: Session, stages: "Stages", *, is_dry: bool) -> None:
         if each.quantidade or each.moeda == closing.currencies[0]
     ]
     session.table(["", words["count"], words["value"]], rows, right=(1, 2))
+    session.say(f"{words['net_posted']}: {words.cents(closing.net_posted)}")
     _print_matters(session, closing, words, case.id)
     session.say()
     session.say(_STANDING(case=case.id, status=STATUS[case.status]()), style="bold")

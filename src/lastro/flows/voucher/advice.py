@@ -59,6 +59,13 @@ _MOTIVES = {
         'The original, "{detail}", is in no batch. Post it first, or find out which it is from the provider.',
         'A original, "{detail}", não está em lote algum. Lance-a antes, ou identifique-a com o provedor.',
     ),
+    "estorno_de_ignorada": (
+        ("Reversal of what was never booked", "Estorno do que nunca foi lançado"),
+        'The original, "{detail}", is cancelled, refused, pending or ignored, so there is nothing to reverse. If it'
+        " stays so, list the reversal in ajustes.ignorar.",
+        'A original, "{detail}", está cancelada, recusada, pendente ou ignorada, e não há o que estornar. Se ficar'
+        " assim, inclua o estorno em ajustes.ignorar.",
+    ),
     "estorno_excede_original": (
         ("Reversal above its original", "Estorno acima do original"),
         'It is more than what can still be reversed of "{detail}". Take it up with the provider.',
@@ -97,6 +104,13 @@ _MOTIVES = {
         ("Unreadable amount", "Valor inválido"),
         '"{detail}" is not surely a positive amount in centavos. Declare provedor.decimal, or have it corrected.',
         '"{detail}" não é, com certeza, um valor positivo em centavos. Declare provedor.decimal, ou peça a correção.',
+    ),
+    "valor_negativo": (
+        ("Negative purchase", "Compra negativa"),
+        "Its amount is {detail:money}. A refund must come as estornada, with an id_original. Have the provider correct"
+        " it, or settle it by hand and list it in ajustes.ignorar.",
+        "O valor é {detail:money}. Um reembolso deve vir como estornada, com id_original. Peça a correção ao provedor,"
+        " ou resolva à mão e inclua-a em ajustes.ignorar.",
     ),
     "data_invalida": (
         ("Unreadable date", "Data inválida"),

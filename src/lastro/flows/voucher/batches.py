@@ -46,6 +46,8 @@ class Batch(Value):
     """Its transactions' own period is closed."""
     transacoes: Chunks[Booking]
     centavos: int
+    de_estornos: bool
+    """Reversals go in batches of their own."""
 
 
 class Line(NamedTuple):

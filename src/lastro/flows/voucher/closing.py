@@ -23,6 +23,8 @@ _MENDED_BY_RUNNING_AGAIN = {
     *("lote_rejeitado", "lote_nao_confirmado", "lote_acomodando", "lote_selado"),
 }
 
+_MOST_ADVICE = 5
+
 _UNRECONCILED = Wording(
     "voucher.unreconciled",
     en="Days with no expected total, and so not reconciled: {count}.",
@@ -43,7 +45,21 @@ _OTHER_MONTHS = Wording(
     en="Transactions of {months} were left for their own month's run.",
     pt="Transações de {months} ficaram para a execução do seu mês.",
 )
-_POINT = Wording("voucher.point", en="{title}: {count:number}. {advice}", pt="{title}: {count:number}. {advice}")
+_OTHER_TOTALS = Wording(
+    "voucher.other_totals",
+    en="Expected totals outside the month, and so not used: {count:number}, from {first:date} to {last:date}.",
+    pt="Totais esperados fora do mês, e por isso não usados: {count:number}, de {first:date} a {last:date}.",
+)
+_POINT = Wording(
+    "voucher.point",
+    en="{title} (transactions: {count:number}). {advice:sentences}",
+    pt="{title} (transações: {count:number}). {advice:sentences}",
+)
+_MORE = Wording(
+    "voucher.more_matters",
+    en="The report has the rest: {count:number}.",
+    pt="O relatório traz o restante: {count:number}.",
+)
 _LEAKS = Wording(
     "voucher.leaks",
     en="In {currency}, what was received is not what was posted, pending, held, duplicate and ignored.",
@@ -58,6 +74,7 @@ class Matter(Value):
     detalhe: str
     moeda: str
     quantidade: int
+    """Of transactions, even where the items are batches."""
     centavos: int
     recomendacao: Reason
 
@@ -87,6 +104,12 @@ class Closing(Value):
     def currencies(self) -> list[str]:
         return [BRL, *sorted({each.moeda for each in self.somas} - {BRL})]
 
+    @property
+    def net_posted(self) -> int:
+        """Purchases less reversals in the month's posted batches, whatever the provider says of them now."""
+        posted = (each.lote for each in self.lotes if _FATE_OF.get(each.estado) == POSTED)
+        return sum(-batch.centavos if batch.de_estornos else batch.centavos for batch in posted)
+
     @cached_property
     def advice(self) -> dict[tuple[str, str], Reason]:
         """By motive and detail."""
@@ -100,12 +123,12 @@ class Closing(Value):
                 yield _LEAKS(currency=currency)
 
     def open_points(self) -> Iterator[Reason]:
-        """One for each motive, with the advice for its largest matter."""
+        """One for each motive, with the advice for its largest matters."""
         for motive in dict.fromkeys(each.motivo for each in self.assuntos):
             same = [each for each in self.assuntos if each.motivo == motive]
-            yield _POINT(
-                title=TITLES[motive](), count=sum(each.quantidade for each in same), advice=same[0].recomendacao
-            )
+            advice = [each.recomendacao for each in same[:_MOST_ADVICE]]
+            advice += [_MORE(count=len(same) - _MOST_ADVICE)] if len(same) > _MOST_ADVICE else []
+            yield _POINT(title=TITLES[motive](), count=sum(each.quantidade for each in same), advice=advice)
 
 
 @dataclass(frozen=True)
@@ -149,7 +172,8 @@ def close(
     held = normalised.inconsistencias + entries.rejeicoes
     matters = _matters(read(held))
     others = [*_about_batches(standings), *_about_the_run(normalised, reconciliation, entries, matters)]
-    matters += _matters(others)
+    sizes = {each.lote.lote_id: len(each.lote.transacoes) for each in standings}
+    matters += _matters(others, lambda each: sizes.get(each.id_origem, 0))
     months = [
         next_month(config.competencia),
         config.competencia,
@@ -168,12 +192,12 @@ def close(
     )
 
 
-def _matters(items: Iterable[Held]) -> list[Matter]:
+def _matters(items: Iterable[Held], size: Callable[[Held], int] = lambda _: 1) -> list[Matter]:
     """The largest first."""
     totals: dict[tuple[str, str, str], tuple[int, int]] = {}
     for each in items:
         count, cents = totals.get(key := (each.motivo, each.detalhe, each.moeda), (0, 0))
-        totals[key] = count + 1, cents + each.centavos
+        totals[key] = count + size(each), cents + each.centavos
     return [
         Matter(
             motivo=motive,
@@ -236,7 +260,7 @@ def _proposals(
 
 
 def _alerts(normalised: Normalised, reconciliation: Reconciliation, entries: Entries) -> Iterator[Reason]:
-    yield from filter(None, (normalised.falha, normalised.duvida, entries.falha, *normalised.notas))
+    yield from filter(None, (normalised.falha, normalised.duvida, entries.falha, *normalised.notas, *entries.notas))
     yield from reconciliation_alerts(reconciliation)
     if normalised.outras_competencias:
         yield _OTHER_MONTHS(months=normalised.outras_competencias)
@@ -248,4 +272,6 @@ def reconciliation_alerts(reconciliation: Reconciliation) -> Iterator[Reason]:
     yield from (
         _TOLERATED(day=day.data, difference=day.diferenca) for day in reconciliation.having("ok") if day.diferenca
     )
+    if outside := reconciliation.fora_do_mes:
+        yield _OTHER_TOTALS(count=len(outside), first=outside[0], last=outside[-1])
     yield from (_RELEASED(day=day.data) for day in reconciliation.por_dia if day.liberado)

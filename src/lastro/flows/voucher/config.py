@@ -1,5 +1,6 @@
 """What a run is asked to do. The names are those of the configuration file."""
 
+import re
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal, Self, TypeVar
@@ -26,8 +27,14 @@ def _zone(name: str) -> str:
     return name
 
 
+def _month(text: str) -> str:
+    if not re.fullmatch(r"(19|20)[0-9]{2}-(0[1-9]|1[0-2])", text):
+        raise ValueError("write the year and then the month, such as 2025-11")
+    return text
+
+
 Zone = Annotated[str, AfterValidator(_zone)]
-Month = Annotated[str, Field(pattern=r"^(19|20)[0-9]{2}-(0[1-9]|1[0-2])$")]
+Month = Annotated[str, AfterValidator(_month)]
 Amount = Annotated[Money, Field(ge=0)]
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 ListOrFile = Annotated[
@@ -193,6 +200,8 @@ class Config(Value):
     conta_transitoria: str | None = None
     """Takes the expense of unmapped employees, who are otherwise held."""
     ajustes: Adjustments = Adjustments()
+    confirmados: dict[str, str] = Field(default_factory=dict)
+    """The mappings that `apply` confirmed, for this run to keep."""
     simulacao: bool = False
     execucao: str = ""
     """Tells one run from another, since each reads the provider again."""
@@ -200,6 +209,10 @@ class Config(Value):
     """The file that this was read from."""
 
     @property
+    def source(self) -> str:
+        return " ".join(filter(None, (self.provedor.nome, self.provedor.conta)))
+
+    @property
     def label(self) -> str:
         """The same for every run on one month of one source."""
-        return " ".join(filter(None, (self.competencia, self.provedor.nome, self.provedor.conta)))
+        return f"{self.competencia} ({self.source})" if self.source else self.competencia

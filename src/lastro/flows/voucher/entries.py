@@ -7,7 +7,7 @@ from hashlib import sha256
 from itertools import chain, count
 from operator import attrgetter
 
-from lastro import Chunks, Reason, Step, Value
+from lastro import Chunks, Reason, Step, Value, Wording
 from lastro.flows.voucher import register
 from lastro.flows.voucher.amounts import BRL, HELD, IGNORED, Sum, Tally
 from lastro.flows.voucher.batches import Batch, Booking
@@ -18,6 +18,13 @@ from lastro.flows.voucher.master import Master
 from lastro.flows.voucher.query import first_day
 from lastro.flows.voucher.reconciliation import DayCheck, Reconciliation
 from lastro.flows.voucher.transactions import NOT_BOOKED, REVERSED, Day, Held, Normalised, Transaction
+
+_MOST_NAMED = 20
+_EARLY = Wording(
+    "voucher.early_reversals",
+    en="Reversals dated before their purchases, and booked on their own dates: {count:number} ({ids}).",
+    pt="Estornos com data anterior à da compra, e lançados em suas próprias datas: {count:number} ({ids}).",
+)
 
 
 class Entries(Value):
@@ -31,6 +38,7 @@ class Entries(Value):
     periodo_aberto: str | None
     """The first one, from the run's own month on."""
     falha: Reason | None
+    notas: tuple[Reason, ...]
 
 
 def make_entries(
@@ -46,6 +54,7 @@ def make_entries(
         somas=clerk.tally.sums(),
         periodo_aberto=master.first_open(config.competencia),
         falha=master.falha,
+        notas=(_EARLY(count=len(clerk.early), ids=clerk.early[:_MOST_NAMED]),) if clerk.early else (),
     )
 
 
@@ -61,6 +70,8 @@ class _Clerk:
         period = master.first_open(config.competencia) if config.ajustes.lancar_em_periodo_aberto else None
         self._month_hold = self._hold_on_month(master, period)
         self.tally = Tally()
+        self._unbooked_originals: set[str] = set()
+        self.early: list[str] = []
         self._found_in = Counter[str]()
         self.earlier: list[Batch] = []
         self.abandoned: list[Batch] = []
@@ -76,11 +87,17 @@ class _Clerk:
         originals = self._originals | self._register.bookings(self._register.batches_of(wanted))
         earlier = self._register.reversals_of(wanted)
         for each in self._reversals:
+            if each.id_original in self._unbooked_originals:
+                yield self._hold(each, Unbookable("estorno_de_ignorada", each.id_original))
+                continue
+            original = originals.get(each.id_original)
             try:
-                booking = self._chart.reverse(each, originals.get(each.id_original), earlier[each.id_original])
+                booking = self._chart.reverse(each, original, earlier[each.id_original])
             except Unbookable as obstacle:
                 yield self._hold(each, obstacle)
             else:
+                if original and each.data < original.data:
+                    self.early.append(each.id_origem)
                 earlier[each.id_original].append(booking)
                 self.binder.add(booking)
         self.binder.close()
@@ -130,6 +147,8 @@ class _Clerk:
                 each.status == NOT_BOOKED and not (name in sealed or name in self._conflicts)
             ):
                 self.tally.add(IGNORED, each.moeda, each.centavos)
+                if name in self._originals and name not in sealed:
+                    self._unbooked_originals.add(name)
             elif name in sealed:
                 yield self._hold(each, Unbookable("alterada_apos_selar", batches[name].lote_id))
             elif obstacle := self._place(each, hold):
@@ -212,6 +231,7 @@ class _Binder:
             deslocado=is_moved,
             transacoes=self._step.chunk(Booking, bookings),
             centavos=sum(each.centavos for each in bookings),
+            de_estornos=bool(bookings[0].id_original),
         )
         self.batches.append(batch)
         self._tally.add(batch.lote_id, BRL, batch.centavos, len(bookings))

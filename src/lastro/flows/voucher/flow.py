@@ -75,7 +75,9 @@ def registrar(query: Query, step: Step) -> Master:
 
 @role(never="convert a currency, or guess an amount, a date or a cost centre")
 def normaliser(statement: Statement, master: Master, config: Config, step: Step) -> Normalised:
-    return normalise(statement, master, config, step)
+    book = register.Register(config, step)
+    book.keep_centres({} if config.simulacao else config.confirmados)
+    return normalise(statement, master, config, book.centre_of, step)
 
 
 @normaliser.accept
@@ -132,20 +134,24 @@ def rechecker(entries: Entries, config: Config, step: Step) -> Rechecked | SendB
 
 
 @role(never="approve what is above the limit")
-def approver(entries: Entries, rechecked: Rechecked, config: Config) -> Clearance | Ask:
+def approver(entries: Entries, rechecked: Rechecked, config: Config, step: Step) -> Clearance | Ask:
     """It comes before sealing, so every sealed batch is an approved one, whichever run ends up sending it."""
-    return posting.ask_if_needed(entries, config)
+    return posting.ask_if_needed(entries, config, register.Register(config, step).refusal())
 
 
 @role(rounds=_PLANS, never="change a batch")
 def sealer(
     entries: Entries, rechecked: Rechecked, clearance: Clearance, config: Config, step: Step
 ) -> dict[str, Shipment] | SendBack:
-    if not clearance.liberado:
-        return {}
     book, new = register.Register(config, step), entries.lotes
+    if not clearance.liberado:
+        if refusals := [each for each in step.decisions if each.choice == "reject"]:
+            book.keep_refusal(register.Refusal(by=refusals[-1].by, at=refusals[-1].at, reason=refusals[-1].reason))
+        return {}
     if new and (book.other_name(step.read(batch.transacoes) for batch in new) or not book.seal(new)):
         return SendBack(Entries, [_OVERTAKEN()])
+    if new:
+        book.keep_refusal(None)
     answered = {each.lote.lote_id for each in rechecked.lotes}
     unsent = [batch for batch in (*entries.anteriores, *entries.lotes) if batch.lote_id not in answered]
     return {batch.lote_id: Shipment(lote=batch, erp=config.erp) for batch in unsent}

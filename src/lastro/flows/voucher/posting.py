@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from zoneinfo import ZoneInfo
 
 from lastro import Ask, Choice, Money, Problem, Step, Value, Wording
 from lastro.capabilities import Unavailable
@@ -22,14 +23,19 @@ NOT_YET_VISIBLE = Problem(
 )
 _POST = Wording(
     "voucher.post",
-    en="Post {total:money} of meal vouchers for {label}, in {count:number} transactions? {why:sentences}",
-    pt="Lançar {total:money} de vale-refeição de {label}, em {count:number} transações? {why:sentences}",
+    en="Post {total:money} of meal vouchers for {label} (transactions: {count:number})? {why:sentences}",
+    pt="Lançar {total:money} de vale-refeição de {label} (transações: {count:number})? {why:sentences}",
 )
 _ABOVE = Wording("voucher.above", en="That is above {limit:money}.", pt="O valor passa de {limit:money}.")
 _MOVED = Wording(
     "voucher.moved",
     en="Their period is closed, so they would go into {period}, citing their own dates.",
     pt="O período delas está fechado, e por isso iriam para {period}, citando suas datas.",
+)
+_REFUSED = Wording(
+    "voucher.refused",
+    en='{by} rejected the last request for this month, on {day:date}: "{reason}"',
+    pt='{by} rejeitou o último pedido deste mês, em {day:date}: "{reason}"',
 )
 _SENT = Wording("voucher.sent", en="The batches are sealed and sent.", pt="Os lotes são selados e enviados.")
 _NOT_SENT = Wording(
@@ -85,12 +91,16 @@ class Imports(Value):
     lotes: tuple[str, ...] = ()
 
 
-def ask_if_needed(entries: Entries, config: Config) -> Clearance | Ask:
+def ask_if_needed(entries: Entries, config: Config, refusal: register.Refusal | None) -> Clearance | Ask:
     total, limit = reais(sum(batch.centavos for batch in entries.lotes)), config.aprovacao_acima_de
     why = [_ABOVE(limit=limit)] if limit is not None and total > limit else []
     why += [_MOVED(period=batch.competencia) for batch in entries.lotes if batch.deslocado][:1]
     if config.simulacao or not why:
         return Clearance(liberado=not config.simulacao)
+    if refusal:
+        why.append(
+            _REFUSED(by=refusal.by, day=refusal.at.astimezone(ZoneInfo(config.fuso)).date(), reason=refusal.reason)
+        )
     proposed = tuple(
         Proposed(
             lote_id=each.lote_id,

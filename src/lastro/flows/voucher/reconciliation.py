@@ -38,6 +38,11 @@ class DayCheck(Value):
     """A person chose to post it although it diverges."""
 
     @property
+    def verdict(self) -> str:
+        """`status`, with a difference within tolerance told from none."""
+        return "tolerado" if self.status == "ok" and self.diferenca else self.status
+
+    @property
     def is_held(self) -> bool:
         return self.status == "divergente" and not self.liberado
 
@@ -47,6 +52,8 @@ class Reconciliation(Value):
     diferenca_tolerada: Money
     """What the days within tolerance differ by, added up whatever the sign."""
     excede_tolerancia_mes: bool
+    fora_do_mes: tuple[date, ...]
+    """Days of other months that were given a total."""
 
     def having(self, status: str) -> list[DayCheck]:
         return [day for day in self.por_dia if day.status == status]
@@ -55,17 +62,23 @@ class Reconciliation(Value):
 def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
     given, by_day = config.totais_esperados, dict[date, Expected]()
     for each in _read(step.open(given)) if isinstance(given, File) else given:
-        if month_of(each.data) == config.competencia and by_day.setdefault(each.data, each) != each:
+        if by_day.setdefault(each.data, each) != each and month_of(each.data) == config.competencia:
             raise _TWO_TOTALS(day=each.data)
     return by_day
 
 
 def reconcile(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
     expected, found = expected_totals(config, step), {day.data: day for day in normalised.dias}
-    days = [_check(day, found.get(day), expected.get(day), config, step) for day in sorted({*expected, *found})]
+    outside = {day for day in expected if month_of(day) != config.competencia}
+    days = [
+        _check(day, found.get(day), expected.get(day), config, step) for day in sorted({*expected, *found} - outside)
+    ]
     tolerated = sum((abs(day.diferenca or Decimal(0)) for day in days if day.status == "ok"), Decimal(0))
     return Reconciliation(
-        por_dia=tuple(days), diferenca_tolerada=tolerated, excede_tolerancia_mes=tolerated > config.tolerancia_mes
+        por_dia=tuple(days),
+        diferenca_tolerada=tolerated,
+        excede_tolerancia_mes=tolerated > config.tolerancia_mes,
+        fora_do_mes=tuple(sorted(outside)),
     )
 
 

@@ -27,6 +27,12 @@ class Sealing(Value):
     lotes: tuple[Batch, ...]
 
 
+class Refusal(Value):
+    by: str
+    at: datetime
+    reason: str
+
+
 class Register:
     def __init__(self, config: Config, step: Step, origin: str | None = None) -> None:
         self._config, self._step, self._mode = config, step, config.modo
@@ -35,10 +41,26 @@ class Register:
         source = f"voucher/{self.origin}"
         self._transaction, self._reversal = f"{source}/transaction/", f"{source}/reversal/"
         self._month = f"{source}/mode/{config.competencia}"
+        self._employee, self._refusal = f"{source}/employee/", f"{source}/refusal/{config.competencia}"
 
     def mode(self) -> str:
         """Whether the month was booked by consumption or by loads. If by neither yet, as this run would."""
         return self._step.claimed(str, [self._month]).get(self._month, self._mode)
+
+    def centre_of(self, employee: str) -> str | None:
+        """As a person confirmed it."""
+        return _under(self._step, str, self._employee, [employee]).get(employee)
+
+    def keep_centres(self, centres: Mapping[str, str]) -> None:
+        for employee, centre in centres.items():
+            self._replace(str, self._employee + employee, centre)
+
+    def refusal(self) -> Refusal | None:
+        """Of the month's last approval, unless something has been sealed since."""
+        return self._step.claimed(Refusal, [self._refusal]).get(self._refusal)
+
+    def keep_refusal(self, refusal: Refusal | None) -> None:
+        self._replace(Refusal, self._refusal, refusal)
 
     def batches_of(self, transactions: Iterable[str]) -> dict[str, Batch]:
         return _under(self._step, Batch, self._transaction, transactions)
@@ -100,6 +122,12 @@ class Register:
         if is_free := self._step.claim([(batch, self._keys(batch))]):
             self._step.release(True, [_GIVEN_UP + batch.lote_id])
         return is_free
+
+    def _replace(self, kind: type[T], key: str, value: T | None) -> None:
+        for old in self._step.claimed(kind, [key]).values():
+            self._step.release(old, [key])
+        if value is not None:
+            self._step.claim([(value, [key])])
 
     def _keys(self, batch: Batch) -> Iterator[str]:
         for each in self._step.read(batch.transacoes):

@@ -57,7 +57,10 @@ def run(lastro: Lastro, config: Config, *, detach: bool = False, progress: OnPro
 
 
 def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: OnProgress = None) -> Case:
-    """Run a case's month again, on current data, with its proposals or those that `only` numbers from 1."""
+    """Run a case's month again, on current data, with its proposals or those that `only` numbers from 1.
+
+    Its mappings are kept for later runs. That of a dry run is another dry run, and keeps nothing.
+    """
     earlier = lastro.cases.get(case)
     proposals, config = dict(enumerate(closing_in(earlier).propostas_correcao, 1)), config_of(earlier)
     if missing := set(only or [1]) - proposals.keys():
@@ -75,7 +78,11 @@ def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: On
     }
     if current.label != config.label:  # the file has moved on to another month
         current = config
-    amended = {"ajustes": current.ajustes.model_copy(update=adjustments), "simulacao": False}
+    amended = {
+        "ajustes": current.ajustes.model_copy(update=adjustments),
+        "confirmados": mapped,
+        "simulacao": config.simulacao or current.simulacao,
+    }
     return run(lastro, current.model_copy(update=amended), progress=progress)
 
 

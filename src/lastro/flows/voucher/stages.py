@@ -114,6 +114,7 @@ class Stages:
                 "valor_pendente_outras_moedas": {each: reais(cents) for each, cents in waiting.items() if cents},
                 "qtd_lancadas": closing.sum(POSTED).quantidade,
                 "valor_lancado": reais(closing.sum(POSTED).centavos),
+                "valor_lancado_liquido": reais(closing.net_posted),
             },
             "propostas_correcao": closing.propostas_correcao,
             "itens_humanos": map(self._for_a_person, self.items()),

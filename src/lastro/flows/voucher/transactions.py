@@ -1,15 +1,16 @@
 """Stage 4: each record once, on its day in the company's zone, with its cost centres or what is wrong with it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from functools import cache
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from lastro import Chunks, Reason, Step, Value
-from lastro.flows.voucher.amounts import BRL, DUPLICATE, HELD, IGNORED, RECEIVED, Sum, Tally, cents_of
+from lastro import Chunks, Reason, Step, Value, Wording
+from lastro.flows.voucher.amounts import BRL, DUPLICATE, HELD, IGNORED, RECEIVED, Sum, Tally, cents_of, reais
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.master import Master, Split, Staff
 from lastro.flows.voucher.providers.rows import Raw
@@ -20,16 +21,23 @@ from lastro.formats import fold
 APPROVED, REVERSED, NOT_BOOKED = "aprovada", "estornada", "ignorada"
 
 _BUFFER = 2000
+_PROVISIONAL = "pendente"
 _STATUSES = {
     **dict.fromkeys(("aprovada", "aprovado", "approved"), APPROVED),
     **dict.fromkeys(("estornada", "estornado", "estorno"), REVERSED),
     **{f"{stem}{ending}": NOT_BOOKED for stem in ("cancelad", "negad", "recusad", "rejeitad") for ending in "ao"},
-    "pendente": NOT_BOOKED,
+    _PROVISIONAL: NOT_BOOKED,
 }
 _MODES = {
     **dict.fromkeys(("consumo", "compra"), "consumo"),
     **dict.fromkeys(("carga", "recarga", "deposito"), "carga"),
 }
+
+_REMEMBERED = Wording(
+    "voucher.remembered",
+    en="Not in the master data, and mapped by an earlier `apply`: {mappings}.",
+    pt="Fora do cadastro, e mapeados por um `apply` anterior: {mappings}.",
+)
 
 
 class Transaction(NamedTuple):
@@ -97,9 +105,13 @@ def is_counted(each: Transaction) -> bool:
     return each.moeda == BRL and each.status in (APPROVED, REVERSED)
 
 
-def normalise(statement: Statement, master: Master, config: Config, step: Step) -> Normalised:
-    sorter = _Sorter(_Reader(master, config), config, step)
+def normalise(
+    statement: Statement, master: Master, config: Config, centre_of: Callable[[str], str | None], step: Step
+) -> Normalised:
+    reader = _Reader(master, config, centre_of)
+    sorter = _Sorter(reader, config, step)
     held = step.chunk(Held, sorter.sort(step.read(statement.dados)))
+    mappings = [f"{employee} → {centre}" for employee, centre in sorted(reader.remembered.items()) if centre]
     return Normalised(
         dias=sorter.days(),
         inconsistencias=held,
@@ -110,7 +122,7 @@ def normalise(statement: Statement, master: Master, config: Config, step: Step) 
         outras_competencias=tuple(sorted(sorter.other_months)),
         falha=statement.falha,
         duvida=statement.duvida,
-        notas=statement.notas,
+        notas=(*statement.notas, _REMEMBERED(mappings=mappings)) if mappings else statement.notas,
         selagens=statement.selagens,
     )
 
@@ -118,15 +130,17 @@ def normalise(statement: Statement, master: Master, config: Config, step: Step) 
 class _Reader:
     """What one record means, under the conventions that its source declares."""
 
-    def __init__(self, master: Master, config: Config) -> None:
+    def __init__(self, master: Master, config: Config, centre_of: Callable[[str], str | None]) -> None:
         self._source, self._mode, self._staff = config.provedor, config.modo, Staff(master)
         self._zone, self._source_zone = ZoneInfo(config.fuso), ZoneInfo(config.provedor.fuso or config.fuso)
         self._statuses = _STATUSES | {fold(word): status for word, status in config.provedor.situacoes.items()}
         self._date_format, self._holder = config.provedor.formato_data or "", config.provedor.colaborador or ""
-        self._mapped = config.ajustes.colaboradores
+        self._mapped, self._centre_of = config.ajustes.colaboradores, centre_of
+        self.remembered: dict[str, str | None] = {}
         self._in_reais = {name: cents_of(amount) for name, amount in config.ajustes.valores_brl.items()}
         self._places: dict[str, tuple[str, Split]] = {}
         self._status, self._currency = cache(self._read_status), cache(self._read_currency)
+        self._is_provisional = cache(lambda said: fold(said) == _PROVISIONAL)
 
     def read(self, raw: Raw) -> Transaction | Held:
         name, written, when, said, unit, employee, place, original, mcc, kind, fee, discount = raw
@@ -141,13 +155,16 @@ class _Reader:
         number, shares = self._places.get(employee) or self._place(employee, day)
         motive = detail = ""
         if status == NOT_BOOKED or written == 0:
-            status = NOT_BOOKED
+            is_provisional = status == NOT_BOOKED and self._is_provisional(said)
+            status, detail = NOT_BOOKED, _PROVISIONAL if is_provisional else ""
         elif not status:
             motive, detail = "status_desconhecido", said
         elif currency != BRL:
             motive, detail = "moeda_invalida", currency
-        elif isinstance(written, str) or (written < 0 and status == APPROVED):
-            motive, detail = "valor_invalido", written if isinstance(written, str) else "< 0"
+        elif isinstance(written, str):
+            motive, detail = "valor_invalido", written
+        elif written < 0 and status == APPROVED:
+            motive, detail = "valor_negativo", str(reais(written))
         elif (fee or discount) and not all(each == "" or (type(each) is int and each >= 0) for each in (fee, discount)):
             motive, detail = "valor_invalido", "taxa, desconto"
         elif not shares and status == APPROVED:
@@ -173,11 +190,16 @@ class _Reader:
 
     def _place(self, employee: str, day: date) -> tuple[str, Split]:
         number, shares = self._staff.place(employee, day)
-        if not shares and employee in self._mapped:
-            shares = ((self._mapped[employee], 1),)
+        if not shares and (centre := self._mapped.get(employee) or self._recall(employee)):
+            shares = ((centre, 1),)
         if not self._staff.is_dated(employee):
             self._places[employee] = number, shares
         return number, shares
+
+    def _recall(self, employee: str) -> str | None:
+        if employee not in self.remembered:
+            self.remembered[employee] = self._centre_of(employee)
+        return self.remembered[employee]
 
     def _read_status(self, said: str, kind: str) -> str:
         """A load and the lunches that it pays for are one expense, so only one of the two kinds is booked."""
@@ -206,13 +228,28 @@ class _Sorter:
         first_versions: dict[str, int] = {}
         later_versions: set[tuple[str, int]] = set()
         read, add = self._reader.read, self.tally.add
-        for raw in records:
+        pending: list[Raw] = []
+        is_last_round = False
+
+        def pending_ones() -> Iterator[Raw]:
+            """They come last, since any other version of the same id supersedes them."""
+            nonlocal is_last_round
+            is_last_round = True
+            yield from pending
+
+        for raw in chain(records, pending_ones()):
             each = read(raw)
+            if each.detalhe == _PROVISIONAL and not is_last_round:
+                pending.append(raw)
+                continue
             add(RECEIVED, each.moeda, each.centavos)
             name, version = raw.id, hash(raw if isinstance(each, Held) else (each.hash_dedup, each.estabelecimento))
             is_known = name in first_versions
             if is_known and (first_versions[name] == version or (name, version) in later_versions):
                 add(DUPLICATE, each.moeda, each.centavos)
+                continue
+            if is_known and is_last_round and isinstance(each, Transaction):
+                add(IGNORED, each.moeda, each.centavos)
                 continue
             if is_known:
                 later_versions.add((name, version))

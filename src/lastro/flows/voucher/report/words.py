@@ -10,6 +10,7 @@ _LABELS = reports.labels(
     [
         ("title", "Meal vouchers: closing", "Vale-refeição: fechamento"),
         ("month", "Month", "Competência"),
+        ("source", "Source", "Origem"),
         ("zone", "Zone", "Fuso"),
         ("mode", "Books", "Contabiliza"),
         ("consumo", "consumption", "consumo"),
@@ -30,7 +31,8 @@ _LABELS = reports.labels(
             "Recebido = lançado + pendente + retido + duplicado + ignorado, em quantidade e valor. Os valores são"
             " brutos: estornos somam. Moedas nunca são convertidas.",
         ),
-        ("count", "Count", "Qtd."),
+        ("net_posted", "Net in the ledger", "Líquido no razão"),
+        ("count", "Transactions", "Transações"),
         ("value", "Value", "Valor"),
         ("currency", "Currency", "Moeda"),
         ("days", "By day", "Por dia"),
@@ -43,6 +45,7 @@ _LABELS = reports.labels(
         ("expected_count", "Expected count", "Qtd. esperada"),
         ("state", "State", "Situação"),
         ("day.ok", "matches", "confere"),
+        ("day.tolerado", "within tolerance", "na tolerância"),
         ("day.divergente", "divergent", "divergente"),
         ("day.nao_reconciliado", "not reconciled", "não reconciliado"),
         ("matters", "For a person", "Para uma pessoa"),

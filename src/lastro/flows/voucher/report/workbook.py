@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from lastro.flows.voucher.amounts import FATES, RECEIVED, reais
+from lastro.flows.voucher.amounts import BRL, FATES, RECEIVED, reais
 from lastro.flows.voucher.batches import Reply
 from lastro.flows.voucher.erps.files import as_cells
 from lastro.flows.voucher.report.words import ENTRY_COLUMNS, Words
@@ -39,6 +39,8 @@ def _summary(stages: Stages, words: Words) -> Rows:
     for each in (closing.sum(name, currency) for currency in closing.currencies for name in (RECEIVED, *FATES)):
         yield words[each.destino], each.quantidade, reais(each.centavos), each.moeda
     yield ()
+    yield words["net_posted"], None, reais(closing.net_posted), BRL
+    yield ()
     yield (words["conservation"],)
     yield (f"{words['month']} {config.label}. {words['case']} {stages.case.id}. {words['dry_run'] * config.simulacao}",)
     yield from ((words.say(each),) for each in closing.alertas)
@@ -47,7 +49,7 @@ def _summary(stages: Stages, words: Words) -> Rows:
 def _days(stages: Stages, words: Words) -> Rows:
     for day in stages.closing.reconciliacao.por_dia:
         amounts = day.total_esperado, day.total_transacoes, day.diferenca
-        yield day.data, *amounts, day.quantidade, day.quantidade_esperada, words[f"day.{day.status}"]
+        yield day.data, *amounts, day.quantidade, day.quantidade_esperada, words[f"day.{day.verdict}"]
 
 
 def _items(stages: Stages, words: Words) -> Rows:
