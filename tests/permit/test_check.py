@@ -130,3 +130,51 @@ def test_an_unknown_permit_is_an_error(desk):
     desk.simple()
     with pytest.raises(InputError, match="permit_unknown"):
         desk.check("WP-10")
+
+
+@pytest.mark.parametrize(
+    ("subject", "status", "decision"),
+    [
+        *((PERMIT, each, "releasable") for each in ("SUBMITTED", "APPROVED", "aberta")),
+        *((PERMIT, each, "blocked") for each in ("cancelado", "CANCELED")),
+        *((PERMIT, each, "requires_review") for each in ("DRAFT", "concluída", "?")),
+        (JOAO, "ativa", "releasable"),
+        (JOAO, "desligada", "blocked"),
+        (JOAO, "afastado", "requires_review"),
+    ],
+)
+def test_only_a_status_known_to_allow_the_work_passes(desk, subject, status, decision):
+    desk.simple()
+    desk.say(subject, {"status": status})
+    assert desk.decision() == decision
+
+
+def test_a_release_with_no_activity_says_that_no_nr_was_applied(desk):
+    desk.simple()
+    assert any("no NR's rules" in str(each.reason) for each in desk.check().reasons)
+
+
+@pytest.mark.parametrize(
+    ("subject", "facts"),
+    [
+        (PERMIT, {"ASSIGNED_TO": ["employee:B"]}),
+        (PERMIT, {"REQUIRES": ["training:NR35"]}),
+        (PERMIT, {"status": "CANCELLED"}),
+        (JOAO, {"leave:2026-08-30.medical": True}),
+    ],
+)
+def test_what_a_revoked_source_said_is_reviewed_until_another_withdraws_it(site, subject, facts):
+    site.simple(source="sst")
+    [id] = site.say(subject, facts, "lms")
+    site.lastro.sources.revoke("lms", reason="Breached.")
+    [reason] = site.check().reasons
+    assert (site.decision(), reason.citations[0].version) == ("requires_review", id)
+    site.say(subject, facts, deleted=True)
+    assert site.decision() == "releasable"
+
+
+def test_a_link_revoked_by_itself_is_gone(desk):
+    desk.simple()
+    [link] = desk.say(PERMIT, {"ASSIGNED_TO": ["employee:B"]})
+    desk.lastro.facts.revoke(link, reason="Typed on the wrong permit.")
+    assert desk.decision() == "releasable"

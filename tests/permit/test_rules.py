@@ -8,7 +8,7 @@ import pytest
 
 from lastro import InputError
 from lastro.flows import permit
-from tests.permit.site import JOAO, PERMIT
+from tests.permit.site import JOAO, PERMIT, course
 
 OK, BLOCKED, REVIEW = "releasable", "blocked", "requires_review"
 
@@ -67,6 +67,12 @@ EDGES = [
     ("NR33", {"atmosphere.oxygen": 19.5, "atmosphere.causeControlled": True}, OK, None),
     ("NR33", {"atmosphere.testedAt": "2026-09-01T06:00"}, REVIEW, "atmosphere"),
     ("NR33", {"endsAt": "2026-09-02T07:31"}, BLOCKED, "33.5.12.1.1"),
+    ("NR10SEP", {"authorization:NR10SEP.status": "REVOKED"}, BLOCKED, "10.8.4"),
+    ("NR35", {"atmosphere.result": "UNSAFE"}, BLOCKED, "unsafe atmosphere"),
+    ("NR35", {"atmosphere.result": None, "atmosphere.oxygen": None}, OK, None),
+    ("NR35", {"riskAnalysis.approvedAt": "2025-09-01"}, OK, None),
+    ("NR35", {"riskAnalysis.approvedAt": "2025-08-31"}, REVIEW, "analysis"),
+    ("NR35", leave("2026-08-30", "2026-01-30"), REVIEW, None),
     ("hot-work", {}, REVIEW, None),
 ]  # fmt: skip
 
@@ -91,6 +97,25 @@ def test_a_renewal_does_not_inherit_the_hours_of_the_course_before(desk):
     desk.say(JOAO, {"training:NR35.completedAt": "2024-01-10", "training:NR35.hours": 8}, validFrom="2024-01-10")
     desk.say(JOAO, {"training:NR35.completedAt": "2026-01-09"}, validFrom="2026-01-09")
     assert [(each.outcome, each.rule.item) for each in desk.check().reasons] == [("missing", "35.4.2.1")]
+
+
+@pytest.mark.parametrize(("hours", "decision"), [(8, REVIEW), (40, OK)])
+def test_a_recycling_does_not_make_up_for_a_short_initial_course(desk, hours, decision):
+    desk.job("NR10", dict.fromkeys(course("NR10", 0)))
+    for day, length, kind in (("2024-03-01", hours, "INITIAL"), ("2026-02-01", 1, "PERIODIC")):
+        desk.say(JOAO, course("NR10", length, completedAt=day, kind=kind), validFrom=day)
+    assert desk.decision() == decision
+    assert (permit.release(desk.lastro, "WP-1").status == "waiting") == (decision == OK)
+
+
+def test_a_rule_that_ends_with_no_successor_calls_for_a_review_unless_it_is_waived(desk):
+    desk.job("NR35")
+    edited(desk, "NR-35.yaml", "months: 24", "months: 24\n    until: 2026-09-01")
+    desk.say(PERMIT, {"startsAt": "2026-09-02T08:00", "endsAt": "2026-09-02T17:00"})
+    [reason] = desk.check().reasons
+    assert (reason.outcome, "35.4.2.2" in str(reason.reason)) == ("missing", True)
+    edited(desk, "NR-35.yaml", "rules:", "waives: [35.4.2.2]\nrules:")
+    assert desk.decision() == OK
 
 
 def test_the_edition_follows_the_day(desk):
@@ -124,6 +149,7 @@ def test_a_site_changes_a_rule_without_python_and_the_past_keeps_the_old_one(sit
         ("months: 24", "monts: 24", "NR-35.yaml, at rules > 3"),
         ("for: [NR35]", "for: [NR53]", "NR53"),
         ("rules:", "rules: [", "line"),
+        ("months: 24", "months: 12\n    from: 2027-01-01", "no rule in force today for 35.4.2.2"),
     ],
 )
 def test_a_mistake_in_the_rules_is_refused_whole(desk, old, new, said):

@@ -57,6 +57,13 @@ def test_what_a_new_upload_leaves_out_stops_counting_and_can_come_back(site, she
         ("treinamentos", "02/03/2026", "02/03/2023", "row 3.*oldest first"),
         ("aso", "10/02/2026", "31/02/2026", "row 2, column exame"),
         ("aso", "altura", "alturas?!x", "lacks the column altura"),
+        ("treinamentos", "302;NR35", "302;altura", "row 4, column curso.*as NR35"),
+        ("treinamentos", "302;NR35", "302;NR10 SEP", "row 4, column curso.*as NR10SEP"),
+        ("treinamentos", "302;NR35", "302;NR33 e NR35", "row 4, column curso.*its own row"),
+        ("afastamentos", "302;", "0302;", "row 2, column matricula.*Nobody"),
+        ("afastamentos", "19/06/2026", "19/04/2026", "row 2, column ultimo_dia"),
+        ("permissoes", "PT-2;;;", "pt-2;;;", "row 4, column permissao.*as PT-2"),
+        ("permissoes", ";NR35;", ";;", "row 2, column atividade.*no NR"),
         ("permissoes", "17:00", "17:75", "row 2, column fim"),
         ("permissoes", ";302;", ";302, 303;", "row 4, column executante"),
         ("permissoes", "PT-2;;;", "PT-2;cancelada;;", "row 4, column situacao"),
@@ -82,3 +89,47 @@ def test_blank_templates_have_the_examples_columns_and_are_never_overwritten(des
     assert permit.load(desk.lastro, "blank") == []
     with pytest.raises(InputError, match="permit_sheet_exists"):
         permit.write_templates("blank")
+
+
+@pytest.mark.parametrize("name", ["NR-35", "altura"])
+def test_a_permits_activity_may_have_any_of_its_names(desk, sheets, name):
+    change(sheets / "permissoes.csv", ";NR35;", f";{name};")
+    assert reloaded(desk, sheets).decision == "releasable"
+    assert desk.check("PT-2").decision == "blocked"
+
+
+def reloaded(site, sheets):
+    site.clock.advance(minutes=1)
+    permit.load(site.lastro, sheets, verified_by="Bia")
+    return site.check("PT-1")
+
+
+def test_an_older_file_erases_a_newer_exam_only_once_that_is_revoked(site, sheets):
+    older = shutil.copy(sheets / "aso.csv", "aso2.csv")
+    change(sheets / "aso.csv", "10/02/2026;apto;apto", "10/08/2026;inapto;inapto")
+    with pytest.raises(InputError, match=r"aso\.csv has a later one"):
+        permit.load(site.lastro, sheets, older)
+    assert reloaded(site, sheets).decision == "blocked"
+    [exam] = site.lastro.facts.get("employee:301", "aso.examinedAt").records
+    with pytest.raises(InputError, match=f"row 2, column exame.*{exam.id}"):
+        reloaded(site, older)
+    site.lastro.facts.revoke(exam.id, reason="It was someone else's.")
+    assert reloaded(site, older).decision == "releasable"
+
+
+def test_a_blank_cell_lifts_no_revocation(desk, sheets):
+    change(sheets / "autorizacoes.csv", "13/03/2024;;", "13/03/2024;;revogada")
+    assert reloaded(desk, sheets).decision == "blocked"
+    change(sheets / "autorizacoes.csv", "revogada", "")
+    assert reloaded(desk, sheets).decision == "blocked"
+    change(sheets / "autorizacoes.csv", "13/03/2024", "20/08/2026")
+    assert reloaded(desk, sheets).decision == "releasable"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "decision"), [("insegura", "segura", "releasable"), ("segura", "insegura", "blocked")]
+)
+def test_the_latest_atmosphere_test_counts(desk, sheets, first, second, decision):
+    tests = f"01/09/2026 06:10;20,9;{first};\nPT-1;;;01/09/2026 06:40;20,9;{second};"
+    change(sheets / "riscos.csv", "médio;31/08/2026;;;;", f"médio;31/08/2026;{tests}")
+    assert [reloaded(desk, sheets).decision for _ in range(2)] == [decision] * 2

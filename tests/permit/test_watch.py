@@ -91,3 +91,16 @@ def test_expiring_looks_ahead_and_records_nothing(site):
     assert [(str(each.finding.until), each.permits) for each in found] == [("2026-09-09", []), ("2026-10-01", ["WP-1"])]
     assert found[0].to_json()["recommendation"]["type"] == "RECOMMENDATION"
     assert len(site.lastro.facts.changes(0)) == changes
+
+
+def test_a_signature_does_not_cover_whoever_joins_after_it(site):
+    site.simple()
+    site.say("employee:B", {"name": "Caio", UNTIL: "2027-01-01"})
+    first = site.released().result
+    assert (permit.watch(site.lastro), permit.unsigned(site.lastro, first)) == ([], None)
+    site.clock.advance(minutes=1)
+    site.say(PERMIT, {"ASSIGNED_TO": ["employee:B"]})
+    [concern] = concerns(site)
+    assert "Caio (B)" in str(concern.text)
+    assert permit.unsigned(site.lastro, first) in concern.assessment.findings
+    assert permit.unsigned(site.lastro, site.released().result) is None

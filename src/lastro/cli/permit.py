@@ -90,14 +90,18 @@ def check(
         return
     assessment = explanation.assessment
     released = permit.last_release(lastro, assessment.permit, at=at, known_at=known_at)
+    unsigned = permit.unsigned(lastro, released, at=at, known_at=known_at) if released else None
     if session.json:
         document = permit.explanation_json(explanation, session.language)
+        document["unsigned"] = unsigned and unsigned.reason.say(session.language)
         print_case(session, case, **document, release=released and released.model_dump(mode="json"))
         return
     session.say(assessment.headline, style="bold")
     for finding in assessment.findings if everything else assessment.reasons:
         _print_finding(session, finding, [each.citation for each in explanation.quotes if each.rule == finding.rule])
     _print_release(session, released)
+    if unsigned:
+        _print_finding(session, unsigned)
     session.say(_CASE(case=case.id))
 
 

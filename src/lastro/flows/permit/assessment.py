@@ -128,8 +128,8 @@ def _findings(base: Base, permit: str, window: Window, now: datetime) -> Iterato
             person.links.append(link)
     requires = {str(link.value): link for link in base.links(permit, "REQUIRES")}
     involves = [link for predicate in scope.ACTIVITY for link in base.links(permit, predicate)]
-    periods = book.periods(day)
-    term = Term(window, now, book.policy.anniversary_counts)
+    periods, policy = book.periods(day), book.policy
+    term = Term(window, now, policy.anniversary_counts)
     job = Job(base, permit, list(crew.values()), requires, involves, term)
     activities = {code for link in involves if (code := book.activity(code_of(str(link.value))))}
     rules = [each for each in book.on(day) if each.norm.covers(each.rule, activities)]
@@ -138,15 +138,16 @@ def _findings(base: Base, permit: str, window: Window, now: datetime) -> Iterato
 
     yield from scope.links_hold(job)
     yield from scope.nothing_hidden(job)
+    yield from scope.nothing_lost(job)
     yield from scope.rules_at_hand(job, book, rules, activities)
-    yield from job.check(None, "status", partial(_state, refused=book.policy.closed_statuses))
+    yield from job.check(None, "status", partial(_state, policy.open_statuses, policy.closed_statuses))
     yield from _window(job)
     if not involves:
         yield from job.check(None, "risk", _risk)
     for _, rule, ref in rules:
         yield from rule.apply(job, ref)
     for person in job.crew:
-        yield from job.check(person, "status", partial(_state, refused=book.policy.inactive_statuses))
+        yield from job.check(person, "status", partial(_state, policy.active_statuses, policy.inactive_statuses))
         yield from job.check(person, "leave", partial(_present, window=window), what=say.LEAVE())
         yield from _required(job, rules, periods, person)
 
@@ -176,10 +177,15 @@ def _courses(job: Job, rules: Sequence[InForce], person: Person) -> Iterator[str
             yield f"training:{rule.course}"
 
 
-def _state(reading: Reading, refused: Sequence[str]) -> Verdict | None:
+def _state(accepted: Sequence[str], refused: Sequence[str], reading: Reading) -> Verdict | None:
     if not reading.has("status"):
         return None
-    return Verdict("failed" if reading.word("status") in refused else "met", say.IS(value=reading.value("status")))
+    word, value = reading.word("status"), reading.value("status")
+    if word in refused:
+        return Verdict("failed", say.IS(value=value))
+    return (
+        Verdict("met", say.IS(value=value)) if word in accepted else Verdict("unclear", say.UNKNOWN_STATUS(value=value))
+    )
 
 
 def _window(job: Job) -> Iterator[Finding]:

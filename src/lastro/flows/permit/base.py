@@ -74,6 +74,24 @@ class Base:
     def hides(self, subject: str, *prefixes: str) -> bool:
         return bool(self.facts.hidden(subject, *prefixes, at=self.at, known_at=self.known_at))
 
+    def distrusted(self, subject: str, *prefixes: str) -> list[Record]:
+        """What was lost with a revoked source, and no other has since stated or withdrawn.
+
+        A record that a person revoked by itself is not among them: that says it was wrong.
+        """
+        instant = round(self.moment.timestamp() * 1e6)
+        said = [
+            each.record
+            for each in self.facts.history(subject, at=self.at, known_at=self.known_at)
+            if each.record.predicate.startswith(prefixes)
+            and not each.record.is_aside
+            and any(period.start <= instant < period.end for period in each.periods)
+        ]
+        standing = (each for each in said if not each.revocation and each.authority != "UNVERIFIED")
+        answered = {(each.predicate, each.row.lane) for each in standing}
+        lost = (each for each in said if each.revocation and not each.marks("revoked") and each.value is not None)
+        return [each for each in lost if (each.predicate, each.row.lane) not in answered]
+
     def crew(self, permit: str) -> dict[str, Sequence[Record]]:
         """By role."""
         return {role: self.links(permit, predicate) for predicate, role in ROLES.items()}

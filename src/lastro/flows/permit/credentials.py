@@ -1,11 +1,13 @@
 """Whether something that a person holds, such as a training or an authorisation, lasts through the work."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
 from lastro.facts import Record
 from lastro.flows.permit import words as say
+from lastro.flows.permit.base import Base
 from lastro.flows.permit.evidence import Reading, Verdict
 from lastro.flows.permit.times import DAY, Window, months_after
 
@@ -101,6 +103,16 @@ def holds(reading: Reading, topic: str, term: Term, *, months: int | None = None
     return verdict
 
 
+def completions(base: Base, person: str, topic: str) -> Iterator[tuple[Record, Record | None]]:
+    """The hours of each completion of a course, the latest first, with its kind where that is stated."""
+    while found := base.links(person, f"{topic}.hours"):
+        since, kinds = found[0].period, base.links(person, f"{topic}.kind")
+        yield found[0], next((each for each in kinds if each.period.start == since.start), None)
+        if not since.has_start:
+            return
+        base = base.on(datetime.fromtimestamp(since.start // 1_000_000 - 1, base.zone))
+
+
 def on_record(reading: Reading, predicate: str, term: Term) -> Verdict:
     if (day := reading.day(predicate)) > term.today:
         return Verdict("unclear", say.IN_FUTURE(day=day))
@@ -115,7 +127,9 @@ def leaves(reading: Reading) -> list[Leave]:
         except ValueError:
             raise reading.lacks("leave:YYYY-MM-DD.until") from None
         if reading.has(f"{predicate}.until"):
-            found.append(Leave(predicate, first, reading.day(f"{predicate}.until")))
+            if (last := reading.day(f"{predicate}.until")) < first:
+                raise reading.unreadable(f"{predicate}.until")
+            found.append(Leave(predicate, first, last))
         elif reading.has(f"{predicate}.medical"):
             reading.value(f"{predicate}.medical")
             found.append(Leave(predicate, first, None))

@@ -99,6 +99,10 @@ class Reading:
     def lacks(self, predicate: str) -> Exception:
         return _Lacking(Verdict("missing", _MISSING(what=f"{self._subject} {predicate}")))
 
+    def unreadable(self, predicate: str) -> Exception:
+        reason = _UNREADABLE(what=f"{self._subject} {predicate}", value=self.value(predicate))
+        return _Lacking(Verdict("unclear", reason))
+
     def word(self, predicate: str) -> str:
         return plain(self.value(predicate))
 
@@ -119,8 +123,7 @@ class Reading:
         try:
             return convert(str(value))
         except (InputError, ValueError, ArithmeticError):
-            reason = _UNREADABLE(what=f"{self._subject} {predicate}", value=value)
-            raise _Lacking(Verdict("unclear", reason)) from None
+            raise self.unreadable(predicate) from None
 
 
 Check = Callable[[Reading], Verdict | None]
@@ -194,6 +197,13 @@ def _every_way(
             continue
         tried.append((verdict, list(reading.used.values())))
     return tried, list(disputes.values())
+
+
+def as_number(value: object) -> Decimal | None:
+    try:
+        return _number(str(value))
+    except (ValueError, ArithmeticError):
+        return None
 
 
 def _number(text: str) -> Decimal:

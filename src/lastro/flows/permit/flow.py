@@ -6,9 +6,11 @@ from datetime import datetime
 from itertools import count
 
 from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Wording, role
+from lastro.flows.permit import words as say
 from lastro.flows.permit.assessment import Assessment, assess, sentence
-from lastro.flows.permit.base import Base, code_of
-from lastro.flows.permit.evidence import RuleRef
+from lastro.flows.permit.base import ROLES, Base, code_of
+from lastro.flows.permit.evidence import Finding, RuleRef
+from lastro.flows.permit.scope import terms_of
 
 OWNER = "safety"
 NORMS = ("documents", "norms", "normas")
@@ -63,6 +65,8 @@ class Release(Value):
     case: str
     signed_by: str
     at: datetime
+    covers: tuple[str, ...]
+    """The crew, the requirements and the window that were signed for, each as a predicate and its value."""
 
 
 @role(reads=["facts"], never="release a permit, or take a side in a conflict")
@@ -115,7 +119,8 @@ def releaser(cleared: Cleared, step: Step) -> Release | CannotTell:
     if (now := assess(Base.of_step(step), permit)).decision != "releasable":
         return _withheld(now)
     signer = next(each.by for each in reversed(step.decisions) if each.choice == "approve")
-    release = Release(permit=permit, case=step.case, signed_by=signer, at=step.now())
+    covers = tuple(terms_of(Base.of_step(step), permit))
+    release = Release(permit=permit, case=step.case, signed_by=signer, at=step.now(), covers=covers)
     if now != cleared.assessment or not step.claim([(release, [_key(permit, len(list(releases(step, permit))))])]):
         return CannotTell(_CHANGED(permit=code_of(permit)))
     return release
@@ -127,6 +132,17 @@ def releases(step: Step, permit: str) -> Iterator[Release]:
         if not (found := step.claimed(Release, [_key(permit, number)])):
             return
         yield from found.values()
+
+
+def beyond(base: Base, release: Release) -> Finding | None:
+    """What the permit has gained since it was signed."""
+    added = {term: each for term, each in terms_of(base, release.permit).items() if term not in release.covers}
+    if not added:
+        return None
+    changes = [base.name(str(each.value)) if each.predicate in ROLES else term for term, each in added.items()]
+    reason = say.ABOUT(who=code_of(release.permit), what=say.SIGNATURE(), reason=say.UNSIGNED(changes=changes))
+    citations = tuple(each.cite() for each in added.values())
+    return Finding(outcome="missing", topic="signature", subject=release.permit, reason=reason, citations=citations)
 
 
 permit = Flow(

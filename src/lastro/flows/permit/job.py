@@ -8,7 +8,7 @@ from lastro.facts import Record
 from lastro.flows.permit import words as say
 from lastro.flows.permit.base import Base, code_of
 from lastro.flows.permit.credentials import Term
-from lastro.flows.permit.evidence import Check, Finding, RuleRef, weigh
+from lastro.flows.permit.evidence import Check, Finding, RuleRef, Verdict, weigh
 
 
 @dataclass
@@ -42,3 +42,10 @@ class Job:
             who = self.base.name(person.id) if person else code_of(self.id)
             reason = say.ABOUT(who=who, what=what or say.thing(topic), reason=finding.reason)
             yield finding.model_copy(update={"reason": reason})
+
+    def report(
+        self, person: Person, topic: str, verdict: Verdict, records: Sequence[Record], rule: RuleRef
+    ) -> Iterator[Finding]:
+        """A doubt raised by records that are no longer the current ones."""
+        for finding in self.check(person, topic, lambda _: verdict, rule):
+            yield finding.model_copy(update={"citations": (*(each.cite() for each in records), *finding.citations)})

@@ -29,6 +29,17 @@ _INVALID = Problem(
     en=("{file}, at {place}: {cause}.", "Mend it. `lastro permit rules --out DIR` writes the rules in force."),
     pt=("{file}, em {place}: {cause}.", "Corrija. `lastro permit rules --out PASTA` grava as regras em vigor."),
 )
+_GAP = Problem(
+    "permit_rules_gap",
+    en=(
+        "The file for {norm} replaces the whole norm, and has no rule in force today for {items}.",
+        "Keep each rule, with `until`, up to the start of its successor. To drop one, list its item in `waives`.",
+    ),
+    pt=(
+        "O arquivo de {norm} substitui a norma inteira, e não tem regra em vigor hoje para {items}.",
+        "Mantenha cada regra, com `until`, até o início da sucessora. Para dispensar uma, ponha o item em `waives`.",
+    ),
+)
 _NO_FILES = Problem(
     "permit_rules_absent",
     en=("{path} has no .yaml file.", "Start from `lastro permit rules --out DIR`."),
@@ -49,12 +60,14 @@ class Policy(Value):
     model_config = ConfigDict(extra="forbid")
 
     anniversary_counts: bool
+    open_statuses: tuple[Code, ...]
     closed_statuses: tuple[Code, ...]
+    active_statuses: tuple[Code, ...]
     inactive_statuses: tuple[Code, ...]
 
 
 class Norm(Value):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     norm: str = Field(pattern=r"^[\w-]{1,60}$")
     editions: tuple[Edition, ...] = Field(min_length=1)
@@ -63,6 +76,8 @@ class Norm(Value):
     scope: tuple[Code, ...] = Field((), alias="for")
     policy: Policy | None = None
     rules: tuple[AnyRule, ...]
+    waives: tuple[str, ...] = ()
+    """The items of the shipped file that it leaves out on purpose."""
 
     @model_validator(mode="after")
     def _has_policy_in_its_place(self) -> Self:
@@ -109,6 +124,21 @@ class Rulebook:
                         norm, rule, RuleRef(norm=norm.norm, item=rule.item, edition=edition.name, says=rule.says)
                     )
 
+    def gaps(self, day: date, activities: set[str]) -> list[RuleRef]:
+        """The shipped rules for these activities that, on that day, are neither replaced nor waived."""
+
+        def asked(book: Rulebook) -> dict[tuple[object, ...], RuleRef]:
+            return {
+                (norm.norm, activity, *rule.matter): ref
+                for norm, rule, ref in book.on(day)
+                for activity in sorted(activities)
+                if norm.covers(rule, {activity})
+            }
+
+        kept, waived = asked(self), {(norm.norm, item) for norm in self.norms for item in norm.waives}
+        dropped = (ref for matter, ref in asked(Rulebook(_shipped())).items() if matter not in kept)
+        return list(dict.fromkeys(ref for ref in dropped if (ref.norm, ref.item) not in waived))
+
     def periods(self, day: date) -> dict[str, tuple[int, RuleRef]]:
         """For each training, the fewest months that any rule gives it."""
         found = [(f"training:{r.course}", (r.months, ref)) for _, r, ref in self.on(day) if r.check == "training"]
@@ -137,7 +167,9 @@ def adopt_rules(lastro: Lastro, path: str | os.PathLike[str], *, by: str) -> lis
             raise _INVALID(file=source.name, place="norm", cause=f"another file is also {name}")
         texts[name] = source.text.replace("\r\n", "\n")
     before = Rulebook.of(base).texts
-    _check_activities(Rulebook(before | texts))
+    _check_activities(book := Rulebook(before | texts))
+    if gaps := book.gaps(base.moment.date(), {code for norm in book.norms for code in norm.activities}):
+        raise _GAP(norm=gaps[0].norm, items=list(dict.fromkeys(ref.item for ref in gaps if ref.norm == gaps[0].norm)))
     own = {name: text for name, text in texts.items() if text != before.get(name) or name in base.about(KEPT_AS)}
     lastro.sources.add([SOURCE])
     record = {"type": "BUSINESS_RULE", "subjectId": KEPT_AS, "owner": by, "observedAt": lastro.now().isoformat()}

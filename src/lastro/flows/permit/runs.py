@@ -7,7 +7,8 @@ from lastro import Case, Lastro, Problem
 from lastro.facts import When, parse_when
 from lastro.flows.permit.assessment import Assessment, assess
 from lastro.flows.permit.base import Base, code_of
-from lastro.flows.permit.flow import Explanation, Release, ReleaseRequest, Request, permit, permit_release
+from lastro.flows.permit.evidence import Finding
+from lastro.flows.permit.flow import Explanation, Release, ReleaseRequest, Request, beyond, permit, permit_release
 from lastro.formats import Language
 
 _ALL = 1_000_000
@@ -65,6 +66,13 @@ def last_release(lastro: Lastro, id: str, *, at: When | None = None, known_at: W
     limit = min(base.moment, base.on(base.known_at).moment)
     results = (lastro.cases.get(each).result for each in _cases(lastro, permit_release.name, id, "completed"))
     return max((each for each in results if each and each.at <= limit), key=lambda each: each.at, default=None)
+
+
+def unsigned(
+    lastro: Lastro, release: Release, *, at: When | None = None, known_at: When | None = None
+) -> Finding | None:
+    """Whoever or whatever the permit has gained since that release, which does not cover it."""
+    return beyond(Base.of(lastro, at, known_at), release)
 
 
 def explanation_json(explanation: Explanation, language: Language = "en") -> dict[str, Any]:

@@ -5,13 +5,17 @@ from collections.abc import Iterator, Sequence
 from lastro import Reason
 from lastro.facts import Record
 from lastro.flows.permit import words as say
-from lastro.flows.permit.base import ROLES, code_of
+from lastro.flows.permit.base import ROLES, Base, code_of
 from lastro.flows.permit.credentials import KINDS
 from lastro.flows.permit.evidence import DISPUTE, Finding, Outcome, joined, sides_of
 from lastro.flows.permit.job import Job
 from lastro.flows.permit.rulebook import KEPT_AS, SITE, InForce, Rulebook
 
 ACTIVITY = ("INVOLVES", "activity")
+TERMS = (*ROLES, "REQUIRES", *ACTIVITY, "startsAt", "endsAt")
+"""Who does what and when, which is what a signature is given for."""
+
+_PRESENCE = ("leave:", "status")
 
 
 def links_hold(job: Job) -> Iterator[Finding]:
@@ -33,16 +37,36 @@ def links_hold(job: Job) -> Iterator[Finding]:
 
 def nothing_hidden(job: Job) -> Iterator[Finding]:
     """A crew member, a leave or a revocation that the reader may not see would otherwise pass for none."""
-    own = (*ROLES, "REQUIRES", *ACTIVITY, "status", "startsAt", "endsAt")
-    if job.base.hides(job.id, *own):
+    if job.base.hides(job.id, *TERMS, "status", *(("atmosphere.",) if job.involves else ())):
         yield _own(job, "missing", say.SCOPE(), [say.HIDDEN(who=code_of(job.id))], [*job.requires.values()])
     for person in job.crew:
         asked = (*KINDS, "job.") if job.involves else ()
-        if job.base.hides(person.id, "leave:", "status", *asked, *(f"{each}." for each in job.requires)):
+        if job.base.hides(person.id, *_PRESENCE, *asked, *(f"{each}." for each in job.requires)):
             yield _own(job, "missing", say.SCOPE(), [say.HIDDEN(who=job.base.name(person.id))], person.links)
 
 
+def nothing_lost(job: Job) -> Iterator[Finding]:
+    """To distrust a source, or to fail to read it, does not say that a worker left or that nothing changed."""
+    for subject, prefixes in {job.id: (*TERMS, "status"), **{each.id: _PRESENCE for each in job.crew}}.items():
+        for lost in job.base.distrusted(subject, *prefixes):
+            said = say.DISTRUSTED(source=lost.source.id, what=lost.locator, value=lost.value)
+            yield _own(job, "missing", say.SCOPE(), [said], [lost])
+        for predicate in (each for each in job.base.about(subject) if each.startswith("setAside:")):
+            for mark in job.base.links(subject, predicate):
+                said = say.SET_ASIDE(source=mark.source.id, who=job.base.name(subject))
+                yield _own(job, "untrusted", say.SCOPE(), [said], [mark])
+
+
+def terms_of(base: Base, permit: str) -> dict[str, Record]:
+    return {f"{each.predicate} {each.value}": each for predicate in TERMS for each in base.links(permit, predicate)}
+
+
 def rules_at_hand(job: Job, book: Rulebook, rules: Sequence[InForce], activities: set[str]) -> Iterator[Finding]:
+    if job.requires and not job.involves:
+        notice = _own(job, "met", say.RULES(), [say.NO_ACTIVITY()], [*job.requires.values()])
+        yield notice.model_copy(update={"topic": "activity"})
+    for gap in book.gaps(job.base.moment.date(), activities):
+        yield _own(job, "missing", say.RULES(), [say.GAP(norm=gap.norm, item=gap.item)], job.involves)
     ruled = {
         code
         for norm, rule, _ in rules

@@ -20,6 +20,8 @@ class Template:
     """By column, the relationship and the kind of its other end."""
     since: str | None = None
     """The column with the day from which a row holds, where a later row renews an earlier one."""
+    lasting: tuple[str, ...] = ()
+    """The columns that such a renewal leaves as they were."""
     replaces: tuple[str, ...] = ()
     """The prefixes of the predicates of which a file says all, for the subjects that it names."""
 
@@ -138,7 +140,7 @@ TEMPLATES = (
             "atmosfera": "text",
             "causa_controlada": "text",
         },
-        required=("permissao", "risco"),
+        required=("permissao",),
         key=("permissao",),
         facts={
             "risco": "risk",
@@ -148,6 +150,8 @@ TEMPLATES = (
             "atmosfera": "atmosphere.result",
             "causa_controlada": "atmosphere.causeControlled",
         },
+        since="teste_atmosfera",
+        lasting=("risco", "analise_aprovada"),
         replaces=("risk", "atmosphere."),
     ),
     Template(

@@ -6,22 +6,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from lastro import Lastro, Problem, Wording
+from lastro import Lastro, Problem
 from lastro.facts import Report, When, parse_when
-from lastro.flows.permit.base import plain
-from lastro.flows.permit.templates import CODES, TEMPLATES, Template
+from lastro.flows.permit.base import Base, plain
+from lastro.flows.permit.screening import Screen
+from lastro.flows.permit.templates import TEMPLATES, Template
 from lastro.flows.permit.times import last_instant
-from lastro.readers import Column, Row, Source, Table, files_under
+from lastro.readers import Row, files_under
 from lastro.reports import workbook, write_files, write_table
 
 SOURCE = {"sourceId": "planilhas", "sourceType": "USER", "authorityLevel": "UNVERIFIED"}
 
 _VOUCHED_FOR = timedelta(days=30)
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
-_ONE_CODE = re.compile(r"[\w./-]+")
-_CLOCK = re.compile(r"(\d+)[:h](\d+)")
 
 _NOT_A_TEMPLATE = Problem(
     "permit_sheet_unknown",
@@ -43,24 +42,6 @@ _UNSIGNED = Problem(
     en=("A verification needs a name, and an end that is yet to come.", "Check --verified-by and --until."),
     pt=("A verificação precisa de um nome, e de um prazo ainda futuro.", "Confira --verified-by e --until."),
 )
-_STRANGER = Problem(
-    "permit_sheet_column",
-    en=("{file} lacks the column {missing}.", "Put it back, even if it stays blank. The template has: {columns}."),
-    pt=("{file} não tem a coluna {missing}.", "Recoloque-a, mesmo que fique vazia. O modelo tem: {columns}."),
-)
-_SEVERAL = Wording(
-    "permit.sheet_several",
-    en='"{value}" is not one code. Give each its own row, with no spaces.',
-    pt='"{value}" não é um único código. Dê uma linha a cada um, sem espaços.',
-)
-_SPELLING = Wording("permit.sheet_spelling", en='Write "{value}" as {code}.', pt='Escreva "{value}" como {code}.')
-_ORDER = Wording(
-    "permit.sheet_order",
-    en="Row {row} is about the same thing, and is not older. List the oldest first, or only the latest.",
-    pt="A linha {row} trata da mesma coisa, e não é mais antiga. Ponha a mais antiga antes, ou deixe só a última.",
-)
-_NO_TIME = Wording("permit.sheet_time", en="{value} is not a time of day.", pt="{value} não é um horário.")
-_TWICE = Wording("permit.sheet_twice", en="Row {row} gives it another value.", pt="A linha {row} traz outro valor.")
 
 
 class Loaded(NamedTuple):
@@ -96,11 +77,13 @@ def load(
     is_nameless = verified_by is not None and not (verified_by.strip() and verified_by.isprintable())
     if is_nameless or last_instant(until, lastro.settings.zone()) <= lastro.now():
         raise _UNSIGNED()
-    read = [(file, template := _template_of(file), _checked(file, template)) for file in files]
+    screen = Screen(Base.of(lastro), SOURCE["sourceId"])
+    files.sort(key=lambda file: TEMPLATES.index(_template_of(file)))
+    read = [(file, template := _template_of(file), screen.table(file, template)) for file in files]
     if all(each.id != SOURCE["sourceId"] for each in lastro.sources.all()):
         lastro.sources.add([SOURCE])
     loaded = []
-    for file, template, table in sorted(read, key=lambda each: TEMPLATES.index(each[1])):
+    for file, template, table in read:
         if table.rows:
             report = lastro.facts.add(
                 file, mapping=_mapping(template), source=SOURCE["sourceId"], observed_at=lastro.now()
@@ -121,64 +104,17 @@ def _template_of(file: Path) -> Template:
     raise _NOT_A_TEMPLATE(file=file.name, names=[each.name for each in TEMPLATES])
 
 
-def _checked(file: Path, template: Template) -> Table:
-    def columns(instants: Literal["date", "text"]) -> list[Column]:
-        kinds = template.columns.items()
-        return [
-            Column(n, instants if kind == "instant" else kind, required=n in template.required) for n, kind in kinds
-        ]
-
-    source = Source.read(file)
-    source.table(columns("date"))  # which checks the day of each instant, and drops its time
-    table = source.table(columns("text"))
-    if missing := [name for name in template.columns if name not in table.columns]:
-        raise _STRANGER(file=file.name, missing=missing[0], columns=list(template.columns))
-    earlier: dict[tuple[object, ...], list[Row]] = {}
-    for row in table.rows:
-        _check_codes(template, row)
-        _check_times(template, row)
-        alike = earlier.setdefault(tuple(row[each] for each in template.key), [])
-        for other in alike:
-            _check_pair(template, other, row)
-        alike.append(row)
-    return table
-
-
-def _check_codes(template: Template, row: Row) -> None:
-    for column in (*template.key, *template.links):
-        if isinstance(value := row[column], str):
-            if column in CODES and value != plain(value):
-                raise row.problem(column, _SPELLING(value=value, code=plain(value)))
-            if not _ONE_CODE.fullmatch(value):
-                raise row.problem(column, _SEVERAL(value=value))
-
-
-def _check_times(template: Template, row: Row) -> None:
-    for column in (name for name, kind in template.columns.items() if kind == "instant"):
-        if (clock := _CLOCK.search(row[column] or "")) and (int(clock[1]) > 23 or int(clock[2]) > 59):
-            raise row.problem(column, _NO_TIME(value=clock[0]))
-
-
-def _check_pair(template: Template, earlier: Row, row: Row) -> None:
-    """A later row replaces an earlier one, so an old "fit" must not follow a new "unfit"."""
-    if template.since:
-        if row[template.since] <= earlier[template.since]:
-            raise row.problem(template.since, _ORDER(row=earlier.number))
-        return
-    for column in template.facts:
-        if None not in (row[column], earlier[column]) and row[column] != earlier[column]:
-            raise row.problem(column, _TWICE(row=earlier.number))
-
-
 def _mapping(template: Template) -> dict[str, Any]:
     def typed(text: str) -> str:
         return re.sub(r"\{(\w+)\}", lambda slot: f"{{{slot[1]}:{template.columns[slot[1]]}}}", text)
 
+    since = {"validFrom": typed(f"{{{template.since}}}")} if template.since else {}
     facts = [
         {
             "type": "ENTITY" if predicate == "name" else "FACT",
             "predicate": typed(predicate),
             "object": typed(f"{{{column}}}"),
+            **({} if column in template.lasting else since),
         }
         for column, predicate in template.facts.items()
     ]
@@ -186,23 +122,25 @@ def _mapping(template: Template) -> dict[str, Any]:
         {"type": "RELATIONSHIP", "predicate": predicate, "object": typed(f"{kind}:{{{column}}}")}
         for column, (predicate, kind) in template.links.items()
     ]
-    since = {"validFrom": typed(f"{{{template.since}}}")} if template.since else {}
-    return {"subjectId": template.subject, **since, "records": facts + links}
+    return {"subjectId": template.subject, "records": facts + links}
 
 
 def _withdrawals(lastro: Lastro, template: Template, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
-    """Someone taken off a crew, or a cell that was emptied, must stop counting."""
+    """Someone taken off a crew, or a cell that was emptied, must stop counting. A blank lifts no revocation."""
     stated: dict[str, set[tuple[str, str | None]]] = {}
-    latest = {tuple(row[each] for each in template.key): row for row in rows}
-    for row in latest.values() if template.since else rows:
-        cells = {column: row[column] for column in template.columns}
+    dated = [row for row in rows if template.since and row[template.since]]
+    renewed = set(dated) - set({tuple(row[each] for each in template.key): row for row in dated}.values())
+    for row in rows:
+        kept = (*template.key, *template.lasting) if row in renewed else template.columns
+        cells = {column: row[column] if column in kept else None for column in template.columns}
         stated.setdefault(template.subject.format(**cells), set()).update(_statements(template, cells))
     now = lastro.now().isoformat()
     for subject, statements in stated.items():
         for record in (record for answer in lastro.facts.about(subject).values() for record in answer.records):
             end = record.value if record.type == "RELATIONSHIP" else None
             is_own = record.source.id == SOURCE["sourceId"] and record.predicate.startswith(template.replaces)
-            if is_own and record.status == "ACTIVE" and (record.predicate, end) not in statements:
+            is_left_out = (record.predicate, end) not in statements and not record.predicate.endswith(".status")
+            if is_own and record.status == "ACTIVE" and is_left_out:
                 which = {"type": record.type, "subjectId": subject, "predicate": record.predicate, "object": end}
                 yield which | {"deleted": True, "validFrom": now}
 

@@ -9,7 +9,7 @@ from lastro import Ask, Case, Choice, CloudEvent, Effect, Flow, Lastro, Profile,
 from lastro.capabilities import capability
 from lastro.flows.permit.assessment import Assessment, assess, citations_of, is_finished, sentence
 from lastro.flows.permit.base import PERMIT, Base, code_of
-from lastro.flows.permit.flow import OWNER, Release, profile, releases
+from lastro.flows.permit.flow import OWNER, Release, beyond, profile, releases
 from lastro.flows.permit.rulebook import KEPT_AS, Rulebook
 from lastro.flows.permit.times import shown
 from lastro.formats import Language
@@ -129,6 +129,7 @@ def _present(step: Step, base: Base, permit: str) -> Iterator[Concern]:
         # A test made just before entry grows old during the work, as it should.
         aging = {rule.predicate for _, rule, _ in Rulebook.of(base).on(base.moment.date()) if rule.check == "done"}
         findings = [each for each in found.obstacles if not (each.outcome == "unclear" and each.topic in aging)]
+        findings += filter(None, [beyond(base, release)])
         told = [each for concern in _past(step, base, permit) for each in concern.assessment.findings]
         findings, headline = [each for each in findings if each not in told], _released(_NO_LONGER, release, base)
     else:

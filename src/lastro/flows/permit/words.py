@@ -150,6 +150,47 @@ HIDDEN = _say(
     "Something that bears on {who} is restricted. Ask with a role that may read it (--as-role).",
     "Há informação restrita que diz respeito a {who}. Consulte com um papel que possa lê-la (--as-role).",
 )
+NO_ACTIVITY = _say(
+    "no_activity",
+    "It names no activity, so no NR's rules for an activity were applied. Only what it requires was checked.",
+    "Não indica atividade, e por isso não se aplicaram as regras de nenhuma NR. Só se verificou o que ela exige.",
+)
+GAP = _say(
+    "gap",
+    "The site's rules have nothing in force on that day in the place of {norm}, item {item}.",
+    "As regras do local não têm nada em vigor nesse dia no lugar de {norm}, item {item}.",
+)
+UNKNOWN_STATUS = _say(
+    "unknown_status",
+    "It is {value}, which site.yaml does not list as a status that allows the work.",
+    "Consta {value}, que o site.yaml não lista como situação que permite o trabalho.",
+)
+DISTRUSTED = _say(
+    "distrusted",
+    "Only {source}, which was revoked, said that {what} is {value}. Have another source state it or withdraw it.",
+    "Só {source}, que foi revogada, informou que {what} é {value}. Outra fonte deve confirmá-lo ou retirá-lo.",
+)
+SET_ASIDE = _say(
+    "set_aside",
+    "The latest from {source} on {who} could not be read. See `lastro connectors aside`.",
+    "A última informação de {source} sobre {who} não pôde ser lida. Veja `lastro connectors aside`.",
+)
+SIGNATURE = _say("signature", "signature", "assinatura")
+UNSIGNED = _say(
+    "unsigned",
+    "It does not cover what was added or changed since: {changes}. Ask for a new release.",
+    "Não cobre o que foi incluído ou alterado depois: {changes}. Peça nova liberação.",
+)
+SHORT_INITIAL = _say(
+    "short_initial",
+    "It renews an initial course of {hours:number} h, of {least:number} required.",
+    "Renova um curso inicial de {hours:number} h, de {least:number} exigidas.",
+)
+OUTDATED = _say(
+    "outdated",
+    "It dates from {day:date}, more than {months} months before the work. Review it.",
+    "É de {day:date}, mais de {months} meses antes do trabalho. Revise.",
+)
 RULES = _say("rules", "rules", "regras")
 OWN_RULES = _say("own_rules", "The site's own text of {norm} applies.", "Vale o texto próprio do local para {norm}.")
 

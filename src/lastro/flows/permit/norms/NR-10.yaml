@@ -48,6 +48,12 @@ rules:
     for: [NR10, NR10SEP]
     check: authorization
     code: NR10
+  - item: 10.8.4
+    says: Where the power system has an authorisation of its own, it must hold too.
+    for: [NR10SEP]
+    if_recorded: true
+    check: authorization
+    code: NR10SEP
   - item: 10.7.3
     says: Nobody works alone on live high voltage or in the power system.
     for: [NR10SEP]

@@ -1,5 +1,6 @@
 """The rules on each person that a permit lists."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -9,33 +10,47 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from lastro.flows.permit import words as say
-from lastro.flows.permit.base import code_of
-from lastro.flows.permit.credentials import absences, detail, holds, is_current, leaves, on_record, start_of
-from lastro.flows.permit.evidence import Finding, Reading, RuleRef, Verdict
+from lastro.flows.permit.base import code_of, plain
+from lastro.flows.permit.credentials import (
+    absences,
+    completions,
+    detail,
+    holds,
+    is_current,
+    leaves,
+    on_record,
+    start_of,
+)
+from lastro.flows.permit.evidence import Finding, Reading, RuleRef, Verdict, as_number
 from lastro.flows.permit.job import Job, Person
-from lastro.flows.permit.rules.rule import NO, Code, Count, Figure, Role, Rule
+from lastro.flows.permit.rules.rule import NO, Code, Count, Figure, Role, TopicRule
 from lastro.flows.permit.times import months_after
 
+_INITIAL = ("INITIAL", "INICIAL")
 _PERIODIC = ("PERIODIC", "PERIODICO", "RECICLAGEM")
 
 
-class PersonRule(Rule):
+class PersonRule(TopicRule):
     roles: tuple[Role, ...] = ()
     """By default, everyone listed."""
 
     def people(self, job: Job) -> list[Person]:
         return [each for each in job.crew if not self.roles or not each.roles.isdisjoint(self.roles)]
 
-    def topics(self, job: Job, person: Person) -> list[str]:
-        raise NotImplementedError
+    @abstractmethod
+    def topics(self, job: Job, person: Person) -> list[str]: ...
 
-    def judge(self, job: Job, topic: str, reading: Reading) -> Verdict | None:
-        raise NotImplementedError
+    @abstractmethod
+    def judge(self, job: Job, topic: str, reading: Reading) -> Verdict | None: ...
 
     def apply(self, job: Job, ref: RuleRef) -> Iterator[Finding]:
         for person in self.people(job):
             for topic in self.topics(job, person):
-                yield from job.check(person, topic, partial(self.judge, job, topic), ref)
+                if self.is_due(job, person.id, topic):
+                    yield from self.findings(job, person, topic, ref)
+
+    def findings(self, job: Job, person: Person, topic: str, ref: RuleRef) -> Iterator[Finding]:
+        return job.check(person, topic, partial(self.judge, job, topic), ref)
 
 
 class CourseRule(PersonRule):
@@ -58,6 +73,18 @@ class Hours(CourseRule):
     initial: Figure
     periodic: Figure
     practical_share: Annotated[Decimal, Field(ge=0, le=1)] = Decimal(0)
+
+    def findings(self, job: Job, person: Person, topic: str, ref: RuleRef) -> Iterator[Finding]:
+        """A recycling does not make up for an initial course that is on record as too short."""
+        yield from super().findings(job, person, topic, ref)
+        for hours, kind in completions(job.base, person.id, topic):
+            if (length := as_number(hours.value)) is None or length >= self.initial:
+                return
+            if kind and plain(kind.value) in _INITIAL:
+                if hours.id not in [each.id for each in job.base.links(person.id, hours.predicate)]:
+                    short = Verdict("unclear", say.SHORT_INITIAL(hours=length, least=self.initial))
+                    yield from job.report(person, topic, short, [hours, kind], ref)
+                return
 
     def judge(self, job: Job, topic: str, reading: Reading) -> Verdict:
         hours = reading.number(detail(reading, topic, "hours"))
@@ -187,12 +214,13 @@ class Inspection(PersonRule):
     code: Code
     months: Count
 
-    def apply(self, job: Job, ref: RuleRef) -> Iterator[Finding]:
-        topic = f"ppe:{self.code}"
-        for person in self.people(job):
-            yield from job.check(person, topic, partial(self.judge, job, topic), ref, say.INSPECTION(code=self.code))
-            if topic not in job.requires:
-                yield from job.check(person, topic, partial(holds, topic=topic, term=job.term))
+    def topics(self, job: Job, person: Person) -> list[str]:
+        return [f"ppe:{self.code}"]
+
+    def findings(self, job: Job, person: Person, topic: str, ref: RuleRef) -> Iterator[Finding]:
+        yield from job.check(person, topic, partial(self.judge, job, topic), ref, say.INSPECTION(code=self.code))
+        if topic not in job.requires:
+            yield from job.check(person, topic, partial(holds, topic=topic, term=job.term))
 
     def judge(self, job: Job, topic: str, reading: Reading) -> Verdict:
         return job.term.counted(reading.day(detail(reading, topic, "inspectedAt")), self.months)

@@ -1,5 +1,6 @@
 """What every rule has: an item, its words, its dates and the activities that it is for."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -31,11 +32,25 @@ class Dated(Value):
         return self.first <= day <= self.until
 
 
-class Rule(Dated):
+class Rule(Dated, ABC):
     item: str
     says: str
     activities: tuple[Code, ...] = Field((), alias="for")
     """By default those of its file, and else every activity."""
 
-    def apply(self, job: Job, ref: RuleRef) -> Iterator[Finding]:
-        raise NotImplementedError
+    @abstractmethod
+    def apply(self, job: Job, ref: RuleRef) -> Iterator[Finding]: ...
+
+    @property
+    def matter(self) -> tuple[object, ...]:
+        """What it asks about, whatever its figures, words and dates."""
+        return tuple(self.model_dump(include={"check", "course", "code", "predicate", "role"}).values())
+
+
+class TopicRule(Rule):
+    if_recorded: bool = False
+    """It asks for nothing, and judges only what is on record."""
+
+    def is_due(self, job: Job, subject: str, topic: str) -> bool:
+        recorded = (predicate for predicate, answer in job.base.about(subject).items() if answer.records)
+        return not self.if_recorded or any(topic in (each, each.rpartition(".")[0]) for each in recorded)

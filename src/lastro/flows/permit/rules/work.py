@@ -1,5 +1,6 @@
 """The rules on the permit itself."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from datetime import timedelta
 from decimal import Decimal
@@ -10,8 +11,8 @@ from lastro.flows.permit import words as say
 from lastro.flows.permit.credentials import on_record
 from lastro.flows.permit.evidence import Finding, Reading, RuleRef, Verdict
 from lastro.flows.permit.job import Job
-from lastro.flows.permit.rules.rule import NO, YES, Code, Count, Figure, Role, Rule
-from lastro.flows.permit.times import shown
+from lastro.flows.permit.rules.rule import NO, YES, Code, Count, Figure, Role, Rule, TopicRule
+from lastro.flows.permit.times import months_after, shown
 
 
 class Crew(Rule):
@@ -43,14 +44,15 @@ class Length(Rule):
         return Verdict(outcome, say.LENGTH(hours=hours, most=self.review_over_hours))
 
 
-class PermitRule(Rule):
+class PermitRule(TopicRule):
     predicate: str
 
     def apply(self, job: Job, ref: RuleRef) -> Iterator[Finding]:
-        return job.check(None, self.predicate, partial(self.judge, job), ref)
+        if self.is_due(job, job.id, self.predicate):
+            yield from job.check(None, self.predicate, partial(self.judge, job), ref)
 
-    def judge(self, job: Job, reading: Reading) -> Verdict:
-        raise NotImplementedError
+    @abstractmethod
+    def judge(self, job: Job, reading: Reading) -> Verdict: ...
 
 
 class Stated(PermitRule):
@@ -88,11 +90,14 @@ class Range(PermitRule):
 class Done(PermitRule):
     check: Literal["done"]
     within_minutes: Count | None = None
+    within_months: Count | None = None
 
     def judge(self, job: Job, reading: Reading) -> Verdict:
         done = reading.first(self.predicate)
         if done > job.term.now:
             return Verdict("unclear", say.IN_FUTURE(day=done))
+        if self.within_months and months_after(done.date(), self.within_months) < job.term.window.first.date():
+            return Verdict("unclear", say.OUTDATED(day=done.date(), months=self.within_months))
         if not self.within_minutes:
             return on_record(reading, self.predicate, job.term)
         when = shown(done, job.base.zone)
