@@ -90,6 +90,8 @@ def test_sources_that_disagree_settle_nothing():
         "Serão votados:\n\n- contrato assinado\n",
         "- [ ] Contrato assinado\n",
         "~~Contrato assinado~~\n",
+        "## Requisitos para a posse\n\n- O contrato foi assinado.\n",
+        "A chave sai quando:\n\n- o contrato foi assinado.\n",
     ],
 )
 def test_an_item_is_read_under_what_introduces_it(text):
@@ -111,6 +113,23 @@ def test_a_draft_is_split_into_claims():
         "Aprovados Orçamento",
         "Fusão aprovada",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The council granted $300 for the party:\n\n- The hall was booked.",
+        "```text\nThe party was approved.\n```",
+        "## **Party approved**",
+    ],
+)
+def test_no_layout_keeps_a_statement_from_being_checked(text):
+    assert len(list(Checker().unbacked(text, cited("The hall was booked.")))) == 1
+
+
+def test_a_passage_about_something_else_is_not_cited():
+    finding = Checker().check("The mayor approved 3 grants.", cited("The board approved the budget."))
+    assert (finding.verdict, finding.citations) == ("unsupported", ())
 
 
 WORDS = sorted({word for _, *texts in PAIRS for text in texts for word in text.split()} | {*",;:\n#|-", "İ", "²", "ﬁ"})

@@ -77,12 +77,35 @@ def test_a_gap_is_marked_and_never_filled(run):
     assert printed["status"] == "partial"
 
 
+def test_a_fact_about_another_thing_never_takes_a_claims_place(run):
+    Path("draft.txt").write_text("Profit was $4,000 in 2023. The lease was signed.")
+    Path("a.txt").write_text("Profit was $3,000 in 2022. The lease was rescinded.")
+    _, printed = run("factcheck", "draft.txt", "--source", "a.txt")
+    assert printed["revised"] == "[No source for: Profit was $4,000 in 2023.] [No source for: The lease was signed.]"
+
+
+@pytest.mark.parametrize("source", ["a.md", "a.csv"])
+def test_a_table_is_checked_by_row_and_keeps_its_shape(run, source):
+    head = "| Bill | Amount | State |\n|---|--:|---|\n"
+    Path("a.md").write_text(f"{head}| B-1 | $40.00 | paid |\n| B-2 | $75.00 | open |\n")
+    Path("a.csv").write_text("Bill,Amount,State\nB-1,$40.00,paid\nB-2,$75.00,open\n")
+    Path("draft.md").write_text(f"{head}| B-1 | $40 | paid |\n| B-2 | $75.00 | paid |\n| B-3 | | paid |\n")
+    _, printed = run("factcheck", "draft.md", "--source", source)
+    assert verdicts(printed) == ["supported", "contradicted", "unsupported"]
+    assert printed["revised"].splitlines() == [
+        *head.splitlines(),
+        "| B-1 | $40 | paid |",
+        f"| B-2 | $75.00 | [Corrected from {source}: open] |",
+        "| [No source for: B-3] | | [No source for: paid] |",
+    ]
+
+
 def test_a_draft_in_a_folder_of_sources_does_not_support_itself(run):
     Path("notes").mkdir()
     Path("notes/draft.html").write_text("<h1>News</h1><p>The rent was paid.</p>")
     Path("notes/rent.csv").write_text("item;status\nrent;cancelled\n")
     _, printed = run("factcheck", "notes/draft.html", "--source", "notes")
-    assert [(each["verdict"], each["citations"][0]["row"]) for each in printed["claims"]] == [("contradicted", 2)]
+    assert [(each["verdict"], each["citations"][0]["row"]) for each in printed["claims"]] == [("unsupported", 2)]
 
 
 def test_the_knowledge_base_is_a_source_for_those_who_may_read_it(run):

@@ -64,6 +64,11 @@ _FIELDS = _table(
 _HEADLINE = Wording("cli.demand", en="Demand {id}, from {by} to {to}:", pt="Demanda {id}, de {by} para {to}:")
 _COLUMNS = Wording("cli.demand_columns", en="Demand|To|Status|Request", pt="Demanda|Para|Situação|Pedido")
 _NONE = Wording("cli.no_demands", en="No demands.", pt="Nenhuma demanda.")
+_NO_FILES = Wording(
+    "cli.demand_no_files",
+    en="It has no sources or artefacts, so nothing was written.",
+    pt="Ela não tem fontes nem artefatos, e nada foi gravado.",
+)
 _AUTOMATED = Wording(
     "cli.demand_automated",
     en="A worker starts {flow} on each new demand to {role}, as set by {by}.",
@@ -132,6 +137,8 @@ def show(
     """Show a demand's record."""
     record = session.lastro.demands.get(demand)
     _print(session, record, **({"files": _export(session.lastro.demands, record, out)} if out else {}))
+    if out and not (record.sources or record.artefacts or session.json):
+        session.say(_NO_FILES(), indent=2)
 
 
 @command(app)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from lastro import Wording
+from lastro import Reason, Wording
 from lastro.checking import Finding, claims_in
 from lastro.readers import Source
 
@@ -33,16 +33,26 @@ def revise(draft: str, findings: Sequence[Finding]) -> str:
     """A correction is the source's own words, and a gap is never filled. Marks are in the draft's language."""
     pieces, done = [], 0
     for claim, finding in zip(claims_in(draft), findings, strict=True):
-        if finding.verdict != "supported":
-            cited = finding.citations[0] if finding.corrects else None
-            mark = (
-                _CORRECTED(source=cited.source, quote=" ".join(cited.quote.split()))
-                if cited
-                else _MARKS[finding.verdict](text=finding.text)
-            )
-            pieces += [draft[done : claim.start], mark.say(claim.statement.language)]
-            done = claim.end
+        if finding.verdict == "supported":
+            continue
+        # A row is marked inside its cells, so that the table keeps its columns.
+        parts = [(cell.header, cell.start, cell.end) for cell in claim.cells] or [("", claim.start, claim.end)]
+        for header, start, end in parts:
+            if mark := _mark(finding, header, draft[start:end]):
+                pieces += [draft[done:start], mark.say(claim.statement.language)]
+                done = end
     return "".join([*pieces, draft[done:]])
+
+
+def _mark(finding: Finding, header: str, text: str) -> Reason | None:
+    if finding.corrected_cell:
+        wrong, value = finding.corrected_cell
+        quote = " ".join(value.replace("|", "\\|").split())
+        return _CORRECTED(source=finding.citations[0].source, quote=quote) if header == wrong else None
+    if finding.corrects:
+        cited = finding.citations[0]
+        return _CORRECTED(source=cited.source, quote=" ".join(cited.quote.split()))
+    return _MARKS[finding.verdict](text=text)
 
 
 def _as_markdown(draft: Source) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
-from lastro.inference.claims.drafts import claims_in
+from lastro.inference.claims.drafts import Claim, claims_in
 from lastro.inference.claims.evidence import Evidence, Excerpt
 from lastro.inference.claims.examination import Examination
 from lastro.inference.claims.findings import Finding, Judge
@@ -32,16 +32,15 @@ class Checker:
 
     def check_each(self, claims: Iterable[tuple[str, Sources]]) -> list[Finding]:
         """The same for many, each with its own sources. A judge is asked about them all at once."""
-        return self._findings([Examination(claim, read(claim), Evidence(sources)) for claim, sources in claims])
+        return self._findings(
+            [Examination(text, Claim(0, len(text), read(text)), Evidence(sources)) for text, sources in claims]
+        )
 
     def check_text(self, text: str, sources: Sources) -> list[Finding]:
         """The verdict on each of `claims_in(text)`."""
         evidence = Evidence(sources)
         return self._findings(
-            [
-                Examination(text[claim.start : claim.end], claim.statement, evidence, claim.in_context)
-                for claim in claims_in(text)
-            ]
+            [Examination(text[claim.start : claim.end], claim, evidence) for claim in claims_in(text)]
         )
 
     def unbacked(self, text: str, sources: Sources, *, allow_undecided: bool = False) -> Iterator[Reason]:

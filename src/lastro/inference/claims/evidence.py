@@ -1,19 +1,22 @@
 """The sources of a check, as sentences, and the passages among them that are nearest to a claim."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from lastro.core.evidence import Citation
+from lastro.core.text import fold
 from lastro.core.values import Value
 from lastro.core.wording import Language
 from lastro.inference.claims.guards import can_back
-from lastro.inference.claims.lexicon import language_of_text
+from lastro.inference.claims.lexicon import CORRECTS, MOODS, language_of_text
 from lastro.inference.claims.reading import keys_in, read
 from lastro.inference.claims.sentences import Span, sentences_in
 from lastro.inference.claims.statements import Statement
+from lastro.inference.claims.tables import Cells, as_text
 from lastro.readers import Source
 
 _MOST_NEAR = 12
@@ -29,6 +32,7 @@ class Excerpt:
     row: str | None = None
     """For a table's row, each value after its header. A row is read whole."""
     ocr: bool = False
+    cells: Cells = ()
 
 
 @dataclass(eq=False)
@@ -38,22 +42,43 @@ class Sentence:
     language: Language
     siblings: list["Sentence"] = field(repr=False)
     """All those of its excerpt."""
+    place: int
+    """Among them."""
 
     @property
     def text(self) -> str:
-        return self.excerpt.row or self.excerpt.citation.quote[self.span.start : self.span.end]
+        row = self.excerpt.row or as_text(self.span.cells)
+        return row or self.excerpt.citation.quote[self.span.start : self.span.end]
 
     @cached_property
     def keys(self) -> set[str]:
         return keys_in(self.text, self.language)
 
+    @property
+    def lead(self) -> str:
+        return self.span.lead or " ".join(self.excerpt.headings[-1:])
+
+    @property
+    def cells(self) -> Cells:
+        return self.excerpt.cells or tuple((cell.header, cell.text) for cell in self.span.cells)
+
     @cached_property
     def statement(self) -> Statement:
-        lead = self.span.lead or " ".join(self.excerpt.headings[-1:])
-        return read(self.text, lead=lead, language=self.language, is_row=bool(self.excerpt.row))
+        return read(self.text, lead=self.lead, language=self.language, is_row=bool(self.excerpt.row or self.cells))
+
+    @cached_property
+    def is_a_correction(self) -> bool:
+        return bool(CORRECTS.search(fold(self.text)))
 
     def following(self, count: int) -> list["Sentence"]:
-        return self.siblings[(at := self.siblings.index(self) + 1) : at + count]
+        return self.siblings[self.place + 1 : self.place + 1 + count]
+
+    def earlier_in_paragraph(self) -> list["Sentence"]:
+        """With the sentence just before the paragraph, which may introduce it."""
+        before = self.excerpt.citation.quote[: self.span.start]
+        start = max((match.end() for match in re.finditer(r"\n\s*\n", before)), default=0)
+        inside = sum(each.span.start >= start for each in self.siblings[: self.place])
+        return self.siblings[max(self.place - inside - 1, 0) : self.place]
 
 
 @dataclass(frozen=True)
@@ -84,7 +109,8 @@ class Near:
             return None
         whole = self.best.excerpt.citation
         return Shown(
-            text=" ".join(" ".join(kept).split()), origin=whole if self.best.excerpt.row else whole.quoting(kept[0])
+            text=" ".join(" ".join(kept).split()),
+            origin=whole if self.best.excerpt.row or self.best.cells else whole.quoting(kept[0]),
         )
 
 
@@ -104,6 +130,23 @@ class Evidence:
             for key in sentence.keys:
                 self._having[key].append(index)
 
+    def retractions_after(self, sentence: Sentence) -> Iterator[Sentence]:
+        """The sentences further on in its source that cancel or correct anything."""
+        source, place = sentence.excerpt.citation.source, self._places[sentence]
+        return (each for each in self._retractions.get(source, ()) if self._places[each] > place)
+
+    @cached_property
+    def _places(self) -> dict[Sentence, int]:
+        return {sentence: place for place, sentence in enumerate(self._sentences)}
+
+    @cached_property
+    def _retractions(self) -> dict[str, list[Sentence]]:
+        found = defaultdict(list)
+        for each in self._sentences:
+            if each.is_a_correction or MOODS[each.language]["cancelled"].search(fold(each.text)):
+                found[each.excerpt.citation.source].append(each)
+        return found
+
     def near(self, claim: Statement) -> list[Near]:
         """The nearest first. Shared words only find them, and prove nothing."""
         keys = keys_in(claim.text, claim.language)
@@ -119,8 +162,7 @@ class Evidence:
 
 
 def _widened(best: Sentence, keys: set[str]) -> list[Sentence]:
-    at = best.siblings.index(best)
-    around = best.siblings[max(at - 1, 0) : at + 2]
+    around = [best] if best.cells else best.siblings[max(best.place - 1, 0) : best.place + 2]
     return [each for each in around if each is best or (keys - best.keys) & each.keys]
 
 
@@ -130,12 +172,13 @@ def _excerpts(sources: Iterable[Source | Citation | Excerpt]) -> Iterator[Excerp
             yield source if isinstance(source, Excerpt) else Excerpt(source, row=source.quote if source.row else None)
             continue
         for passage in source.passages():
-            yield Excerpt(source.cite(passage), passage.headings, passage.plain if passage.cells else None, passage.ocr)
+            row = passage.plain if passage.cells else None
+            yield Excerpt(source.cite(passage), passage.headings, row, passage.ocr, passage.cells)
 
 
 def _sentences(excerpt: Excerpt) -> list[Sentence]:
     text, siblings = excerpt.citation.quote, list[Sentence]()
     language = language_of_text(excerpt.row or text)
-    spans = [Span(0, len(text))] if excerpt.row else sentences_in(text)
-    siblings.extend(Sentence(excerpt, span, language, siblings) for span in spans)
+    spans = [Span(0, len(text))] if excerpt.row else [span for span in sentences_in(text) if not span.is_fenced]
+    siblings.extend(Sentence(excerpt, span, language, siblings, place) for place, span in enumerate(spans))
     return siblings

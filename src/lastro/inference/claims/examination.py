@@ -6,12 +6,15 @@ from functools import cached_property
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason
 from lastro.inference.claims import reasons
+from lastro.inference.claims.context import frame_of, retraction_of
+from lastro.inference.claims.drafts import Claim
 from lastro.inference.claims.evidence import Evidence, Near, Shown
 from lastro.inference.claims.findings import Author, Finding, Inquiry, Opinion, Verdict
-from lastro.inference.claims.guards import Objection, objections, undoes
+from lastro.inference.claims.guards import Objection, objections
 from lastro.inference.claims.proof import proves
-from lastro.inference.claims.reading import LONGEST, keys_in
+from lastro.inference.claims.reading import LONGEST, keys_in, read
 from lastro.inference.claims.statements import Statement
+from lastro.inference.claims.tables import differences
 from lastro.inference.entailment import Entailer
 
 SURE = 0.9
@@ -38,32 +41,30 @@ class _Reading:
 
     @property
     def cited(self) -> tuple[Citation, ...]:
-        """Nothing, if it has no word in common with the claim."""
-        return (self.near.citation,) if self.near.score else ()
-
-    def undone_by(self) -> Citation | None:
-        best = self.near.best
-        later = [(best, best.statement.clauses[1:]), *((each, each.statement.clauses) for each in best.following(2))]
-        for sentence, clauses in () if any(each.is_negated for each in self.claim.clauses) else later:
-            if any(undoes(clause, self.claim, best.statement) for clause in clauses):
-                return Near(sentence, [sentence], 0).citation
-        return None
+        """Nothing, if it has neither what the claim is about nor most of its words."""
+        keys = {key for sentence in self.near.sentences for key in sentence.keys}
+        words = [term for term in self.claim.terms if not term.token.quantity]
+        head = next((term.key for term in words if term.link == "done to"), None)
+        is_about_it = head in keys or 2 * sum(term.key in keys for term in words) > len(words)
+        return (self.near.citation,) if is_about_it or self.ruling == "contradicted" else ()
 
 
 class Examination:
-    def __init__(self, text: str, claim: Statement, evidence: Evidence, in_context: Statement | None = None) -> None:
-        self._text, self._claim, self._in_context = text, claim, in_context
-        is_readable = claim.terms and len(text) <= LONGEST
-        self._readings = [_Reading(near, claim) for near in evidence.near(claim)] if is_readable else []
+    def __init__(self, text: str, claim: Claim, evidence: Evidence) -> None:
+        self._text, self._written, self._claim, self._evidence = text, claim, claim.statement, evidence
+        is_readable = self._claim.terms and len(text) <= LONGEST
+        self._readings = [_Reading(near, self._claim) for near in evidence.near(self._claim)] if is_readable else []
 
     @cached_property
     def inquiry(self) -> Inquiry | None:
         """What is left for a judge, if anything is."""
-        if self._proof or all(each.ruling for each in self._nearest) or not self._shown:
+        if self._by_row or self._proof or all(each.ruling for each in self._nearest) or not self._shown:
             return None
         return Inquiry(claim=self._claim.text, passages=tuple(self._shown))
 
     def by_code(self) -> Finding:
+        if self._by_row:
+            return self._by_row
         if self._proof:
             return self._supported(reasons.PROVED(), self._proof, "code")
         if not self._readings:
@@ -106,6 +107,33 @@ class Examination:
         return self._finding("undecided", reason, self._readings[0].cited, "entailment")
 
     @cached_property
+    def _by_row(self) -> Finding | None:
+        """A row against the sources' rows that have the same first cell, and are no less sure than it."""
+        cells, in_context = self._written.cells, self._written.in_context
+        rows = [
+            (each.near, found)
+            for each in (self._readings if cells else ())
+            if (found := differences(cells, each.near.best.cells, self._claim.language)) is not None
+        ]
+        if not rows:
+            return None
+        near, found = min(rows, key=lambda row: len(row[1]))
+        if found:
+            first = found[0]
+            reason = reasons.OTHER_QUANTITY(given=first.given, claimed=first.claimed)
+            if len(rows) > 1 or len(found) > 1 or not first.is_a_clash:  # it may be another entry, or other words
+                return self._finding("undecided", reason, (near.citation,))
+            finding = self._finding("contradicted", reason, (near.citation,))
+            return finding.model_copy(update={"corrected_cell": (first.header, first.given)})
+        for other, clashes in rows:
+            if clashes and other.citation.source != near.citation.source:
+                against = reasons.OTHER_QUANTITY(given=clashes[0].given, claimed=clashes[0].claimed)
+                return self._finding("undecided", reasons.CONFLICT(against=against), (near.citation, other.citation))
+        if read(near.best.lead, language=near.best.language).moods - (in_context or self._claim).moods:
+            return self._finding("undecided", reasons.FRAMED(words=near.best.lead), (near.citation,))
+        return self._doubted(near) or self._backed(reasons.PROVED(), near, "code")
+
+    @cached_property
     def _proof(self) -> _Reading | None:
         for near in (each.near for each in self._readings):
             if proves(near.best.statement, self._claim) or self._is_repeated_by(near.best.statement):
@@ -114,7 +142,7 @@ class Examination:
 
     def _is_repeated_by(self, source: Statement) -> bool:
         """An item under "must have:" is backed by the same item under the same words, and not under other ones."""
-        claim = self._in_context
+        claim = self._written.in_context
         return bool(claim and claim.moods and _cues(claim) == _cues(source) and proves(source, claim))
 
     @cached_property
@@ -136,20 +164,37 @@ class Examination:
             return None
         reading = min(ruled, key=lambda each: (each.ruling != "contradicted", not each.against[0].corrects))
         objection = reading.against[0]
-        finding = self._finding(objection.verdict or "undecided", objection.reason, reading.cited)
-        return finding.model_copy(update={"corrects": objection.corrects and bool(reading.cited)})
+        reason = objection.reason if reading.cited else reasons.NO_PASSAGE()
+        finding = self._finding(objection.verdict or "undecided", reason, reading.cited)
+        corrects = objection.corrects and bool(reading.cited) and not self._written.cells
+        return finding.model_copy(update={"corrects": corrects})
 
     def _supported(self, reason: Reason, backing: _Reading, by: Author) -> Finding:
         """Sources that disagree are never settled silently."""
         citation = backing.near.citation
-        if undoing := backing.undone_by():
-            return self._finding("undecided", reasons.REVERSED(), tuple(dict.fromkeys([citation, undoing])))
+        if doubted := self._doubted(backing.near):
+            return doubted
         for other in self._readings:
             if other.near.best is not backing.near.best and other.ruling == "contradicted":
                 conflict = reasons.CONFLICT(against=other.against[0].reason)
                 return self._finding("undecided", conflict, (citation, other.near.citation))
-        reason = reasons.OCR(reason=reason) if backing.near.best.excerpt.ocr else reason
-        return self._finding("supported", reason, (citation,), by)
+        return self._backed(reason, backing.near, by)
+
+    def _backed(self, reason: Reason, near: Near, by: Author) -> Finding:
+        reason = reasons.OCR(reason=reason) if near.best.excerpt.ocr else reason
+        return self._finding("supported", reason, (near.citation,), by)
+
+    def _doubted(self, near: Near) -> Finding | None:
+        """For what comes before or after the passage. A draft that has it under the same words is as sure as it."""
+        best = near.best
+        if (frame := frame_of(best, self._claim)) and frame != self._written.lead:
+            return self._finding("undecided", reasons.FRAMED(words=frame), (near.citation,))
+        if best.statement.clauses and (
+            later := retraction_of(best, self._claim, self._evidence.retractions_after(best))
+        ):
+            citations = dict.fromkeys([near.citation, Near(later, [later], 0).citation])
+            return self._finding("undecided", reasons.REVERSED(), tuple(citations))
+        return None
 
     def _is_quoted(self, opinion: Opinion, shown: Shown, reading: _Reading) -> bool:
         """A real quote does not prove support, but one that is invented, or is about something else, rules it out."""

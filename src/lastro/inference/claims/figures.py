@@ -24,6 +24,14 @@ class Figure:
         """To rise by 100, to 100 and from 100 are three things."""
         return self.term.link == "to", self.term.follows_of or self.term.link == "from"
 
+    @property
+    def is_a_period(self) -> bool:
+        """A year or a month, and not a day."""
+        is_a_month = self.quantity.kind == "date" and all(
+            isinstance(each, tuple) and each[2] is None for each in self.quantity.readings
+        )
+        return is_a_month or (self.term.token.is_a_time and self.quantity.kind == "number")
+
     def agrees_with(self, claimed: "Figure") -> bool:
         same_things = self.counts == claimed.counts or not (self.counts and claimed.counts)
         return same_things and self.quantity.may_be(claimed.quantity)
@@ -55,6 +63,19 @@ class Figure:
         )
 
 
+def are_of_different_things(one: Clause, other: Clause, *, by_time: bool = True, but: Term | None = None) -> bool:
+    """Each says which invoice, instalment or period it speaks of, and it is not the same one."""
+    mine, theirs = (
+        [each for each in figures_in(clause) if each.is_a_name or (by_time and each.term.token.is_a_time)]
+        for clause in (one, other)
+    )
+    for figure in (each.quantity for each in mine if each.term is not but):
+        alike = [each.quantity for each in theirs if each.quantity.kind == figure.kind]
+        if alike and not any(each.may_be(figure) or figure.may_be(each) for each in alike):
+            return True
+    return False
+
+
 def figures_in(clause: Clause) -> list[Figure]:
     found, follows = [], None
     for index, term in enumerate(terms := clause.terms):
@@ -64,7 +85,7 @@ def figures_in(clause: Clause) -> list[Figure]:
         is_plain = quantity.kind == "number" and not quantity.unit
         is_led = index > 0 and terms[index - 1].phrase == term.phrase and not terms[index - 1].token.quantity
         is_year = any(isinstance(each, Decimal) and 1900 <= each < 2100 for each in quantity.readings)
-        is_a_name = quantity.kind == "code" or (
+        is_a_name = quantity.kind in ("code", "ordinal") or (
             is_plain and is_led and term.token.plain.replace(".", "").isdecimal() and (is_year or not term.follows_of)
         )
         after = next((each for each in terms[index + 1 : index + 2] if each.phrase == term.phrase), None)

@@ -22,6 +22,8 @@ class Finding(Value):
     by: Author = "code"
     corrects: bool = False
     """The first citation says what is the case, so it can take the claim's place."""
+    corrected_cell: tuple[str, str] | None = None
+    """For a table's row, the header of the cell that is wrong, and what the source has there."""
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         return {

@@ -9,12 +9,13 @@ from typing import Literal
 from lastro.core.text import fold
 from lastro.core.wording import Reason
 from lastro.inference.claims import lexicon, reasons
-from lastro.inference.claims.figures import Figure, figures_in
+from lastro.inference.claims.figures import Figure, are_of_different_things, figures_in
 from lastro.inference.claims.lexicon import Mood
 from lastro.inference.claims.statements import Clause, Statement, Term
 from lastro.inference.claims.verbs import IMPLIES, LEAVE, TALK
 
 _MOSTLY = 0.6
+_EVENTS = ("perform", "happen", "finish", "start", "launch")
 _PLANS: frozenset[Mood] = frozenset({"future", "scheduled"})
 
 
@@ -44,21 +45,6 @@ def can_back(given: Clause, claimed: Clause) -> bool:
     elif claimed.reports_an_act:  # a "proposal" in it does not let in "must be approved"
         return {fold(cue.words) for cue in given.cues} <= {fold(cue.words) for cue in claimed.cues}
     return given.moods.keys() <= allowed
-
-
-def undoes(later: Clause, claim: Statement, source: Statement) -> bool:
-    """Whether a clause cancels or denies something, and names nothing else that this could be."""
-    if not ("cancelled" in later.moods or later.is_negated) or "cancelled" in claim.moods:
-        return False
-    known = {term.key for term in (*claim.terms, *source.clauses[0].terms)}
-    undone = [term for term in later.terms if term.link == "done to" and not term.token.quantity]
-    cue = later.moods.get("cancelled", "").lower().split()
-    others = [
-        term
-        for term in undone
-        if term.key not in known and term.token.plain not in lexicon.ANAPHORS and term.token.text.lower() not in cue
-    ]
-    return not others and ("cancelled" in later.moods or not later.act)
 
 
 class _Comparison:
@@ -122,16 +108,23 @@ class _Comparison:
         is_overstated &= not (plan.reports_an_act and claimed.act == plan.act in LEAVE and mood == "intended")
         if not (is_about_it and is_its_best and is_overstated):
             yield Objection(reason)
-        elif (
-            mood == "cancelled"
-            and len(plan.moods) == 1
-            and not plan.is_negated
-            and claimed.reports_an_act
-            and share >= _MOSTLY
-        ):
-            yield Objection(reason, "contradicted" if claimed.act else "unsupported", corrects=True)
+            return
+        is_the_same = not are_of_different_things(claimed, plan)
+        if mood != "cancelled":
+            yield Objection(reason, "unsupported", corrects=is_the_same and self._share(plan.keys) == 1)
+        elif is_the_same and share >= _MOSTLY and self._is_prevented(plan, words):
+            yield Objection(reason, "contradicted", corrects=True)
         else:
-            yield Objection(reason, "unsupported", corrects=True)
+            yield Objection(reason, "unsupported")
+
+    def _is_prevented(self, plan: Clause, words: str) -> bool:
+        """A surgery that was cancelled was not performed, but a contract that was rescinded had been signed."""
+        claimed = self.claimed
+        if len(plan.moods) > 1 or plan.is_negated or not (claimed.reports_an_act and claimed.act):
+            return False
+        is_an_event = claimed.act in _EVENTS and lexicon.COMMITMENTS.isdisjoint(_spellings(claimed))
+        is_called_off = lexicon.CALLS_OFF.search(fold(words)) and (is_an_event or claimed.act in plan.keys)
+        return bool(is_called_off or lexicon.PREVENTS.search(fold(words)))
 
     def _negation(self) -> Iterator[Objection]:
         claimed, nearest = self.claimed, self.nearest
@@ -152,8 +145,10 @@ class _Comparison:
             yield Objection(
                 reason if same_verb and self.is_same_matter else reasons.UNBOUND(claimed=_words(claimed.terms))
             )
+        elif _is_narrower(denial, assertion):
+            yield Objection(reason, "unsupported")
         else:
-            yield Objection(reason, "unsupported" if _is_narrower(denial, assertion) else "contradicted", corrects=True)
+            yield Objection(reason, "contradicted", corrects=True)
 
     def _opposites(self) -> Iterator[Objection]:
         mine, theirs = _spellings(self.claimed), _spellings(self.nearest)
@@ -163,6 +158,7 @@ class _Comparison:
                     reason = reasons.OTHER_QUANTITY(given=theirs[other].token.text, claimed=mine[word].token.text)
                     is_clear = self.claimed.topic - {mine[word].key} <= self.nearest.keys
                     is_clear &= not (self.claimed.is_negated or self.nearest.is_negated)
+                    is_clear &= not are_of_different_things(self.claimed, self.nearest)
                     yield Objection(reason, "contradicted" if is_clear else None, corrects=True)
 
     def _quantities(self) -> Iterator[Objection]:
@@ -199,6 +195,12 @@ class _Comparison:
         """Another amount for another invoice contradicts nothing."""
         others = [each for each in figures_in(self.claimed) if each.term is not differing.term and each.is_a_name]
         is_identified = all(any(each.quantity.may_be(name.quantity) for each in given) for name in others)
+        is_identified &= not are_of_different_things(self.claimed, self.nearest, but=differing.term)
+        if differing.term.token.is_a_time:
+            amounts = [each for each in figures_in(self.claimed) if each.quantity.kind in ("money", "percent")]
+            is_identified &= all(any(each.agrees_with(amount) for each in given) for amount in amounts)
+            # "Revenue was 5 million in 2024" says nothing of 2025.
+            is_identified &= not (amounts and differing.is_a_period)
         is_denied = self.claimed.is_negated or self.nearest.is_negated
         return self._share(self.keys) == 1 and self.is_same_matter and is_identified and not is_denied
 
@@ -228,9 +230,8 @@ class _Comparison:
             and claimed.act not in TALK
         ):
             reason = reasons.OTHER_ACT(given=nearest.verb.text, claimed=claimed.verb.text)
-            yield Objection(
-                reason, "unsupported" if self.is_same_matter and nearest.act != "vote" else None, corrects=True
-            )
+            corrects = self._share(nearest.keys) == 1 and not are_of_different_things(claimed, nearest)
+            yield Objection(reason, "unsupported" if self.is_same_matter and nearest.act != "vote" else None, corrects)
         else:
             yield Objection(reasons.ABSENT(claimed=claimed.verb.text))
 
@@ -258,7 +259,7 @@ class _Comparison:
             are_names = all(map(str.istitle, names)) and len(set(names)) == len(names)
             is_clear = (is_swapped or are_names) and claimed.topic - claimed.linked("doer") <= nearest.keys
             reason = reasons.OTHER_DOER(given=_words(theirs), claimed=_words(mine))
-            yield Objection(reason, "unsupported" if is_clear else None, corrects=True)
+            yield Objection(reason, "unsupported" if is_clear else None)
 
     def _additions(self) -> Iterator[Objection]:
         """A name or an "all" that the source does not have, or an "or" that the claim drops."""

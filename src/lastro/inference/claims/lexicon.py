@@ -13,7 +13,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def pattern(text: str) -> re.Pattern[str]:
     """Alternatives with white space between them, in which `_` stands for a space and `*` for any ending."""
     return re.compile(r"\b(?:{})\b".format("|".join(text.split()).replace("_", " ").replace("*", r"\w*")))
 
@@ -25,7 +25,8 @@ _MOODS: dict[Language, dict[Mood, str]] = {
             revog* anul(?:ou|aram|ad*|acao) adi(?:ou|aram|ad*|amento|ar|amos) posterg* remarc* reagend* desmarc* desist*
             abort* interromp* estorn* rescind* rescis* descart* negad[oa]s? derrub* engavet* arquivad[oa]s? barrad[oa]s?
             contraindic* dispensad[oa]s? abandon(?:ou|aram) retirad[oa]s?_d[ae]_pauta sem_efeito sem_sucesso fracass*
-            falh(?:ou|aram) faltou impedid* invalid* glosad*""",
+            falh(?:ou|aram) faltou impedid* invalid* glosad* revert(?:eu|eram|id*) desfe(?:z|it*)
+            desfizeram volt(?:ou|aram)_atras recu(?:ou|aram) sustad* sustou cassad* sem_fundos""",
         "future": rf"""sera serao seremos (?:vai|vao|vou|vamos|ia|iam|ira|irao)(?:_\w+)?_\w*[aeio]r amanha futuramente
             em_breve prestes proxim[oa]s?_{_SOON}* que_vem fic(?:ou|a|aram)_para""",
         "scheduled": r"""previst* preve* previsao agend(?:ad*|ou|aram|amos|amento|ar) programad* programou
@@ -56,7 +57,7 @@ _MOODS: dict[Language, dict[Mood, str]] = {
         "cancelled": """cancel* suspen* reject* refus* declined denied veto* revok* annul* postpon* defer* reschedul*
             called_off turned_down voted_down abort* abandon* withdr[ae]w* withheld revers(?:ed|al) rescind* void*
             halted scrapped shelved tabled discontinu* failed unsuccessful* on_hold overturn* ruled_out put_off
-            missed""",
+            missed bounced reverted retract* undone undid nullif* overrul* backed_out fell_through""",
         "future": r"""will shall ll won_t going_to about_to tomorrow soon upcoming (?:is|are|was|were)_to
             next_(?:meeting|week|month|year|quarter|session|\w+day)""",
         "scheduled": "schedul* plan(?:s|ned|ning) plan_to expect* due slated set_to booked agenda forecast*",
@@ -74,15 +75,33 @@ _MOODS: dict[Language, dict[Mood, str]] = {
         "partial": "almost nearly partial* partly in_part part_of half provisional* preliminar* tentative* except",
     },
 }
-MOODS = {language: {mood: _pattern(text) for mood, text in moods.items()} for language, moods in _MOODS.items()}
+MOODS = {language: {mood: pattern(text) for mood, text in moods.items()} for language, moods in _MOODS.items()}
 WHOLE_SENTENCE: frozenset[Mood] = frozenset({"conditional", "reported"})
 
+PREVENTS = pattern(
+    """rejei* recus* reprov* desaprov* indefer* vet* negad* barrad* adi* posterg* remarc* reagend* desist* impedid*
+    reject* refus* declined denied turned_down voted_down postpon* defer* reschedul* put_off"""
+)
+"""Of the words that cancel, those after which nothing was done."""
+CALLS_OFF = pattern("cancel* suspen* desmarc* abort* called_off scrapped")
+"""Those that stop an event, but end a contract or an order that was made."""
+COMMITMENTS = words("pedido contrato reserva compra acordo assinatura order contract booking purchase agreement")
+CORRECTS = pattern(
+    r"""errata erratum corrigendum retifica* (?<!\w_)(?:correcao|correction)(?=\W{0,3}[:—–]) ^corrigindo
+    na_verdade na_realidade alias ou_melhor leia.se desconsider* actually in_fact in_reality or_rather should_read
+    disregard* scratch_that"""
+)
+WRONG = pattern(
+    """fals[oa] mentira errad[oa] incorret[oa] engano equivoc* improcedente nul[oa] false untrue wrong incorrect
+    mistake* erroneous"""
+)
+
 NEGATIONS = {
-    "pt": _pattern(
+    "pt": pattern(
         """nao(?!_(?:so|apenas|somente)_) nunca jamais ninguem nenhum* nada nem tampouco nega negam negou negaram
         deix(?:ou|aram)_de inexist* (?:e|era)_(?:falso|mentira) ausencia ausente"""
     ),
-    "en": _pattern("not(?!_only) t never nobody none nothing neither nor cannot no(?!_\\d) deny denies false absent"),
+    "en": pattern("not(?!_only) t never nobody none nothing neither nor cannot no(?!_\\d) deny denies false absent"),
 }
 NEGATORS = words("nao nunca jamais nem not t never no nega negam negou denies didn wasn weren hasn isn don")
 OF_DENIAL = words("ainda nada ninguem nenhum nenhuma qualquer existe yet any none nobody nothing")
@@ -104,7 +123,7 @@ LINKS = {
     for language, text in _LINKS.items()
 }
 CIRCUMSTANCES = words("in to with after during via by for from when")
-"""Links whose phrase can be left out of a statement that something was done, and leave it true."""
+"""Links whose phrases may come in any order."""
 PERIODS = words("hora dia semana mes ano hour day week month year")
 """After an amount, these make it a rate."""
 MEANS = words("unanimidade maioria via transferencia email escrito pix boleto telefone aclamacao meio transfer")
@@ -129,9 +148,10 @@ ANAPHORS = words(
     next"""
 )
 SWEEPING = words(
-    """todos todas sempre apenas somente unico unica unanimidade integralmente totalmente all every always only
-    unanimously fully entirely"""
+    """todos todas cada sempre apenas somente unico unica unanimidade integralmente totalmente all each every always
+    only unanimously fully entirely"""
 )
+EXCLUSIVE = words("so apenas somente unico unica sempre only always")
 
 _OPPOSITES = """raise:lower buy:sell hire:dismiss direito:esquerdo direita:esquerda right:left antes:depois antes:apos
     before:after acima:abaixo above:below positivo:negativo positiva:negativa positive:negative valido:vencido

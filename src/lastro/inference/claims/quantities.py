@@ -93,6 +93,7 @@ _BOUNDS: dict[Bound, str] = {
     "about": "cerca de|aproximadamente|em torno de|quase|about|around|approximately|nearly|almost",
 }
 _BOUND = re.compile("|".join(rf"\b({words}) +$" for words in _BOUNDS.values()))
+_TRAILING_MINUS = re.compile(r"-(?!\w)")
 
 
 def _any(words: Iterable[str]) -> str:
@@ -256,6 +257,9 @@ def _amounts(plain: str, language: Language) -> Iterator[Quantity]:
         values = _figures(match["figures"], language) if match["figures"] else {_spelled(match["words"], language)}
         unit, factor = _MEASURES.get(match["measure"], ("", Decimal(1)))
         factor *= _SCALES.get(match["scale"], 1) * (-1 if match["minus"] or match["negative"] else 1)
+        is_bracketed = plain[: match.start()].endswith("(") and plain.startswith(")", match.end())
+        if re.search(r"[$€£]|[.,]\d|%", match[0]) and (is_bracketed or _TRAILING_MINUS.match(plain, match.end())):
+            values |= {-value for value in values}  # an accountant's negative, or only an aside
         currency = _CURRENCIES.get(match["before"] or match["after"], "")
         kind: Kind = "money" if currency else "percent" if match["percent"] else "number"
         quantity = Quantity(kind, frozenset(value * factor for value in values), *match.span(), currency or unit)

@@ -87,6 +87,7 @@ def _tokens(text: str, language: Language) -> Iterator[Token]:
         for match in _TOKEN.finditer(plain, at, quantity.start if quantity else len(plain)):
             word = text[match.start() : match.end()]
             kept = word.lower() if word.lower() in ("é", "à", "às") else match[0]
+            kept = "são" if word == "São" and text[match.end() + 1 : match.end() + 2].isupper() else kept  # a saint
             yield Token(word, kept, *match.span(), verb_of(word.lower(), language))
         if quantity:
             start, at = quantity.start, quantity.end
@@ -132,7 +133,8 @@ def _opens_purpose(tokens: list[Token], index: int, language: Language) -> bool:
 
 def _predicates(tokens: list[Token], language: Language) -> bool:
     return _main_verb(tokens, language) is not None or any(
-        token.plain in lexicon.AUXILIARIES[language] or token.plain in ("will", "nega", "deve") for token in tokens
+        token.plain in lexicon.AUXILIARIES[language] - {"s"} or token.plain in ("will", "nega", "deve")
+        for token in tokens
     )
 
 

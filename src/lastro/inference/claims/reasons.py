@@ -84,8 +84,13 @@ NO_PASSAGE = _wording(
 CONFLICT = _wording("conflict", "The sources disagree. {against}", "As fontes divergem. {against}")
 REVERSED = _wording(
     "reversed",
-    "The source goes on to say that something was undone or is not so.",
-    "A fonte diz, em seguida, que algo foi desfeito ou não procede.",
+    "The source goes on to say something that may undo or correct it.",
+    "A fonte diz, adiante, algo que pode desfazê-lo ou corrigi-lo.",
+)
+FRAMED = _wording(
+    "framed",
+    "The source has it under “{words}”, so it may not be a record of what happened.",
+    "A fonte o traz sob “{words}”, e pode não ser um registro do que ocorreu.",
 )
 OCR = _wording(
     "ocr",

@@ -20,6 +20,13 @@ class Token:
     verb: Verb | None = None
     quantity: Quantity | None = None
 
+    @property
+    def is_a_time(self) -> bool:
+        """A date, a day, an hour or a year."""
+        kind = self.quantity and self.quantity.kind
+        is_year = kind == "number" and len(self.plain) == 4 and self.plain.isdecimal() and "1900" <= self.plain < "2100"
+        return is_year or kind in ("date", "day", "time")
+
 
 @dataclass(frozen=True, slots=True)
 class Term:
