@@ -4,6 +4,7 @@ import pytest
 
 from lastro import InputError
 from lastro.capabilities import Reply, capability
+from lastro.flows.permit import assessment_of
 from tests.connectors.systems import JOAO, PERMIT, alerts, permit, person
 
 LATER = "2025-12-20T10:00:00Z"
@@ -191,3 +192,20 @@ def test_the_replies_seen_are_compared_with_the_contract(lastro, run, tmp_path):
         "status",
         "connector sst-permits",
     )
+
+
+@pytest.mark.parametrize("declared", [{}, {"schema": None}])
+def test_a_permit_whose_latest_item_was_set_aside_waits_for_a_review(lastro, systems, clock, declared):
+    def decision(**changes):
+        systems.permits = [permit("WP-10231") | changes]
+        lastro.connectors.run()
+        clock.advance(minutes=1)
+        return assessment_of(lastro, PERMIT).decision
+
+    lastro.connectors.add(systems.connectors("sst-permits", **declared))
+    training = {"type": "FACT", "subjectId": JOAO, "predicate": "training:NR10.validUntil", "object": "2030-01-01"}
+    lastro.facts.add([training], source="lms")
+    broken = {"status": "CANCELLED", "team": None, "updatedAt": LATER}
+    assert [decision(), decision(**broken), decision(**broken), decision(updatedAt=LATER)] == [
+        "releasable", "requires_review", "requires_review", "releasable",
+    ]  # fmt: skip

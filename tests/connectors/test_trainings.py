@@ -89,3 +89,24 @@ def test_a_person_can_vouch_for_what_a_run_read(lastro, save):
     assert not lastro.trust.check(cited).passed
     lastro.facts.certify(upload=outcome.upload, by="Bia", reason="Checked against the certificates.")
     assert lastro.trust.check(cited).passed
+
+
+@pytest.mark.parametrize("left", ["EMP-104;João;;NR-35;15/03/2025;8;;reprovado\n", ""])
+def test_the_last_passed_row_is_withdrawn_like_any_other(lastro, clock, save, left):
+    save(f"{HEADER}EMP-104;João;;NR-35;15/03/2025;8;;aprovado\n")
+    clock.advance(hours=1)
+    assert (save(HEADER + left).status, trainings(lastro)) == ("ok", {})
+
+
+@pytest.mark.parametrize(
+    ("title", "is_the_course"),
+    [
+        ("NR-10 Segurança em Instalações e Serviços em Eletricidade (básico, 40h)", True),
+        ("Palestra de conscientização NR-10", False),
+        ("DDS sobre a NR 10", False),
+    ],
+)
+def test_a_title_with_other_words_is_not_the_nrs_course(lastro, save, title, is_the_course):
+    outcome = save(f"{HEADER}EMP-104;João;;{title};15/03/2025;;;\n")
+    assert ("NR10.completedAt" in trainings(lastro)) == is_the_course
+    assert any(title in note.say() for note in outcome.notes) != is_the_course

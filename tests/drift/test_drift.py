@@ -203,3 +203,10 @@ def test_real_typedoc_is_compared_member_by_member(alone, shared_data, tmp_path)
         real.read_text("utf-8").replace('"name": "limit"', '"name": "sizeLimit"')
     )
     assert changes(alone.drift(real, later)) == [("renamed", "limit", "sizeLimit")]
+
+
+def test_a_guessed_rename_is_listed_after_what_is_definite(alone, write):
+    old = api(parameter("startsAt"), parameter("days", "integer"), parameter("txId"))
+    new = api(parameter("endsAt"), parameter("days", "boolean"), parameter("txid"))
+    report = alone.drift(write("v1.json", old), write("v2.json", new))
+    assert [each.name for each in report.findings] == ["txId", "days", "startsAt"]

@@ -14,6 +14,17 @@ Situation = Literal["done", "expired", "not done"]
 _NORM = re.compile(r"\bnr ?0*(\d{1,2})(?!\d)")
 _VARIANTS = {"SEP": r"sep\b|complementar|potencia", "SUP": r"supervis|sup\b", "RES": r"resgat|salvamento|res\b"}
 _BASIC = r"basico|vigia|autorizado"
+_TITLE_WORD = re.compile(
+    r"\d+\w{0,5}|[aeoh]|[dn][aeo]s?|em|com|para|ou|hs|hrs?|horas?|ead|online|presencial|modulo|turma|anexo|i+|anual|bienal"
+    r"|cursos?|treinamentos?|capacitacao|certificados?|norma|regulamentadora|trainings?|courses?|at|in|of"
+    r"|seguranca|saude|trabalhos?|trabalhador(?:es)?|servicos?|instalacoes|sistemas?|eletri\w+|alta|baixa|tensao"
+    r"|alturas?|espacos?|confinados?|entrada|equipe|emergencia|safety|work|heights?|confined|spaces?|electric\w+"
+    r"|epis?|cipa|maquinas?|equipamentos?|protecao|individual|inflamaveis|combustiveis|incendios?|construcao|ergonomia"
+    r"|data|date|ate|until|ultim[ao]|controle|planilha|lista|(?:valid|venc|expir|proxim|realiz|conclu|complet|emiss)\w*"
+    r"|sep|sup|res|(?:complementar|potencia|supervis|resgat|salvamento|basic|vigia|autorizad)\w*"
+    r"|(?:recicl|periodic|atualiz|renova|inicia|initial|formacao)\w*"
+)
+"""All that the title of an NR's course may have beside the norm. With any other word it may be a talk about it."""
 _KINDS = {"PERIODIC": r"recicl|periodic|atualiz|renova", "INITIAL": r"inicial|initial|formacao"}
 _SITUATIONS: dict[Situation, str] = {
     "not done": r"\bnao\b|\bnot\b|reprov|failed|agendad|programad|previst|pendente|cancel|revog|revok|invalid|ausente"
@@ -47,7 +58,13 @@ def course_of(text: str, declared: Mapping[str, Activity]) -> Activity | None:
         or re.search(r"\bnr ?\d+ (e |ou )?\d\d\b(?! ?h)", words)
     ):
         raise Unfit(_WHICH_COURSE(text=text))
+    if not all(map(_TITLE_WORD.fullmatch, rest.split())):
+        return None
     return Activity.model_validate({"course": f"NR{int(norms.pop()):02}{''.join(variants)}", "kind": kind_of(text)})
+
+
+def names_a_norm(text: str) -> bool:
+    return _NORM.search(words_of(text)) is not None
 
 
 def other_course(text: str) -> Activity | None:

@@ -67,9 +67,13 @@ def file(desk: Desk, connector: Connector, reading: Reading, observed: int, *, c
             read.setdefault(item.key, []).extend(item.statements)
     is_complete = reading.is_complete and len(fit) == len(reading.items)  # or what is missing may be among the unfit
     gone = ledger.items() - read.keys() if is_complete else ledger.items() & newly_voided if newly_voided else set()
-    before = ledger.around({*read, *gone}, {each.record["subjectId"] for said in read.values() for each in said})
+    unread = {*reading.unread, *(item.key for item in reading.items if item.unfit)} - {"", *voided, *read}
+    before = ledger.around(
+        {*read, *gone, *unread}, {each.record["subjectId"] for said in read.values() for each in said}
+    )
     stated = {key: statements.dated(said, before.get(key, ()), observed) for key, said in read.items()}
     stated |= {key: [] for key in gone}
+    stated |= {key: _doubted(before[key], connector, observed) for key in unread & before.keys()}
     told = list(
         statements.changes(
             before,
@@ -92,6 +96,15 @@ def file(desk: Desk, connector: Connector, reading: Reading, observed: int, *, c
             raise refusal.error
         filed.records, filed.outcomes = [entry.given for entry in entries], report.outcomes
     return filed
+
+
+def _doubted(said: list[Statement], connector: Connector, observed: int) -> list[Statement]:
+    """What an item said before stands, and its subjects are marked: something newer could not be read."""
+    mark = {"type": "STATE", "predicate": f"setAside:{connector.name}", "object": True}
+    kept = [each for each in said if each.record["predicate"] != mark["predicate"]]
+    subjects = dict.fromkeys(each.record["subjectId"] for each in kept)
+    records = [mark | {"subjectId": subject} for subject in subjects]
+    return [*kept, *statements.dated([Statement(each, quote=json.dumps(each)) for each in records], said, observed)]
 
 
 def _entries(told: list[Statement], connector: Connector, observed: int) -> Iterator[Entry]:

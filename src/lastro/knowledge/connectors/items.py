@@ -50,6 +50,14 @@ class Reading:
     version: str | None = None
     observed_at: int | None = None
     """When the source last vouched for it, if that was not at this reading."""
+    unread: set[str] = field(default_factory=set)
+    """The keys of the items of replies that were set aside whole."""
+
+
+def key_of(api: Api, given: Any) -> str:
+    """Empty where the item lacks its id."""
+    ids = [value_at(given, path) for path in ([api.id] if isinstance(api.id, str) else api.id)]
+    return "" if any(each in (None, "") for each in ids) else "/".join(map(str, ids))
 
 
 class Mapper:
@@ -59,11 +67,9 @@ class Mapper:
         self._api, self._now, self._mappings = api, now, api.mappings()
 
     def __call__(self, item: Item) -> None:
-        paths = [self._api.id] if isinstance(self._api.id, str) else self._api.id
-        ids = [value_at(item.given, path) for path in paths]
-        if any(each in (None, "") for each in ids):
+        if not (key := key_of(self._api, item.given)):
             raise Misfit("id", self._api.id, "item", item.given)
-        item.key = fields.name({"id": "/".join(map(str, ids))}, "id")
+        item.key = fields.name({"id": key}, "id")
         event = CloudEvent(id="item", source="item", type="item", data=item.given)
         statements = []
         for number, mapping in enumerate(self._mappings):

@@ -13,7 +13,7 @@ from lastro.core.wording import Language, Reason
 from lastro.knowledge.alerts import AlertKind
 from lastro.knowledge.connectors import feeds, filing, standing, words
 from lastro.knowledge.connectors.declaration import Api, CloudEvents, Connector, Feed, Refresh, Trainings, Xapi
-from lastro.knowledge.connectors.items import Item, Mapper, Reading
+from lastro.knowledge.connectors.items import Item, Mapper, Reading, key_of
 from lastro.knowledge.connectors.misfits import Misfit
 from lastro.knowledge.connectors.standing import Aside, State, Status
 from lastro.knowledge.connectors.trainings import read_trainings
@@ -144,8 +144,11 @@ class _Run:
         ]
         if feed.since:
             self._cursor = feeds.greatest([self._cursor, *(value_at(each.given, feed.since.field) for each in items)])
+        if not isinstance(feed, Api):
+            return Reading(items)
         is_whole = not (since or self._about or self._outcome.aside)
-        return Reading(items, is_complete=is_whole and isinstance(feed, Api) and feed.complete)
+        unread = {key_of(feed, given) for each in received if each.misfit for given in each.items}
+        return Reading(items, is_complete=is_whole and feed.complete, unread=unread)
 
     def _file(self, reading: Reading, *, confirm: bool) -> filing.Filed:
         connector, state = self._connector, self._state

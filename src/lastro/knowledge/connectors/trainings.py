@@ -52,6 +52,11 @@ _UNDONE = Wording(
     en="Rows with no date, or whose training was not passed, state none: {rows}.",
     pt="Linhas sem data, ou de treinamento não concluído, nada afirmam: {rows}.",
 )
+_OTHER_COURSES = Wording(
+    "connectors.other_courses",
+    en='These were not taken for an NR\'s course: {names}. If one is, declare it under "courses".',
+    pt='Não foram tomados como curso de uma NR: {names}. Se algum for, declare-o em "courses".',
+)
 _NO_TRAININGS = Problem(
     "trainings_columns",
     en=(
@@ -96,7 +101,8 @@ def read_trainings(connector: Trainings, lens: Lens) -> Reading:
     notes = [*sheet.table.notes]
     notes += [_UNREAD(names=sheet.table.other_headers)] if sheet.table.other_headers else []
     notes += [_UNDONE(rows=sheet.undone[:10])] if sheet.undone else []
-    return Reading(items, notes, bool(items), source.name, source.version, saved_at)
+    notes += [_OTHER_COURSES(names=sorted(sheet.others)[:10])] if sheet.others else []
+    return Reading(items, notes, True, source.name, source.version, saved_at)
 
 
 class _Sheet:
@@ -106,6 +112,7 @@ class _Sheet:
         self._courses = {words_of(name): each for name, each in connector.courses.items()}
         self._sheets = {sheet.name: sheet for sheet in source.sheets()}
         self.undone: list[int] = []
+        self.others: set[str] = set()
         self.table = source.table([self._column(name) for name in _HEADERS])
         self._matrix: dict[str, tuple[Activity, bool]] = {}
         if "curso" not in self.table.columns:
@@ -176,7 +183,9 @@ class _Sheet:
             return
         named = row["curso"] or ""
         if "curso" in self.table.columns:
-            activity = courses.course_of(named, self._courses) or courses.other_course(named)
+            if not (activity := courses.course_of(named, self._courses)):
+                activity = courses.other_course(named)
+                self.others.update([named] if courses.names_a_norm(named) else [])
         else:
             activity = courses.course_of(row.sheet or self._file.rpartition(".")[0], self._courses)
         if not activity:

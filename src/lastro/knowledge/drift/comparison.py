@@ -31,6 +31,12 @@ class Finding:
     places: tuple[Place, Place]
     is_drift: bool = True
     """False for a minor change, after which all that was described is still there."""
+    basis: matching.Basis | None = None
+    """The sign by which a rename was told."""
+
+    @property
+    def is_guess(self) -> bool:
+        return self.basis not in (None, "spelling", "position")
 
     @cached_property
     def citations(self) -> tuple[Citation, Citation]:
@@ -128,7 +134,8 @@ class Comparison:
                 new.append(now)
                 continue
             here = replace(within, left=old.at, right=now.at)
-            yield self._finding("renamed", here, old.name, old.name, now.name, basis=words.TERMS[basis])
+            renamed = self._finding("renamed", here, old.name, old.name, now.name, basis=words.TERMS[basis])
+            yield replace(renamed, basis=basis)
             pairs.append((old, now))
         for old in gone:
             if old.required or not is_seen:

@@ -60,9 +60,9 @@ class Report:
 
     @property
     def findings(self) -> list[Finding]:
-        """The renames first, since they are the easiest to mend and the hardest to see."""
+        """Sure renames first, since they are the easiest to mend and the hardest to see. Guessed ones come last."""
         found = (each for comparison in self.comparisons for each in comparison.findings if each.is_drift)
-        return sorted(found, key=lambda each: each.change != "renamed")
+        return sorted(found, key=lambda each: (each.is_guess, each.change != "renamed"))
 
     @property
     def minor(self) -> list[Finding]:
