@@ -55,6 +55,17 @@ def test_status_names_its_source_and_age_with_no_model(open_site, db):
         ("Qual o status do treinamento em altura de João da Silva?", "no_evidence", "João da Silva (EMP-104)"),
         ("Qual o status do pagamento de João Pereira?", "no_evidence", "The base has no"),
         ("Qual a validade do curso de 2 horas?", "no_evidence", "The base has no"),
+        (
+            "Qual o status do treinamento de primeiros socorros de João da Silva?",
+            "clarify",
+            '"primeiros socorros" was not',
+        ),
+        ("A WP-1 pode ser liberada com chuva?", "answered", '"chuva" was not understood'),
+        ("Quem está com treinamento vencido?", "clarify", "cannot list people"),
+        ("O treinamento de João da Silva estará válido em 2029?", "answered", "Expired"),
+        ("O treinamento de João da Silva vale em 10/05/2029?", "answered", "Expired"),
+        ("João da Silva tem treinamento válido para o ano de 2029?", "answered", "Expired"),
+        ("Quando vencem a NR-10 e a NR-35 de João da Silva?", "answered", "NR35: there is no evidence"),
         ("Qual o cardápio do almoço?", "no_evidence", "no evidence"),
     ],
 )
@@ -115,3 +126,17 @@ def test_a_models_sentence_is_kept_only_if_its_passage_backs_it(open_site):
 def test_what_is_no_question_is_refused(desk, question):
     with pytest.raises(InputError):
         ask(desk.lastro, question)
+
+
+def test_a_general_exam_is_no_answer_on_fitness_for_an_activity(desk):
+    desk.job("NR35", {"aso:NR33.result": None})
+    assert said(desk, "EMP-104 está apto para espaço confinado?")["outcome"] == "no_evidence"
+    assert said(desk, "EMP-104 está apto para altura?")["outcome"] == "answered"
+
+
+def test_of_two_permits_both_decisions_come_first(desk):
+    desk.simple()
+    desk.say("workPermit:WP-2", {"status": "CANCELLED"})
+    reply = said(desk, "Posso liberar a WP-1 e a WP-2?")
+    assert reply["outcome"] == "answered"
+    assert [each["text"] for each in reply["statements"][1:3]] == ["WP-1 can be released.", "WP-2 is blocked."]

@@ -8,9 +8,10 @@ from lastro.flows.ask.from_facts import Teller, statement
 from lastro.flows.ask.question import Name, Question, read
 from lastro.flows.ask.reply import Reply, Statement
 from lastro.flows.ask.subjects import Subjects, resolve
-from lastro.flows.permit.base import Base, code_of
+from lastro.flows.permit.base import PERMIT, Base, code_of
 from lastro.flows.permit.evidence import DISPUTE, sides_of
 from lastro.flows.permit.times import first_instant
+from lastro.flows.permit.words import DECISION
 from lastro.formats import fold
 
 _LONGEST = 2000
@@ -34,6 +35,18 @@ _WHO = Wording(
     "ask.who",
     en="Who is it about? Name the person or the permit, or give --about.",
     pt="De quem se trata? Cite a pessoa ou a permissão, ou use --about.",
+)
+_NOT_UNDERSTOOD = Wording(
+    "ask.not_understood",
+    en='"{words}" was not understood, so what follows may not answer the question. Ask again in other words.',
+    pt='"{words}" não foi entendido, e o que segue pode não responder à pergunta. Pergunte com outras palavras.',
+)
+_NO_LISTS = Wording(
+    "ask.no_lists",
+    en="A question cannot list people. Name the person or the permit. `lastro permit expiring` lists what runs out"
+    " soon, and `lastro permit watch` the permits affected by what has.",
+    pt="Uma pergunta não lista pessoas. Cite a pessoa ou a permissão. `lastro permit expiring` lista o que vai vencer,"
+    " e `lastro permit watch`, as permissões afetadas pelo que venceu.",
 )
 _NOBODY = Wording(
     "ask.nobody",
@@ -71,6 +84,8 @@ def ask(
         raise _NO_QUESTION(most=_LONGEST)
     base = Base.of(lastro, at, known_at)
     question = read(text, base.moment.date())
+    if question.asks_for_a_list:
+        return Reply("clarify", (Statement(_NO_LISTS()),))
     if question.intent:
         named = (*question.names, *([Name(tuple(about.split()), is_proper=True)] if about and about.strip() else ()))
         if reply := _from_facts(lastro, base, question, resolve(base, named)):
@@ -79,7 +94,7 @@ def ask(
 
 
 def _from_facts(lastro: Lastro, base: Base, question: Question, subjects: Subjects) -> Reply | None:
-    if subjects.has_other_words and not (question.topics or question.codes or question.intent == "reasons"):
+    if subjects.other_words and not (question.topics or question.codes or question.intent == "reasons"):
         return None  # the status of a payment is not that of a training
     for name, choices in subjects.unclear:
         listed = [f"{each.name} ({code_of(each.id)})" if each.name else each.id for each in choices[:_MOST_CHOICES]]
@@ -97,15 +112,28 @@ def _from_facts(lastro: Lastro, base: Base, question: Question, subjects: Subjec
     statements: list[Statement] = []
     for then, answers in zip(times, told, strict=True):
         statements += [Statement(_ON(day=then.moment.date()))] * (question.intent != "history")
+        statements += _decisions(answers)
         for subject, answer in zip(subjects.found, answers, strict=True):
             statements += answer or [Statement(_NOTHING_ON(who=base.name(subject)))]
     is_hindsight = question.intent != "history" and times[-1].moment < base.now and not times[-1].known_at
-    return Reply(
+    reply = Reply(
         "answered" if any(map(any, told)) else "no_evidence",
-        (*statements, *unknown),
+        (*unknown, *statements),
         at=times[-1].moment,
         notes=(_BY_TODAY(),) * is_hindsight,
     )
+    if not subjects.other_words:
+        return reply
+    caveat = Statement(_NOT_UNDERSTOOD(words=", ".join(each.text for each in subjects.other_words)))
+    is_whole = all(each.startswith(f"{PERMIT}:") for each in subjects.found)  # a decision rests on every check
+    return replace(reply, outcome=reply.outcome if is_whole else "clarify", statements=(caveat, *reply.statements))
+
+
+def _decisions(answers: list[list[Statement]]) -> list[Statement]:
+    """Of several permits, all before the reasons of any, or the first one's would be read as the answer."""
+    codes = {each.code for each in DECISION.values()}
+    found = [each for answer in answers for each in answer if each.text.code in codes]
+    return found if len(found) > 1 else []
 
 
 def _is_in_documents(lastro: Lastro, base: Base, name: Name) -> bool:

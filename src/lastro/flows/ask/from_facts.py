@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from lastro import Citation, Lastro, Reason, Wording
 from lastro.flows.ask.question import Question
@@ -12,9 +13,11 @@ from lastro.flows.permit.base import PERMIT, Base, code_of, plain
 from lastro.flows.permit.credentials import KINDS
 from lastro.flows.permit.standing import standing
 from lastro.flows.permit.times import shown
+from lastro.flows.permit.words import thing
 
 _RELEASED = Wording("ask.released", en="It was released by {by} on {when}.", pt="Foi liberada por {by} em {when}.")
 _UNSIGNED = Wording("ask.unsigned", en="Nobody has signed its release.", pt="Ninguém assinou sua liberação.")
+_ABSENT = Wording("ask.absent", en="{who}, {what}: there is no evidence.", pt="{who}, {what}: não há evidência.")
 _VERSION = Wording(
     "ask.version",
     en="On {when}, {source} said that {what} is {value} ({status}).",
@@ -41,7 +44,20 @@ class Teller:
             every = self.base.permits_of(subject)
             current = [each for each in every if not is_finished(self.base, each)]
             return [statement for each in current or every for statement in self._permit(each)]
-        return [self._said(each) for each in standing(self.base, subject) if self._is_asked(each.topic)]
+        return self._person(subject)
+
+    def _person(self, subject: str) -> list[Statement]:
+        """What was asked and is not on record comes first, or the rest would pass for its answer."""
+        found = [each for each in standing(self.base, subject) if self._is_asked(each.topic)]
+        held = [(kind, plain(code)) for kind, _, code in (each.topic.partition(":") for each in found)]
+        asked = list(
+            product([each for each in self.question.topics if each in KINDS] or [""], self.question.codes or [""])
+        )
+        absent = [(kind, code) for kind, code in asked if not any(kind in ("", k) and code in ("", c) for k, c in held)]
+        if absent == asked:
+            return []
+        who, things = self.base.name(subject), (thing(f"{kind}:{code}") if kind else code for kind, code in absent)
+        return [*(Statement(_ABSENT(who=who, what=each)) for each in things), *map(self._said, found)]
 
     def _is_about_permits(self) -> bool:
         topics = self.question.topics
@@ -65,7 +81,7 @@ class Teller:
         if self.question.codes or set(self.question.topics) & set(KINDS):
             findings = [each for each in assessment.findings if each.outcome != "met" or self._is_asked(each.topic)]
         elif self.question.intent in ("status", "expiry"):
-            own = ("status", "window")
+            own = ("status", "window", "activity")
             findings = [
                 each
                 for each in assessment.findings

@@ -88,7 +88,7 @@ _READERS: tuple[tuple[str, Callable[..., Days]], ...] = (
     (rf"(\d{{1,2}})o? (?:de |of )?({_MONTH})(?:,? (?:de )?(\d{{4}}))?", _day),
     (rf"({_MONTH}) (\d{{1,2}})(?:,? (\d{{4}}))?", lambda today, month, day, year: _day(today, day, month, year)),
     (rf"(?:em|in) ({_MONTH})(?: (?:de )?(\d{{4}}))?", _month),
-    (r"(?:em|in) ((?:19|20)\d\d)", lambda _, year: _around(date(int(year), 1, 1), "year")),
+    (r"(?:em|in|para|for|ano de) ((?:19|20)\d\d)", lambda _, year: _around(date(int(year), 1, 1), "year")),
     (rf"{_UNIT} (?:passad[ao]|anterior)", _adjacent(-1)),
     (rf"(?:last|ultim[ao]) {_UNIT}", _adjacent(-1)),
     (rf"{_UNIT} retrasad[ao]", _adjacent(-2)),

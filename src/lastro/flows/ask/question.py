@@ -14,7 +14,8 @@ _INTENTS: dict[Intent, str] = {
     "history": r"historico|history|mud(?:ou|aram|ancas?)|alter(?:ou|ad[ao]s?|acoes)|changed?s?",
     "reasons": r"por ?que|motivos?|why|liberad[ao]s?|liberar|liberacao|releas\w+|bloquead[ao]|blocked|falta|imped\w+",
     "expiry": r"venc\w+|validade|expir\w+|ate quando|until when",
-    "status": r"status|situacao|em dia|valid[ao]?s?|apt[ao]|fit|como (?:esta|estava|anda)\w*|up to date|regular",
+    "status": r"status|situacao|em dia|val(?:id[ao]?s?|e|ia|era|endo)|apt[ao]|fit|como (?:esta|estava|anda)\w*"
+    r"|up to date|regular",
 }
 _TOPICS = {
     "permit": r"permiss(?:ao|oes)|permits?|pt|pet",
@@ -30,13 +31,19 @@ _ACTIVITIES = {
 }
 _KNOWN_THEN = r"sabia(?:mos)?|constava|knew|did we know|was known"
 _ELSEWHERE = r"quem|who|onde|where|quant[ao]s?|how (?:many|much)"
+_ANYONE = (
+    r"quem|who|(?:quais|quantos|which|how many) (?:funcionarios|colaboradores|empregados|pessoas|employees|people)"
+)
 _PRONOUN = r"del[ae]|el[ae]|his|her|s?he"
 _PARTICLES = frozenset({"de", "da", "do", "das", "dos"})
 _FILLER = _PARTICLES | frozenset(
     """a o as os e em no na nos nas um uma qual quais que quando como para pra por com se nao ainda ja hoje agora atual
     esta estao estava estavam era eram foi foram tem tinha pode podia ser vai ia sobre me diga mostre favor ate dia
     funcionario funcionaria colaborador colaboradora empregado empregada matricula trabalho sr sra s
-    trabalhar continua segue anda saber quero verifique confira
+    trabalhar continua segue anda saber quero verifique confira posso podemos podera estara estarao sera serao ano
+    estar ter teve fez ficou fica sido ou ao aos pelo pela seu sua mesmo entao afinal tudo ok isso
+    diz dizer informe gostaria preciso voce obrigado ola oi bom boa tarde noite ultimo ultima momento sabe
+    could would i we you it its this that been being any there or with by from last latest
     the of is are was were what when how does did do has have can cannot be will not yet still for on in at to about
     and now today current show tell please employee work""".split()  # noqa: SIM905 - a list of words reads best as words
 )
@@ -68,6 +75,8 @@ class Question:
     as_known_then: bool
     names: tuple[Name, ...]
     has_pronoun: bool
+    asks_for_a_list: bool
+    """As in "who has an expired training?"."""
 
 
 def read(text: str, today: date) -> Question:
@@ -87,7 +96,9 @@ def read(text: str, today: date) -> Question:
     names = _names(_WORD.findall(re.sub(known, " , ", spaced)), spelling, first=fold(text).split()[0])
     if not intent and has(_KNOWN_THEN):
         intent = "status"
-    return Question(intent, topics, codes, period, has(_KNOWN_THEN), names, has(_PRONOUN))
+    is_of_standing = has(r"vencid[ao]s?|venc(?:e|em|eu|eram|endo)|expir(?:ed|es|ing)") or has(_INTENTS["status"])
+    asks_for_a_list = has(_ANYONE) and bool(codes or set(topics) - {"permit"}) and is_of_standing
+    return Question(intent, topics, codes, period, has(_KNOWN_THEN), names, has(_PRONOUN), asks_for_a_list)
 
 
 def _whole(pattern: str) -> str:
@@ -96,13 +107,17 @@ def _whole(pattern: str) -> str:
 
 def _names(words: list[str], spelling: dict[str, str], first: str) -> tuple[Name, ...]:
     """A code stands alone. Other words run together, across "de" and "da"."""
+
+    def case_of(word: str) -> tuple[bool, bool]:
+        return spelling.get(word, word).islower(), spelling.get(word, word).isupper()
+
     runs: list[list[str]] = [[]]
     for word, following in zip(words, [*words[1:], ","], strict=False):
         if word.isdigit() and following.isalpha() and following not in _FILLER:  # "8 horas" is nobody's id
             runs.append([])
         elif any(map(str.isdigit, word)):
             runs += [[word], []]
-        elif spelling.get(word, word).istitle() and runs[-1] and spelling.get(runs[-1][0], "").islower():
+        elif runs[-1] and word.isalpha() and word not in _FILLER and case_of(word) != case_of(runs[-1][0]):
             runs.append([word])  # as in "pagamento de João"
         elif word[0].isalnum() and (word not in _FILLER or (word in _PARTICLES and runs[-1])):
             runs[-1].append(word)

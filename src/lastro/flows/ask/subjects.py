@@ -15,7 +15,8 @@ class Subjects:
     unclear: list[tuple[Name, list[Entity]]] = field(default_factory=list)
     """Names that fit several, or that fit someone only in part."""
     unknown: list[Name] = field(default_factory=list)
-    has_other_words: bool = False
+    other_words: list[Name] = field(default_factory=list)
+    """What names nobody, and so was not understood."""
 
 
 def resolve(base: Base, names: tuple[Name, ...]) -> Subjects:
@@ -31,7 +32,7 @@ def resolve(base: Base, names: tuple[Name, ...]) -> Subjects:
         elif name.is_proper:
             subjects.unknown.append(name)
         else:
-            subjects.has_other_words = True
+            subjects.other_words.append(name)
     subjects.found = list(dict.fromkeys(subjects.found))
     # "João (EMP-104)" has answered its own doubt.
     subjects.unclear = [each for each in subjects.unclear if {e.id for e in each[1]}.isdisjoint(subjects.found)]
