@@ -27,7 +27,7 @@ os.environ.update(
 
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
-    for name in ("LASTRO_DB", "LASTRO_TENANT", "LASTRO_MODEL"):
+    for name in ("LASTRO_DB", "LASTRO_TENANT", "LASTRO_MODEL", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LASTRO_LANG", "en")
 

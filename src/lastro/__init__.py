@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from lastro.core.errors import LastroError as LastroError
     from lastro.core.errors import NotSent as NotSent
     from lastro.core.errors import Problem as Problem
+    from lastro.core.errors import Withheld as Withheld
     from lastro.core.evidence import Citation as Citation
     from lastro.core.principal import Principal as Principal
     from lastro.core.values import Money as Money
@@ -49,7 +50,7 @@ _HOMES = {
     "cases.policies": ("Approval", "Budget", "Effect", "Profile", "Retry", "Rounds", "Sample"),
     "cases.roles": ("role",),
     "cases.step": ("Step",),
-    "core.errors": ("InputError", "LastroError", "NotSent", "Problem"),
+    "core.errors": ("InputError", "LastroError", "NotSent", "Problem", "Withheld"),
     "core.evidence": ("Citation",),
     "core.principal": ("Principal",),
     "core.values": ("Money", "Value"),

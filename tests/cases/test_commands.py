@@ -109,3 +109,12 @@ def test_a_worker_that_cannot_import_a_cases_flow_says_so(cli, db):
     with Lastro(db) as lastro:
         case = lastro.cases.submit(lost, Order())
     assert case.id in cli("worker --until-idle --json", code=1)["error"]["message"]
+
+
+@pytest.mark.parametrize("width", [30, 60, 80])
+def test_a_narrow_terminal_cuts_no_id_and_no_line(cli, monkeypatch, width):
+    case = cli(f"run {FLOW} --input order.json --json")["case"]
+    monkeypatch.setenv("COLUMNS", str(width))
+    listing = cli("case list")
+    assert (case in listing, "commands" in listing, "waiting" in listing) == (True, True, True)
+    assert max(len(line.rstrip()) for line in listing.splitlines()) <= width

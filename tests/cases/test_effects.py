@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from lastro import Effect, Flow, NotSent, Retry, SendBack, Step, role
+from lastro import Effect, Flow, NotSent, Retry, SendBack, Step, Withheld, role
 from lastro.testing import Crash
 from tests.cases.shop import Checked, Order, Receipt, decide, kinds, texts
 
@@ -192,3 +192,10 @@ def test_a_key_that_another_role_used_is_never_taken_for_done_in_silence(lastro,
     lastro.run(paying(Bank(clock)), Order())
     assert "by another role" in texts(lastro.run(Flow("refund", roles=[refunder], goal=Receipt), Order()))[0]
     assert "another kind of effect" in texts(lastro.run(Flow("notify", roles=[notifier], goal=Checked), Order()))[0]
+
+
+def test_an_effect_that_withholds_itself_is_an_open_point_and_frees_its_key(lastro, clock):
+    bank = Bank(clock, (False, Withheld("The account is closed.")))
+    case = lastro.run(paying(bank), Order())
+    assert (case.status, texts(case), bank.payments) == ("partial", ["The account is closed."], [])
+    assert lastro.run(paying(bank), Order(amount=1)).status == "completed"

@@ -49,7 +49,9 @@ def test_what_happens_before_the_signature_stops_the_release(site, change):
     [fact] = site.simple("2026-09-01")
     permit.release(site.lastro, "WP-1")
     MEANWHILE[change](site, fact)
-    assert sign(site).result is None
+    case = sign(site)
+    assert case.result is None
+    assert "not_done" not in [choice for review in case.reviews for choice in review.choices]
     assert permit.last_release(site.lastro, PERMIT) is None
 
 

@@ -22,7 +22,7 @@ from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.slots import Slot
-from lastro.core.errors import InputError, LastroError, NotSent
+from lastro.core.errors import InputError, LastroError, NotSent, Withheld
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, Question
@@ -113,6 +113,9 @@ class Recorder:
                 self._refuse(result)
             case InputError() if not self.role.effect:  # the same input would fail again
                 self.decline(_explain(result))
+            case Withheld() if attempt.intent and not attempt.repeats:
+                self.add(e.Sought, write=partial(ledger.release, intent=attempt.intent), absent=True, retry_at=0)
+                self.decline(result.reason)
             case Exception():
                 is_first_send = bool(attempt.intent) and not attempt.repeats
                 self.fail(result, unsent=isinstance(result, NotSent) and is_first_send)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -74,14 +75,27 @@ class Session:
         self.console.print(Text(line, style), soft_wrap=True)
 
     def table(self, headers: Sequence[Words], rows: Iterable[Sequence[Words]], *, right: Sequence[int] = ()) -> None:
+        """Where the terminal is too narrow for it without cutting words, each row is a block of labelled lines."""
         from rich.table import Table
         from rich.text import Text
 
+        names, cells = list(map(self.text, headers)), [list(map(self.text, row)) for row in rows]
+        longest = [
+            max((len(word) for cell in column for word in cell.split()), default=0)
+            for column in zip_longest(names, *cells, fillvalue="")
+        ]
+        if sum(longest) + 2 * (len(longest) - 1) > self.console.width:
+            for row in cells:
+                for name, cell in zip_longest(names, row, fillvalue=""):
+                    if cell:
+                        self.say(f"{name}: {cell}" if name else cell)
+                self.say()
+            return
         table = Table(box=None, pad_edge=False, header_style="bold")
-        for index, header in enumerate(headers):
-            table.add_column(self.text(header), justify="right" if index in right else "left", overflow="fold")
-        for row in rows:
-            table.add_row(*(Text(self.text(cell)) for cell in row))
+        for index, (header, width) in enumerate(zip_longest(names, longest, fillvalue="")):
+            table.add_column(header, justify="right" if index in right else "left", min_width=int(width))
+        for row in cells:
+            table.add_row(*map(Text, row))
         self.console.print(table)
 
     def text(self, words: Words) -> str:

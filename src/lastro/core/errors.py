@@ -30,6 +30,14 @@ class NotSent(Exception):
     """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""
 
 
+class Withheld(NotSent):
+    """Raised by an effect that has sent nothing and will not. It is not retried, and its reason is an open point."""
+
+    def __init__(self, reason: Reason | str) -> None:
+        super().__init__(reason)
+        self.reason = Reason.of(reason)
+
+
 class Problem:
     """One kind of error, as (what happened, what to do) in each language. Call it to get the exception."""
 

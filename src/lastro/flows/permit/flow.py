@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
 
-from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Wording, role
+from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Withheld, Wording, role
 from lastro.flows.permit import words as say
 from lastro.flows.permit.assessment import Assessment, assess, sentence
 from lastro.flows.permit.base import ROLES, Base, code_of
@@ -98,7 +98,7 @@ def librarian(request: Request, assessment: Assessment, step: Step) -> Explanati
 def gatekeeper(request: ReleaseRequest, step: Step) -> Cleared | CannotTell:
     base = Base.of_step(step)
     assessment = assess(base, base.permit(request.permit))
-    return Cleared(assessment=assessment) if assessment.decision == "releasable" else _withheld(assessment)
+    return Cleared(assessment=assessment) if assessment.decision == "releasable" else CannotTell(_why_not(assessment))
 
 
 def _question(cleared: Cleared) -> Reason:
@@ -111,18 +111,18 @@ def _question(cleared: Cleared) -> Reason:
     effect=Effect(idempotent=True, send_within=60),
     approval=Approval(question=_question),
 )
-def releaser(cleared: Cleared, step: Step) -> Release | CannotTell:
+def releaser(cleared: Cleared, step: Step) -> Release:
     permit = cleared.assessment.permit
     if done := [each for each in releases(step, permit) if each.case == step.case]:
         return done[0]
     # The engine has re-read the facts and asked the gate. Only this sees what the clock alone has changed.
     if (now := assess(Base.of_step(step), permit)).decision != "releasable":
-        return _withheld(now)
+        raise Withheld(_why_not(now))
     signer = next(each.by for each in reversed(step.decisions) if each.choice == "approve")
     covers = tuple(terms_of(Base.of_step(step), permit))
     release = Release(permit=permit, case=step.case, signed_by=signer, at=step.now(), covers=covers)
     if now != cleared.assessment or not step.claim([(release, [_key(permit, len(list(releases(step, permit))))])]):
-        return CannotTell(_CHANGED(permit=code_of(permit)))
+        raise Withheld(_CHANGED(permit=code_of(permit)))
     return release
 
 
@@ -174,8 +174,8 @@ def profile(base: Base, permit: str, *qualifiers: str) -> Profile:
     return Profile(key=" ".join([permit, *qualifiers]), label=code_of(permit), subjects=people, criticality="critical")
 
 
-def _withheld(assessment: Assessment) -> CannotTell:
-    return CannotTell(_WITHHELD(headline=assessment.headline, reasons=[*map(sentence, assessment.obstacles)]))
+def _why_not(assessment: Assessment) -> Reason:
+    return _WITHHELD(headline=assessment.headline, reasons=[*map(sentence, assessment.obstacles)])
 
 
 def _key(permit: str, number: int) -> str:
