@@ -212,3 +212,15 @@ def test_nobody_approves_what_they_opened_amended_or_forked(lastro, way, name):
     case = theirs.supply(case.id, Order(amount=9999)) if way == "supply" else theirs.fork(case.id, step="payer")
     with pytest.raises(InputError, match="own_request"):
         decide(lastro, theirs.resume(case.id), "approve", by=name)
+
+
+def test_finding_a_cases_reviews_does_not_walk_the_whole_queue(tmp_path, monkeypatch):
+    with Lastro(tmp_path / "lastro.db") as lastro:
+        query, plans = lastro._database.query, []
+        monkeypatch.setattr(
+            lastro._database,
+            "query",
+            lambda sql, values: plans.extend(query(f"EXPLAIN QUERY PLAN {sql}", values)) or [],
+        )
+        lastro.reviews.of_case("any")
+    assert "reviews_by_case" in plans[0][-1]

@@ -74,5 +74,5 @@ CREATE TABLE reviews (
     PRIMARY KEY (tenant, id)
 );
 CREATE INDEX reviews_by_status ON reviews (tenant, status, opened_at);
-CREATE INDEX reviews_by_case ON reviews (tenant, case_id);
+CREATE INDEX reviews_by_case ON reviews (tenant, case_id, status, opened_at);
 CREATE UNIQUE INDEX reviews_by_topic ON reviews (tenant, topic, version);
