@@ -217,10 +217,11 @@ def test_nobody_approves_what_they_opened_amended_or_forked(lastro, way, name):
 def test_finding_a_cases_reviews_does_not_walk_the_whole_queue(tmp_path, monkeypatch):
     with Lastro(tmp_path / "lastro.db") as lastro:
         query, plans = lastro._database.query, []
-        monkeypatch.setattr(
-            lastro._database,
-            "query",
-            lambda sql, values: plans.extend(query(f"EXPLAIN QUERY PLAN {sql}", values)) or [],
-        )
+
+        def explained(sql, values):
+            plans.extend(row[-1] for row in query(f"EXPLAIN QUERY PLAN {sql}", values))
+            return query(sql, values)
+
+        monkeypatch.setattr(lastro._database, "query", explained)
         lastro.reviews.of_case("any")
-    assert "reviews_by_case" in plans[0][-1]
+    assert "reviews_by_case" in plans[0]
