@@ -174,9 +174,11 @@ def idle_worker_share(folder: Path, waiting: int, seconds: float) -> float:
     with subprocess.Popen([sys.executable, "-m", "lastro", "worker", "--db", str(path)]) as worker:
         try:
             process = psutil.Process(worker.pid)
-            while len(process.threads()) < 2:  # still importing
+            while all(Path(file.path).name != path.name for file in process.open_files()):  # still importing
+                if worker.poll() is not None:
+                    raise RuntimeError("the worker did not start")
                 time.sleep(0.1)
-            time.sleep(0.5)
+            time.sleep(2)  # its first round of duties
             return process.cpu_percent(seconds) / 100
         finally:
             worker.terminate()
