@@ -83,8 +83,9 @@ class Worker:
         self.rota.look()
 
     def _pass_on(self) -> None:
+        # The concatenation keeps the planner on the index of deadlines, and off a walk of every case.
         late = self.database.query(
-            "SELECT DISTINCT tenant FROM cases WHERE deadline <= :now", {"now": self.clock.micros()}
+            "SELECT DISTINCT tenant || '' FROM cases WHERE deadline <= :now", {"now": self.clock.micros()}
         )
         for tenant in {*outbox.tenants_with_news(self.database), *(tenant for (tenant,) in late)}:
             with self.surviving():
