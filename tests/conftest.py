@@ -1,4 +1,6 @@
+import json
 import os
+import shlex
 import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -6,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lastro.cli import main
 from lastro.testing import FakeClock
 
 settings.register_profile(
@@ -65,6 +68,19 @@ def postgres_url():
 def db(request, tmp_path):
     """The address of an empty store, once for each kind."""
     return str(tmp_path / "lastro.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def cli(db, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LASTRO_DB", db)
+
+    def run(line, code=0):
+        assert main(shlex.split(line)) == code, capsys.readouterr()
+        output = capsys.readouterr()
+        return json.loads(output.out) if "--json" in line else output.out + output.err
+
+    return run
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,11 +1,8 @@
-import json
-import shlex
 from datetime import UTC, datetime
 
 import pytest
 
 from lastro import Lastro
-from lastro.cli.app import main
 from lastro.testing import FakeClock
 from tests.permit.site import Site
 
@@ -35,16 +32,3 @@ def site(open_site, db):
 def desk(open_site):
     """One store is enough where only the rules or the wording are at stake."""
     return open_site()
-
-
-@pytest.fixture
-def cli(db, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LASTRO_DB", db)
-
-    def run(line, code=0):
-        assert main(shlex.split(line)) == code, capsys.readouterr()
-        output = capsys.readouterr()
-        return json.loads(output.out) if "--json" in line else output.out + output.err
-
-    return run

@@ -9,7 +9,6 @@ from lastro.cli import main
 from lastro.flows import voucher
 from lastro.flows.voucher.stages import in_pieces
 from lastro.formats import exact_json
-from lastro.testing import FakeClock
 from tests.voucher.servers import Erp, Provider
 
 
@@ -45,11 +44,6 @@ def config(tmp_path, provider, erp):
 @pytest.fixture(scope="session")
 def _one_store(tmp_path_factory):
     return tmp_path_factory.mktemp("voucher") / "lastro.db"
-
-
-@pytest.fixture
-def clock():
-    return FakeClock()
 
 
 @pytest.fixture

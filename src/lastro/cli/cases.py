@@ -115,17 +115,13 @@ def list_cases(
     cases, more = found[:limit], len(found) > limit
     if session.json:
         session.print_json({"cases": [case.to_json() for case in cases], "more": more})
-    elif cases:
+    else:
         rows = [
             (case.id, case.flow, STATUS[case.status](), f"{case.opened_at.astimezone():%Y-%m-%d %H:%M}", case.label)
             + ((_SUPERSEDED(case=case.superseded_by),) if case.superseded_by else ())
             for case in cases
         ]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-        if more:
-            session.say("...")
-    else:
-        session.say(_NO_CASES())
+        session.listing(_COLUMNS(), rows, more=more, if_none=_NO_CASES())
 
 
 @command(app)

@@ -119,13 +119,9 @@ def list_demands(
     demands, more = found[:limit], len(found) > limit
     if session.json:
         session.print_json({"demands": [_as_json(session, each) for each in demands], "more": more})
-    elif demands:
-        rows = [(each.id, each.to, _STATUS[each.status](), _shortened(each.request)) for each in demands]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-        if more:
-            session.say("...")
     else:
-        session.say(_NONE())
+        rows = [(each.id, each.to, _STATUS[each.status](), _shortened(each.request)) for each in demands]
+        session.listing(_COLUMNS(), rows, more=more, if_none=_NONE())
 
 
 @command(app)

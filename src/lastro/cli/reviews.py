@@ -73,13 +73,9 @@ def list_reviews(
         load_wording(session, case)
     if session.json:
         session.print_json({"reviews": [review.to_json(session.language) for review in reviews], "more": more})
-    elif reviews:
-        rows = [(each.id, _recipient(session, each), each.question.text, ", ".join(each.choices)) for each in reviews]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-        if more:
-            session.say("...")
     else:
-        session.say(_NONE())
+        rows = [(each.id, _recipient(session, each), each.question.text, ", ".join(each.choices)) for each in reviews]
+        session.listing(_COLUMNS(), rows, more=more, if_none=_NONE())
 
 
 @command(app)

@@ -98,6 +98,15 @@ class Session:
             table.add_row(*map(Text, row))
         self.console.print(table)
 
+    def listing(self, columns: Reason, rows: Sequence[Sequence[Words]], *, more: bool, if_none: Reason) -> None:
+        """The first rows of a list, under headers that `columns` joins with bars."""
+        if not rows:
+            self.say(if_none)
+            return
+        self.table(self.text(columns).split("|"), rows)
+        if more:
+            self.say("...")
+
     def text(self, words: Words) -> str:
         return printable(words if isinstance(words, str) else words.say(self.language))
 
