@@ -1,0 +1,1 @@
+"""A contract's terms, as dated data with their clause."""
