@@ -52,21 +52,22 @@ UNKNOWN_VERSION = Problem(
 
 
 class Message:
-    """A lot of guides. Anything else is refused by name."""
+    """A lot of guides, unless a subclass finds another body. Anything else is refused by name."""
 
     def __init__(self, source: Source, *, citable: Collection[str]) -> None:
         """`citable` names the elements that `cite` may be asked for."""
         self.file = source.name
         self._source = source
-        self.root = _parse(source)
-        self.lot = self._find_lot()
-        written = text(self.root, "cabecalho/Padrao") or text(self.root, "cabecalho/versaoPadrao")
-        if not (version := supported_version(written)):
-            raise UNKNOWN_VERSION(file=self.file, version=written[:20], oldest=OLDEST_TISS, newest=NEWEST_TISS)
-        self.version = version
+        self.root = parse(source)
+        self.body = self._find_body()
+        self.version = version_of(self.root, file=self.file)
         # lxml tells where an element starts and not where it ends, and a quote must be the file's own text.
         elements = self.root.iter(*(f"{{*}}{name}" for name in citable))
         self._spans = dict(zip(elements, _spans(source.text, citable), strict=True))
+
+    @property
+    def lot(self) -> Element:
+        return self.body
 
     def cite(self, element: Element, *, without: Collection[str] = ()) -> Citation:
         """The element's text, up to the first child named in `without`."""
@@ -85,8 +86,7 @@ class Message:
         declared = find(self.root, "epilogo/hash") if name(self.root) == "mensagemTISS" else find(self.root, "hash")
         if declared is None:
             return None
-        parts = [part for part in self.root if name(part) not in ("epilogo", "hash", "Signature")]
-        content = "".join(leaf.text or "" for part in parts for leaf in part.iter() if not len(leaf))
+        content = hashed_text(self.root)
         for encoding in ("ISO-8859-1", "UTF-8", "Windows-1252"):
             with suppress(UnicodeEncodeError):
                 digest = hashlib.md5(content.encode(encoding), usedforsecurity=False).hexdigest()
@@ -94,7 +94,7 @@ class Message:
                     return encoding
         return "mismatch"
 
-    def _find_lot(self) -> Element:
+    def _find_body(self) -> Element:
         root = self.root
         if name(root) not in _ENVELOPES:
             raise UNKNOWN_LAYOUT(file=self.file, layout=name(root))
@@ -102,7 +102,7 @@ class Message:
             raise WRONG_NAMESPACE(file=self.file, layout=name(root), namespace=NAMESPACE)
         lots = [*find_all(root, "prestadorParaOperadora/loteGuias"), *find_all(root, "loteGuias")]
         if len(lots) != 1:
-            raise UNKNOWN_LAYOUT(file=self.file, layout=f"{len(lots)} loteGuias" if lots else _content_of(root))
+            raise UNKNOWN_LAYOUT(file=self.file, layout=f"{len(lots)} loteGuias" if lots else content_of(root))
         return lots[0]
 
 
@@ -128,7 +128,20 @@ def leaves(element: Element) -> dict[str, str]:
     return {leaf.tag[len(_TISS) :]: (leaf.text or "").strip() for leaf in element.iterdescendants(f"{_TISS}*")}
 
 
-def _parse(source: Source) -> Element:
+def version_of(root: Element, *, file: str) -> str:
+    written = text(root, "cabecalho/Padrao") or text(root, "cabecalho/versaoPadrao")
+    if not (version := supported_version(written)):
+        raise UNKNOWN_VERSION(file=file, version=written[:20], oldest=OLDEST_TISS, newest=NEWEST_TISS)
+    return version
+
+
+def hashed_text(root: Element) -> str:
+    """What the hash covers: the text of every leaf, with nothing between."""
+    parts = [part for part in root if name(part) not in ("epilogo", "hash", "Signature")]
+    return "".join(leaf.text or "" for part in parts for leaf in part.iter() if not len(leaf))
+
+
+def parse(source: Source) -> Element:
     content = source.text.lstrip("\ufeff \t\r\n").rstrip("\0\x1a")
     if re.match(rf"(?:{_NOT_MARKUP}|\s)*+<!DOCTYPE", content, re.DOTALL):
         raise HAS_DOCTYPE(file=source.name)
@@ -143,7 +156,7 @@ def _parse(source: Source) -> Element:
         raise BAD_XML(file=source.name, line=error.lineno, cause=f"{cause.splitlines()[0][:120]}.") from error
 
 
-def _content_of(root: Element) -> str:
+def content_of(root: Element) -> str:
     """What a message carries, as a path such as prestadorParaOperadora/recursoGlosa/guiaRecursoGlosa."""
     body = next((part for part in root if name(part) not in ("cabecalho", "epilogo")), root)
     path = [body]
