@@ -69,10 +69,12 @@ def test_a_verdict_that_does_not_follow_from_its_citations_never_reaches_a_repor
 
 
 def test_a_bug_in_a_rule_holds_the_lines_that_it_touches_and_the_others_go_on(run, monkeypatch):
-    def off_by_one(claim, left):
-        return rules.within_the_record(replace(claim, taken=claim.taken + 1), left)
+    rule = rules.RULES["R29"]
 
-    monkeypatch.setitem(rules.RULES, "R29", off_by_one)
+    def off_by_one(given):
+        return lambda claim, left: rule.prepare(given)(replace(claim, taken=claim.taken + 1), left)
+
+    monkeypatch.setitem(rules.RULES, "R29", replace(rule, prepare=off_by_one))
     result = run(bill(expense(3), expense(day="2026-09-18")), chart=events(event(3), event(2, day="2026-09-18")))
 
     assert [item["verdict"] for item in result["items"]] == ["inconclusivo", "devido"]

@@ -3,17 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
-from functools import cached_property
 from typing import TypedDict
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit import doubts, holds
-from lastro.flows.audit.bill import ZERO, Bill, add
+from lastro.flows.audit.bill import ZERO, Kind, add
 from lastro.flows.audit.claims import Claim, claims_of
-from lastro.flows.audit.evidence import Evidence
-from lastro.flows.audit.rules import PASSED, RULES, Hold, Pass, Refuse, Skip, within_the_stay
-from lastro.flows.audit.verdicts import Glosa, NotRun, Verdict
+from lastro.flows.audit.rules import RULES
+from lastro.flows.audit.rules.frame import (
+    PASSED,
+    Audit,
+    Check,
+    Flag,
+    Hold,
+    Left,
+    Pass,
+    Propose,
+    Refuse,
+    Rule,
+    Skip,
+    Stage,
+)
+from lastro.flows.audit.rules.stay import against_the_stay
+from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Proposal, Verdict, Verdicts
 
 # The first line to draw on a record cites all of it. Were every later one to do so too, a thousand lines of one item
 # against a thousand rows would make a million citations.
@@ -34,87 +46,166 @@ class _Backing(TypedDict):
     chart: tuple[Citation, ...]
 
 
-@dataclass(kw_only=True)
+@dataclass(slots=True)
+class _Tally:
+    """What the rules have made of one line so far."""
+
+    left: Left
+    trusting: bool = True
+    """Whether a proposed refusal is taken as confirmed, or as rejected."""
+    glosas: list[Glosa] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)
+    refusals: list[Reason] = field(default_factory=list)
+    remarks: list[Reason] = field(default_factory=list)
+    questions: list[Reason] = field(default_factory=list)
+    in_bill: tuple[Citation, ...] = ()
+    grounds: tuple[Citation, ...] = ()
+    held: Reason | None = None
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.held or (self.refusals and not self.left.amount))
+
+
 class Analysis:
     """One pass over a bill, which keeps count of the rules that could not run."""
 
-    bill: Bill
-    evidence: Evidence
-    tiss_version: str
-    chart_complete: bool
-    contract_complete: bool
-    disputed: Mapping[int, Reason]
-    """Objections to an earlier pass, by line id. The rules would only repeat themselves, so those lines are held."""
-    _skipped: Counter[tuple[str, str]] = field(default_factory=Counter, init=False)
+    def __init__(
+        self, audit: Audit, *, tiss_version: str, disputed: Mapping[int, Reason], own: Sequence[Rule] = ()
+    ) -> None:
+        """`disputed` has the objections to an earlier pass, by line id. The rules would only repeat themselves."""
+        self._audit, self._version, self._disputed = audit, tiss_version, disputed
+        evidence, request = audit.evidence, audit.request
+        self._clauses = {(clause.name, clause.day): clause.text for clause in evidence.clauses}
+        self._chart = holds.Completeness(request.chart_complete, evidence.unread_chart)
+        self._contract = holds.Completeness(request.contract_complete, evidence.unread_contract)
+        self._outright: list[tuple[str, Check]] = []
+        self._later: list[tuple[str, Check]] = []
+        self._findings: list[Finding] = []
+        self._passed: list[str] = []
+        self._causes: dict[str, Reason] = {}
+        self._skipped: Counter[tuple[str, str]] = Counter()
+        for rule in sorted((*RULES.values(), *own), key=lambda rule: rule.stage):
+            self._prepare(rule)
 
     def verdicts(self) -> Iterator[Verdict]:
-        for use in self.evidence.uses:
-            for claim in claims_of(use, self.bill):
+        for use in self._audit.evidence.uses:
+            for claim in claims_of(use, self._audit.bill):
                 yield _with_nearby_rows(self._judge(claim, self._backing(claim)), claim)
 
-    def not_run(self) -> tuple[NotRun, ...]:
-        return tuple(NotRun(rule, Reason(cause), lines) for (rule, cause), lines in sorted(self._skipped.items()))
+    def conclude(self, verdicts: Sequence[Verdict]) -> Verdicts:
+        return Verdicts(
+            tiss_version=self._version,
+            lines=tuple(verdicts),
+            not_run=tuple(NotRun(rule, self._causes[cause], n) for (rule, cause), n in sorted(self._skipped.items())),
+            findings=tuple(self._findings),
+            passed=tuple(self._passed),
+        )
 
-    @cached_property
-    def _clauses(self) -> dict[tuple[str, date | None], tuple[Citation, ...]]:
-        return {(clause.name, clause.day): clause.text for clause in self.evidence.clauses}
+    def _prepare(self, rule: Rule) -> None:
+        match prepared := rule.prepare(self._audit):
+            case Skip(cause):
+                self._skip(rule.id, cause, len(self._audit.bill.lines))
+            case Flag(code, reason):
+                self._findings.append(Finding(rule.id, code.pick(self._version, Kind.OTHER), reason))
+            case Pass():
+                self._passed.append(rule.id)
+            case _ if prepared:
+                (self._outright if rule.stage is Stage.OUTRIGHT else self._later).append((rule.id, prepared))
 
-    @cached_property
-    def _completeness(self) -> dict[str, holds.Completeness]:
-        return {
-            "chart": holds.Completeness(self.chart_complete, self.evidence.unread_chart),
-            "contract": holds.Completeness(self.contract_complete, self.evidence.unread_contract),
-        }
+    def _skip(self, rule: str, cause: Reason, lines: int = 1) -> None:
+        self._causes.setdefault(cause.code, cause)
+        self._skipped[rule, cause.code] += lines
 
     def _judge(self, claim: Claim, backing: _Backing) -> Verdict:
         line, guide = claim.line, claim.guide
         if held := guide.held:
-            return _pending(claim, [held], backing, guide.citation)
-        if objection := self.disputed.get(line.id):
+            return _pending(claim, [held], backing, (guide.citation,) if guide.citation else ())
+        if objection := self._disputed.get(line.id):
             return _pending(claim, [doubts.DISPUTED(objection=objection)], backing)
-        if causes := list(holds.before_judging(claim, **self._completeness)):
-            verdict = _pending(claim, causes, backing)
-            # Whoever is sent to look for the record of a day outside the stay should know that it is.
-            if isinstance(stay := within_the_stay(claim, line.total), Refuse):
-                return replace(verdict, reasons=(*causes, stay.reason), bill=(line.citation, *stay.evidence))
-            return verdict
-        return self._apply_rules(claim, backing)
 
-    def _apply_rules(self, claim: Claim, backing: _Backing) -> Verdict:
-        line = claim.line
-        left, places = line.total, [line.citation]
-        glosas, passed, refusals, remarks = [], [], [], []
-        for name, rule in RULES.items():
-            if (outcome := rule(claim, left)) is PASSED:  # most are, and `match` is slow
-                passed.append(name)
-                continue
-            match outcome:
-                case Pass(reason):
-                    passed.append(name)
-                    remarks += [reason] if reason else []
-                case Refuse(code, reason, leaving, evidence):
-                    if leaving < left:
-                        glosas.append(Glosa(name, code.pick(self.tiss_version, line.kind), left - leaving))
-                    refusals.append(reason)
-                    places += evidence
-                    if not (left := leaving):
-                        break
-                case Hold(doubt):
-                    return _pending(claim, [doubt], backing)
-                case Skip(cause):
-                    self._skipped[name, cause.code] += 1
+        tally = _Tally(Left(line.total, claim.quantity))
+        if self._outright and line.day and line.quantity and not claim.reversed:
+            self._apply(self._outright, claim, tally)
+        if tally.questions or not tally.ended:
+            if causes := list(holds.before_judging(claim, chart=self._chart, contract=self._contract)):
+                return self._unjudged(claim, [*causes, *tally.questions], backing, tally)
+            if not tally.ended:
+                self._apply(self._later, claim, tally)
+        if tally.held:
+            return replace(_pending(claim, [*tally.questions, tally.held], backing), grounds=tally.grounds)
+        if tally.questions:
+            return self._proposing(claim, tally, backing)
         return Verdict(
-            due=left,
-            refused=line.total - left,
+            due=tally.left.amount,
+            refused=line.total - tally.left.amount,
             pending=ZERO,
             supported=claim.supported,
             agreed_price=claim.prices[0].value if claim.prices else None,
-            glosas=tuple(glosas),
-            passed=tuple(sorted(passed)),
-            reasons=tuple(refusals or remarks),
-            bill=tuple(places),
+            glosas=tuple(tally.glosas),
+            passed=tuple(sorted(tally.passed)),
+            reasons=tuple(tally.refusals or tally.remarks),
+            bill=(line.citation, *tally.in_bill),
+            grounds=tally.grounds,
             **backing,
         )
+
+    def _apply(self, checks: Sequence[tuple[str, Check]], claim: Claim, tally: _Tally) -> None:
+        for name, check in checks:
+            if (outcome := check(claim, tally.left)) is PASSED:  # most are, and `match` is slow
+                tally.passed.append(name)
+                continue
+            match outcome:
+                case None:
+                    continue
+                case Pass(reason, grounds):
+                    tally.passed.append(name)
+                    tally.remarks += [reason] if reason else []
+                    tally.grounds = _joined(tally.grounds, grounds)
+                    continue
+                case Skip(cause) if tally.trusting:
+                    self._skip(name, cause)
+                case Refuse():
+                    self._refuse(name, outcome, claim, tally)
+                case Propose(refusal, doubt) if tally.trusting:
+                    tally.questions.append(doubt)
+                    self._refuse(name, refusal, claim, tally)
+                case Hold(doubt, grounds):
+                    tally.held, tally.grounds = doubt, _joined(tally.grounds, grounds)
+            if tally.ended:
+                return
+
+    def _refuse(self, rule: str, refusal: Refuse, claim: Claim, tally: _Tally) -> None:
+        amount, quantity = tally.left
+        leaving = min(max(refusal.leaving, ZERO), amount)
+        keeping = quantity if refusal.keeping is None else refusal.keeping
+        if leaving < amount:
+            code = refusal.code.pick(self._version, claim.line.kind)
+            tally.glosas.append(Glosa(rule, code, amount - leaving, quantity - keeping or None))
+        tally.left = Left(leaving, keeping)
+        tally.refusals.append(refusal.reason)
+        tally.in_bill = _joined(tally.in_bill, refusal.in_bill)
+        tally.grounds = _joined(tally.grounds, refusal.grounds)
+
+    def _proposing(self, claim: Claim, tally: _Tally, backing: _Backing) -> Verdict:
+        """The line is pending, and says what either answer would leave refused."""
+        rejected = _Tally(Left(claim.line.total, claim.quantity), trusting=False)
+        self._apply((*self._outright, *self._later), claim, rejected)
+        causes = [*tally.questions, *filter(None, [rejected.held])]
+        return replace(
+            _pending(claim, causes, backing, tally.in_bill),
+            proposal=Proposal(tuple(tally.glosas), tuple(rejected.glosas)),
+            passed=tuple(sorted(tally.passed)),
+            reasons=(*tally.refusals, *causes),
+            grounds=_joined(tally.grounds, rejected.grounds),
+        )
+
+    def _unjudged(self, claim: Claim, causes: Sequence[Reason], backing: _Backing, tally: _Tally) -> Verdict:
+        verdict = replace(_pending(claim, causes, backing), grounds=tally.grounds)
+        # Whoever is sent to look for the record of a day outside the stay should know that it is.
+        if isinstance(stay := against_the_stay(claim), Refuse):
+            return replace(verdict, reasons=(*causes, stay.reason), bill=(claim.line.citation, *stay.in_bill))
+        return verdict
 
     def _backing(self, claim: Claim) -> _Backing:
         line, record = claim.line, claim.record
@@ -141,7 +232,7 @@ def _with_nearby_rows(verdict: Verdict, claim: Claim) -> Verdict:
     return replace(verdict, reasons=(*verdict.reasons, note))
 
 
-def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, total: Citation | None = None) -> Verdict:
+def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, in_bill: Sequence[Citation] = ()) -> Verdict:
     line = claim.line
     return Verdict(
         due=ZERO,
@@ -149,6 +240,10 @@ def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, total: C
         pending=line.total,
         doubts=tuple(cause.code for cause in causes),
         reasons=tuple(causes),
-        bill=(line.citation, total) if total else (line.citation,),
+        bill=(line.citation, *in_bill),
         **backing,
     )
+
+
+def _joined(places: tuple[Citation, ...], more: tuple[Citation, ...]) -> tuple[Citation, ...]:
+    return tuple(dict.fromkeys((*places, *more))) if more else places

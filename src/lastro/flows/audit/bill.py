@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
@@ -90,8 +90,16 @@ class Line:
     """Who is paid, and in what role. A surgeon and an assistant each bill the one recorded surgery."""
     team_roles: tuple[str, ...] = ()
     """Each member's `grauPart`."""
+    professionals: tuple[str, ...] = ()
+    """Each member's registration, or a table's name for them."""
     unit: str = ""
     """What the quantity counts, where a table says."""
+    measure: str = ""
+    """`unidadeMedida`, a code of TISS table 60."""
+    starts: time | None = None
+    ends: time | None = None
+    access: str = ""
+    """`viaAcesso`: 1 single, 2 same, 3 different."""
     unread: tuple[Unread, ...] = ()
     citation: Citation
 
@@ -102,6 +110,27 @@ class Stay:
 
     admission: date | None
     discharge: date | None
+    citation: Citation
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The period that a guide bills, which may be only a part of the stay."""
+
+    first_day: date
+    last_day: date
+    starts: time | None
+    ends: time | None
+    citation: Citation
+
+
+@dataclass(frozen=True, slots=True)
+class Senha:
+    """The authorisation that a guide says it has."""
+
+    number: str
+    issued: date | None
+    expires: date | None
     citation: Citation
 
 
@@ -118,6 +147,23 @@ class Guide:
     citation: Citation | None = None
     """Where the total is declared."""
     stay: Stay | None = None
+    heading: Citation | None = None
+    """Where its number is."""
+    payer_number: str = ""
+    """`numeroGuiaOperadora`."""
+    admission: str = ""
+    """The number of the guide that asked for the admission, or of the main guide. All the bills of a stay share it."""
+    card: str = ""
+    """The beneficiary's `numeroCarteira`. It identifies a patient."""
+    newborn: bool = False
+    """The care was for a newborn, under the mother's card."""
+    cnes: str = ""
+    urgent: bool | None = None
+    """By `caraterAtendimento`; None where the bill does not say."""
+    billing: str = ""
+    """`tipoFaturamento`: 1 partial, 2 final, 3 complementary, 4 total."""
+    window: Window | None = None
+    senha: Senha | None = None
 
     @property
     def held(self) -> Reason | None:
@@ -133,6 +179,11 @@ class Bill(Value):
     tiss_version: str | None
     """None for a table."""
     provider: str = ""
+    provider_kind: str = ""
+    """The element that names the provider: `CNPJ`, `CPF` or `codigoPrestadorNaOperadora`."""
+    provider_name: str = ""
+    sent: date | None = None
+    """`dataRegistroTransacao`."""
     payer: str = ""
     lot: str = ""
     hash: str | None = None
@@ -147,6 +198,12 @@ class Bill(Value):
 
 def add(amounts: Iterable[Decimal]) -> Decimal:
     return sum(amounts, ZERO)
+
+
+def time_of(written: str) -> time | None:
+    """From "19:30", "19:30:00-03:00" or "19h30". Anything else is no time."""
+    match = re.search(r"(?<![\d:])([01]?\d|2[0-3])[:h]([0-5]\d)", written, re.ASCII) if written else None
+    return time(int(match[1]), int(match[2])) if match else None
 
 
 def within(day: date, first: date | None, last: date | None) -> bool:

@@ -56,6 +56,11 @@ BILL = (
     Column("codigo_despesa", "code", synonyms=("cod despesa",)),
     Column("grau_participacao", "code", synonyms=("grau part", "participacao")),
     Column("profissional", synonyms=("executante", "crm")),
+    Column("hora_inicial", synonyms=("hora inicio", "hora")),
+    Column("hora_final", synonyms=("hora fim",)),
+    Column("via_acesso", synonyms=("via de acesso",)),
+    Column("carater_atendimento", synonyms=("carater",)),
+    Column("senha", "code", synonyms=("senha autorizacao",)),
     Column("total_guia", "number", synonyms=("valor total geral", "valor total guia")),
 )
 PRICES = (

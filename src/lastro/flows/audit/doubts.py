@@ -44,31 +44,32 @@ class Doubt:
 DOUBTS: dict[str, Doubt] = {}
 
 
-def _doubt(name: str, *, to: str, en: tuple[str, str], pt: tuple[str, str]) -> Wording:
+def doubt(name: str, *, to: str, en: tuple[str, str], pt: tuple[str, str]) -> Wording:
+    """Each language gives the cause as said of one line, then what to ask for."""
     cause = Wording(f"audit.{name}", en[0], pt[0])
     DOUBTS[cause.code] = Doubt(cause, Wording(f"{cause.code}.request", en[1], pt[1]), to)
     return cause
 
 
-BAD_DATE = _doubt(
+BAD_DATE = doubt(
     "bad_date",
     to=BILLING,
     en=("The line has no valid date.", "no valid date. Ask for a corrected bill."),
     pt=("A linha não tem data válida.", "sem data válida. Peça a conta corrigida."),
 )
-BAD_QUANTITY = _doubt(
+BAD_QUANTITY = doubt(
     "bad_quantity",
     to=BILLING,
     en=("The line has no valid quantity.", "no valid quantity. Ask for a corrected bill."),
     pt=("A linha não tem quantidade válida.", "sem quantidade válida. Peça a conta corrigida."),
 )
-REVERSAL = _doubt(
+REVERSAL = doubt(
     "reversal",
     to=BILLING,
     en=("The item has a negative line that day.", "billed and reversed. Ask for a bill with the net quantities."),
     pt=("O item tem uma linha negativa nesse dia.", "cobrança com estorno. Peça a conta com as quantidades líquidas."),
 )
-NO_RECORD = _doubt(
+NO_RECORD = doubt(
     "no_record",
     to=RECORDS,
     en=("The chart has no row for this item on {day:date}.", "no chart row. Ask for the record of those days."),
@@ -77,7 +78,7 @@ NO_RECORD = _doubt(
         "sem registro no prontuário. Peça o registro desses dias.",
     ),
 )
-UNCLEAR_STATUS = _doubt(
+UNCLEAR_STATUS = doubt(
     "unclear_status",
     to=RECORDS,
     en=(
@@ -89,7 +90,7 @@ UNCLEAR_STATUS = _doubt(
         "o prontuário não diz se houve execução. Peça a situação dos registros citados.",
     ),
 )
-NO_STATUS = _doubt(
+NO_STATUS = doubt(
     "no_status",
     to=RECORDS,
     en=(
@@ -101,7 +102,7 @@ NO_STATUS = _doubt(
         "o prontuário não diz se houve execução. Peça a coluna situacao, preenchida.",
     ),
 )
-CONTESTED = _doubt(
+CONTESTED = doubt(
     "contested",
     to=RECORDS,
     en=(
@@ -113,13 +114,13 @@ CONTESTED = _doubt(
         "não se sabe de que guia são os registros. Peça a guia de cada um, e um número para cada guia.",
     ),
 )
-UNCOUNTED = _doubt(
+UNCOUNTED = doubt(
     "uncounted",
     to=RECORDS,
     en=("The chart says that it was done, but not how many.", "no quantity in the chart. Ask for it."),
     pt=("O prontuário registra a execução, mas não a quantidade.", "sem quantidade no prontuário. Peça esse dado."),
 )
-UNNAMED_TEAM = _doubt(
+UNNAMED_TEAM = doubt(
     "unnamed_team",
     to=BILLING,
     en=(
@@ -131,7 +132,7 @@ UNNAMED_TEAM = _doubt(
         "cirurgia repetida, sem equipe informada. Peça o profissional e o grau de participação de cada linha.",
     ),
 )
-SEVERAL_DAYS = _doubt(
+SEVERAL_DAYS = doubt(
     "several_days",
     to=BILLING,
     en=(
@@ -143,7 +144,7 @@ SEVERAL_DAYS = _doubt(
         "várias diárias em uma só linha. Peça uma linha por dia.",
     ),
 )
-NO_PRICE = _doubt(
+NO_PRICE = doubt(
     "no_price",
     to=CONTRACTS,
     en=(
@@ -155,19 +156,19 @@ NO_PRICE = _doubt(
         "sem preço vigente. Peça a tabela ou o aditivo dessas datas.",
     ),
 )
-CONFLICTING_PRICES = _doubt(
+CONFLICTING_PRICES = doubt(
     "conflicting_prices",
     to=CONTRACTS,
     en=("The contract has different prices on {day:date}: {prices:money}.", "conflicting prices. Ask which holds."),
     pt=("O contrato tem preços diferentes em {day:date}: {prices:money}.", "preços em conflito. Pergunte qual vale."),
 )
-ZERO_PRICE = _doubt(
+ZERO_PRICE = doubt(
     "zero_price",
     to=CONTRACTS,
     en=("The contract's row has {price:money} as its price.", "a price of zero or less. Ask whether it is meant."),
     pt=("A linha do contrato traz {price:money} como preço.", "preço zero ou negativo. Pergunte se é intencional."),
 )
-RESPELLED = _doubt(
+RESPELLED = doubt(
     "respelled",
     to=AUDITOR,
     en=(
@@ -179,7 +180,7 @@ RESPELLED = _doubt(
         "o código está escrito de um modo na conta e de outro no registro citado. Iguale os dois.",
     ),
 )
-IN_A_DOCUMENT = _doubt(
+IN_A_DOCUMENT = doubt(
     "in_a_document",
     to=CONTRACTS,
     en=(
@@ -191,7 +192,7 @@ IN_A_DOCUMENT = _doubt(
         "um documento do contrato menciona o código. Leia o trecho citado, e leve o preço dele à tabela.",
     ),
 )
-UNREAD_FILES = _doubt(
+UNREAD_FILES = doubt(
     "unread_files",
     to=AUDITOR,
     en=(
@@ -203,7 +204,7 @@ UNREAD_FILES = _doubt(
         "a ausência nada prova enquanto há arquivo não lido. Informe o conteúdo dele como tabela, ou retire-o.",
     ),
 )
-UNREAD_COLUMN = _doubt(
+UNREAD_COLUMN = doubt(
     "unread_column",
     to=AUDITOR,
     en=(
@@ -242,7 +243,7 @@ FIXES: dict[Like, Wording] = {
         pt="traz outra quantidade. Chame de quantidade a que foi executada.",
     ),
 }
-UNREAD_VALIDITY = _doubt(
+UNREAD_VALIDITY = doubt(
     "unread_validity",
     to=CONTRACTS,
     en=(
@@ -254,7 +255,7 @@ UNREAD_VALIDITY = _doubt(
         "o preço pode não estar vigente. Informe as datas nas colunas vigencia_inicio e vigencia_fim.",
     ),
 )
-VALIDITY_IN_TITLE = _doubt(
+VALIDITY_IN_TITLE = doubt(
     "validity_in_title",
     to=CONTRACTS,
     en=(
@@ -266,7 +267,7 @@ VALIDITY_IN_TITLE = _doubt(
         "o título da tabela traz outras datas. Peça a tabela vigente, com vigencia_inicio e vigencia_fim.",
     ),
 )
-OTHER_UNIT = _doubt(
+OTHER_UNIT = doubt(
     "other_unit",
     to=RECORDS,
     en=(
@@ -278,9 +279,21 @@ OTHER_UNIT = _doubt(
         "o prontuário conta em dose ou embalagem. Peça a quantidade na unidade cobrada.",
     ),
 )
-DISPUTED = _doubt(
+DISPUTED = doubt(
     "disputed",
     to=AUDITOR,
     en=("A second reading did not confirm the first. {objection}", "the two readings differ. Check the cited rows."),
     pt=("A segunda leitura não confirmou a primeira. {objection}", "as duas leituras divergem. Confira as citações."),
+)
+MACHINE_READ = doubt(
+    "machine_read",
+    to=AUDITOR,
+    en=(
+        "The glosa would rest on what OCR or a model read in {files}.",
+        "a glosa rests on a machine's reading. Check the cited page, then confirm it or not.",
+    ),
+    pt=(
+        "A glosa se apoiaria no que o OCR ou um modelo leu em {files}.",
+        "a glosa depende de leitura automática. Confira a página citada, e confirme-a ou não.",
+    ),
 )

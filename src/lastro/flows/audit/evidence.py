@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
 from lastro import Citation, Value
 from lastro.flows.audit.bill import Unread, within
@@ -46,6 +47,8 @@ class Event:
     status: Status
     written: str
     """The status in the chart's own words."""
+    read_by: Literal["table", "text", "ocr", "model"] = "table"
+    """A refusal that rests on the last two is only proposed."""
     unread: tuple[Unread, ...] = ()
     citation: Citation
 

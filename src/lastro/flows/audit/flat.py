@@ -6,13 +6,16 @@ from decimal import Decimal
 
 from lastro import Problem, Wording
 from lastro.flows.audit import columns
-from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, add
+from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, add, time_of
 from lastro.flows.audit.footers import footers
 from lastro.flows.audit.unread import Leftovers
-from lastro.formats import to_cents
+from lastro.formats import fold, to_cents
 from lastro.readers import Row, Source, Table
 
 _LARGEST = Decimal(10) ** 12
+# By TISS's code, or by how its name starts.
+_ACCESSES = {"1": "1", "u": "1", "2": "2", "m": "2", "3": "3", "d": "3"}
+_URGENT = {"1": False, "el": False, "2": True, "ur": True, "em": True}
 
 NO_AMOUNTS = Problem(
     "bill_no_amounts",
@@ -58,6 +61,8 @@ def read_flat(source: Source) -> Bill:
     for line in lines:
         billed[line.guide].append(line.total)
     totals = _declared_totals(table)
+    firsts = {row["guia"] or "": row for row in reversed(table.rows)}
+    senhas = {row["guia"] or "": row for row in reversed(table.rows) if row["senha"]}
     guides = [
         Guide(
             number=number,
@@ -65,6 +70,9 @@ def read_flat(source: Source) -> Bill:
             added=add(billed[index]),
             declared=_money(totals[number], "total_guia", totals[number]["total_guia"]) if number in totals else None,
             citation=totals[number].cite() if number in totals else None,
+            heading=firsts[number].cite() if number else None,
+            urgent=_URGENT.get(fold(firsts[number]["carater_atendimento"] or "").lstrip("0")[:2]),
+            senha=Senha(senhas[number]["senha"], None, None, senhas[number].cite()) if number in senhas else None,
         )
         for number, index in numbers.items()
     ]
@@ -117,7 +125,11 @@ def _line(row: Row, table: Table, leftovers: Leftovers, *, index: int, guide: in
         total=billed,
         team="/".join(filter(None, (row["grau_participacao"], row["profissional"]))),
         team_roles=(row["grau_participacao"],) if row["grau_participacao"] else (),
+        professionals=(row["profissional"],) if row["profissional"] else (),
         unit=row["unidade"] or "",
+        starts=time_of(row["hora_inicial"] or ""),
+        ends=time_of(row["hora_final"] or ""),
+        access=_ACCESSES.get(fold(row["via_acesso"]).lstrip("0")[:1], "") if row["via_acesso"] else "",
         unread=tuple(leftovers.of_line(row, computed_total=billed if total is None else None)),
         citation=row.cite(),
     )

@@ -14,6 +14,8 @@ from lastro.flows.audit.report import Report, hints_for, pending_money, totals_o
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.research import Finder
 from lastro.flows.audit.review import about, disputed, recheck
+from lastro.flows.audit.review.reading import Reading
+from lastro.flows.audit.rules.frame import Audit
 from lastro.flows.audit.verdicts import Verdicts
 from lastro.formats import format_value
 
@@ -97,11 +99,8 @@ def covers_every_line(evidence: Evidence, bill: Bill) -> Iterator[Reason]:
 def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Verdicts:
     """Confront each line with the rules."""
     analysis = Analysis(
-        bill=bill,
-        evidence=evidence,
+        Audit(bill, evidence, request),
         tiss_version=bill.tiss_version or supported_version(request.tiss_version or "") or f"{NEWEST_TISS}.00",
-        chart_complete=request.chart_complete,
-        contract_complete=request.contract_complete,
         disputed=disputed(step.feedback),
     )
     verdicts = []
@@ -112,7 +111,7 @@ def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Ver
     verdicts.sort(key=lambda verdict: verdict.line)
     for matter in pending_money(bill, verdicts):
         step.leave_open(matter.reason, to=matter.to)
-    return Verdicts(tiss_version=analysis.tiss_version, lines=tuple(verdicts), not_run=analysis.not_run())
+    return analysis.conclude(verdicts)
 
 
 NOT_ONE_VERDICT_EACH = Wording(
@@ -154,13 +153,7 @@ def reviewer(
     request: Request, bill: Bill, evidence: Evidence, verdicts: Verdicts, step: Step
 ) -> Review | SendBack | CannotTell:
     """Work each verdict out again from its citations. What does not follow from them goes back, once."""
-    faults = recheck(
-        verdicts.lines,
-        bill,
-        evidence,
-        chart_complete=request.chart_complete,
-        contract_complete=request.contract_complete,
-    )
+    faults = recheck(Reading(bill, evidence, request, verdicts.lines))
     if not (found := list(faults)):
         return Review(rechecked=len(verdicts.lines))
     if step.attempt == 1:

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from lastro import Problem
-from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Stay, add
+from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, Stay, Window, add, time_of
 from lastro.flows.audit.message import UNKNOWN_LAYOUT, Element, Message, find, find_all, leaves, name, text
 from lastro.formats import to_cents
 from lastro.readers import Source
@@ -29,7 +29,7 @@ _LAYOUTS = {
     "guiaConsulta": _Layout(("dadosAtendimento",), None),
 }
 _CITABLE = {
-    "dadosInternacao",
+    *("dadosInternacao", "dadosAutorizacao", "senha", "numeroGuiaPrestador"),
     *(path.rpartition("/")[2] for layout in _LAYOUTS.values() for path in (*layout.items, layout.total) if path),
 }
 _TEAMS = ("identEquipe", "equipeSadt", "profissionais")
@@ -61,9 +61,13 @@ def read_tiss(source: Source) -> Bill:
         own = list(reader.lines(guide=len(guides), first_id=len(lines)))
         guides.append(reader.guide(added=add(line.total for line in own)))
         lines += own
+    provider = find(message.root, "cabecalho/origem/identificacaoPrestador/*")
     return Bill(
         tiss_version=message.version,
         provider=text(message.root, "cabecalho/origem/identificacaoPrestador/*"),
+        provider_kind="" if provider is None else name(provider),
+        provider_name=text(message.lot, "guiasTISS/*/dadosExecutante/contratadoExecutante/nomeContratado"),
+        sent=_date(text(message.root, "cabecalho/identificacaoTransacao/dataRegistroTransacao")),
         payer=text(message.root, "cabecalho/destino/registroANS"),
         lot=text(message.lot, "numeroLote"),
         hash=message.check_hash(),
@@ -81,6 +85,8 @@ class _GuideReader:
 
     def guide(self, *, added: Decimal) -> Guide:
         total = find(self._element, self._layout.total) if self._layout.total else None
+        heading = self._first("*/numeroGuiaPrestador", "numeroGuiaPrestador")
+        character = self._text("*/caraterAtendimento")
         return Guide(
             number=self._number,
             layout=name(self._element),
@@ -88,6 +94,16 @@ class _GuideReader:
             declared=None if total is None else self._amount(total, name(total), (total.text or "").strip()),
             citation=None if total is None else self._message.cite(total),
             stay=self._stay(),
+            heading=None if heading is None else self._message.cite(heading),
+            payer_number=self._text("dadosAutorizacao/numeroGuiaOperadora", "numeroGuiaOperadora"),
+            admission=self._text("numeroGuiaSolicitacaoInternacao", "guiaSolicInternacao", "*/guiaPrincipal"),
+            card=self._text("*/numeroCarteira"),
+            newborn=self._text("*/atendimentoRN") == "S",
+            cnes=self._text("dadosExecutante/CNES", "contratadoExecutante/CNES", "*/cnesContratadoExecutante"),
+            urgent={"1": False, "2": True}.get(character),
+            billing=self._text("dadosInternacao/tipoFaturamento"),
+            window=self._window(),
+            senha=self._senha(),
         )
 
     def lines(self, *, guide: int, first_id: int) -> Iterator[Line]:
@@ -120,8 +136,40 @@ class _GuideReader:
                 total=self._amount(item, "valorTotal", fields.get("valorTotal", "")),
                 team=" ".join(map("/".join, team)),
                 team_roles=tuple(role for role, _ in team if role),
+                professionals=tuple(who for _, who in team if who),
+                measure=fields.get("unidadeMedida", ""),
+                starts=time_of(fields.get("horaInicial", "")),
+                ends=time_of(fields.get("horaFinal", "")),
+                access=fields.get("viaAcesso", ""),
                 citation=self._message.cite(item, without=_TEAMS),  # the team's names and CPFs prove no amount
             )
+
+    def _first(self, *paths: str) -> Element | None:
+        return next((found for path in paths for found in find_all(self._element, path)), None)
+
+    def _text(self, *paths: str) -> str:
+        found = self._first(*paths)
+        return "" if found is None else (found.text or "").strip()
+
+    def _senha(self) -> Senha | None:
+        if (block := self._first("dadosAutorizacao", "senha")) is None:
+            return None
+        return Senha(
+            self._text("dadosAutorizacao/senha", "senha"),
+            _date(text(block, "dataAutorizacao")),
+            _date(text(block, "dataValidadeSenha")),
+            self._message.cite(block),
+        )
+
+    def _window(self) -> Window | None:
+        if (block := find(self._element, "dadosInternacao")) is None:
+            return None
+        first = _date(text(block, "dataInicioFaturamento"))
+        last = _date(text(block, "dataFinalFaturamento") or text(block, "dataFimFaturamento"))
+        if not (first and last and first <= last):
+            return None
+        starts, ends = time_of(text(block, "horaInicioFaturamento")), time_of(text(block, "horaFinalFaturamento"))
+        return Window(first, last, starts, ends, self._message.cite(block, without=["declaracoes"]))
 
     def _stay(self) -> Stay | None:
         window = find(self._element, "dadosInternacao")

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from lastro import Citation, Money, Reason, Value
+from lastro.flows.audit.bill import add
 
 Label = Literal["devido", "indevido", "inconclusivo"]
 
@@ -14,6 +15,22 @@ class Glosa:
     rule: str
     code: str
     amount: Money
+    quantity: Decimal | None = None
+    """How many units it cuts. None where it refuses the whole line, or only lowers the price."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """What a pending line would be refused, once a person has answered. The rest of the line would be due."""
+
+    glosas: tuple[Glosa, ...]
+    """If they confirm it."""
+    otherwise: tuple[Glosa, ...] = ()
+    """If they do not: the refusals that rest on nothing in doubt."""
+
+    @property
+    def amount(self) -> Decimal:
+        return add(glosa.amount for glosa in self.glosas)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +45,7 @@ class Verdict:
     glosas: tuple[Glosa, ...] = ()
     doubts: tuple[str, ...] = ()
     """The codes of the causes that keep the line pending."""
+    proposal: Proposal | None = None
     passed: tuple[str, ...] = ()
     """The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]
@@ -36,6 +54,8 @@ class Verdict:
     contract: tuple[Citation, ...]
     clauses: tuple[Citation, ...]
     chart: tuple[Citation, ...]
+    grounds: tuple[Citation, ...] = ()
+    """What else the rules rest on: a term's clause, an authorisation, an earlier guide, a protocol."""
 
     @property
     def label(self) -> Label:
@@ -43,7 +63,7 @@ class Verdict:
 
     @property
     def citations(self) -> tuple[Citation, ...]:
-        return (*self.bill, *self.contract, *self.clauses, *self.chart)
+        return (*self.bill, *self.contract, *self.clauses, *self.chart, *self.grounds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +75,21 @@ class NotRun:
     lines: int
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A fault of the file as a whole. It holds no money."""
+
+    rule: str
+    code: str
+    reason: Reason
+
+
 class Verdicts(Value):
     tiss_version: str
     """The version whose glosa codes were used."""
     lines: tuple[Verdict, ...]
     """One for each line, in the bill's order."""
     not_run: tuple[NotRun, ...]
+    findings: tuple[Finding, ...] = ()
+    passed: tuple[str, ...] = ()
+    """The rules about the file as a whole that found nothing."""

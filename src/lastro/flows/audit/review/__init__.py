@@ -1,16 +1,17 @@
 """A second reading of each verdict, from the places that it cites and nothing else.
 
-This module repeats the arithmetic on purpose and shares no code with the rules: a mistake made there must not be made
+This package repeats the arithmetic on purpose and shares no code with the rules: a mistake made there must not be made
 here too. It works out what is due in one formula, where the rules subtract step by step.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Guide, Line
-from lastro.flows.audit.evidence import Event, Evidence, Price, Status, key, same_table
+from lastro.flows.audit.evidence import Event, Price, Status, key, same_table
+from lastro.flows.audit.review.reading import Ceiling, Reading, Worth
 from lastro.flows.audit.verdicts import Verdict
 from lastro.formats import CENT
 
@@ -34,10 +35,17 @@ OTHER_AMOUNT = Wording(
 )
 
 
-def recheck(
-    verdicts: Sequence[Verdict], bill: Bill, evidence: Evidence, *, chart_complete: bool, contract_complete: bool
-) -> Iterator[Reason]:
+CEILINGS: dict[str, Callable[[Reading], Ceiling]] = {}
+"""By rule, for those that refuse whole lines or units. A refusal that none of them accounts for is disputed."""
+WORTHS: list[Callable[[Reading], Worth | None]] = []
+
+
+def recheck(reading: Reading) -> Iterator[Reason]:
     """What is wrong with each verdict that does not follow from its citations."""
+    bill, evidence, verdicts = reading.bill, reading.evidence, reading.verdicts
+    ran = {rule for verdict in verdicts for rule in _rules_of(verdict)}
+    ceilings = {rule: prepare(reading) for rule, prepare in CEILINGS.items() if rule in ran}
+    worths = [worth for prepare in WORTHS if (worth := prepare(reading))]
     # A row of an edition that another interrupts holds in two periods.
     prices: defaultdict[Citation, list[Price]] = defaultdict(list)
     for price in (price for use in evidence.uses for price in use.prices):
@@ -59,10 +67,15 @@ def recheck(
         if verdict.doubts:
             continue  # holding a line concludes nothing about it
 
+        limits = [ceilings[rule](line, verdict) for rule in _rules_of(verdict) if rule in ceilings] if ceilings else []
+        allowed = min((limit for limit in limits if limit is not None), default=available)
+        backed = (rows or reading.request.chart_complete) and (in_force or reading.request.contract_complete)
         if _of_another_item(rows, in_force, line, guide):
             fault: Reason | None = FOREIGN_ROW()
-        elif (rows or chart_complete) and (in_force or contract_complete) and _agree(rows, in_force, guide):
-            fault = _check_amount(verdict, line, guide, available, in_force)
+        elif 0 in limits and guide.declared in (None, guide.added):
+            fault = OTHER_AMOUNT(due=verdict.due, expected=0) if verdict.due else None
+        elif backed and _agree(rows, in_force, guide):
+            fault = _check_amount(verdict, line, guide, min(available, allowed), in_force, worths)
         else:
             fault = UNBACKED()
         if fault:
@@ -78,14 +91,20 @@ def disputed(feedback: Iterable[Reason]) -> dict[int, Reason]:
     return {reason.values["line"]: reason for reason in feedback if reason.code == ABOUT_LINE.code}
 
 
+def _rules_of(verdict: Verdict) -> tuple[str, ...]:
+    return (*verdict.passed, *(glosa.rule for glosa in verdict.glosas)) if verdict.glosas else verdict.passed
+
+
 def _check_amount(
-    verdict: Verdict, line: Line, guide: Guide, available: Decimal, prices: Sequence[Price]
+    verdict: Verdict, line: Line, guide: Guide, available: Decimal, prices: Sequence[Price], worths: Sequence[Worth]
 ) -> Reason | None:
     if not (line.quantity and line.day):
         return UNBACKED()
     least = most = Decimal(0)
     if prices and not _outside_the_stay(line, guide, verdict.bill):
-        least, most = _due(line, line.quantity, min(available, line.quantity), prices[0].value)
+        units = min(available, line.quantity)
+        by_terms = next(filter(None, (worth(line, verdict, units) for worth in worths)), None) if worths else None
+        least, most = by_terms or _due(line, line.quantity, units, prices[0].value)
     # The two ways of reckoning round at different steps.
     if least - CENT <= verdict.due <= most + CENT:
         return None
