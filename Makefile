@@ -24,9 +24,9 @@ constraints: .venv/all .venv/test .venv/lint
 	$(BIN)/pip list --format freeze --exclude lastro --exclude pip | sed 's/+.*//' > constraints.txt
 
 EXTRAS_base :=
-EXTRAS_test := [test]
-EXTRAS_lint := [lint,llm,postgres,semantic]
-EXTRAS_all := [llm,postgres,semantic,benchmarks]
+EXTRAS_test := [test,server]
+EXTRAS_lint := [lint,llm,postgres,semantic,server]
+EXTRAS_all := [llm,postgres,semantic,server,benchmarks]
 
 .venv/base .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$(@F))'

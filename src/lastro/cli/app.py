@@ -26,8 +26,10 @@ from lastro.cli import (
     reviews,
     search,
     search_eval,
+    serve,
     settings,
     sources,
+    tokens,
     voucher,
     worker,
 )
@@ -67,6 +69,8 @@ app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 app.add_typer(demands.app, name="demand")
 command(app)(worker.worker)
+command(app)(serve.serve)
+app.add_typer(tokens.app, name="token")
 app.add_typer(docs.app, name="docs")
 app.add_typer(sources.app, name="sources")
 app.add_typer(facts.app, name="facts")

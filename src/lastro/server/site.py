@@ -1,0 +1,115 @@
+"""What one running server shares between its requests, and who is behind each of them."""
+
+import hashlib
+import threading
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cached_property
+
+from lastro.core.clock import Clock
+from lastro.core.principal import Principal
+from lastro.inbox.reviews import Review
+from lastro.knowledge.scope import Names, names
+from lastro.server import refusals
+from lastro.server.access import credentials, users
+from lastro.server.access.credentials import Credential, Tokens
+from lastro.server.access.roles import ADMIN, Permission, permissions_of
+from lastro.server.access.users import User, Users
+from lastro.server.config import Config
+from lastro.store import Store
+from lastro.workspace import Lastro
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A live credential. Tenant, name and roles come from here, and never from the request."""
+
+    site: "Site"
+    credential: Credential
+    roles: frozenset[str]
+    secret: str = field(repr=False)
+
+    @property
+    def tenant(self) -> str:
+        return self.credential.tenant
+
+    @property
+    def name(self) -> str:
+        return self.credential.name
+
+    @cached_property
+    def lastro(self) -> Lastro:
+        return self.site.lastro.acting_as(Principal(self.name, self.roles), tenant=self.tenant)
+
+    @property
+    def csrf(self) -> str:
+        """What a page must send back with a change. Only whoever holds the session can work it out."""
+        return hashlib.sha256(f"csrf {self.secret}".encode()).hexdigest()
+
+    def may(self, permission: Permission | str) -> bool:
+        return permission in permissions_of(self.roles)
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            raise refusals.FORBIDDEN(permission=permission.value, roles=sorted(self.roles))
+
+    def holds(self, role: str) -> bool:
+        """An admin may act in any role."""
+        return ADMIN in self.roles or names(role) <= self.roles
+
+    def narrowed(self, as_role: Names | None) -> frozenset[str]:
+        """The roles to act in: those asked for, which it must hold, or else all of its own."""
+        asked = names(as_role or ())
+        if missing := sorted(role for role in asked if not self.holds(role)):
+            raise refusals.ROLE_NOT_HELD(roles=missing)
+        return asked or self.roles
+
+    def may_decide(self, review: Review) -> bool:
+        return self.may(Permission.DECIDE) and ("reviewer" in self.roles or self.holds(review.to))
+
+    def require_decider(self, review: Review) -> None:
+        if not self.may_decide(review):
+            raise refusals.ROLE_NOT_HELD(roles=[review.to])
+
+    def is_live(self) -> bool:
+        """For a long reply, which should end when its credential does."""
+        return self.site.identify(self.credential.kind, self.secret) is not None
+
+
+class Site:
+    def __init__(self, lastro: Lastro, config: Config | None = None) -> None:
+        self.lastro = lastro
+        """The operator's workspace. A request uses its caller's."""
+        self.config = config or Config()
+        self.clock: Clock = lastro.knowledge.desk.clock
+        self.database = lastro.knowledge.desk.own.store.database
+        self.stopping = threading.Event()
+        """Set when the server winds down, for streams to end."""
+
+    def store(self, tenant: str) -> Store:
+        return Store(self.database, tenant)
+
+    def tokens(self, tenant: str) -> Tokens:
+        return Tokens(self.store(tenant), self.clock)
+
+    def users(self, tenant: str) -> Users:
+        return Users(self.store(tenant), self.clock)
+
+    def identify(self, kind: credentials.Kind, secret: str) -> Caller | None:
+        credential = credentials.find(self.database, self.clock, kind, secret)
+        if credential is None or not self.config.serves(credential.tenant):
+            return None
+        if kind == "token":
+            return Caller(self, credential, credential.roles, secret)
+        user = users.find(self.database, credential.name)
+        return Caller(self, credential, user.roles, secret) if user and not user.disabled else None
+
+    def open_session(self, user: User) -> str:
+        life = timedelta(hours=self.config.server.session_hours)
+        with self.store(user.tenant).transaction() as transaction:
+            return credentials.issue(transaction, self.clock, "session", user.name, life)[0]
+
+    def spend(self, caller: Caller) -> bool:
+        """End a session or use up a link. False if that was done already."""
+        with self.store(caller.tenant).transaction() as transaction:
+            return credentials.spend(transaction, caller.credential)
