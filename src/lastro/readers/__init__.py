@@ -5,6 +5,20 @@ from lastro.readers.files import files_under
 from lastro.readers.source import Source
 from lastro.readers.tables.header import Column
 from lastro.readers.tables.leftovers import Aside, Loose
+from lastro.readers.tables.sheet import Sheet
 from lastro.readers.tables.table import Row, Table
 
-__all__ = ["Aside", "Box", "Column", "Document", "Link", "Loose", "Passage", "Row", "Source", "Table", "files_under"]
+__all__ = [
+    "Aside",
+    "Box",
+    "Column",
+    "Document",
+    "Link",
+    "Loose",
+    "Passage",
+    "Row",
+    "Sheet",
+    "Source",
+    "Table",
+    "files_under",
+]

@@ -1,13 +1,16 @@
 """Which reader takes which kind of file. Each is imported here on first use, with the library that it needs."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from lastro.core.errors import Problem
-from lastro.readers.documents.model import Document
+from lastro.readers.documents.model import Document, Passage
 from lastro.readers.encoding import decode
 from lastro.readers.kinds import DAMAGED, REFUSALS, UNSUPPORTED, Kind
+from lastro.readers.lines import Lines
 from lastro.readers.tables.delimited import delimiters, read_delimited
 from lastro.readers.tables.sheet import Sheet
 
@@ -66,7 +69,7 @@ def read_draft(file: str, data: bytes, kind: Kind) -> "Draft":
     raise REFUSALS.get(kind, UNSUPPORTED)(file=file)
 
 
-def read_api_reference(file: str, data: bytes) -> Document:
+def read_data(file: str, data: bytes) -> Document:
     from lastro.readers.documents.openapi import is_openapi, read_openapi
     from lastro.readers.documents.typedoc import is_typedoc, read_typedoc
     from lastro.readers.documents.yaml_text import load_json, load_yaml
@@ -78,9 +81,17 @@ def read_api_reference(file: str, data: bytes) -> Document:
             return read_openapi(file, root)
         if is_typedoc(root):
             return read_typedoc(root)
+        if isinstance(root, dict) and isinstance(root.get("termos"), list):  # a contract's terms, cited by line
+            return Document(PurePath(file).stem, list(_paragraphs(text)))
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:  # some part has the wrong shape
         raise DAMAGED(file=file) from error
     raise UNSUPPORTED(file=file)
+
+
+def _paragraphs(text: str) -> Iterator[Passage]:
+    lines = Lines(text)
+    for found in re.finditer(r"(?:.*\S.*(?:\n|$)){1,30}", text):
+        yield Passage(found[0].strip(), lines.locator(*found.span()))
 
 
 @contextmanager

@@ -159,7 +159,7 @@ class Source:
             shown = [sheet for sheet in self._sheets.values() if not sheet.hidden]
             document = Document(Path(self.name).stem, [passage for sheet in shown for passage in row_passages(sheet)])
         elif self._kind == "data":
-            document = dispatch.read_api_reference(self.name, self.data)
+            document = dispatch.read_data(self.name, self.data)
         else:
             from lastro.readers.documents.document import document_from
 

@@ -10,6 +10,8 @@ from lastro import InputError, Problem, Reason, Value, Wording
 from lastro.flows.audit import columns
 from lastro.flows.audit.bill import Bill, within
 from lastro.flows.audit.flat import read_flat
+from lastro.flows.audit.terms.confirmed import take_stock_of_terms
+from lastro.flows.audit.terms.file import is_data
 from lastro.flows.audit.tiss import read_tiss
 from lastro.readers import Source, Table
 
@@ -135,7 +137,8 @@ def distinct(papers: Iterable[Paper]) -> list[Paper]:
 
 def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
     """List the files, reading every table. A table that cannot be read raises `InputError`."""
-    documents, notes, tables = [], [], []
+    terms = take_stock_of_terms(distinct(papers["contract"]))
+    documents, notes, tables = [], [*terms.notes], []
     for part, given in papers.items():
         firsts = {paper.content: paper for paper in distinct(given)}
         notes += [
@@ -157,8 +160,8 @@ def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
                     collection=paper.collection,
                     first_day=paper.first_day,
                     last_day=paper.last_day,
-                    rows=None if table is None else len(table.rows),
-                    unread=bool(gaps),
+                    rows=terms.prices.get(source.version) if table is None else len(table.rows),
+                    unread=bool(gaps) or source.name in terms.unread,
                 )
             )
     found = Dossier(documents=tuple(documents), absent=(), notes=(*notes, *columns.notes_on_ignored(tables)))
@@ -166,7 +169,7 @@ def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
 
 
 def _table(part: Part, source: Source) -> Table | None:
-    if part == "protocol" or not is_table(source):
+    if part == "protocol" or not is_table(source) or (part == "contract" and is_data(source)):
         return None
     return source.parsed(read_prices if part == "contract" else read_events)
 
@@ -175,6 +178,6 @@ def _gaps_in_text(part: Part, source: Source) -> tuple[Reason, ...]:
     if part != "contract":
         return (UNREAD_CHART(file=source.name),) if part == "chart" else ()
     try:
-        return source.document().notes
+        return () if is_data(source) else source.document().notes
     except InputError as error:  # the price tables can still be applied
         return (error.message,)

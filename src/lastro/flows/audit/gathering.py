@@ -8,6 +8,7 @@ from lastro.flows.audit.bill import Bill, within
 from lastro.flows.audit.documents import Paper, Part
 from lastro.flows.audit.evidence import key
 from lastro.flows.audit.request import Request
+from lastro.flows.audit.terms.confirmed import with_confirmed_terms
 
 TWO_CONTRACTS = Problem(
     "audit_two_contracts",
@@ -39,6 +40,11 @@ EMPTY_COLLECTION = Problem(
 
 
 def gather(part: Part, request: Request, bill: Bill, step: Step) -> list[Paper]:
+    papers = _papers(part, request, bill, step)
+    return with_confirmed_terms(papers, step) if part == "contract" else papers
+
+
+def _papers(part: Part, request: Request, bill: Bill, step: Step) -> list[Paper]:
     """The part's files, or the editions of its collection that are in force on some day billed."""
     files, named = getattr(request, part), request.contract_from if part == "contract" else None
     if files and named is not None:

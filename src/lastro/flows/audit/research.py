@@ -13,6 +13,7 @@ from lastro.flows.audit.bill import Bill, Line, add
 from lastro.flows.audit.clauses import ContractText
 from lastro.flows.audit.documents import Paper, distinct, is_table, read_events, read_prices
 from lastro.flows.audit.evidence import Clause, Event, Price, Status, Use, key
+from lastro.flows.audit.terms.file import is_data, prices_in, read_terms
 from lastro.flows.audit.unread import Leftovers
 from lastro.formats import fold
 from lastro.readers import Row
@@ -39,6 +40,9 @@ class Finder:
         self._events: defaultdict[tuple[str, date], defaultdict[str, list[Event]]] = defaultdict(
             lambda: defaultdict(list)
         )
+        for price in prices_in(read_terms(contract)):
+            self._prices[key(price.code)].append(price)
+        contract = [paper for paper in contract if not is_data(paper.source)]
         self._text = ContractText(distinct(contract), wanted)
         for paper in _tables(contract):
             table = paper.source.parsed(read_prices)

@@ -7,15 +7,36 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from lastro import Value
+from lastro import Reason, Value, Wording
 from lastro.flows.audit.bill import Kind, Line
 from lastro.flows.audit.evidence import key, same_table
+from lastro.formats import fold
+
+_AMBIGUOUS = Wording(
+    "terms.ambiguous_number",
+    en='"{value}" can be read two ways. Write it with a decimal comma, as in 1480,00.',
+    pt='"{value}" pode ser lido de dois modos. Escreva com vírgula decimal, como 1480,00.',
+)
+
+
+class Invalid(ValueError):
+    """A validator's refusal, in both languages."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def _flag(value: object) -> object:
+    return {"sim": True, "nao": False}.get(fold(value), value) if isinstance(value, str) else value
 
 
 def _number(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = value.removeprefix("R$").removesuffix("%").strip()
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}|.*,.*\..*", text):
+        raise Invalid(_AMBIGUOUS(value=text))
     return text.replace(".", "").replace(",", ".") if "," in text else text
 
 
@@ -25,9 +46,7 @@ def _day(value: object) -> object:
 
 
 def _hour(value: object) -> object:
-    if isinstance(value, int):
-        raise ValueError('write the hour in quotes, as "19:00"')  # YAML reads a bare 19:00 as 1140
-    written = isinstance(value, str) and re.fullmatch(r"(\d\d?)[h:](\d\d)?", value.strip())
+    written = isinstance(value, str) and re.fullmatch(r"([01]?\d|2[0-4])(?:[h:](\d\d)?)?", value.strip())
     return time(int(written[1]) % 24, int(written[2] or 0)) if written else value
 
 
@@ -37,6 +56,7 @@ Percent = Number
 """30 is thirty per cent."""
 Margin = Annotated[Decimal, BeforeValidator(_number), Field(gt=-100, max_digits=20)]
 """Per cent over a table's price. A deflator is negative."""
+Flag = Annotated[bool, BeforeValidator(_flag)]
 Days = Annotated[int, Field(ge=0, le=3660)]
 Day = Annotated[date, BeforeValidator(_day)]
 Hour = Annotated[time, BeforeValidator(_hour)]
@@ -73,7 +93,8 @@ def _among(code: str, patterns: tuple[str, ...]) -> bool:
 
 
 def _items(value: object) -> object:
-    return {"codigos": value} if isinstance(value, list | tuple) else value
+    codes = [value] if isinstance(value, str) and re.fullmatch(r"\*|\w*\d[\w.*-]*", value) else value
+    return {"codigos": codes} if isinstance(codes, list | tuple) else value
 
 
 Scope = Annotated[Items, BeforeValidator(_items)]

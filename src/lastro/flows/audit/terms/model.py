@@ -11,10 +11,20 @@ from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from lastro import Citation, Value
+from lastro import Citation, Value, Wording
 from lastro.flows.audit.bill import within
 from lastro.flows.audit.evidence import key
-from lastro.flows.audit.terms.fields import Day, Days, Hour, Items, Margin, Number, Percent, Scope, Text
+from lastro.flows.audit.terms.fields import Day, Days, Flag, Hour, Invalid, Items, Margin, Number, Percent, Scope, Text
+
+_ENDS_FIRST = Wording(
+    "terms.ends_first", en="vigencia_fim is before vigencia_inicio.", pt="vigencia_fim vem antes de vigencia_inicio."
+)
+_NEEDS = Wording("terms.needs", en="With {key}, it needs {other} too.", pt="Com {key}, é preciso informar {other}.")
+_WITH_MARGINS = Wording(
+    "terms.with_margins",
+    en="uco goes with ajuste_uco, and filme with ajuste_filme (0 where there is none).",
+    pt="uco pede ajuste_uco, e filme pede ajuste_filme (0 se não houver).",
+)
 
 
 class Term(Value):
@@ -24,7 +34,7 @@ class Term(Value):
     """Both ends count, and one that is missing is open."""
     substitui: Text = ""
     """The clause that an addendum rewrites. Its term of this type (of several, that on the same items) ends."""
-    confirmado: bool = True
+    confirmado: Flag = True
     """False in a proposal. An unconfirmed term backs no refusal."""
     citacao: Citation | None = None
     """The reader of the file sets it: the contract's passage where the file gives one, else the term's own place."""
@@ -32,9 +42,9 @@ class Term(Value):
     @model_validator(mode="after")
     def _dates_make_sense(self) -> Self:
         if self.vigencia_inicio and self.vigencia_fim and self.vigencia_fim < self.vigencia_inicio:
-            raise ValueError("vigencia_fim is before vigencia_inicio")
+            raise Invalid(_ENDS_FIRST())
         if self.substitui and not self.vigencia_inicio:
-            raise ValueError("a term with substitui needs its vigencia_inicio")
+            raise Invalid(_NEEDS(key="substitui", other="vigencia_inicio"))
         return self
 
     @property
@@ -120,13 +130,13 @@ class Urgency(AboutItems):
     feriados: tuple[Day, ...] = ()
     criterio: Literal["mais_da_metade", "inicio", "qualquer_parte"] | None = None
     """For an act that crosses the window's edge. Without it, such an act is left to a person."""
-    exige_urgencia: bool = True
+    exige_urgencia: Flag = True
     """False where elective acts earn it too."""
 
     @model_validator(mode="after")
     def _both_hours(self) -> Self:
         if (self.das is None) != (self.ate is None):
-            raise ValueError("give both das and ate, or neither")
+            raise Invalid(_NEEDS(key="das", other="ate") if self.das else _NEEDS(key="ate", other="das"))
         return self
 
 
@@ -188,7 +198,7 @@ class CbhpmPrice(AboutItems):
     @model_validator(mode="after")
     def _each_with_its_margin(self) -> Self:
         if (self.uco is None) != (self.ajuste_uco is None) or (self.filme is None) != (self.ajuste_filme is None):
-            raise ValueError("uco goes with ajuste_uco, and filme with ajuste_filme (0 where there is none)")
+            raise Invalid(_WITH_MARGINS())
         return self
 
 
@@ -216,12 +226,12 @@ class Deadline(Term):
 
 class DischargeDay(Term):
     tipo: Literal["diaria_de_alta"] = "diaria_de_alta"
-    paga: bool
+    paga: Flag
 
 
 class VialWaste(AboutItems):
     tipo: Literal["sobra"] = "sobra"
-    paga: bool
+    paga: Flag
     """Whether an opened vial is paid whole."""
 
 
@@ -238,6 +248,33 @@ class Rounding(Term):
     modo: Literal["comercial", "abnt", "truncar"]
     """Halves up, halves to even, or down."""
     em: Literal["linha", "preco_unitario"] = "linha"
+
+
+class ItemPrice(_AboutCode):
+    """A row of a price table that is printed in the contract. A later one for the same item ends it."""
+
+    tipo: Literal["preco"] = "preco"
+    valor: Number
+    tabela: Text = ""
+    descricao: Text = ""
+
+
+class TableEdition(Term):
+    """The days on which an imported table holds."""
+
+    tipo: Literal["edicao"] = "edicao"
+    clausula: Text = "-"
+    arquivo: Text
+    vigencia_inicio: Day
+
+
+class Pack(_AboutCode):
+    """Which row of an imported table a billed code is, and how many billed units that row's pack holds."""
+
+    tipo: Literal["embalagem"] = "embalagem"
+    clausula: Text = "-"
+    unidades: Annotated[Number, Field(gt=0)]
+    codigo_na_tabela: Text = ""
 
 
 class Revocation(Term):
@@ -266,6 +303,9 @@ AnyTerm = Annotated[
     | VialWaste
     | BillingUnit
     | Rounding
+    | ItemPrice
+    | TableEdition
+    | Pack
     | Revocation,
     Field(discriminator="tipo"),
 ]
