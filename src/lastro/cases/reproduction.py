@@ -1,6 +1,6 @@
 """The versions behind each of a case's steps, and whether the knowledge of that time still reads the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -92,3 +92,8 @@ def reproduce(log: Log, knowledge: Knowledge) -> Iterator[StepVersions]:
                 policy_version(library_at(moments[-1]).knowledge.desk.own.current()) if moments else None,
                 tuple(reread(reading, recorded, moments) for reading, recorded in readings.items()),
             )
+
+
+def reproduction_json(case: str, steps: Sequence[StepVersions]) -> dict[str, Any]:
+    reproduced = all(each.outcome == "reproduced" for step in steps for each in step.readings)
+    return {"case": case, "reproduced": reproduced, "steps": [step.to_json() for step in steps]}

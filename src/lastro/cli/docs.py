@@ -24,16 +24,6 @@ Global = Annotated[bool, typer.Option("--global", help="Work on the documents th
 
 _MOST_LINES = 50
 
-_SOME_REFUSED = Problem(
-    "documents_refused",
-    en=("Refused: {count}. {first}", "{hint} Everything else went in."),
-    pt=("Recusados: {count}. {first}", "{hint} Todo o resto entrou."),
-)
-_NO_PLACE = Problem(
-    "locator_unknown",
-    en=("{id} has nothing at {place}.", "Give a citation's locator, or a clause's number."),
-    pt=("{id} não tem nada em {place}.", "Informe o localizador de uma citação, ou o número de uma cláusula."),
-)
 _EXISTS = Problem(
     "not_saved",
     en=("{file} could not be created: {cause}.", "Name a new file in a writable folder."),
@@ -137,14 +127,10 @@ def add(
             status=status,
             subjects=subjects,
         )
-    if not session.json:
-        _print_report(session, report)
-    elif report.refused:
-        first = report.refused[0].error
-        error = _SOME_REFUSED(count=len(report.refused), first=first.message, hint=first.hint)
-        session.print_json(report.to_json(session.language) | {"error": error.to_json(session.language)})
-    else:
+    if session.json:
         session.print_json(report.to_json(session.language))
+    else:
+        _print_report(session, report)
     if report.refused:
         raise typer.Exit(2)
 
@@ -158,7 +144,7 @@ def list_documents(
 ) -> None:
     """The inventory. With --as-role, only what that role may read."""
     items = session.lastro.documents.inventory(collections=collections, roles=roles, restricted=not roles)
-    listed = [item.to_json() for item in items if not due or {"overdue", "overturned", "ocr_unchecked"} & {*item.flags}]
+    listed = [item.to_json() for item in items if not due or item.is_due]
     if session.json:
         session.print_json({"documents": listed})
     elif listed:
@@ -177,11 +163,7 @@ def show(
     roles: AsRole = None,
 ) -> None:
     """Show a document's card and history, or open one of its versions."""
-    documents = session.lastro.documents
-    item = documents.get(id, roles=roles)
-    shown = item.to_json()
-    shown["history"] = item.history_json()
-    shown["cases"] = list(dict.fromkeys(use.case for use in documents.uses(id)))
+    shown = session.lastro.documents.describe(id, roles=roles)
     if version or locator or save:
         _open(session, id, version or shown["version"], locator, save, roles)
     elif session.json:
@@ -220,21 +202,16 @@ def _open(
     session: Session, id: str, version: str, place: str | None, save: Path | None, roles: list[str] | None
 ) -> None:
     edition = session.lastro.documents.edition(id, version, roles=roles)
-    source = edition.source()
-    passages = source.passages() if not save else []
-    if place:
-        passages = [each for each in source.passages() if each.locator == place] or source.document().clause(place)
-        if not passages:
-            raise _NO_PLACE(id=id, place=place)
+    passages = edition.passages(place) if place or not save else []
     if save:
+        data = edition.source().data
         try:
             with save.open("xb") as file:
-                file.write(source.data)
+                file.write(data)
         except OSError as error:
             raise _EXISTS(file=save, cause=error.strerror) from error
     if session.json:
-        state = {"id": id, "version": version, "revoked": edition.revoked, "redacted": edition.redacted}
-        session.print_json(state | {"passages": [source.cite(passage).to_json() for passage in passages]})
+        session.print_json(edition.opened_json(passages))
         return
     session.say(id, version, edition.label or "", _WORDS["revoked"] if edition.revoked else "", style="bold")
     for passage in passages:

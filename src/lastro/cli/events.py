@@ -11,7 +11,6 @@ import typer
 from lastro.cli.cases import MORE
 from lastro.cli.docs import AsRole
 from lastro.cli.session import Session, command
-from lastro.core.errors import Problem
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -21,11 +20,6 @@ app = typer.Typer(help="Take in CloudEvents, derive state from them, and let the
 
 _MOST_LINES = 50
 
-_SOME_REFUSED = Problem(
-    "events_refused",
-    en=("Refused: {count}. {first}", "Everything else went in. {hint}"),
-    pt=("Recusados: {count}. {first}", "Todo o resto entrou. {hint}"),
-)
 _COUNTS = Wording(
     "cli.events.counts",
     en="Applied: {applied:number}. Kept, with no mapping: {unmapped:number}. Duplicates: {duplicate:number}.",
@@ -138,10 +132,10 @@ def unsubscribe(session: Session, flow: Annotated[str, typer.Argument(help="The 
 @command(app)
 def rules(session: Session) -> None:
     """Show the mappings and the subscriptions."""
-    mappings, subscriptions = session.lastro.events.mappings(), session.lastro.events.subscriptions()
     if session.json:
-        session.print_json({"mappings": mappings, "subscriptions": [each._asdict() for each in subscriptions]})
+        session.print_json(session.lastro.events.rules_json())
         return
+    mappings, subscriptions = session.lastro.events.mappings(), session.lastro.events.subscriptions()
     lines = [_MAPPING(**{name: each[name] for name in ("name", "type", "source", "sourceId")}) for each in mappings]
     lines += [_SUBSCRIPTION(types=each.types, flow=each.flow) for each in subscriptions]
     for line in lines or [_NO_RULES()]:
@@ -149,12 +143,9 @@ def rules(session: Session) -> None:
 
 
 def _print_report(session: Session, report: "Report") -> None:
-    count, first = report.counts["refused"], next(iter(report.refused), None)
-    error = first and _SOME_REFUSED(count=count, first=first.message, hint=first.hint)
+    count, error = report.counts["refused"], report.error
     if session.json:
-        session.print_json(
-            report.to_json(session.language) | ({"error": error.to_json(session.language)} if error else {})
-        )
+        session.print_json(report.to_json(session.language))
     else:
         session.say(_COUNTS(**report.counts))
         for refusal in report.refused[1:_MOST_LINES]:

@@ -196,13 +196,10 @@ def print_fact_hit(session: Session, place: int, hit: "FactHit") -> None:
 
 def print_version(session: Session, version: "Version") -> None:
     record = version.record
-    [check] = session.lastro.trust.check([record.cite()])
     if session.json:
-        statements = [
-            each.cite().to_json() | {"recordedAt": each.recorded_at.isoformat()} for each in version.statements
-        ]
-        session.print_json(version.to_json() | {"statements": statements, "trust": check.to_json(session.language)})
+        session.print_json(session.lastro.facts.describe(version, session.language))
         return
+    [check] = session.lastro.trust.check([record.cite()])
     session.say(record.locator, "=", _shown(record.value), f"({record.type})", style="bold")
     _print_table(session, [record])
     session.say(_STATED())

@@ -1,7 +1,6 @@
 """`lastro facts`: adding records, and what people do to them. The commands that only read are in `fact_queries`."""
 
 import json
-from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -25,11 +24,6 @@ Until = Annotated[str | None, typer.Option(metavar="DATE", help="Until when it h
 
 _MOST_LINES = 50
 
-_SOME_REFUSED = Problem(
-    "facts_refused",
-    en=("Refused: {count}. {first}", "Everything else went in. Correct the file and add it again."),
-    pt=("Recusados: {count}. {first}", "Todo o resto entrou. Corrija o arquivo e adicione-o de novo."),
-)
 _WHAT_TO_CERTIFY = Problem(
     "certify_what",
     en=("There is nothing to certify.", "Give the ids of records, or --upload."),
@@ -86,11 +80,7 @@ def add(
             progress=progress,
         )
     if session.json:
-        document = report.to_json(session.language)
-        for first in report.refused[:1]:
-            error = _SOME_REFUSED(count=report.counts["refused"], first=first.error.message)
-            document["error"] = error.to_json(session.language)
-        session.print_json(document)
+        session.print_json(report.to_json(session.language))
     else:
         _print_report(session, report)
     if report.refused:
@@ -131,11 +121,9 @@ def due(
     roles: AsRole = None,
 ) -> None:
     """List the records that need to be certified again."""
-    from lastro.knowledge.facts import fields
+    from lastro.knowledge.facts.fields import length_of
 
-    with fields.refusing("facts due"):
-        soon = timedelta(microseconds=fields.span({"--within": within}, "--within") or 0)
-    records = session.lastro.facts.due(soon, roles=roles)
+    records = session.lastro.facts.due(length_of(within, "--within"), roles=roles)
     print_records(session, {"records": [record.to_json() for record in records]}, records)
 
 

@@ -189,12 +189,13 @@ def reindex(session: Session) -> None:
 @command(app)
 def reproduce(session: Session, case: CaseId) -> None:
     """Show the versions behind each step of a case, and read again as known then. Exits with 1 if that differs."""
+    from lastro.cases.reproduction import reproduction_json
+
     with redirect_stdout(sys.stderr):
         steps = session.lastro.cases.reproduce(case)
     outcomes = {each.outcome for step in steps for each in step.readings}
     if session.json:
-        found = {"reproduced": outcomes <= {"reproduced"}, "steps": [step.to_json() for step in steps]}
-        session.print_json({"case": case, **found})
+        session.print_json(reproduction_json(case, steps))
     else:
         rows = []
         for step in steps:

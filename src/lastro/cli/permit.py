@@ -1,7 +1,6 @@
 """`lastro permit`."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,6 @@ import typer
 from lastro.cli.cases import AsRole, By, Detach, print_case
 from lastro.cli.search import At, KnownAt
 from lastro.cli.session import Session, command
-from lastro.core.errors import Problem
 from lastro.core.principal import Principal
 from lastro.core.wording import Wording
 from lastro.knowledge.scope import names
@@ -28,11 +26,6 @@ PermitId = Annotated[str, typer.Argument(metavar="ID", help="Such as WP-10231.")
 _MARKS = {"met": "+", "failed": "x"}
 _LONGEST_QUOTE = 160
 
-_SOME_REFUSED = Problem(
-    "permit_sheet_refused",
-    en=("{first}", "The other rows went in, and nothing was verified. Correct the file and load it again."),
-    pt=("{first}", "As outras linhas entraram, e nada foi verificado. Corrija o arquivo e carregue-o de novo."),
-)
 _CASE = Wording("cli.permit.case", en="Case {case}", pt="Caso {case}")
 _RELEASED = Wording(
     "cli.permit.released",
@@ -85,17 +78,14 @@ def check(
 
     lastro = acting(session, by, as_role)
     case = permit.check(lastro, id, at=at, known_at=known_at, detach=detach)
+    if session.json:
+        session.print_json(permit.check_json(lastro, case, session.language))
+        return
     if not (explanation := case.result):
         print_case(session, case)
         return
     assessment = explanation.assessment
-    released = permit.last_release(lastro, assessment.permit, at=at, known_at=known_at)
-    unsigned = permit.unsigned(lastro, released, at=at, known_at=known_at) if released else None
-    if session.json:
-        document = permit.explanation_json(explanation, session.language)
-        document["unsigned"] = unsigned and unsigned.reason.say(session.language)
-        print_case(session, case, **document, release=released and released.model_dump(mode="json"))
-        return
+    released, unsigned = permit.coverage(lastro, case)
     session.say(assessment.headline, style="bold")
     for finding in assessment.findings if everything else assessment.reasons:
         _print_finding(session, finding, [each.citation for each in explanation.quotes if each.rule == finding.rule])
@@ -179,14 +169,9 @@ def load(
     from lastro.flows import permit
 
     loaded = permit.load(acting(session, None, as_role), *paths, verified_by=verified_by, until=until)
-    for refusal in (refusal for each in loaded for refusal in each.report.refused):
-        raise _SOME_REFUSED(first=refusal.error.message)
+    permit.require_whole(loaded)
     if session.json:
-        files = [
-            {"file": str(file), "template": name, "upload": report.upload, "counts": report.counts, "withdrawn": gone}
-            for file, name, report, gone in loaded
-        ]
-        session.print_json({"files": files, "verified_by": verified_by})
+        session.print_json({"files": [each.to_json() for each in loaded], "verified_by": verified_by})
         return
     for file, _, report, gone in loaded:
         session.say(_LOADED(file=file.name, count=report.outcomes.total(), withdrawn=gone, conflicts=report.conflicts))
@@ -221,11 +206,9 @@ def expiring(
 ) -> None:
     """List the trainings, exams, authorisations and equipment that run out soon."""
     from lastro.flows import permit
-    from lastro.knowledge.facts import fields
+    from lastro.knowledge.facts.fields import length_of
 
-    with fields.refusing("permit expiring"):
-        ahead = timedelta(microseconds=fields.span({"--within": within}, "--within") or 0)
-    found = permit.expiring(acting(session, None, as_role), ahead, at=at)
+    found = permit.expiring(acting(session, None, as_role), length_of(within, "--within"), at=at)
     if session.json:
         session.print_json({"expiring": [each.to_json(session.language) for each in found]})
         return
@@ -266,10 +249,11 @@ def _print_release(session: Session, released: "Release | None") -> None:
 
 
 def _print_outcome(session: Session, case: "Case", assessment: "Assessment") -> None:
+    from lastro.flows.permit import release_json
+
     released = case.result
     if session.json:
-        document = assessment.to_json(session.language)
-        print_case(session, case, **document, release=released and released.model_dump(mode="json"))
+        session.print_json(release_json(case, assessment, session.language))
     elif released:
         _print_release(session, released)
     elif assessment.obstacles:
@@ -284,13 +268,12 @@ def _print_outcome(session: Session, case: "Case", assessment: "Assessment") -> 
 
 
 def _print_notices(session: Session, cases: Sequence["Case"]) -> None:
-    from lastro.flows.permit import Concern
+    from lastro.flows.permit import Concern, notices_json
 
-    found = [(case, concern) for case in cases if (concern := case.get(Concern))]
     if session.json:
-        fields = [case.to_json(session.language) | concern.to_json(session.language) for case, concern in found]
-        session.print_json({"notices": fields})
+        session.print_json(notices_json(cases, session.language))
         return
+    found = [(case, concern) for case in cases if (concern := case.get(Concern))]
     for case, concern in found:
         session.say(concern.headline, style="bold")
         for finding in concern.assessment.findings:

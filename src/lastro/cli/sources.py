@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lastro.cli.session import Session, command
-from lastro.core.clock import from_micros
 from lastro.core.wording import Reason, Wording
 
 if TYPE_CHECKING:
@@ -112,10 +111,7 @@ def show_list(session: Session, document: object, columns: Wording, rows: Sequen
 
 
 def show_revocation(session: Session, id: str, revoked: dict[str, Any], uses: Sequence["Use"]) -> None:
-    decisions = [
-        {"case": use.case, "decision": use.decision, "knowledgeId": use.version, "at": from_micros(use.at).isoformat()}
-        for use in uses
-    ]
+    decisions = [use.to_json() for use in uses]
     if session.json:
         session.print_json(revoked | {"decisions": decisions})
         return

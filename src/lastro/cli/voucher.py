@@ -112,8 +112,7 @@ def _print(session: Session, case: "Case", out: Path | None) -> None:
         return
     written, is_dry = voucher.save(stages, out) if out else [], config_of(case).simulacao
     if session.json:
-        entries = stages.entries() if is_dry else {}
-        _print_json(case.to_json(session.language) | stages.result() | entries | {"files": [*map(str, written)]})
+        _print_json(stages.to_json() | {"files": [*map(str, written)]})
         return
     _print_summary(session, stages, is_dry=is_dry)
     if written:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lastro.core.clock import from_micros
 from lastro.core.evidence import Citation
 from lastro.knowledge.revisions import next_revision
 from lastro.store import Store, Transaction
@@ -15,6 +16,11 @@ class Use(NamedTuple):
     decision: str
     """Empty where the case as a whole used it."""
     at: int
+
+    def to_json(self) -> dict[str, str]:
+        """As a decision that rested on a record."""
+        at = from_micros(self.at).isoformat()
+        return {"case": self.case, "decision": self.decision, "knowledgeId": self.version, "at": at}
 
 
 def record_use(

@@ -108,6 +108,9 @@ class Events:
     def subscriptions(self) -> list[Subscription]:
         return subscriptions(self._desk)
 
+    def rules_json(self) -> dict[str, Any]:
+        return {"mappings": self.mappings(), "subscriptions": [each._asdict() for each in self.subscriptions()]}
+
     def on_received(self, event: str) -> None:
         """For the outbox. It also finishes what a process that died had only kept."""
         if (entry := journal.find(self._store, event)) and entry.outcome == "received":

@@ -75,6 +75,31 @@ def unsigned(
     return beyond(Base.of(lastro, at, known_at), release)
 
 
+def coverage(lastro: Lastro, check: Case) -> tuple[Release | None, Finding | None]:
+    """For a check that has its result, and by its times: the permit's last release, and what that does not cover."""
+    asked = check.get(Request)
+    assert asked
+    released = last_release(lastro, asked.permit, at=asked.at, known_at=asked.known_at)
+    return released, released and unsigned(lastro, released, at=asked.at, known_at=asked.known_at)
+
+
+def check_json(lastro: Lastro, check: Case, language: Language = "en") -> dict[str, Any]:
+    if not check.result:
+        return check.to_json(language)
+    released, uncovered = coverage(lastro, check)
+    return {
+        **check.to_json(language),
+        **explanation_json(check.result, language),
+        "unsigned": uncovered and uncovered.reason.say(language),
+        "release": released and released.model_dump(mode="json"),
+    }
+
+
+def release_json(case: Case, assessment: Assessment, language: Language = "en") -> dict[str, Any]:
+    released = {"release": case.result and case.result.model_dump(mode="json")}
+    return case.to_json(language) | assessment.to_json(language) | released
+
+
 def explanation_json(explanation: Explanation, language: Language = "en") -> dict[str, Any]:
     """Each reason cites its facts, and then the NR's own words."""
     document = explanation.assessment.to_json(language)

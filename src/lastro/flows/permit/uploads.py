@@ -37,6 +37,11 @@ _EXISTS = Problem(
     en=("{file} is already there, and may be filled in.", "Give --out another folder."),
     pt=("{file} já existe, e pode estar preenchida.", "Indique outra pasta em --out."),
 )
+_SOME_REFUSED = Problem(
+    "permit_sheet_refused",
+    en=("{first}", "The other rows went in, and nothing was verified. Correct the file and load it again."),
+    pt=("{first}", "As outras linhas entraram, e nada foi verificado. Corrija o arquivo e carregue-o de novo."),
+)
 _UNSIGNED = Problem(
     "permit_sheet_unsigned",
     en=("A verification needs a name, and an end that is yet to come.", "Check --verified-by and --until."),
@@ -50,6 +55,10 @@ class Loaded(NamedTuple):
     report: Report
     withdrawn: int
     """What earlier uploads said of its subjects, and this one no longer does."""
+
+    def to_json(self) -> dict[str, Any]:
+        taken = {"upload": self.report.upload, "counts": self.report.counts, "withdrawn": self.withdrawn}
+        return {"file": str(self.file), "template": self.template, **taken}
 
 
 def write_templates(folder: str | os.PathLike[str]) -> list[Path]:
@@ -95,6 +104,12 @@ def load(
         for each in (each for each in loaded if any(taken.outcome != "revoked" for taken in each.report.records)):
             lastro.facts.certify(upload=each.report.upload, by=verified_by, reason=each.file.name, until=until)
     return loaded
+
+
+def require_whole(loaded: Iterable[Loaded]) -> None:
+    """Raises if a row was refused."""
+    for refusal in (refusal for each in loaded for refusal in each.report.refused):
+        raise _SOME_REFUSED(first=refusal.error.message)
 
 
 def _template_of(file: Path) -> Template:

@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lastro import Ask, Case, Choice, CloudEvent, Effect, Flow, Lastro, Profile, Reason, Step, Value, Wording, role
@@ -172,3 +172,8 @@ def notices(lastro: Lastro) -> list[Case]:
         lastro.cases.resume(each.id)
     waiting = lastro.cases.list(flow=permit_watch.name, status="waiting", limit=_ALL)
     return [lastro.cases.get(each.id) for each in waiting]
+
+
+def notices_json(cases: Iterable[Case], language: Language = "en") -> dict[str, Any]:
+    found = ((case, concern) for case in cases if (concern := case.get(Concern)))
+    return {"notices": [case.to_json(language) | concern.to_json(language) for case, concern in found]}

@@ -9,7 +9,7 @@ from lastro.flows.voucher.erps.files import FileErp
 from lastro.flows.voucher.flow import voucher
 from lastro.flows.voucher.master import Master
 from lastro.flows.voucher.providers.api import Provider
-from lastro.flows.voucher.report import save
+from lastro.flows.voucher.report import outputs, save
 from lastro.flows.voucher.runs import apply, closing_of, read_config, run
 from lastro.flows.voucher.stages import Stages
 
@@ -28,6 +28,7 @@ __all__ = [
     "Stages",
     "apply",
     "closing_of",
+    "outputs",
     "read_config",
     "run",
     "save",

@@ -56,7 +56,9 @@ def run(lastro: Lastro, config: Config, *, detach: bool = False, progress: OnPro
     return _one_question(lastro, lastro.run(voucher, config, progress=progress), config, earlier)
 
 
-def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: OnProgress = None) -> Case:
+def apply(
+    lastro: Lastro, case: str, *, only: Collection[int] = (), detach: bool = False, progress: OnProgress = None
+) -> Case:
     """Run a case's month again, on current data, with its proposals or those that `only` numbers from 1.
 
     Its mappings are kept for later runs. That of a dry run is another dry run, and keeps nothing.
@@ -83,7 +85,7 @@ def apply(lastro: Lastro, case: str, *, only: Collection[int] = (), progress: On
         "confirmados": mapped,
         "simulacao": config.simulacao or current.simulacao,
     }
-    return run(lastro, current.model_copy(update=amended), progress=progress)
+    return run(lastro, current.model_copy(update=amended), detach=detach, progress=progress)
 
 
 def closing_of(case: Case) -> Closing | None:

@@ -125,6 +125,11 @@ class Stages:
             **self.replies(),
         }
 
+    def to_json(self) -> Json:
+        """The case's fields and its result and, for a dry run, the entries that it would post."""
+        entries = self.entries() if config_of(self.case).simulacao else {}
+        return self.case.to_json(self.language) | self.result() | entries
+
     def items(self) -> Iterator[Held]:
         """Everything that waits for a person."""
         return chain(self.case.read(self.closing.retidas), self.closing.outros_itens)

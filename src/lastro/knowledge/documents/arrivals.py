@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from lastro.knowledge.documents.history import History
 from lastro.knowledge.documents.report import LeftOut, Report
 from lastro.knowledge.documents.sources import KeptSource
 from lastro.knowledge.documents.spreadsheet import Listing, read_inventory
+from lastro.knowledge.scope import may_read
 from lastro.readers import Source, files_under
 from lastro.readers.files import MISSING, read_bytes
 
@@ -33,6 +34,11 @@ _ONE_ID = Problem(
     "id_for_many",
     en=("--id names one document, and {paths} may hold several.", "Add one file, or give ids in an inventory."),
     pt=("--id nomeia um documento, e {paths} pode ter vários.", "Adicione um arquivo, ou dê os ids em um inventário."),
+)
+_NOT_THEIRS = Problem(
+    "document_restricted",
+    en=("The id {id} belongs to a document that you may not read in full.", "Give yours another name or id."),
+    pt=("O id {id} pertence a um documento que você não pode ler por inteiro.", "Dê ao seu outro nome ou id."),
 )
 _NOTHING = Problem(
     "nothing_to_add",
@@ -82,8 +88,20 @@ class Offer:
         self._names = Counter(_text(file.name) for file in self.files)
         self.read_whole: dict[str, set[str]] = {}
         """The ids in each corpus whose every line could be read."""
+        self.sender: frozenset[str] | None = None
+        """The access roles of whoever uploaded the files, if they are uploads."""
 
     def arrivals(self, file: Path, histories: Mapping[str, History]) -> Iterator[Arrival]:
+        for arrival in self._in(file, histories):
+            history = histories.get(arrival.source.name)
+            if self.sender is None:
+                yield arrival
+            elif history and (history.card.hides_from(self.sender) or not may_read(self.sender, history.card.readers)):
+                self._report.refused.append(LeftOut(arrival.place, _NOT_THEIRS(id=history.id)))
+            else:
+                yield replace(arrival, path=f"upload/{_text(file.name)}", has_own_id=True)
+
+    def _in(self, file: Path, histories: Mapping[str, History]) -> Iterator[Arrival]:
         real, listing = file.resolve(), self._listings.get(file)
         is_listed = listing is not None and Path(listing.file).name.casefold() == _text(file.name).casefold()
         found = real not in self._named and not is_listed

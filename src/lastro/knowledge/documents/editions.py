@@ -1,9 +1,11 @@
 """A version of a document, for a period in which it answers, as some roles may read it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
+from lastro.core.errors import Problem
 from lastro.core.period import Period
 from lastro.knowledge.documents.card import Card
 from lastro.knowledge.documents.history import History, Piece
@@ -11,12 +13,18 @@ from lastro.knowledge.documents.indexing import whole_passages
 from lastro.knowledge.documents.redaction import redactor
 from lastro.knowledge.documents.sources import KeptSource, RedactedSource, plain_bytes
 from lastro.knowledge.shelf import Catalogue
-from lastro.readers import Document, Source
+from lastro.readers import Document, Passage, Source
 from lastro.store import Store
 from lastro.store.payloads import Payloads
 
 Freshness = Literal["FRESH", "STALE", "EXPIRED", "UNKNOWN"]
 """`STALE` is past its review, `EXPIRED` is past its validity, and `UNKNOWN` has no review interval."""
+
+_NO_PLACE = Problem(
+    "locator_unknown",
+    en=("{id} has nothing at {place}.", "Give a citation's locator, or a clause's number."),
+    pt=("{id} não tem nada em {place}.", "Informe o localizador de uma citação, ou o número de uma cláusula."),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +91,25 @@ class Edition:
         whole = whole_source(self._catalogue.store, self._history, self._piece.version)
         return RedactedSource(whole, redactor(self.card.sensitive)) if self.redacted else whole
 
+    def passages(self, place: str | None = None) -> Sequence[Passage]:
+        """All of them, or those at a citation's locator or of a clause."""
+        every = self._opened.passages()
+        if not place:
+            return every
+        if found := [each for each in every if each.locator == place] or self._opened.document().clause(place):
+            return found
+        raise _NO_PLACE(id=self.id, place=place)
+
+    def opened_json(self, passages: Sequence[Passage]) -> dict[str, Any]:
+        state = {"id": self.id, "version": self.version, "revoked": self.revoked, "redacted": self.redacted}
+        return state | {"passages": [self._opened.cite(passage).to_json() for passage in passages]}
+
     def __repr__(self) -> str:
         return f"Edition({self.id!r}, {self.version!r})"
+
+    @cached_property
+    def _opened(self) -> Source:
+        return self.source()
 
     @cached_property
     def _facts(self) -> dict[str, Any]:

@@ -76,6 +76,11 @@ class Item:
         }
         return [flag for flag, is_raised in raised.items() if is_raised and history.timeline()]
 
+    @property
+    def is_due(self) -> bool:
+        """Whether it needs a review."""
+        return not {"overdue", "overturned", "ocr_unchecked"}.isdisjoint(self.flags)
+
     def to_json(self) -> dict[str, Any]:
         edition, due = self._edition, self.review_due
         is_open = self.readable and self._history.opens(edition.version, self._roles)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, get_args
 
-from lastro.core.errors import LastroError
+from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Language, Reason
 
 Outcome = Literal["added", "updated", "unchanged", "superseded", "removed"]
@@ -13,6 +13,12 @@ Outcome = Literal["added", "updated", "unchanged", "superseded", "removed"]
 
 _OTHER_DATA = ("file_unsupported", "not_a_corpus")
 _DATA_SUFFIXES = ("", ".json", ".yaml", ".yml", ".jsonl", ".ndjson")
+
+_SOME_REFUSED = Problem(
+    "documents_refused",
+    en=("Refused: {count}. {first}", "{hint} Everything else went in."),
+    pt=("Recusados: {count}. {first}", "{hint} Todo o resto entrou."),
+)
 
 
 class Entry(NamedTuple):
@@ -52,6 +58,13 @@ class Report:
         counts = {name: outcomes[name] for name in get_args(Outcome)}
         return counts | {"refused": len(self.refused), "skipped": len(self.skipped)}
 
+    @property
+    def error(self) -> LastroError | None:
+        """Sums up what was refused."""
+        for first in self.refused:
+            return _SOME_REFUSED(count=len(self.refused), first=first.error.message, hint=first.error.hint)
+        return None
+
     def leave_out(self, file: str, error: LastroError, *, found: bool) -> None:
         """Refuse a file, unless it was only `found` in a folder and is some program's data."""
         is_data = found and error.code in _OTHER_DATA and PurePath(file).suffix.lower() in _DATA_SUFFIXES
@@ -64,4 +77,4 @@ class Report:
             "refused": [each.to_json(language) for each in self.refused],
             "skipped": [each.to_json(language) for each in self.skipped],
             "notes": [note.say(language) for note in self.notes],
-        }
+        } | ({"error": self.error.to_json(language)} if self.error else {})

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from lastro.core.errors import Problem
 from lastro.core.period import Period, When
@@ -55,6 +55,7 @@ class Documents:
         inventory: str | os.PathLike[str] | None = None,
         reinstate: bool = False,
         embed: bool = True,
+        uploaded: bool = False,
         progress: Progress | None = None,
         **declared: Unpack[Declared],
     ) -> Report:
@@ -62,6 +63,9 @@ class Documents:
 
         What is `declared` here overrides the inventory, which overrides front matter. Only a bad option or an
         unreadable inventory raises, and then nothing was written.
+
+        `uploaded` files are copies that the principal sent. Each is known by its name and not by where it lies, and
+        replaces only a document that the principal may read in full.
         """
         from lastro.knowledge.documents.admission import Admission
         from lastro.knowledge.documents.arrivals import Offer
@@ -71,6 +75,7 @@ class Documents:
         admission = Admission(from_options(declared), reinstate, self._desk.clock.micros())
         listing = Path(inventory) if inventory else None
         offer = Offer(list(map(Path, paths)), report, id=id, inventory=listing, options=admission.options)
+        offer.sender = self._desk.roles(None) if uploaded else None
         Intake(self._desk, admission, report).take(offer, progress)
         if embed:
             from lastro.knowledge.search.vectors import embed_missing
@@ -102,6 +107,11 @@ class Documents:
             if item.readable:
                 return item
         raise _UNKNOWN(id=id)
+
+    def describe(self, id: str, *, roles: Names | None = None) -> dict[str, Any]:
+        """Its card, its history and the cases that cite it, as JSON."""
+        item, cases = self.get(id, roles=roles), dict.fromkeys(use.case for use in self.uses(id))
+        return item.to_json() | {"history": item.history_json(), "cases": list(cases)}
 
     def uses(self, id: str) -> list[usage.Use]:
         """The tenant's cases and decisions that rested on it, oldest first."""

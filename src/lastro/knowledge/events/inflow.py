@@ -35,6 +35,11 @@ _NOT_APPLIED = Problem(
         "Corrija e rode `lastro events apply`.",
     ),
 )
+_SOME_REFUSED = Problem(
+    "events_refused",
+    en=("Refused: {count}. {first}", "Everything else went in. {hint}"),
+    pt=("Recusados: {count}. {first}", "Todo o resto entrou. {hint}"),
+)
 
 
 @dataclass
@@ -49,6 +54,13 @@ class Report:
     def counts(self) -> dict[str, int]:
         return {name: self.outcomes[name] for name in ("applied", "unmapped", "duplicate", "refused")}
 
+    @property
+    def error(self) -> LastroError | None:
+        """Sums up what was refused."""
+        for first in self.refused:
+            return _SOME_REFUSED(count=self.counts["refused"], first=first.message, hint=first.hint)
+        return None
+
     def refuse(self, error: LastroError) -> None:
         self.outcomes["refused"] += 1
         if len(self.refused) < _MOST_LISTED:
@@ -56,7 +68,8 @@ class Report:
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         refused = [error.to_json(language) for error in self.refused]
-        return {"counts": self.counts, "facts": dict(+self.facts), "refused": refused}
+        summary = {"error": self.error.to_json(language)} if self.error else {}
+        return {"counts": self.counts, "facts": dict(+self.facts), "refused": refused, **summary}
 
 
 def receive(desk: Desk, given: Given, traced: Callable[[CloudEvent], CloudEvent]) -> Report:

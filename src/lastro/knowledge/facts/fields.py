@@ -197,6 +197,12 @@ def read_json(path: Path) -> Any:
         raise REFUSED(place=place, cause=NOT_JSON(column=getattr(error, "colno", 1))) from None
 
 
+def length_of(text: str | None, option: str) -> timedelta:
+    """An option such as 30d. Left out, it is no time at all."""
+    with refusing(option):
+        return timedelta(microseconds=span({option: text}, option) or 0)
+
+
 def entries(given: Any, key: str) -> Iterator[tuple[Reason, Fields]]:
     """Each object of a JSON file or of a list, with its place. One object alone is a list of one."""
     file = str(given) if isinstance(given, str | Path) else key

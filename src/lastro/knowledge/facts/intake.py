@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
-from lastro.core.errors import LastroError
+from lastro.core.errors import LastroError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Language, Reason, Wording
 from lastro.knowledge.facts import conflicts, corrections, words
@@ -50,6 +50,11 @@ _STAYS_OUT = Wording(
     en="What was revoked stays out. To bring it back, add it with --reinstate.",
     pt="O que foi revogado continua fora. Para trazê-lo de volta, adicione com --reinstate.",
 )
+_SOME_REFUSED = Problem(
+    "facts_refused",
+    en=("Refused: {count}. {first}", "Everything else went in. Correct the file and add it again."),
+    pt=("Recusados: {count}. {first}", "Todo o resto entrou. Corrija o arquivo e adicione-o de novo."),
+)
 
 
 class Taken(NamedTuple):
@@ -83,6 +88,13 @@ class Report:
     def ids(self) -> list[str]:
         return [taken.id for taken in self.records]
 
+    @property
+    def error(self) -> LastroError | None:
+        """Sums up what was refused."""
+        for first in self.refused:
+            return _SOME_REFUSED(count=self.counts["refused"], first=first.error.message)
+        return None
+
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         return {
             "upload": self.upload,
@@ -91,7 +103,7 @@ class Report:
             "records": [{"line": place, "knowledgeId": id, "outcome": how} for place, id, how in self.records],
             "refused": [{"line": place, **error.to_json(language)} for place, error in self.refused],
             "notes": [note.say(language) for note in self.notes],
-        }
+        } | ({"error": self.error.to_json(language)} if self.error else {})
 
 
 class Vouching(NamedTuple):

@@ -11,6 +11,7 @@ from lastro.core.clock import to_micros
 from lastro.core.evidence import Citation
 from lastro.core.period import Period, When
 from lastro.core.text import fold
+from lastro.core.wording import Language
 from lastro.inbox.reviews import Decision
 from lastro.knowledge import usage
 from lastro.knowledge.facts import asking, conflicts, corrections, fields, refusals, upkeep, uploads
@@ -179,6 +180,14 @@ class Facts(Queries):
                 raise refusals.NOT_FEEDBACK(id=id)
             corrections.validate(write, feedback, by=name, reason=reason, is_person=by is not None)
         return self.show(id, roles=roles)
+
+    def describe(self, version: Version, language: Language = "en") -> dict[str, Any]:
+        """As JSON: a record, each time that its source stated it, and whether an action may rest on it now."""
+        from lastro.knowledge.trust import Trust
+
+        [check] = Trust(self._desk).check([version.record.cite()])
+        stated = [each.cite().to_json() | {"recordedAt": each.recorded_at.isoformat()} for each in version.statements]
+        return version.to_json() | {"statements": stated, "trust": check.to_json(language)}
 
     def sweep(self) -> upkeep.Swept:
         """Record what has expired, and ask again about conflicts and certifications whose time has run out."""

@@ -1,6 +1,7 @@
 """The closing report: a page to read and send, and a spreadsheet with every item and entry."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from lastro.flows.voucher.amounts import FATES, RECEIVED
@@ -14,8 +15,18 @@ from lastro.reports import render_page, write_files
 
 def save(stages: Stages, folder: str | os.PathLike[str]) -> list[Path]:
     """Write report.xlsx and report.html, and return their paths. Each is replaced whole or not at all."""
-    words, config = Words(stages.language), config_of(stages.case)
-    page = render_page(
+    return write_files(folder, {name: make() for name, make in outputs(stages).items()})
+
+
+def outputs(stages: Stages) -> dict[str, Callable[[], bytes]]:
+    """What makes each file, by its name."""
+    words = Words(stages.language)
+    return {"report.xlsx": lambda: as_xlsx(stages, words), "report.html": lambda: _page(stages, words).encode()}
+
+
+def _page(stages: Stages, words: Words) -> str:
+    config = config_of(stages.case)
+    return render_page(
         __name__,
         words,
         case=stages.case.id,
@@ -24,4 +35,3 @@ def save(stages: Stages, folder: str | os.PathLike[str]) -> list[Path]:
         chart=Chart(config.competencia, stages.closing.reconciliacao),
         fates=(RECEIVED, *FATES),
     )
-    return write_files(folder, {"report.xlsx": as_xlsx(stages, words), "report.html": page.encode()})
