@@ -36,6 +36,7 @@ from lastro.knowledge.events import RECEIVED, WRITTEN
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, open_database, outbox
+from lastro.store.idempotency import Idempotency
 
 if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
@@ -144,6 +145,10 @@ class Lastro:
     @property
     def duties(self) -> "Duties[Lastro]":
         return Duties(self._store, self._clock, self._duties, self, self._catch_up)
+
+    @property
+    def idempotency(self) -> Idempotency:
+        return Idempotency(self._store, self._clock)
 
     def search(self, text: str, **options: Any) -> "Results":
         """The passages that best answer a question. Short for `knowledge.search`."""

@@ -10,19 +10,20 @@ from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.chunks import Chunks, read_chunks
 from lastro.cases.demanding import open_point
 from lastro.cases.events import Held, Status, refs_in
-from lastro.cases.files import File
+from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note, OpenPoint, requesters
 from lastro.cases.questions import as_json
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
-from lastro.core.clock import from_micros
+from lastro.core.clock import from_micros, to_micros
 from lastro.core.language_models import Model
 from lastro.core.wording import Language
 from lastro.inbox.demand_record import DemandRecord
-from lastro.inbox.reviews import Review
+from lastro.inbox.reviews import Decision, Review
 from lastro.readers import Source
+from lastro.store.paging import Key
 from lastro.store.payloads import Payloads
 
 T = TypeVar("T")
@@ -38,6 +39,12 @@ class Summary:
     label: str
     opened_at: datetime
     superseded_by: str | None
+    roles: frozenset[str] = frozenset()
+    """The access roles with which it reads the knowledge base."""
+
+    @property
+    def key(self) -> Key:
+        return Key(to_micros(self.opened_at), self.id)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -94,6 +101,24 @@ class Case:
     def amended_by(self) -> list[str]:
         """Whoever has supplied it with other inputs since it opened."""
         return list(requesters(self._payloads, self._state.requests[1:]))
+
+    @property
+    def files(self) -> list[File]:
+        """Those among its inputs and in its result."""
+        values = [as_json(wire_of(held, self._payloads)) for held in self._state.inputs.values()]
+        return list({(each.name, each.sha256): each for each in files_in([self.result_json(), values])}.values())
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        """What people have chosen in its reviews, in order, whether or not the case has gone on since."""
+        return tuple(Decision.model_validate_json(self._payloads[ref]) for ref in self._state.decisions)
+
+    def given(self, kind: type[T]) -> T | None:
+        """An input as it was last supplied. `get` gives the one that the case last worked with."""
+        slot = Slot.of(kind)
+        held = self._state.inputs.get(slot.name)
+        value: T | None = None if held is None else Parcel.unpack(slot, wire_of(held, self._payloads)).value
+        return value
 
     @cached_property
     def result(self) -> Any:

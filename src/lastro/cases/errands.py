@@ -2,14 +2,14 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from lastro.cases import controls, demanding
 from lastro.cases.case import Case
 from lastro.cases.engine import Engine
-from lastro.cases.files import File
+from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.service import Cases
 from lastro.cases.step import Progress
@@ -208,14 +208,6 @@ def _outcome(case: Case) -> tuple[Action, dict[str, Any]]:
     text = result.get("result", result) if isinstance(result, Mapping) else result
     if text is None or (isinstance(text, str) and not text.strip()):
         return "depend", {"points": left or (_NO_RESULT(case=case.id),)}
-    files = {file.name: case.open(file) for file in _files_in(result)}
+    files = {file.name: case.open(file) for file in files_in(result)}
     written = text if isinstance(text, str) else json.dumps(result, ensure_ascii=False)
     return "answer", {"text": written, "points": left, "files": files.values()}
-
-
-def _files_in(value: object) -> Iterator[File]:
-    if isinstance(value, dict) and value.keys() == {"name", "sha256", "kind"}:
-        yield File(**value)
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _files_in(each)

@@ -1,6 +1,7 @@
 """Files given to a case, pinned to it by the hash of their contents."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
@@ -56,6 +57,15 @@ class Contents(Found):
         """Where paths in JSON start from. Without it, JSON cannot name a path at all."""
         self.nameless = nameless
         """Write files without their names, so that a renamed file is the same input."""
+
+
+def files_in(value: object) -> Iterator[File]:
+    """Those in a value that was read as plain JSON."""
+    if isinstance(value, dict) and value.keys() == {"name", "sha256", "kind"}:
+        yield File(**value)
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from files_in(each)
 
 
 def _validate(value: object, info: core_schema.ValidationInfo) -> File:

@@ -36,7 +36,7 @@ MISSING = Problem(
         "Informe-o como entrada, ou acrescente um papel que o entregue. Para vários, entregue um dict[str, X].",
     ),
 )
-_INVALID = Problem(
+INVALID = Problem(
     "input_invalid",
     en=("{where} is not valid. {problems:sentences}", "Mend those fields and submit it again."),
     pt=("{where} não é válido. {problems:sentences}", "Corrija esses campos e envie de novo."),
@@ -68,7 +68,7 @@ def pack(flow: Flow, values: Sequence[object], named: Mapping[str, object]) -> l
     try:
         return [Parcel.pack(flow.inputs[name], given[name]) for name in sorted(given)]
     except Refusal as refusal:
-        raise _INVALID(where=flow.name, problems=refusal.missing) from None
+        raise INVALID(where=flow.name, problems=refusal.missing) from None
 
 
 def read(flow: Flow, path: Path) -> dict[str, object]:
@@ -88,7 +88,7 @@ def read(flow: Flow, path: Path) -> dict[str, object]:
         try:
             values[name] = slot.whole.validate_json(json.dumps(value), context=Contents(folder=path.parent))
         except ValidationError as error:
-            raise _INVALID(where=path.name, problems=slot.problems(error)) from None
+            raise INVALID(where=path.name, problems=slot.problems(error)) from None
     return values
 
 

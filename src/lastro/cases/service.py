@@ -1,17 +1,18 @@
 """`lastro.cases`: everything that a caller does with one tenant's cases."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lastro.cases import controls, demanding, inputs, inspection
+from lastro.cases.acceptance import Parcel
 from lastro.cases.case import Case, Summary
 from lastro.cases.engine import Engine
 from lastro.cases.events import Status
 from lastro.cases.flow import Flow
-from lastro.cases.log import ERASED, Log
+from lastro.cases.log import CASE_NOT_FOUND, ERASED, Log
 from lastro.cases.notes import Note
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.step import Progress
@@ -19,7 +20,8 @@ from lastro.cases.timeline import timeline
 from lastro.core.clock import from_micros
 from lastro.core.principal import Principal
 from lastro.core.wording import Language, Reason
-from lastro.inbox.reviews import Reviews
+from lastro.inbox.reviews import Decision, Reviews
+from lastro.store.paging import Key, beyond
 from lastro.store.payloads import Payloads
 
 if TYPE_CHECKING:
@@ -77,6 +79,10 @@ class Cases:
         """A JSON file's inputs, for `named`."""
         return inputs.read(self._engine.catalog.find(flow), Path(path))
 
+    def flow(self, name: str) -> Flow:
+        """An installed flow, or one given as `MODULE:NAME`, which imports that module."""
+        return self._engine.catalog.find(name)
+
     def resume(self, case: str, *, progress: Progress | None = None, wait: float = LONGEST_PAUSE) -> Case:
         """Go on from the last finished step, with whatever people have decided since."""
         self._engine.catch_up()
@@ -87,22 +93,24 @@ class Cases:
     def get(self, case: str) -> Case:
         return self._view(self._load(case))
 
-    def list(self, *, flow: str | None = None, status: Status | None = None, limit: int = 1000) -> Sequence[Summary]:
-        """The newest first."""
-        store = self._engine.store
+    def list(
+        self, *, flow: str | None = None, status: Status | None = None, after: Key | None = None, limit: int = 1000
+    ) -> Sequence[Summary]:
+        """The newest first. `after` is the `key` of the last one of the page before."""
         where = (" AND flow = :flow" if flow else "") + (" AND status = :status" if status else "")
-        rows = store.query(
-            f"SELECT id, flow, status, profile, opened_at, superseded_by FROM cases WHERE tenant = :tenant{where}"
-            " ORDER BY opened_at DESC LIMIT :limit",
-            flow=flow,
-            status=status,
-            limit=limit,
-        )
-        payloads = Payloads(store)
-        return [
-            Summary(case, name, state, Note.load(payloads, profile).label, from_micros(at), superseded_by)
-            for case, name, state, profile, at, superseded_by in rows
-        ]
+        page, start = beyond(after, newest_first=True)
+        return self._summaries(where + page, flow=flow, status=status, limit=limit, **start)
+
+    def summary(self, case: str) -> Summary:
+        """A case as a list shows it, without reading its record."""
+        for found in self._summaries(" AND id = :id", id=case):
+            return found
+        raise CASE_NOT_FOUND(case=case)
+
+    def length(self, case: str) -> int:
+        """How many events it has, which is cheap enough to ask often."""
+        last = "SELECT COALESCE(MAX(seq), 0) FROM events WHERE tenant = :tenant AND case_id = :case"
+        return int(self._engine.store.query(last, case=case)[0][0])
 
     def timeline(self, case: str, *, language: Language = "en", full: bool = False) -> Sequence[dict[str, Any]]:
         """Each event in words, with the messages that each step received. `full` includes large values."""
@@ -118,8 +126,42 @@ class Cases:
         """Give a case late or corrected inputs, and queue it. Only the roles that they reach run again."""
         log = self._whole(case)
         flow = self._engine.flow_of(log.state)
-        controls.supply(log, flow, inputs.pack(flow, values, named or {}), self._requester.name)
+        controls.supply(log, flow, lambda: inputs.pack(flow, values, named or {}), self._requester.name)
         return self._view(log)
+
+    def revise(self, case: str, change: Callable[[Case], object], *, by: str | None = None, admit: bool = False) -> Case:
+        """Supply the input that `change` makes from the case as it stands, and queue the case.
+
+        If anyone writes to the case meanwhile, `change` is called again, so neither of two revisions is lost. With
+        `admit`, the flow's intake sees the inputs first, and may refuse them as it would when a case opens.
+        """
+        log = self._whole(case)
+        flow = self._engine.flow_of(log.state)
+
+        def revised() -> Sequence[Parcel]:
+            parcels = inputs.pack(flow, [change(self._view(log))], {})
+            if admit:
+                self._engine.admit(log, parcels)
+            return parcels
+
+        controls.supply(log, flow, revised, by or self._requester.name)
+        return self._view(log)
+
+    def superseded(self, by: str) -> Sequence[str]:
+        """The cases on its intake key that one took the place of, the oldest first."""
+        rows = self._engine.store.query(
+            "SELECT id FROM cases WHERE tenant = :tenant AND superseded_by = :case"
+            " AND subject = (SELECT subject FROM cases WHERE tenant = :tenant AND id = :case) ORDER BY opened_at",
+            case=by,
+        )
+        return [case for (case,) in rows]
+
+    def set_precedents(self, case: str, scopes: Sequence[str], choice: str, *, by: str, reason: str) -> None:
+        """Make a choice that a person took in a case, outside any review, the precedent of these scopes."""
+        from lastro.knowledge import precedents
+
+        decision = Decision(review="", choice=choice, by=by, reason=reason, at=self._engine.clock.now())
+        precedents.establish(self._engine.knowledge, scopes, decision, self._load(case).case)
 
     def fork(self, case: str, *, step: str | int | None = None) -> Case:
         """Queue a new case that keeps this one's work before a step, named by its role or number. No effect repeats."""
@@ -151,6 +193,16 @@ class Cases:
 
     def flow_of(self, case: str) -> Flow:
         return self._engine.flow_of(self._load(case).state)
+
+    def _summaries(self, where: str, **parameters: object) -> Sequence[Summary]:
+        store, payloads = self._engine.store, Payloads(self._engine.store)
+        columns = "id, flow, status, profile, opened_at, superseded_by"
+        rows = store.query(f"SELECT {columns} FROM cases WHERE tenant = :tenant{where}", **parameters)
+        return [
+            Summary(case, flow, status, note.label, from_micros(at), superseded_by, frozenset(note.roles))
+            for case, flow, status, profile, at, superseded_by in rows
+            for note in [Note.load(payloads, profile)]
+        ]
 
     def _open(self, flow: Flow | str, values: Sequence[object], named: Named) -> tuple[Log, PinnedFiles]:
         flow = self._engine.catalog.find(flow)

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from lastro.core.clock import to_micros
 from lastro.core.evidence import Citation
 from lastro.core.text import fold
 from lastro.core.values import Value
 from lastro.core.wording import Language, Reason, Wording
 from lastro.inbox import demand_refusals as refusals
+from lastro.store.paging import Key
+
+CLOSED_AS = ("answered", "withdrawn")
 
 DemandStatus = Literal["new", "taken", "answered", "needs_clarification", "withdrawn"]
 Action = Literal["add", "take", "release", "ask", "clarify", "depend", "answer", "withdraw"]
@@ -78,6 +82,10 @@ class DemandRecord:
     @property
     def id(self) -> str:
         return self.history[0].demand
+
+    @property
+    def key(self) -> Key:
+        return Key(to_micros(self.history[0].at), self.id, self.status in CLOSED_AS)
 
     @property
     def to(self) -> str:

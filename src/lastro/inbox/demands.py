@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from hashlib import sha256
-from typing import Any
+from typing import Any, get_args
 
 from lastro.core.clock import Clock, to_micros
 from lastro.core.text import fold
 from lastro.core.wording import Reason, Wording
 from lastro.inbox import demand_refusals as refusals
-from lastro.inbox.demand_record import Action, Attachment, DemandRecord, DemandStatus, Update
+from lastro.inbox.demand_record import CLOSED_AS, Action, Attachment, DemandRecord, DemandStatus, Update
 from lastro.inbox.demand_updates import Files, NotSaved, Prepared, points
 from lastro.readers import Source
 from lastro.store import Duplicate, Store, Transaction, outbox
+from lastro.store.paging import Key, beyond
 from lastro.store.payloads import Payloads
 
 CLOSED = "demand.closed"
@@ -50,18 +51,20 @@ class Demands:
         return load(self._store, demand)
 
     def list(
-        self, *, to: str | None = None, status: DemandStatus | None = None, limit: int = 1000
+        self, *, to: str | None = None, status: DemandStatus | None = None, after: Key | None = None, limit: int = 1000
     ) -> list[DemandRecord]:
-        """The open ones first, and the oldest first."""
+        """The open ones first, and the oldest first. `after` is the `key` of the last one of the page before."""
         self._catch_up()
-        where = (" AND recipient = :to" if to else "") + (" AND status = :status" if status else "")
-        rows = self._store.query(
-            f"SELECT id FROM demands WHERE tenant = :tenant{where} ORDER BY NOT ({_OPEN}), opened_at, id LIMIT :limit",
-            to=to and fold(to),
-            status=status,
-            limit=limit,
-        )
-        return [load(self._store, demand) for (demand,) in rows]
+        select = "SELECT opened_at, id FROM demands WHERE tenant = :tenant AND status = :status"
+        select += " AND recipient = :to" if to else ""
+        keys: list[tuple[bool, int, str]] = []
+        for each in [status] if status else get_args(DemandStatus):  # one at a time, since each is in an index's order
+            closed = each in CLOSED_AS
+            if not after or closed >= after.closed:
+                page, start = beyond(after if after and closed == after.closed else None)
+                rows = self._store.query(select + page, to=to and fold(to), status=each, limit=limit, **start)
+                keys += ((closed, at, demand) for at, demand in rows)
+        return [load(self._store, demand) for *_, demand in sorted(keys)[:limit]]
 
     def open(self, file: Attachment) -> Source:
         """The contents of a source or an artefact."""

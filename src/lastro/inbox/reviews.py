@@ -4,23 +4,27 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import JsonValue
 from pydantic_core import to_json
 
-from lastro.core.clock import Clock, from_micros
+from lastro.core.clock import Clock, from_micros, to_micros
 from lastro.core.evidence import Citation
 from lastro.core.text import fold
-from lastro.core.values import Value
+from lastro.core.values import Money, Value
 from lastro.core.wording import Language, Reason
 from lastro.inbox import refusals
 from lastro.store import Store, Transaction, outbox
+from lastro.store.paging import Key, beyond
 from lastro.store.payloads import Payloads
 
 DECIDED = "review.decided"
 
 ReviewStatus = Literal["open", "decided", "outdated"]
+
+_MOST_CENTAVOS = 2**63 - 1
 
 
 class Option(Value):
@@ -43,6 +47,10 @@ class Question(Value):
     """Whoever opened the case or changed its inputs, where the decision must be someone else's."""
     scope: str | None = None
     """The cases for which the decision becomes a precedent."""
+    amount: Money | None = None
+    """The money at stake."""
+    about: tuple[str, ...] = ()
+    """The flow's own keys for what the decision covers."""
 
 
 class Decision(Value):
@@ -57,6 +65,8 @@ class Decision(Value):
     """Their own answer as JSON text, for a choice that takes one."""
     sets_precedent: bool = True
     """Where the question has a scope."""
+    about: tuple[str, ...] = ()
+    """As in its question."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,10 @@ class Review:
     decision: Decision | None
 
     @property
+    def key(self) -> Key:
+        return Key(to_micros(self.opened_at), self.id, rank=_rank(self.question.amount))
+
+    @property
     def choices(self) -> list[str]:
         return [option.name for option in self.question.options]
 
@@ -87,6 +101,7 @@ class Review:
             "overdue": self.overdue,
             "opened_at": self.opened_at.isoformat(),
             "question": question.text.say(language),
+            "amount": None if question.amount is None else str(question.amount),
             "choices": self.choices,
             "consequences": {option.name: option.causes.say(language) for option in question.options},
             "evidence": [citation.to_json() for citation in question.evidence],
@@ -96,7 +111,8 @@ class Review:
             "scope": question.scope,
             "not_by": list(question.not_by),
             "decision": decision
-            and {**decision.model_dump(mode="json"), "answer": decision.answer and json.loads(decision.answer)},
+            and decision.model_dump(mode="json", exclude={"about"})
+            | {"answer": decision.answer and json.loads(decision.answer)},
         }
 
 
@@ -125,15 +141,15 @@ class Reviews:
             return found
         raise refusals.UNKNOWN(review=review)
 
-    def open(self, *, to: str | None = None, limit: int = 1000) -> list[Review]:
-        """Those that wait for a decision, oldest first."""
+    def open(self, *, to: str | None = None, after: Key | None = None, limit: int = 1000) -> list[Review]:
+        """Those that wait, the most money first and then the oldest. `after` is the `key` that ended the last page."""
         self._catch_up()
-        where = "status = 'open'" + (" AND recipient = :to" if to else "")
-        return self._select(f"{where} ORDER BY opened_at, id LIMIT :limit", to=to, limit=limit)
+        where, (page, start) = "status = 'open'" + (" AND recipient = :to" if to else ""), beyond(after, ranked=True)
+        return self._select(where + page, to=to, limit=limit, **start)
 
     def of_case(self, case: str) -> list[Review]:
         """Those of one case that wait for a decision."""
-        return self._select("case_id = :case AND status = 'open' ORDER BY opened_at, id", case=case)
+        return self._select("case_id = :case AND status = 'open' ORDER BY rank, opened_at, id", case=case)
 
     def decide(
         self,
@@ -152,6 +168,7 @@ class Reviews:
         scope is settled for this case alone. `roles`, by default the principal's, must read every fact under review.
         """
         text = None if answer is None else to_json(answer).decode()
+        review = self.get(review_id)
         decision = Decision(
             review=review_id,
             choice=choice,
@@ -160,8 +177,8 @@ class Reviews:
             at=self._clock.now(),
             answer=text,
             sets_precedent=precedent,
+            about=review.question.about,
         )
-        review = self.get(review_id)
         self._require_open(review)
         _check(review, decision)
         if review.case is None:
@@ -221,18 +238,27 @@ class Reviews:
 
 
 def open_review(
-    transaction: Transaction, *, review: str, case: str | None, topic: str, to: str, question: str, at: int
+    transaction: Transaction,
+    *,
+    review: str,
+    case: str | None,
+    topic: str,
+    to: str,
+    question: str,
+    at: int,
+    amount: Decimal | None = None,
 ) -> None:
     """Ask the stored `question`, as the next version of whatever was asked on this topic before."""
     transaction.query(
         "INSERT INTO reviews SELECT :tenant, :id, :case, :topic, COALESCE(MAX(version), 0) + 1, :to, 'open', 0, :at,"
-        " :question, NULL FROM reviews WHERE tenant = :tenant AND topic = :topic",
+        " :question, NULL, :rank FROM reviews WHERE tenant = :tenant AND topic = :topic",
         id=review,
         case=case,
         topic=topic,
         to=to,
         question=question,
         at=at,
+        rank=_rank(amount),
     )
 
 
@@ -249,6 +275,10 @@ def escalate_reviews(transaction: Transaction, case: str, to: str) -> None:
         case=case,
         to=to,
     )
+
+
+def _rank(amount: Decimal | None) -> int:
+    return -min(int(abs(amount or 0) * 100), _MOST_CENTAVOS)
 
 
 def _check(review: Review, decision: Decision) -> None:

@@ -23,7 +23,7 @@ from lastro.knowledge.privacy.holdings import Holdings, change_each
 from lastro.knowledge.privacy.references import NO_REFERENCES, References, texts
 from lastro.knowledge.privacy.subjects import Subject, hashes_of
 from lastro.knowledge.shelf import Desk
-from lastro.store import sweeping
+from lastro.store import idempotency, sweeping
 
 KEPT_OF_A_TENANT = frozenset({"tenants", "knowledge_heads", "events", "cases", "effects", "erasures"})
 """Hashes, ids and codes: the chains, the keys that must not be done twice, and the receipts. All else is emptied."""
@@ -93,6 +93,7 @@ class Sweep:
         facts = retention.fact_holds(lens, lens.every("l.line IN :keys", keys=lines), holdings.versions)
         self._refuse_if_held(logs, holdings.documents, facts)
 
+        idempotency.forget_answers(self._transaction)
         needed = self._needed(roots)
         holdings.remove(self._write)
         queries = self._transaction.query("SELECT body FROM queries WHERE tenant = :tenant")
