@@ -21,14 +21,15 @@ _CODES = {
     400: "host_refused",
     401: "unauthenticated sign_in_failed link_spent",
     403: "forbidden role_not_held csrf demand_not_yours review_own_request fact_own_correction fact_side_unseen"
-    " capability_denied out_of_reach",
+    " capability_denied out_of_reach case_restricted",
     404: "not_found alert_unknown aside_unknown capability_unknown connector_unknown document_unknown duty_unknown"
     " fact_unknown glossary_unknown locator_unknown permit_unknown snapshot_unknown source_unknown upload_unknown"
-    " version_unknown",
+    " version_unknown document_not_here flow_not_offered",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
-    " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held",
-    410: "case_erased",
+    " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"
+    " idempotency_key_busy",
+    410: "case_erased idempotency_answer_erased",
     413: "request_too_large",
     429: "too_many_requests",
     502: "connector_failed http_failed model_unavailable",

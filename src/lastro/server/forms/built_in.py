@@ -1,0 +1,154 @@
+"""The forms of Lastro's own flows, whose inputs hold things that only the operator or the flow may set."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from lastro.cases.case import Case
+from lastro.cases.files import File
+from lastro.cases.flow import Flow
+from lastro.core.values import Value
+from lastro.core.wording import Reason, Wording
+from lastro.server.forms.fields import Field, fields_of, validated
+from lastro.server.forms.form import Form, Values, model_form
+from lastro.workspace import Lastro
+
+Fixed = Mapping[str, Any]
+
+_WORDS = {
+    name: Wording(f"form.label.{name}", english, portuguese)()
+    for name, english, portuguese in (
+        ("flow.audit", "Audit a hospital bill", "Auditar uma conta hospitalar"),
+        ("flow.factcheck", "Check a text against its sources", "Conferir um texto com suas fontes"),
+        ("flow.permit", "Check a work permit", "Verificar uma permissão de trabalho"),
+        ("flow.permit-release", "Ask for the release of a work permit", "Pedir a liberação de uma permissão"),
+        ("flow.voucher", "Post a month of meal vouchers", "Lançar um mês de vale-refeição"),
+        ("bill", "Bill (TISS XML, CSV or XLSX)", "Conta (XML TISS, CSV ou XLSX)"),
+        ("contract", "Contract and price tables", "Contrato e tabelas de preços"),
+        ("chart", "Chart", "Prontuário"),
+        ("protocol", "Clinical protocols", "Protocolos clínicos"),
+        ("authorisations", "Authorisations", "Autorizações"),
+        ("history", "Earlier lots", "Lotes anteriores"),
+        ("invoices", "Invoices", "Notas fiscais"),
+        ("tuss", "TUSS tables", "Tabelas TUSS"),
+        ("received", "Received on", "Recebida em"),
+        ("contract_from", "Collection that has the contract", "Coleção que tem o contrato"),
+        ("chart_complete", "Refuse what is not in the chart", "Glosar o que não consta do prontuário"),
+        ("contract_complete", "Refuse what has no price in force", "Glosar o que não tem preço vigente"),
+        ("tiss_version", "TISS version, for a table", "Versão TISS, para planilha"),
+        ("draft", "Text to check", "Texto a conferir"),
+        ("sources", "Sources", "Fontes"),
+        ("collections", "Collections of the knowledge base", "Coleções da base de conhecimento"),
+        ("permit", "Permit", "Permissão"),
+        ("at", "As of", "Na data"),
+        ("known_at", "As known on", "Como se sabia em"),
+        ("competencia", "Month", "Competência"),
+        ("arquivos", "The provider's exports", "Extratos da operadora"),
+        ("totais_esperados", "Expected totals by day", "Totais esperados por dia"),
+        ("simulacao", "Dry run: send nothing", "Simulação: não enviar nada"),
+    )
+}
+
+
+class _Permit(Value):
+    permit: str
+
+
+class _PermitAsOf(_Permit):
+    at: str | None = None
+    known_at: str | None = None
+
+
+class _Month(Value):
+    competencia: str
+    arquivos: tuple[File, ...] = ()
+    totais_esperados: File | None = None
+    simulacao: bool = False
+
+
+def form(name: str, flow: Flow, fixed: Fixed) -> Form | None:
+    """None for a flow that is not one of Lastro's."""
+    if not (flow.module.startswith("lastro.flows.") and flow.name in _FORMS):
+        return None
+    made = _FORMS[flow.name](name, _WORDS[f"flow.{flow.name}"], flow, fixed)
+    return replace(made, fields=tuple(map(_worded, made.fields)))
+
+
+def _audit(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
+    def queue(lastro: Lastro, request: Any) -> Case:
+        return lastro.cases.submit(flow, request)
+
+    own = {key: value for key, value in fixed.items() if key not in ("xsd", "rules")}
+    return _without(model_form(name, title, flow.inputs["Request"], own, queue), "xsd", "rules")
+
+
+def _factcheck(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
+    made = model_form(name, title, flow.inputs["Request"], fixed, lambda lastro, each: lastro.cases.submit(flow, each))
+    return _without(made, "entailer")  # a model's name is a path, or something to download
+
+
+def _permit(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
+    from lastro.flows.permit import check
+
+    def queue(lastro: Lastro, values: Values) -> Case:
+        asked: _PermitAsOf = validated(name, TypeAdapter(_PermitAsOf), values)
+        return check(lastro, asked.permit, at=asked.at, known_at=asked.known_at, detach=True)
+
+    return Form(name, title, fields_of(_PermitAsOf.model_fields), queue)
+
+
+def _permit_release(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
+    from lastro.flows.permit import release
+
+    def run(lastro: Lastro, values: Values) -> Case:
+        return release(lastro, validated(name, TypeAdapter(_Permit), values).permit)
+
+    return Form(name, title, fields_of(_Permit.model_fields), run)
+
+
+def _voucher(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
+    """The provider, the ERP and the limits are the operator's. A request gives the month, and that month's files."""
+    from lastro.flows import voucher
+
+    provider = fixed.get("provedor", {})
+    takes_exports = provider.get("tipo", "http") == "http" and not provider.get("url")
+    closed = {*fixed.keys() & {"totais_esperados"}, *(() if takes_exports else ["arquivos"])}
+    changes: dict[str, dict[str, Any]] = {
+        "competencia": {"default": fixed.get("competencia"), "required": "competencia" not in fixed},
+        "arquivos": {"required": not provider.get("arquivos")},
+    }
+
+    def queue(lastro: Lastro, values: Values) -> Case:
+        month: _Month = validated(name, TypeAdapter(_Month), {"competencia": fixed.get("competencia"), **values})
+        settings = {
+            **fixed,
+            "competencia": month.competencia,
+            "simulacao": month.simulacao or fixed.get("simulacao", False),
+            "provedor": provider | ({"arquivos": month.arquivos} if month.arquivos else {}),
+            **({"totais_esperados": month.totais_esperados} if month.totais_esperados else {}),
+        }
+        return voucher.run(lastro, validated(name, TypeAdapter(voucher.Config), settings, Path()), detach=True)
+
+    fields = fields_of(_Month.model_fields, fixed=closed)
+    return Form(name, title, tuple(replace(each, **changes.get(each.name, {})) for each in fields), queue)
+
+
+def _without(made: Form, *names: str) -> Form:
+    return replace(made, fields=tuple(each for each in made.fields if each.name not in names))
+
+
+def _worded(field: Field) -> Field:
+    kind = "month" if field.name == "competencia" else "date" if field.name in ("at", "known_at") else field.kind
+    return replace(field, kind=kind, label=_WORDS.get(field.name, field.label))
+
+
+_FORMS: dict[str, Callable[[str, Reason, Flow, Fixed], Form]] = {
+    "audit": _audit,
+    "factcheck": _factcheck,
+    "permit": _permit,
+    "permit-release": _permit_release,
+    "voucher": _voucher,
+}

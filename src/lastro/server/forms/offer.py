@@ -1,0 +1,34 @@
+"""The flows that the operator lets a tenant start. A request can name no other."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lastro.cases.case import Case
+from lastro.core.errors import Problem
+from lastro.server import sight
+from lastro.server.forms import built_in
+from lastro.server.forms.form import Form, form_of
+from lastro.server.site import Caller
+
+_NOT_OFFERED = Problem(
+    "flow_not_offered",
+    en=("This server does not start {flow}.", "Name one of {known}, or ask the operator to add it to lastro.toml."),
+    pt=("Este servidor não inicia {flow}.", "Informe um destes: {known}; ou peça ao operador que o inclua."),
+)
+
+
+def offered(caller: Caller) -> list[Form]:
+    return [find(caller, name) for name in caller.site.config.flows_of(caller.tenant)]
+
+
+def find(caller: Caller, name: str) -> Form:
+    config = caller.site.config
+    if name not in (known := config.flows_of(caller.tenant)):
+        raise _NOT_OFFERED(flow=name, known=sorted(known))
+    flow, fixed = caller.lastro.cases.flow(name), config.flow_settings(caller.tenant, name)
+    return built_in.form(name, flow, fixed) or form_of(name, flow, fixed)
+
+
+def supply(caller: Caller, case: str, given: Mapping[str, Any]) -> Case:
+    """Give late inputs to a case that the caller may see, through its flow's form."""
+    return find(caller, sight.case(caller.lastro, case).flow).supply(caller.lastro, case, given)

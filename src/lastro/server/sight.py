@@ -1,0 +1,208 @@
+"""What a principal may see of cases, and of the reviews and demands that quote them.
+
+A case reads with the roles of whoever opened it, and anything in it may repeat what it read. So its content is for
+those who hold each of its roles that opens something. The API, the console and MCP all ask here.
+"""
+
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+
+from pydantic import TypeAdapter
+
+from lastro.cases.case import Case, Summary
+from lastro.cases.events import Status
+from lastro.core.errors import InputError, Problem
+from lastro.core.wording import Language
+from lastro.inbox.demand_record import DemandRecord, DemandStatus
+from lastro.inbox.reviews import Review
+from lastro.knowledge.restrictions import opening_roles
+from lastro.knowledge.scope import names
+from lastro.server.access.roles import ADMIN
+from lastro.store.paging import Key
+from lastro.workspace import Lastro
+
+if TYPE_CHECKING:
+    from lastro.server.site import Caller
+
+PAGE_SIZE = 100
+
+RESTRICTED = Problem(
+    "case_restricted",
+    en=("Case {case} may hold what only the roles {roles} read.", "Leave it to someone who holds them."),
+    pt=("O caso {case} pode conter o que só os papéis {roles} leem.", "Deixe-o para quem tem esses papéis."),
+)
+BAD_CURSOR = Problem(
+    "cursor_invalid",
+    en=("`after` is not a place in this list.", "Give the `next` of the page before, unchanged."),
+    pt=("`after` não é uma posição desta lista.", "Informe o `next` da página anterior, sem alterá-lo."),
+)
+
+
+class _Keyed(Protocol):
+    @property
+    def key(self) -> Key: ...
+
+
+T = TypeVar("T", bound=_Keyed)
+
+
+class Page(NamedTuple, Generic[T]):
+    items: Sequence[T]
+    next: str | None
+    """The `after` of the next page. A page from which something was withheld is short, and may still have one."""
+
+    def to_json(self, name: str, each: Callable[[T], dict[str, Any]]) -> dict[str, Any]:
+        return {name: [*map(each, self.items)], "more": self.next is not None, "next": self.next}
+
+
+def may_see(lastro: Lastro, case: str) -> bool:
+    return not _Eyes(lastro).lacks_for(case)
+
+
+def require(lastro: Lastro, case: str) -> None:
+    """Raises unless the case exists and the principal may see its content."""
+    if lacking := _Eyes(lastro).lacks_for(case):
+        raise RESTRICTED(case=case, roles=sorted(lacking))
+
+
+def case(lastro: Lastro, id: str) -> Case:
+    require(lastro, id)
+    _load_wording(lastro, id)
+    return lastro.cases.get(id)
+
+
+def review(lastro: Lastro, id: str) -> Review:
+    found = lastro.reviews.get(id)
+    if found.case:
+        require(lastro, found.case)
+        _load_wording(lastro, found.case)
+    elif ADMIN not in lastro.principal.roles:
+        lastro.facts.require_standing(id)
+    return found
+
+
+def demand(lastro: Lastro, id: str) -> DemandRecord:
+    """One that a case sent is open to its recipient too."""
+    found = lastro.demands.get(id)
+    if found.case and not _Eyes(lastro).is_recipient(found):
+        require(lastro, found.case)
+    _load_wording(lastro, found.history[-1].case)
+    return found
+
+
+def decide(
+    caller: "Caller", id: str, choice: str, *, reason: str, answer: object = None, precedent: bool = True
+) -> Review:
+    """Decide a review that the caller may see and that is theirs to decide, in the credential's name."""
+    lastro = caller.lastro
+    caller.require_decider(review(lastro, id))
+    roles = caller.roles | (opening_roles(lastro.knowledge.desk) if ADMIN in caller.roles else frozenset())
+    return lastro.reviews.decide(
+        id, choice, by=caller.name, reason=reason, answer=answer, precedent=precedent, roles=sorted(roles)
+    )
+
+
+def cases(
+    lastro: Lastro,
+    *,
+    flow: str | None = None,
+    status: Status | None = None,
+    after: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> Page[Summary]:
+    """The newest first. One whose content is withheld is listed without its label."""
+    eyes, page = _Eyes(lastro), _page(lastro.cases.list, after, limit, flow=flow, status=status)
+    return Page([replace(each, label="") if eyes.lacks(each.roles) else each for each in page.items], page.next)
+
+
+def reviews(lastro: Lastro, *, to: str | None = None, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
+    """Those that wait for a decision."""
+    page = _page(lastro.reviews.open, after, limit, to=to)
+    seen = list(filter(_Eyes(lastro).sees_review, page.items))
+    for each in {review.question.text.code: review.case for review in seen}.values():
+        _load_wording(lastro, each)
+    return Page(seen, page.next)
+
+
+def demands(
+    lastro: Lastro,
+    *,
+    to: str | None = None,
+    status: DemandStatus | None = None,
+    after: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> Page[DemandRecord]:
+    """The open ones first, and the oldest first."""
+    eyes, page = _Eyes(lastro), _page(lastro.demands.list, after, limit, to=to, status=status)
+    seen = [each for each in page.items if eyes.is_recipient(each) or not (each.case and eyes.lacks_for(each.case))]
+    for each in {record.history[-1].case for record in seen if record.history[-1].points}:
+        _load_wording(lastro, each)
+    return Page(seen, page.next)
+
+
+def case_json(lastro: Lastro, id: str, language: Language, *, full: bool = False) -> dict[str, Any]:
+    """A case's fields and its timeline."""
+    return case(lastro, id).to_json(language) | {"timeline": lastro.cases.timeline(id, language=language, full=full)}
+
+
+class _Eyes:
+    """One principal's, for the length of one request."""
+
+    def __init__(self, lastro: Lastro) -> None:
+        self._lastro, self._held = lastro, names(lastro.principal.roles)
+
+    def lacks(self, roles: frozenset[str]) -> frozenset[str]:
+        others = frozenset() if ADMIN in self._held else names(roles) - self._held
+        return others and others & self._opening
+
+    def lacks_for(self, case: str) -> frozenset[str]:
+        return self.lacks(self._lastro.cases.summary(case).roles)
+
+    def is_recipient(self, record: DemandRecord) -> bool:
+        return names(record.to) <= self._held
+
+    def sees_review(self, review: Review) -> bool:
+        if ADMIN in self._held:
+            return True
+        if review.case:
+            return not self.lacks_for(review.case)
+        try:
+            self._lastro.facts.require_standing(review.id)
+        except InputError:
+            return False
+        return True
+
+    @cached_property
+    def _opening(self) -> frozenset[str]:
+        return opening_roles(self._lastro.knowledge.desk)
+
+
+def _page(read: Callable[..., Sequence[T]], after: str | None, limit: int, **filters: object) -> Page[T]:
+    found = read(after=_key(after) if after else None, limit=limit + 1, **filters)
+    last = json.dumps(found[limit - 1].key) if len(found) > limit else None
+    return Page(found[:limit], last and urlsafe_b64encode(last.encode()).decode().rstrip("="))
+
+
+_KEY = TypeAdapter(Key)
+
+
+def _key(cursor: str) -> Key:
+    try:
+        key = _KEY.validate_json(urlsafe_b64decode(cursor + "=="))
+    except ValueError:
+        raise BAD_CURSOR() from None
+    if not key.id.isprintable() or max(abs(key.opened_at), abs(key.rank)) >= 2**63:
+        raise BAD_CURSOR()
+    return key
+
+
+def _load_wording(lastro: Lastro, case: str | None) -> None:
+    """A flow words its own reasons, once it is imported."""
+    with suppress(InputError):
+        if case:
+            lastro.cases.flow_of(case)
