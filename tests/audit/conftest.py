@@ -39,8 +39,8 @@ def run(tmp_path_factory, request_of):
 
         def audited(*documents, **options):
             case = lastro.acting_as("auditor", tenant=next(tenants)).run(audit, request_of(*documents, **options))
-            points = [str(point.reason) for point in case.open_points]
-            assert case.result, points
+            assert case.result, case.open_points
+            points = [str(matter.reason) for matter in case.result.matters]
             return {"status": case.status, "open_points": points, **case.result.to_json()}
 
         yield audited

@@ -30,7 +30,7 @@ def files(tmp_path):
 def test_the_example_gives_the_verdicts_that_its_readme_lists(command, db):
     code, result = command(*DEMO, "--json", db=db)
 
-    assert (code, result["status"], len(result["items"])) == (0, "partial", 40)
+    assert (code, result["status"], len(result["items"])) == (0, "waiting", 40)
     assert result["totals"] == {"billed": "7378.30", "due": "6388.45", "refused": "511.25", "pending": "478.60"}
     assert {item["sequence"]: item["glosa_codes"] for item in result["items"] if item["glosa_codes"]} == GLOSAS
     assert [item["sequence"] for item in result["items"] if item["verdict"] == "inconclusivo"] == [10, 22, 30, 37]

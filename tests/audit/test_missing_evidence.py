@@ -30,7 +30,7 @@ def test_a_gap_leaves_the_whole_line_pending_with_an_open_point(run, contract, c
 
     [item], [point] = result["items"], result["open_points"]
     assert (item["verdict"], amounts(item), item["glosa_codes"]) == ("inconclusivo", (0, 0, 400), [])
-    assert result["status"] == "partial"
+    assert result["status"] == "waiting"
     assert said in point
 
 

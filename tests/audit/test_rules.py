@@ -186,4 +186,4 @@ def test_every_real_is_counted_once_and_the_reviewer_agrees(run, first, second, 
         assert due + refused + pending == Decimal(item["billed"])
         assert refused == sum(Decimal(glosa["amount"]) for glosa in item["glosas"])
         assert item["verdict"] == ("indevido" if refused else "inconclusivo" if pending else "devido")
-    assert (result["status"] == "partial") == (result["totals"]["pending"] != "0.00")
+    assert (result["status"] == "waiting") == (result["totals"]["pending"] != "0.00")

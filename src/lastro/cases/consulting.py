@@ -63,6 +63,11 @@ class Consultation:
             self._shown.show([found.cite()])
         return found
 
+    def precedents(self, prefix: str) -> list[str]:
+        from lastro.knowledge import precedents
+
+        return list(precedents.scopes_under(self._library.knowledge, prefix))
+
     def _collections(self, wanted: Names | None, at: str | None) -> frozenset[str]:
         allowed = self._allowed(wanted)
         for name in sorted(allowed):

@@ -102,12 +102,13 @@ def cancel(log: Log, by: str, reason: str) -> None:
     amend(log, change)
 
 
-def supply(log: Log, flow: Flow, parcels: Sequence[Parcel], by: str) -> None:
+def supply(log: Log, flow: Flow, given: Callable[[], Sequence[Parcel]], by: str) -> None:
     """Add or replace inputs. Whatever rested on the old ones is missing again, and its reviews are withdrawn."""
 
     def change() -> None:
         if log.state.stopped:
             raise _ENDED(case=log.case, status="cancelled")
+        parcels = given()
         held = {parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels}
         if held.items() <= log.state.inputs.items():
             return

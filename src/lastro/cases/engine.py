@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from lastro.cases import closing, controls, inputs, upgrades
 from lastro.cases import events as e
-from lastro.cases.acceptance import Parcel, Refusal
+from lastro.cases.acceptance import Parcel, Refusal, wire_of
 from lastro.cases.catalog import Catalog
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
@@ -111,6 +111,16 @@ class Engine:
             )
         )
         return log, pinned
+
+    def admit(self, log: Log, late: Sequence[Parcel]) -> None:
+        """Put a case's inputs to its flow's intake again, with these in the place of their namesakes."""
+        state, payloads = log.state, log.payloads
+        flow, opening = self.flow_of(state), Note.load(payloads, state.opened.note)
+        held = {name: Parcel.unpack(flow.inputs[name], wire_of(ref, payloads)) for name, ref in state.inputs.items()}
+        pinned = PinnedFiles(payloads)
+        pinned.pin(file for parcel in late for file in parcel.files)
+        parcels = list((held | {parcel.slot.name: parcel for parcel in late}).values())
+        self._intake(flow, parcels, pinned, Library.of_case(self.knowledge, log.case, opening), opening.purpose)
 
     def check_models(self, log: Log) -> None:
         """Refuse a wrong model name or a missing key before a new case is stored."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
 from lastro.core.evidence import Citation
@@ -67,6 +68,10 @@ class Ask:
     """The case's requester may not decide."""
     scope: str | None = None
     """Names the cases that are alike. The choice becomes their precedent, and they follow it without asking."""
+    amount: Decimal | None = None
+    """The money at stake, by which the queue is sorted."""
+    about: Sequence[str] = ()
+    """Keys of your own for what is being decided. The `Decision` keeps them, for whatever the case does later."""
 
 
 @dataclass(frozen=True)

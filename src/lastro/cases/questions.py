@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -86,6 +87,8 @@ class Matter:
     independent: bool = False
     proposal: Any = field(default=None, kw_only=True)
     scope: str | None = field(default=None, kw_only=True)
+    amount: Decimal | None = field(default=None, kw_only=True)
+    about: Sequence[str] = field(default=(), kw_only=True)
 
     @property
     def cited(self) -> tuple[Citation, ...]:
@@ -118,6 +121,8 @@ class Matter:
             ask.independent,
             proposal=proposal,
             scope=ask.scope,
+            amount=ask.amount,
+            about=ask.about,
         )
 
     def by_precedent(self, gate: Gate) -> Parcel | CannotTell | None:
@@ -144,6 +149,8 @@ def ask(log: Log, matter: Matter, task: e.Task | None, *, owner: str, requesters
         proposal=matter.proposal,
         answer_schema=next((offer.answer.whole.json_schema() for offer in offers if offer.answer), None),
         scope=matter.scope,
+        amount=matter.amount,
+        about=tuple(matter.about),
         not_by=requesters if matter.independent else (),
     )
     actions = {
@@ -163,7 +170,16 @@ def put(
     topic = f"{log.case}/{task.job}" if task else log.case
     log.add(
         e.Asked(at=now, review=review, cause=cause, task=task, question=stored, actions=actions, to=to),
-        partial(open_review, review=review, case=log.case, topic=topic, to=to, question=stored, at=now),
+        partial(
+            open_review,
+            review=review,
+            case=log.case,
+            topic=topic,
+            to=to,
+            question=stored,
+            at=now,
+            amount=question.amount,
+        ),
     )
 
 

@@ -102,6 +102,8 @@ class _Router:
         self.flow, self.state, self.now, self.running = flow, state, now, running
         self.result, self.values = plan, plan.values
         self.still_wanted: set[Task] = set()
+        self.awaiting_items: set[str] = set()
+        """Roles whose items are being made again. Their reviews stand until it is known which items changed."""
         self.promised: dict[Scope, int] = {}
         """Calls that are under way or planned, and not yet charged."""
         for task in running:
@@ -130,13 +132,17 @@ class _Router:
         plan.outdated_reviews = [
             review
             for review, asked in state.reviews.items()
-            if asked.task and asked.task not in state.doubts and (state.stopped or asked.task not in current)
+            if asked.task
+            and asked.task not in state.doubts
+            and (state.stopped or not (asked.task in current or asked.task.role in self.awaiting_items))
         ]
 
     def _fan_out(self, role: Role) -> None:
         sources = [self.values.get(name, ABSENT) for name in self.flow.fan_outs[role.name]]
         if gaps := [source for source in sources if isinstance(source, Gap)]:
             self.values.update((slot.name, max(gaps)) for slot in role.delivers)
+            if PENDING in gaps and not (role.effect or role.approval):
+                self.awaiting_items.add(role.name)
             return
         columns: dict[str, Column] = {slot.name: {} for slot in role.delivers}
         for item in dict.fromkeys(item for source in sources if isinstance(source, dict) for item in source):

@@ -1,6 +1,7 @@
 """What stands between a role and the outside world: approval, the recorded intent, and the settling of doubt."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import partial
 
 from lastro.cases import events as e
@@ -13,6 +14,7 @@ from lastro.cases.policies import Approval, Effect
 from lastro.cases.questions import Matter, Offer, as_json
 from lastro.cases.recorder import Recorder
 from lastro.core.clock import from_micros
+from lastro.core.values import to_cents
 from lastro.core.wording import Reason, Wording
 
 _LARGEST_PROPOSAL = 100_000
@@ -197,7 +199,10 @@ def _approval(recorder: Recorder, attempt: Attempt, approval: Approval) -> Matte
     if approval.send_back:
         offers.append(Offer.send_back(role.need(approval.send_back)))
     text = Reason.of(role.hooks["question"](gate.inputs, gate.step))
-    return Matter("approval", text, offers, approval.to, gate.shown.citations, True, proposal=_inputs(recorder))
+    measure = role.hooks.get("amount")
+    amount = to_cents(Decimal(str(measure(gate.inputs, gate.step)))) if measure else None
+    cited, proposal = gate.shown.citations, _inputs(recorder)
+    return Matter("approval", text, offers, approval.to, cited, True, proposal=proposal, amount=amount)
 
 
 def _inputs(recorder: Recorder) -> dict[str, object]:

@@ -129,7 +129,9 @@ class Cases:
         controls.supply(log, flow, lambda: inputs.pack(flow, values, named or {}), self._requester.name)
         return self._view(log)
 
-    def revise(self, case: str, change: Callable[[Case], object], *, by: str | None = None, admit: bool = False) -> Case:
+    def revise(
+        self, case: str, change: Callable[[Case], object], *, by: str | None = None, admit: bool = False
+    ) -> Case:
         """Supply the input that `change` makes from the case as it stands, and queue the case.
 
         If anyone writes to the case meanwhile, `change` is called again, so neither of two revisions is lost. With

@@ -115,6 +115,10 @@ class Step:
         """What a person decided for this scope, while it holds: the choice is its `value`, and it may be cited."""
         return self._base.precedent(scope)
 
+    def precedents(self, prefix: str) -> list[str]:
+        """The scopes that start so and have a precedent, for a role with too many to ask about one by one."""
+        return self._base.precedents(prefix)
+
     @overload
     def call(self, capability: Capability[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
     @overload
@@ -168,6 +172,12 @@ class Step:
         from lastro.knowledge.clearance import confined
 
         return confined(self._library().knowledge.desk, places)
+
+    def may_leave(self, classification: str) -> bool:
+        """Whether the tenant lets text of this classification go to a remote model."""
+        from lastro.knowledge.settings import Settings
+
+        return classification in Settings(self._library().knowledge.desk).remote_levels()
 
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""

@@ -8,7 +8,7 @@ import typer
 
 from lastro.cli.cases import MORE, load_wording
 from lastro.cli.docs import AsRole
-from lastro.cli.session import Session, command
+from lastro.cli.session import Session, Words, command
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -21,7 +21,10 @@ ReviewId = Annotated[str, typer.Argument(metavar="ID")]
 _MOST_EVIDENCE = 50
 
 _NONE = Wording("cli.no_reviews", en="Nothing waits for a decision.", pt="Nada aguarda decisão.")
-_COLUMNS = Wording("cli.review_columns", en="Review|For|Question|Choices", pt="Revisão|Para|Pergunta|Opções")
+_COLUMNS = Wording(
+    "cli.review_columns", en="Review|For|At stake|Question|Choices", pt="Revisão|Para|Em jogo|Pergunta|Opções"
+)
+_AMOUNT = Wording("cli.review_amount", en="{amount:money}", pt="{amount:money}")
 _HEADLINE = Wording(
     "cli.review", en="Review {id} of case {case}, for {to}", pt="Revisão {id} do caso {case}, para {to}"
 )
@@ -64,7 +67,7 @@ _GO_ON = Wording(
 def list_reviews(
     session: Session,
     to: Annotated[str | None, typer.Option(help="Only those addressed to this person or team.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="At most this many, the oldest first.")] = 1000,
+    limit: Annotated[int, typer.Option(min=1, help="At most this many: the most money first, then the oldest.")] = 1000,
 ) -> None:
     """List what waits for a decision."""
     found = session.lastro.reviews.open(to=to, limit=limit + 1)
@@ -74,7 +77,10 @@ def list_reviews(
     if session.json:
         session.print_json({"reviews": [review.to_json(session.language) for review in reviews], "more": more})
     else:
-        rows = [(each.id, _recipient(session, each), each.question.text, ", ".join(each.choices)) for each in reviews]
+        rows = [
+            (each.id, _recipient(session, each), _at_stake(each), each.question.text, ", ".join(each.choices))
+            for each in reviews
+        ]
         session.listing(_COLUMNS(), rows, more=more, if_none=_NONE())
 
 
@@ -151,6 +157,10 @@ def _print_question(session: Session, review: "Review") -> None:
         session.say(_SCOPE(scope=question.scope))
     if question.not_by:
         session.say(_NOT_BY(name=question.not_by))
+
+
+def _at_stake(review: "Review") -> Words:
+    return "" if review.question.amount is None else _AMOUNT(amount=review.question.amount)
 
 
 def _recipient(session: Session, review: "Review") -> str:

@@ -1,11 +1,12 @@
 """People's decisions on ambiguous cases, kept as facts so that a later case in the same scope need not ask."""
 
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from hashlib import sha256
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from lastro.inbox.reviews import Review
+from lastro.inbox.reviews import Decision, Review
 from lastro.knowledge.facts.fields import LONGEST_NAME
 from lastro.knowledge.facts.rulebook import PRECEDENTS
 
@@ -28,23 +29,32 @@ def record(knowledge: "Knowledge", review: Review) -> None:
     decision, scope = review.decision, review.question.scope
     if not (decision and scope and decision.sets_precedent) or decision.answer or decision.choice == "send_back":
         return
+    establish(knowledge, [scope], decision, review.case)
+
+
+def establish(knowledge: "Knowledge", scopes: Iterable[str], decision: Decision, case: str | None) -> None:
     said = {
         "type": "DECISION",
-        "subjectId": subject_of(scope),
         "predicate": PREDICATE,
         "object": decision.choice,
         "validFrom": decision.at.isoformat(),
         "validUntil": (decision.at + _LASTS).isoformat(),
         "owner": decision.by,
         "reason": decision.reason,
-        "provenance": {"sourceId": PRECEDENTS, "sourceReference": f"{review.case}/{review.id}"},
+        "provenance": {"sourceId": PRECEDENTS, "sourceReference": f"{case}/{decision.review}"},
     }
-    knowledge.facts.add([said], observed_at=decision.at)
+    knowledge.facts.add([said | {"subjectId": subject_of(scope)} for scope in scopes], observed_at=decision.at)
 
 
 def case_of(precedent: "Record") -> str:
     """The case in which it was decided."""
     return str(precedent.details.get("provenance", {}).get("sourceReference", "")).rpartition("/")[0]
+
+
+def scopes_under(knowledge: "Knowledge", prefix: str) -> Iterator[str]:
+    start = subject_of(prefix)
+    subjects = knowledge.facts.subjects("precedent")
+    return (unquote(subject.partition(":")[2]) for subject in subjects if subject.startswith(start))
 
 
 def find(knowledge: "Knowledge", scope: str) -> "Record | None":

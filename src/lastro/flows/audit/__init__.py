@@ -1,8 +1,11 @@
 """Audit a hospital bill against its contract and its chart."""
 
+from lastro.flows.audit.deciding.selection import Selection
+from lastro.flows.audit.deciding.service import Audits
+from lastro.flows.audit.deciding.settling import report_of
 from lastro.flows.audit.export import save
 from lastro.flows.audit.flow import audit
 from lastro.flows.audit.report import Item, Report
 from lastro.flows.audit.request import Request, read_files
 
-__all__ = ["Item", "Report", "Request", "audit", "read_files", "save"]
+__all__ = ["Audits", "Item", "Report", "Request", "Selection", "audit", "read_files", "report_of", "save"]

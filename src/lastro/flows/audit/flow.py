@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from lastro import Budget, CannotTell, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
+from lastro.flows.audit.deciding.precedents import with_precedents
+from lastro.flows.audit.deciding.roles import Decided, examiner, settler, usher
 from lastro.flows.audit.documents import PARTS, Dossier, read_bill, take_stock
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.gathering import gather
-from lastro.flows.audit.report import Report, hints_for, pending_money, totals_of, unbalanced, write_up
+from lastro.flows.audit.report import Report, hints_for, totals_of, unbalanced, write_up
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.research import Finder
 from lastro.flows.audit.review import about, disputed, recheck
@@ -109,8 +111,6 @@ def analyst(request: Request, bill: Bill, evidence: Evidence, step: Step) -> Ver
         if done % _LINES_BETWEEN_PROGRESS == 0:
             step.progress(done, len(bill.lines))
     verdicts.sort(key=lambda verdict: verdict.line)
-    for matter in pending_money(bill, verdicts):
-        step.leave_open(matter.reason, to=matter.to)
     return analysis.conclude(verdicts)
 
 
@@ -181,7 +181,8 @@ def rechecks_every_verdict(review: Review, verdicts: Verdicts) -> Iterator[Reaso
 def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review, step: Step) -> Report:
     """Put the reviewed verdicts together, item by item."""
     today = step.now().astimezone().date()
-    return write_up(bill, dossier, verdicts, issued=today, hints=tuple(hints_for(request, bill, dossier)))
+    report = write_up(bill, dossier, verdicts, issued=today, hints=tuple(hints_for(request, bill, dossier)))
+    return with_precedents(report.model_copy(update={"review_above": request.review_above}), step)
 
 
 UNCLASSIFIED_AMOUNT = Wording(
@@ -199,12 +200,12 @@ def proposes_only_what_was_classified(report: Report, verdicts: Verdicts) -> Ite
 
 audit = Flow(
     "audit",
-    roles=[collector, extractor, researcher, analyst, reviewer, writer],
-    goal=Report,
+    roles=[collector, extractor, researcher, analyst, reviewer, writer, usher, examiner, settler],
+    goal=Decided | Report,  # the first that is known: the report as written stands until people have decided
     purpose="Say of each billed item what is due, refused or pending, with the rows that back it.",
-    budget=Budget(calls=30),
+    budget=Budget(calls=100_000),
     owner="auditor",
-    version="2",
+    version="3",
 )
 
 BAD_VERSION = Problem(

@@ -7,12 +7,13 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from lastro import Money, Reason, Value, Wording
-from lastro.flows.audit.bill import Bill, Guide, add
+from lastro import Citation, Money, Reason, Value, Wording
+from lastro.flows.audit.bill import ZERO, Bill, Guide, add
+from lastro.flows.audit.deciding.rulings import Precedent, Ruling, Signature
 from lastro.flows.audit.documents import ABSENCES, Document, Dossier
-from lastro.flows.audit.doubts import BILLING, DOUBTS
+from lastro.flows.audit.doubts import AUDITOR, BILLING, DOUBTS, doubt
 from lastro.flows.audit.request import Request
-from lastro.flows.audit.verdicts import NotRun, Verdict, Verdicts
+from lastro.flows.audit.verdicts import Glosa, NotRun, Verdict, Verdicts
 from lastro.formats import Language
 
 _RULE_THAT_NEEDS = {"contract": "R07", "chart": "R29", "protocol": "R33"}
@@ -21,6 +22,15 @@ HELD = Wording(
     "audit.held",
     en="{why} All its lines are pending. Ask for a corrected guide.",
     pt="{why} Todas as linhas dela ficam pendentes. Peça a guia corrigida.",
+)
+HELD_BY_A_PERSON = doubt(
+    "held_by_a_person",
+    to=AUDITOR,
+    en=("A person left the line pending.", "left pending by a person. Settle what their reason asks for."),
+    pt=(
+        "Uma pessoa manteve a linha pendente.",
+        "pendente por decisão de uma pessoa. Resolva o que o motivo dela pede.",
+    ),
 )
 HASH_MISMATCH = Wording(
     "audit.hash_mismatch",
@@ -94,13 +104,36 @@ class Item:
     unit_price: Decimal | None
     billed: Money
     verdict: Verdict
+    """As it stands, after any decision."""
+    ruling: Ruling | None = None
+    found: Verdict | None = None
+    """The audit's own verdict, where a ruling has taken its place."""
+    precedents: tuple[Precedent, ...] = ()
+
+    @property
+    def audited(self) -> Verdict:
+        return self.found or self.verdict
+
+    @property
+    def objections(self) -> tuple[Glosa, ...]:
+        """What the audit refused, or proposes to."""
+        found = self.audited
+        return found.proposal.glosas if found.proposal else found.glosas
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        return (*self.verdict.reasons, *(each.reason for each in self.precedents))
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return (*self.verdict.citations, *(each.citation for each in self.precedents))
 
     @property
     def glosa_codes(self) -> list[str]:
         return list(dict.fromkeys(glosa.code for glosa in self.verdict.glosas))
 
     def reason(self, language: Language = "en") -> str:
-        return " ".join(reason.say(language) for reason in self.verdict.reasons)
+        return " ".join(reason.say(language) for reason in self.reasons)
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         verdict = self.verdict
@@ -120,7 +153,9 @@ class Item:
             "glosas": [{"rule": each.rule, "code": each.code, "amount": str(each.amount)} for each in verdict.glosas],
             "passed": verdict.passed,
             "reason": self.reason(language),
-            "citations": [citation.to_json() for citation in verdict.citations],
+            "citations": [citation.to_json() for citation in self.citations],
+            "causes": [*map(cause_name, verdict.doubts)],
+            "decision": self.ruling and self.ruling.to_json(),
         }
 
 
@@ -130,6 +165,19 @@ class Matter:
 
     reason: Reason
     to: str
+    cause: str = ""
+    """As `lastro bill decide --cause` takes it."""
+    amount: Money = ZERO
+    lines: int = 0
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        return {
+            "request": self.reason.say(language),
+            "to": self.to,
+            "cause": self.cause or None,
+            "amount": f"{self.amount:.2f}",
+            "lines": self.lines,
+        }
 
 
 class Report(Value):
@@ -148,11 +196,43 @@ class Report(Value):
     documents: tuple[Document, ...]
     totals: Totals
     items: tuple[Item, ...]
-    matters: tuple[Matter, ...]
+    faults: tuple[Matter, ...]
+    """What is wrong with the bill's totals, and holds no line."""
     not_run: tuple[NotRun, ...]
     notes: tuple[Reason, ...]
     hints: tuple[Reason, ...]
     """For whoever runs the audit. They stay out of the files that go to the other party."""
+    review_above: Money | None = None
+    signature: Signature | None = None
+
+    @property
+    def matters(self) -> tuple[Matter, ...]:
+        """The documents to request, the most money first."""
+        return (*self.requests_for(self.items), *self.faults)
+
+    def requests_for(self, items: Sequence[Item]) -> list[Matter]:
+        """One for each cause of pending money, and for each held guide. A line with two causes is in both."""
+        pending = defaultdict(list)
+        for item in items:
+            for code in dict.fromkeys(item.verdict.doubts) if item.verdict.pending else ():
+                pending[code, "" if code in DOUBTS else item.guide].append(item)
+        return sorted((self._request(code, each) for (code, _), each in pending.items()), key=lambda each: -each.amount)
+
+    def _request(self, code: str, items: Sequence[Item]) -> Matter:
+        amount = add(item.verdict.pending for item in items)
+        if cause := DOUBTS.get(code):
+            reason, to = cause.open_point([*map(self.name_of, items)], amount), cause.to
+        else:
+            reason, to = HELD(why=items[0].audited.reasons[0]), BILLING
+        return Matter(reason, to, cause_name(code), amount, len(items))
+
+    def name_of(self, item: Item) -> str:
+        return f"{item.guide}/{item.sequence}" if len(self.guides) > 1 else str(item.sequence)
+
+    def waits(self, item: Item) -> bool:
+        """Whether the line is still to be put to a person."""
+        above = self.review_above is not None and item.billed > self.review_above
+        return not item.ruling and (above or bool(item.verdict.pending))
 
     def refused_by_cause(self) -> list[tuple[str, str, int, Decimal]]:
         """(rule, glosa code, lines, amount), the largest amount first."""
@@ -166,6 +246,8 @@ class Report(Value):
         return {
             "totals": self.totals.to_json(),
             "items": [item.to_json(language) for item in self.items],
+            "requests": [matter.to_json(language) for matter in self.matters],
+            "signature": self.signature and {"by": self.signature.by, "at": self.signature.at.isoformat()},
             "tiss_version": self.tiss_version,
             "issued": self.issued.isoformat(),
             "hash": self.hash,
@@ -231,7 +313,7 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, issued: date, 
         documents=dossier.documents,
         totals=totals_of(items),
         items=items,
-        matters=(*unbalanced(bill), *pending_money(bill, verdicts.lines)),
+        faults=tuple(unbalanced(bill)),
         not_run=tuple(sorted((*verdicts.not_run, *_not_run(bill, dossier)), key=lambda each: each.rule)),
         notes=(*_notes_on(bill), *assumed, *(ABSENCES[part]() for part in dossier.absent), *dossier.notes),
         hints=hints,
@@ -255,26 +337,14 @@ def totals_of(items: Sequence[Item]) -> Totals:
 
 
 def unbalanced(bill: Bill) -> list[Matter]:
-    held = (HELD(why=guide.held) for guide in bill.guides if guide.held)
+    """Totals that do not add up, and have no line to be held for it."""
+    billing = {line.guide for line in bill.lines if line.total}
+    held = (HELD(why=guide.held) for index, guide in enumerate(bill.guides) if guide.held and index not in billing)
     return [Matter(reason, BILLING) for reason in (*held, *bill.unmatched_totals)]
 
 
-def pending_money(bill: Bill, verdicts: Sequence[Verdict]) -> list[Matter]:
-    """One for each cause, the most money first. A line with two causes is in both; a held guide has its own."""
-    pending = defaultdict(list)
-    for verdict in verdicts:
-        for code in dict.fromkeys(verdict.doubts) if verdict.pending else ():
-            pending[code].append(verdict)
-    amounts = {code: add(verdict.pending for verdict in each) for code, each in pending.items() if code in DOUBTS}
-    return [
-        Matter(DOUBTS[code].open_point([_item_name(bill, each) for each in pending[code]], amount), DOUBTS[code].to)
-        for code, amount in sorted(amounts.items(), key=lambda cause: -cause[1])
-    ]
-
-
-def _item_name(bill: Bill, verdict: Verdict) -> str:
-    line = bill.lines[verdict.line]
-    return f"{bill.guides[line.guide].number}/{line.sequence}" if len(bill.guides) > 1 else str(line.sequence)
+def cause_name(code: str) -> str:
+    return code.removeprefix("audit.")
 
 
 def _not_run(bill: Bill, dossier: Dossier) -> Iterator[NotRun]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lastro import File, Value
+from lastro import File, Money, Value
 from lastro.readers import Source, files_under
 
 
@@ -24,6 +24,8 @@ class Request(Value):
     """An item with no price in force is not under contract."""
     tiss_version: str | None = None
     """Whose glosa codes to use for a bill that is a table. By default, the newest."""
+    review_above: Money | None = None
+    """A line that bills more than this waits for a person, whatever its verdict."""
 
 
 def read_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[File, ...]:

@@ -71,8 +71,9 @@ CREATE TABLE reviews (
     opened_at BIGINT NOT NULL,
     question TEXT NOT NULL,
     decision TEXT,
+    rank BIGINT NOT NULL DEFAULT 0, -- minus the centavos at stake, so that the queue is in ascending order
     PRIMARY KEY (tenant, id)
 );
 CREATE INDEX reviews_by_status ON reviews (tenant, status, opened_at);
-CREATE INDEX reviews_by_case ON reviews (tenant, case_id, status, opened_at);
+CREATE INDEX reviews_by_case ON reviews (tenant, case_id, status, rank, opened_at, id);
 CREATE UNIQUE INDEX reviews_by_topic ON reviews (tenant, topic, version);

@@ -1,0 +1,232 @@
+"""`Audits`: everything that a person does with the audits of one workspace."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from lastro import Case, File, Lastro
+from lastro.flows.audit.bill import add
+from lastro.flows.audit.deciding import refusals
+from lastro.flows.audit.deciding.keys import seal_of
+from lastro.flows.audit.deciding.precedents import scopes_of
+from lastro.flows.audit.deciding.rulings import Action, Decisions, Entry, Reopening, Ruling, Signature
+from lastro.flows.audit.deciding.selection import Selection
+from lastro.flows.audit.deciding.settling import all_entries, report_of
+from lastro.flows.audit.doubts import count_lines
+from lastro.flows.audit.flow import audit
+from lastro.flows.audit.report import Report
+from lastro.flows.audit.request import Request
+
+Progress = Callable[[str, int, int], None]
+
+
+class Audits:
+    """Each change is recorded whole or not at all, and then the case goes on, unless `detach` leaves it to a worker."""
+
+    def __init__(self, lastro: Lastro, *, progress: Progress | None = None, detach: bool = False) -> None:
+        self._lastro, self._cases, self._progress, self._detach = lastro, lastro.cases, progress, detach
+
+    def run(self, request: Request, *, detach: bool = False, progress: Progress | None = None) -> Case:
+        """Audit a bill. If the case supersedes another, what people decided there stands for the unchanged lines."""
+        detach, progress = detach or self._detach, progress or self._progress
+        case = self._cases.submit(audit, request) if detach else self._cases.run(audit, request, progress=progress)
+        inherited = [self._inherit(case, earlier) for earlier in self._cases.superseded(case.id)]
+        if not any(inherited):
+            return case
+        return self._cases.get(case.id) if detach else self._cases.resume(case.id, progress=progress)
+
+    def report(self, case: str) -> Report:
+        """With every decision taken so far, also while the case waits."""
+        return _report(self._cases.get(case))
+
+    def signed(self, case: str) -> Report:
+        """The report, if it is signed and no later audit has taken its place."""
+        report = _current(self._cases.get(case))
+        if not report.signature:
+            raise refusals.UNSIGNED(case=case)
+        return report
+
+    def decide(
+        self,
+        case: str,
+        action: Action,
+        lines: Selection,
+        *,
+        by: str,
+        reason: str,
+        due: Decimal | None = None,
+        code: str | None = None,
+        precedent: bool = False,
+    ) -> Case:
+        """Give one ruling on some lines. As a `precedent`, later audits show it beside the same item and cause."""
+        ruling = Ruling(action=action, by=_name(by), reason=_reason(reason), at=self._lastro.now(), due=due, code=code)
+        scopes: list[str] = []
+
+        def entries(report: Report) -> list[Entry]:
+            chosen = lines.among(report)
+            if action == "part" and len(chosen) > 1:
+                raise refusals.ONE_AMOUNT(count=len(chosen))
+            for item in chosen.values():
+                for fault in refusals.faults_in(ruling, item):
+                    raise refusals.BAD_DECISION(item=report.name_of(item), fault=fault)
+            scopes[:] = {scope for item in chosen.values() for scope in scopes_of(item, report.provider)}
+            return [Entry(ruling, tuple(chosen))]
+
+        self._enter(case, entries, ruling.by)
+        if precedent and scopes:
+            self._cases.set_precedents(case, sorted(scopes), action, by=ruling.by, reason=ruling.reason)
+        return self._go_on(case)
+
+    def hand_back(self, case: str, sheet: File, *, by: str) -> Case:
+        """Take the decisions that were filled into the case's report.xlsx: all of them, or none."""
+        from lastro.flows.audit.deciding.sheet import read_decisions
+
+        name, source = _name(by), sheet.source or self._cases.get(case).open(sheet)
+        self._enter(case, lambda report: read_decisions(source, report, case, by=name, at=self._lastro.now()), name)
+        return self._go_on(case)
+
+    def supply(self, case: str, *, replace: bool = False, by: str | None = None, **files: Sequence[File]) -> Case:
+        """Add late documents, under the names of the request's fields. With `replace`, each takes its namesake's place."""
+        if not any(files.values()):
+            raise refusals.NO_FILES()
+
+        def change(now: Case) -> Request:
+            _require_live(now)
+            request, report = now.given(Request), report_of(now)
+            assert request, "an audit opens with its request"
+            if report and report.signature:
+                raise refusals.SIGNED(case=case, by=report.signature.by)
+            for document in report.documents if report else ():
+                if document.collection and files.get(document.part):
+                    raise refusals.FROM_THE_BASE(collection=document.collection)
+            joined = {part: _joined(getattr(request, part), late, replace) for part, late in files.items()}
+            return Request(**dict(request) | joined)
+
+        self._cases.revise(case, change, by=by, admit=True)
+        return self._go_on(case)
+
+    def sign(self, case: str, *, by: str) -> Case:
+        """Sign the audit off, as it stands. Refused while any line is pending or waits for a person."""
+        name = _name(by)
+
+        def change(now: Case) -> Decisions:
+            report = _current(now)
+            if report.signature and report.signature.by == name:
+                return _decisions(now)
+            if report.signature:
+                raise refusals.SIGNED(case=case, by=report.signature.by)
+            if unsettled := [item.billed for item in report.items if item.verdict.pending or report.waits(item)]:
+                raise refusals.STILL_OPEN(case=case, lines=count_lines(len(unsettled)), amount=add(unsettled))
+            signature = Signature(name, self._lastro.now(), seal_of(report.items))
+            return _decisions(now).model_copy(update={"signature": signature})
+
+        self._cases.revise(case, change, by=name)
+        return self._go_on(case)
+
+    def reopen(self, case: str, *, by: str, reason: str) -> Case:
+        """Take the signature off, so that the case can change. The report says who did, and why."""
+        name, why = _name(by), _reason(reason)
+
+        def change(now: Case) -> Decisions:
+            if not (signature := _current(now).signature):
+                raise refusals.UNSIGNED(case=case)
+            decisions = _decisions(now)
+            reopenings = (*decisions.reopenings, Reopening(name, self._lastro.now(), why, signature))
+            return decisions.model_copy(update={"signature": None, "reopenings": reopenings})
+
+        self._cases.revise(case, change, by=name)
+        return self._go_on(case)
+
+    def _enter(self, case: str, entries: Callable[[Report], Sequence[Entry]], by: str) -> None:
+        def change(now: Case) -> Decisions:
+            new, decisions = entries(_unsigned(now)), _decisions(now)
+            return decisions.model_copy(update={"entries": (*decisions.entries, *new)})
+
+        self._cases.revise(case, change, by=by)
+
+    def _go_on(self, case: str) -> Case:
+        return self._cases.get(case) if self._detach else self._cases.resume(case, progress=self._progress)
+
+    def _inherit(self, case: Case, predecessor: str) -> bool:
+        earlier, mark = self._cases.get(predecessor), f"{predecessor}/{self._cases.length(predecessor)}"
+        if earlier.erased_by or case.status == "cancelled" or mark in _decisions(case).inherited:
+            return False
+        theirs = _decisions(earlier)
+        if theirs == Decisions() and not earlier.decisions:
+            return False
+        written = earlier.get(Report)
+        entries = all_entries(written, theirs, earlier.decisions) if written else theirs.entries
+
+        def change(now: Case) -> Decisions:
+            own = _decisions(now)
+            return Decisions(
+                entries=tuple(dict.fromkeys((*own.entries, *entries))),
+                signature=theirs.signature,
+                reopenings=tuple(dict.fromkeys((*own.reopenings, *theirs.reopenings))),
+                inherited=(*own.inherited, mark),
+            )
+
+        self._cases.revise(case.id, change)
+        return True
+
+
+def _decisions(case: Case) -> Decisions:
+    return case.given(Decisions) or Decisions()
+
+
+def _require_an_audit(case: Case) -> None:
+    if case.flow != audit.name:
+        raise refusals.NOT_AN_AUDIT(case=case.id, flow=case.flow)
+
+
+def _require_live(case: Case) -> None:
+    _require_an_audit(case)
+    if case.superseded_by:
+        raise refusals.SUPERSEDED(case=case.id, later=case.superseded_by)
+    if case.status == "cancelled":
+        raise refusals.CANCELLED(case=case.id)
+
+
+def _report(case: Case) -> Report:
+    _require_an_audit(case)
+    if not (report := report_of(case)):
+        raise refusals.NO_REPORT(case=case.id)
+    return report
+
+
+def _current(case: Case) -> Report:
+    """The report of a case that is the lot's latest, and that has read every document given to it."""
+    _require_live(case)
+    report = _report(case)
+    if case.given(Request) != case.get(Request):
+        raise refusals.NO_REPORT(case=case.id)
+    return report
+
+
+def _unsigned(case: Case) -> Report:
+    report = _current(case)
+    if report.signature:
+        raise refusals.SIGNED(case=case.id, by=report.signature.by)
+    return report
+
+
+def _joined(held: Sequence[File], late: Sequence[File], replace: bool) -> tuple[File, ...]:
+    files = {file.name: file for file in held}
+    for file in late:
+        if any(each.sha256 == file.sha256 for each in files.values()):
+            continue
+        if file.name in files and not replace:
+            raise refusals.NAMESAKE(file=file.name)
+        files[file.name] = file
+    return tuple(files.values())
+
+
+def _name(by: str) -> str:
+    if not by.strip():
+        raise refusals.NO_NAME()
+    return by.strip()
+
+
+def _reason(reason: str) -> str:
+    if not reason.strip():
+        raise refusals.NO_REASON()
+    return reason.strip()

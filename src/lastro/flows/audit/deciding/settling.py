@@ -1,0 +1,177 @@
+"""The report as it stands once people's decisions are applied to the audit's verdicts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from lastro import Case, Money, Value, Wording
+from lastro.flows.audit.bill import ZERO, Kind, add
+from lastro.flows.audit.catalogue import GlosaCode
+from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
+from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
+from lastro.flows.audit.report import HELD_BY_A_PERSON, Item, Report, totals_of
+from lastro.flows.audit.verdicts import Glosa
+from lastro.reviews import Decision
+
+_UNDOCUMENTED = GlosaCode("3052", since_4_03=GlosaCode("3230"))
+_BY_AUDIT = GlosaCode("3018", since_4_03=GlosaCode("3234"))
+
+DONE: dict[str, Wording] = {
+    action: Wording(f"audit.deciding.done.{action}", en, pt)
+    for action, en, pt in [
+        ("pay", "Paid", "Pago"),
+        ("refuse", "Refused", "Glosado"),
+        ("part", "Paid in part", "Pago em parte"),
+        ("hold", "Left pending", "Mantido pendente"),
+        ("confirm", "Confirmed", "Confirmado"),
+    ]
+}
+_RULED = Wording(
+    "audit.deciding.ruled",
+    en="{done} by {by} on {day:date}: “{reason}”. The audit had found:",
+    pt="{done} por {by} em {day:date}: “{reason}”. A auditoria havia apurado:",
+)
+_LAPSED = Wording(
+    "audit.deciding.lapsed",
+    en="The decision of {by} on {day:date} no longer holds, because the line or its evidence has changed.",
+    pt="A decisão de {by} em {day:date} deixou de valer, porque a linha ou sua evidência mudou.",
+)
+_REOPENED = Wording(
+    "audit.deciding.reopened",
+    en="Signed by {signer} on {signed:date}, and reopened by {by} on {day:date}: “{reason}”.",
+    pt="Assinado por {signer} em {signed:date}, e reaberto por {by} em {day:date}: “{reason}”.",
+)
+_SIGNATURE_LAPSED = Wording(
+    "audit.deciding.signature_lapsed",
+    en="{by} signed this lot on {day:date}. It has changed since, and must be signed again.",
+    pt="{by} assinou este lote em {day:date}. Ele mudou desde então, e precisa de nova assinatura.",
+)
+
+
+class Answer(Value):
+    """What to pay. The rest is refused, under `code` if one is given."""
+
+    due: Money
+    code: Annotated[str, Field(pattern=GLOSA_CODE, coerce_numbers_to_str=True)] | None = None
+
+
+def report_of(case: Case) -> Report | None:
+    """An audit's report with every decision taken so far, even while the case waits. None until there is one."""
+    written = case.get(Report)
+    return written and settle(written, case.given(Decisions) or Decisions(), case.decisions)
+
+
+def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -> Report:
+    """The latest ruling on each line prevails. One given on other findings than today's has lapsed."""
+    if entries := all_entries(report, decisions, reviewed):
+        rulings = {key: entry.ruling for entry in entries for key in entry.lines}
+        places = {place_of(key): entry.ruling for entry in entries for key in entry.lines}
+        items = tuple(
+            ruled(item, rulings[key], report.tiss_version)
+            if key in rulings
+            else _lapsed(item, places.get(place_of(key)))
+            for key, item in keyed(report.items)
+        )
+        report = report.model_copy(update={"items": items, "totals": totals_of(items)})
+    notes = [
+        _REOPENED(
+            signer=each.signature.by, signed=_day(each.signature.at), by=each.by, day=_day(each.at), reason=each.reason
+        )
+        for each in decisions.reopenings
+    ]
+    signature = decisions.signature
+    if signature and (signature.seal != seal_of(report.items) or any(map(report.waits, report.items))):
+        notes.append(_SIGNATURE_LAPSED(by=signature.by, day=_day(signature.at)))
+        signature = None
+    return report.model_copy(update={"signature": signature, "notes": (*notes, *report.notes)})
+
+
+def all_entries(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -> list[Entry]:
+    """Those of the reviews and those taken outside them, the oldest first."""
+    answered = [decision for decision in reviewed if decision.about]
+    items = dict(keyed(report.items, report.waits)) if answered else {}
+    entries = [entry for decision in answered for entry in _entries_of(decision, items)]
+    return sorted([*entries, *decisions.entries], key=lambda entry: entry.ruling.at)
+
+
+def action_for(choice: str, item: Item) -> Action:
+    """What a review's choice does to a line. To approve never refuses more, and to reject never pays more."""
+    if choice == "approve":
+        return "pay" if item.audited.pending else "confirm"
+    if choice == "reject":
+        return "confirm" if item.audited.proposal else "refuse"
+    return "part" if choice == "edit" else "hold"
+
+
+def is_share_of(billed: Decimal, due: Decimal) -> bool:
+    return min(billed, 0) <= due <= max(billed, 0)
+
+
+def glosas_after(
+    item: Item, action: Action, tiss_version: str, due: Decimal | None = None, code: str | None = None
+) -> tuple[Glosa, ...]:
+    """What stands refused. Unless the person names a code, a rule's glosa keeps its own."""
+    found = item.audited
+    own = item.objections
+    if action == "confirm":
+        return own
+    if action == "pay" and found.proposal:
+        return found.proposal.otherwise  # these rest on nothing that the person was asked about
+    if action in ("pay", "hold") or not (refused := item.billed - (due or ZERO)):
+        return ()
+    glosas = []
+    for glosa in () if code else own:
+        if amount := min(glosa.amount, refused):
+            glosas.append(glosa if amount == glosa.amount else Glosa(glosa.rule, glosa.code, amount))
+            refused -= amount
+    usual = (_UNDOCUMENTED if found.pending else _BY_AUDIT).pick(tiss_version, Kind.OTHER)
+    return (*glosas, Glosa(BY_A_PERSON, code or usual, refused)) if refused else tuple(glosas)
+
+
+def ruled(item: Item, ruling: Ruling, tiss_version: str) -> Item:
+    found = item.audited
+    glosas = glosas_after(item, ruling.action, tiss_version, ruling.due, ruling.code)
+    refused, held = add(glosa.amount for glosa in glosas), ruling.action == "hold"
+    done = ruling.action if ruling.action != "part" else "pay" if not refused else "part" if ruling.due else "refuse"
+    said = _RULED(done=DONE[done](), by=ruling.by, day=_day(ruling.at), reason=ruling.reason)
+    verdict = replace(
+        found,
+        due=ZERO if held else item.billed - refused,
+        refused=refused,
+        pending=item.billed if held else ZERO,
+        glosas=glosas,
+        proposal=found.proposal if held else None,
+        doubts=(found.doubts or (HELD_BY_A_PERSON.code,)) if held else (),
+        reasons=(said, *found.reasons),
+    )
+    return replace(item, verdict=verdict, ruling=ruling, found=found)
+
+
+def _lapsed(item: Item, ruling: Ruling | None) -> Item:
+    if not ruling:
+        return item
+    reasons = (*item.verdict.reasons, _LAPSED(by=ruling.by, day=_day(ruling.at)))
+    return replace(item, verdict=replace(item.verdict, reasons=reasons))
+
+
+def _entries_of(decision: Decision, items: dict[str, Item]) -> Iterator[Entry]:
+    """The lines of one review are alike, so any that is still as it was says what the choice meant."""
+    item = next((items[key] for key in decision.about if key in items), None)
+    action = action_for(decision.choice, item) if item else "hold"  # with none, it only shows as lapsed
+    ruling = Ruling(action=action, by=decision.by, reason=decision.reason, at=decision.at)
+    if not (item and decision.answer):
+        yield Entry(ruling, decision.about)
+        return
+    with suppress(ValidationError):  # an answer that is not accepted is asked for again
+        answer = Answer.model_validate_json(decision.answer)
+        if is_share_of(item.billed, answer.due):
+            yield Entry(replace(ruling, due=answer.due, code=answer.code), decision.about)
+
+
+def _day(at: datetime) -> date:
+    return at.astimezone().date()
