@@ -97,6 +97,15 @@ class Flow:
 
         return declare
 
+    def roles_behind(self, kind: object) -> list[Role]:
+        """The role that delivers a type and all that it depends on, for another flow to start from."""
+        wanted, found = {Slot.of(kind).name}, []
+        for role in reversed(self.order):
+            if any(slot.name in wanted for slot in role.delivers):
+                wanted.update(slot.name for slot in role.needs)
+                found.append(role)
+        return found[::-1]
+
     def around(self, role: str) -> "Flow":
         """The innermost flow that a role belongs to."""
         return self.nested.get(role.rpartition("/")[0], self)

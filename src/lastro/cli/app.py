@@ -12,8 +12,10 @@ from lastro.cli import (
     alerts,
     ask,
     audit,
+    bill,
     cases,
     connectors,
+    contract,
     demands,
     docs,
     drift,
@@ -30,6 +32,8 @@ from lastro.cli import (
     settings,
     sources,
     tokens,
+    users,
+    tiss,
     voucher,
     worker,
 )
@@ -61,6 +65,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 command(app)(audit.audit)
+app.add_typer(bill.app, name="bill")
+app.add_typer(tiss.app, name="tiss")
+app.add_typer(contract.app, name="contract")
 app.add_typer(voucher.app, name="voucher")
 app.add_typer(permit.app, name="permit")
 command(app)(factcheck.factcheck)
@@ -71,6 +78,7 @@ app.add_typer(demands.app, name="demand")
 command(app)(worker.worker)
 command(app)(serve.serve)
 app.add_typer(tokens.app, name="token")
+app.add_typer(users.app, name="user")
 app.add_typer(docs.app, name="docs")
 app.add_typer(sources.app, name="sources")
 app.add_typer(facts.app, name="facts")

@@ -82,17 +82,7 @@ class Message:
         return self._source.line_at(self._spans[element][0])
 
     def check_hash(self) -> str | None:
-        """The encoding under which the declared hash is right, `mismatch`, or None if there is no hash."""
-        declared = find(self.root, "epilogo/hash") if name(self.root) == "mensagemTISS" else find(self.root, "hash")
-        if declared is None:
-            return None
-        content = hashed_text(self.root)
-        for encoding in ("ISO-8859-1", "UTF-8", "Windows-1252"):
-            with suppress(UnicodeEncodeError):
-                digest = hashlib.md5(content.encode(encoding), usedforsecurity=False).hexdigest()
-                if digest == (declared.text or "").strip().lower():
-                    return encoding
-        return "mismatch"
+        return check_hash(self.root)
 
     def _find_body(self) -> Element:
         root = self.root
@@ -133,6 +123,20 @@ def version_of(root: Element, *, file: str) -> str:
     if not (version := supported_version(written)):
         raise UNKNOWN_VERSION(file=file, version=written[:20], oldest=OLDEST_TISS, newest=NEWEST_TISS)
     return version
+
+
+def check_hash(root: Element) -> str | None:
+    """The encoding under which the declared hash is right, `mismatch`, or None if there is no hash."""
+    declared = find(root, "epilogo/hash") if name(root) == "mensagemTISS" else find(root, "hash")
+    if declared is None:
+        return None
+    content = hashed_text(root)
+    for encoding in ("ISO-8859-1", "UTF-8", "Windows-1252"):
+        with suppress(UnicodeEncodeError):
+            digest = hashlib.md5(content.encode(encoding), usedforsecurity=False).hexdigest()
+            if digest == (declared.text or "").strip().lower():
+                return encoding
+    return "mismatch"
 
 
 def hashed_text(root: Element) -> str:

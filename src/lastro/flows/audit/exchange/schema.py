@@ -10,8 +10,12 @@ from typing import Any
 from lxml import etree
 
 from lastro import Citation, File, Problem, Reason, Wording
-from lastro.flows.audit.message import Element, name, parse, version_of
+from lastro.flows.audit.message import Element, check_hash, name, parse, version_of
+from lastro.formats import Language
 from lastro.readers import Source
+
+Xsd = str | os.PathLike[str] | Sequence[File] | None
+"""A folder of schemas, or one version's files in memory."""
 
 _MOST_EXPECTED = 6
 
@@ -72,6 +76,25 @@ class Violation:
         return source.cite_text(start, start + len(lines[-1].strip()[:200]))
 
 
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    version: str
+    violations: tuple[Violation, ...]
+    hash: str | None
+    """The encoding under which the declared hash is right, `mismatch`, or None where there is no hash."""
+
+    def to_json(self, language: Language = "en") -> dict[str, Any]:
+        errors = [{"line": v.line, "element": v.element, "message": v.cause.say(language)} for v in self.violations]
+        return {"valid": not errors, "tiss_version": self.version, "hash": self.hash, "errors": errors}
+
+
+def inspect(message: Source, xsd: Xsd) -> Inspection:
+    """Any TISS message, against its schema and its own hash."""
+    root = parse(message)
+    version = version_of(root, file=message.name)
+    return Inspection(version, validate(message, sources_of(xsd, version)), check_hash(root))
+
+
 def read_schemas(folder: str | os.PathLike[str], version: str) -> tuple[File, ...]:
     """One version's XSDs, from their own folder or from one that has a folder for each version."""
     if not Path(folder).is_dir():
@@ -79,6 +102,11 @@ def read_schemas(folder: str | os.PathLike[str], version: str) -> tuple[File, ..
     paths = {path.name.lower(): path for path in sorted(Path(folder).rglob("*"), reverse=True)}
     home = paths[_main_file(paths, "tiss", version, folder=folder)].parent
     return tuple(File.read(path) for path in sorted(home.iterdir()) if path.suffix.lower() == ".xsd")
+
+
+def sources_of(xsd: Xsd, version: str) -> list[Source]:
+    files = read_schemas(xsd, version) if isinstance(xsd, str | os.PathLike) else xsd or ()
+    return [file.source for file in files if file.source]
 
 
 def schemas_for(message: Source, folder: str | os.PathLike[str]) -> tuple[File, ...]:

@@ -2,11 +2,13 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from lastro import Citation
+from lastro.flows.audit.deciding.rulings import BY_A_PERSON
 from lastro.flows.audit.export.words import Words
-from lastro.flows.audit.report import Report
+from lastro.flows.audit.report import Report, totals_of
 from lastro.reports import render_page
 
 _XML_FIELD = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)[^<>]*>(?:<!\[CDATA\[(.*?)]]>|([^<]*))</", re.DOTALL)
@@ -18,10 +20,18 @@ def as_html(report: Report, case: str, words: Words) -> str:
         "contract": _once(each for verdict in verdicts for each in verdict.contract),
         "clause": _once(each for verdict in verdicts for each in verdict.clauses),
         "chart": _once(each for verdict in verdicts for each in verdict.chart),
+        "grounds": _once(each for verdict in verdicts for each in verdict.grounds),
         "bill": _once(each for verdict in verdicts for each in verdict.bill),
+        "precedent": _once(each.citation for item in report.items for each in item.precedents),
     }
     everything = (citation for citations in cited.values() for citation in citations)
     rules = {rule for verdict in verdicts for rule in (*verdict.passed, *(glosa.rule for glosa in verdict.glosas))}
+
+    in_order = sorted(report.items, key=lambda item: -abs(item.verdict.pending))  # the rest keep the bill's order
+    rulings = defaultdict(list)
+    for item in report.items:
+        if item.ruling:
+            rulings[item.ruling].append(item)
 
     return render_page(
         __package__,
@@ -29,13 +39,14 @@ def as_html(report: Report, case: str, words: Words) -> str:
         report=report,
         case=case,
         sections={
-            label: [item for item in report.items if item.verdict.label == label]
+            label: [item for item in in_order if item.verdict.label == label]
             for label in ("indevido", "inconclusivo", "devido")
         },
+        rulings=[(ruling, items, totals_of(items)) for ruling, items in rulings.items()],
         cited=cited,
         anchors={citation: f"c{number}" for number, citation in enumerate(everything, 1)},
-        rules=sorted(rules),
-        xml_fields=_xml_fields,
+        rules=sorted(rules - {BY_A_PERSON}),
+        xml_fields=xml_fields,
     )
 
 
@@ -48,7 +59,7 @@ def _in_reading_order(citation: Citation) -> tuple[str, str, list[int]]:
     return citation.source, citation.version, list(map(int, numbers))
 
 
-def _xml_fields(citation: Citation) -> list[tuple[str, str]]:
+def xml_fields(citation: Citation) -> list[tuple[str, str]]:
     """A quote from a TISS file as names and values, which a person reads more easily than tags."""
     if citation.row or not citation.quote.startswith("<"):
         return []
