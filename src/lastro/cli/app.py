@@ -22,6 +22,7 @@ from lastro.cli import (
     events,
     factcheck,
     facts,
+    mcp,
     permit,
     privacy,
     queries,
@@ -76,6 +77,7 @@ app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 app.add_typer(demands.app, name="demand")
 command(app)(worker.worker)
+command(app)(mcp.mcp)
 command(app)(serve.serve)
 app.add_typer(tokens.app, name="token")
 app.add_typer(users.app, name="user")

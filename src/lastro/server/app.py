@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from lastro.core.errors import LastroError
-from lastro.server import monitoring, problems
+from lastro.server import api, mcp, monitoring, problems, sign_in
 from lastro.server.gate import Gate
 from lastro.server.site import Site
 
@@ -29,6 +29,9 @@ def create_app(site: Site) -> FastAPI:
     for kind in (LastroError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, problems.explain)
     monitoring.install(app)
+    api.install(app)
+    mcp.install(app)
+    sign_in.install(app)
     return app
 
 

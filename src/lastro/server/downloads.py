@@ -1,9 +1,11 @@
 """A case's result as its flow's command prints it, and the files that it has."""
 
+import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from mimetypes import guess_type
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from starlette.responses import Response
 
@@ -35,7 +37,11 @@ def result_text(lastro: Lastro, case: Case, language: Language) -> str:
         from lastro.flows.permit import check_json
 
         document = check_json(lastro, case, language)
-    elif flow in ("audit", "factcheck"):
+    elif flow == "audit":
+        from lastro.flows.audit import report_of
+
+        document |= report.to_json(language) if (report := report_of(case)) else {}
+    elif flow == "factcheck":
         document |= case.result.to_json(language) if case.result else {}
     else:
         document["result"] = case.result_json()
@@ -50,11 +56,14 @@ def outputs(case: Case, language: Language) -> Outputs:
 
         stages = voucher.Stages.if_ready(case, language)
         return voucher.outputs(stages) if stages else {}
-    if flow == "audit" and (report := case.result):
+    if flow == "audit":
+        from lastro.flows.audit import report_of
         from lastro.flows.audit.export.page import as_html
         from lastro.flows.audit.export.words import Words
         from lastro.flows.audit.export.workbook import as_xlsx
 
+        if not (report := report_of(case)):
+            return {}
         words = Words(language)
         return {
             "report.html": lambda: as_html(report, case.id, words).encode(),
@@ -74,3 +83,10 @@ def download(name: str, data: bytes) -> Response:
         "Content-Type": guess_type(file_name(name))[0] or "application/octet-stream",  # no charset: it is not ours
     }
     return Response(data, headers=headers)
+
+
+def zipped(name: str, files: Mapping[str, bytes]) -> Response:
+    with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for each, data in files.items():
+            archive.writestr(each, data)
+    return download(name, buffer.getvalue())

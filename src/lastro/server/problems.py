@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi.exceptions import RequestValidationError
@@ -20,11 +19,11 @@ LANGUAGE_COOKIE = "lastro_lang"
 _CODES = {
     400: "host_refused",
     401: "unauthenticated sign_in_failed link_spent",
-    403: "forbidden role_not_held csrf demand_not_yours review_own_request fact_own_correction fact_side_unseen"
-    " capability_denied out_of_reach case_restricted",
+    403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction fact_side_unseen"
+    " capability_denied out_of_reach case_restricted demand_not_sent_by_you",
     404: "not_found alert_unknown aside_unknown capability_unknown connector_unknown document_unknown duty_unknown"
     " fact_unknown glossary_unknown locator_unknown permit_unknown snapshot_unknown source_unknown upload_unknown"
-    " version_unknown document_not_here flow_not_offered",
+    " version_unknown document_not_here flow_not_offered not_declared",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
     " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"
@@ -69,7 +68,7 @@ def explain(request: Request, raised: Exception) -> Response:
         shown = refusals.FAILED(trace=trace)
     else:
         shown = error
-    headers = _headers(raised, error, status)
+    headers = headers_of(error) | (getattr(raised, "headers", None) or {})
     if wants_page(request) and (error_page := getattr(request.app.state, "error_page", None)):
         page: Response = error_page(request, shown, status)
         page.headers.update(headers)
@@ -110,9 +109,7 @@ def _explained(raised: Exception) -> tuple[LastroError, int]:
     return refusals.FAILED(trace=""), 500
 
 
-def _headers(raised: Exception, error: LastroError, status: int) -> Mapping[str, str]:
-    if status == 401:
-        return {"WWW-Authenticate": "Bearer"}
+def headers_of(error: LastroError) -> dict[str, str]:
     if refusals.TOO_MANY.describes(error):
         return {"Retry-After": str(error.message.values["seconds"])}
-    return getattr(raised, "headers", None) or {}
+    return {"WWW-Authenticate": "Bearer"} if status_of(error) == 401 else {}

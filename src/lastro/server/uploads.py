@@ -16,10 +16,10 @@ from lastro.cases.files import File
 from lastro.core.errors import LastroError
 from lastro.core.exact_json import plain_number
 from lastro.core.wording import Reason
+from lastro.readers import Source
 from lastro.server.refusals import MALFORMED
 
-FORM_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
-
+_FORM_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
 _DEEPEST = 64
 _LONGEST_NAME = 200
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -33,17 +33,27 @@ class Entered(list[str | File]):
 
 async def given_in(request: Request) -> dict[str, Any]:
     """By field. In JSON a file is `{"name", "base64"}`. A form's blank fields are left out."""
-    if not request.headers.get("content-type", "").lower().startswith(FORM_TYPES):
+    if not is_form(request):
         body = await request.body()
         given = await run_in_threadpool(lambda: _with_files(parse_json(body or b"{}")))
         if not isinstance(given, dict):
             raise MALFORMED(problems="the body must be a JSON object")
         return given
-    entered: dict[str, Any] = {}
+    if not hasattr(request.state, "entered"):
+        request.state.entered = await _entered(request)
+    return dict(request.state.entered)
+
+
+def is_form(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith(_FORM_TYPES)
+
+
+async def _entered(request: Request) -> dict[str, Entered]:
+    entered: dict[str, Entered] = {}
     form = await request.form()
     for name, value in form.multi_items():
         if isinstance(value, str):
-            found: str | File | None = _checked(value) if value.strip() else None
+            found: str | File | None = storable(value) if value.strip() else None
         elif (data := await value.read()) or value.filename:
             found = await run_in_threadpool(File.of, file_name(value.filename or name), data)
         else:
@@ -57,7 +67,7 @@ async def given_in(request: Request) -> dict[str, Any]:
 def parse_json(text: bytes | str) -> Any:
     """With no digit of a number lost, and nothing that a store could not keep."""
     try:
-        return _checked(json.loads(text, parse_float=plain_number, parse_constant=_not_a_number))
+        return storable(json.loads(text, parse_float=plain_number, parse_constant=_not_a_number))
     except (ValueError, RecursionError, ArithmeticError) as error:
         raise MALFORMED(problems=f"it is not JSON ({error})") from None
 
@@ -72,6 +82,10 @@ def file_name(sent: str) -> str:
 def contents(file: File) -> bytes:
     assert file.source
     return file.source.data
+
+
+def sources_of(files: Iterable[File]) -> list[Source]:
+    return [Source(file.name, contents(file)) for file in files]
 
 
 class Folder:
@@ -112,13 +126,14 @@ def scratch() -> Iterator[Folder]:
             raise
 
 
-def _checked(value: Any, depth: int = 0) -> Any:
+def storable(value: Any, depth: int = 0) -> Any:
+    """The same JSON value, unless it holds something that a store could not keep."""
     if depth > _DEEPEST:
         raise MALFORMED(problems="it is nested too deeply")
     if isinstance(value, str) and _UNSTORABLE.search(value):
         raise MALFORMED(problems="a text holds a null character or half of a surrogate pair")
     for each in (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _checked(each, depth + 1)
+        storable(each, depth + 1)
     return value
 
 

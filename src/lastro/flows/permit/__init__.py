@@ -6,6 +6,7 @@ from lastro.flows.permit.flow import Explanation, Release, ReleaseRequest, Reque
 from lastro.flows.permit.rulebook import adopt_rules, rules_of
 from lastro.flows.permit.runs import (
     assessment_of,
+    awaiting_signature,
     check,
     check_json,
     coverage,
@@ -22,7 +23,7 @@ from lastro.flows.permit.watching import Concern, notices, notices_json, permit_
 
 __all__ = [
     "Assessment", "Concern", "Expiry", "Explanation", "Finding", "Release", "ReleaseRequest", "Request",
-    "adopt_rules", "assessment_of", "check", "check_json", "coverage", "expiring", "explanation_json", "last_release",
-    "load", "notices", "notices_json", "permit", "permit_release", "permit_watch", "release", "release_json",
-    "require_whole", "rules_of", "sentence", "sign", "unsigned", "watch", "write_templates",
+    "adopt_rules", "assessment_of", "awaiting_signature", "check", "check_json", "coverage", "expiring",
+    "explanation_json", "last_release", "load", "notices", "notices_json", "permit", "permit_release", "permit_watch",
+    "release", "release_json", "require_whole", "rules_of", "sentence", "sign", "unsigned", "watch", "write_templates",
 ]  # fmt: skip

@@ -52,11 +52,17 @@ def release(lastro: Lastro, id: str) -> Case:
 
 def sign(lastro: Lastro, id: str, *, by: str, reason: str) -> Case:
     """Approve the release that is waiting, and carry it out if everything still holds."""
+    case, review = awaiting_signature(lastro, id)
+    lastro.reviews.decide(review, "approve", by=by, reason=reason)
+    return lastro.cases.resume(case)
+
+
+def awaiting_signature(lastro: Lastro, id: str) -> tuple[str, str]:
+    """The case of the release that is waiting, and its review."""
     id = Base.of(lastro).permit(id)
     for case in map(lastro.cases.get, _cases(lastro, permit_release.name, id, "waiting")):
         for review in (each for each in case.reviews if "approve" in each.choices):
-            lastro.reviews.decide(review.id, "approve", by=by, reason=reason)
-            return lastro.cases.resume(case.id)
+            return case.id, review.id
     raise _NOT_ASKED(id=code_of(id))
 
 

@@ -1,0 +1,87 @@
+"""What people do with the audit of a hospital bill. It is started, and its result is read, like any other case."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import Field
+
+from lastro.cases.files import File
+from lastro.flows.audit import Audits, Selection
+from lastro.flows.audit.deciding.rulings import Action
+from lastro.server import refusals, sight
+from lastro.server.access.roles import decides_for
+from lastro.server.api import shapes
+from lastro.server.api.asking import Body, Upload, sent, takes
+from lastro.server.api.replies import Json, Queuing
+from lastro.server.callers import Decider
+from lastro.server.site import Caller
+
+router = APIRouter(prefix="/audits", tags=["audits"])
+
+
+class Ruling(Body):
+    action: Action
+    lines: Selection
+    reason: str
+    due: Annotated[str | None, Field(pattern=r"^[0-9]{1,15}(\.[0-9]{1,2})?$")] = None
+    """For `part`, the amount to pay."""
+    code: str | None = None
+    """The glosa code."""
+    precedent: bool = False
+
+
+class Sheet(Upload):
+    sheet: File
+    """The case's report.xlsx, filled in."""
+
+
+class Reopening(Body):
+    reason: str
+
+
+@router.post("/{case}/decisions", status_code=202, response_model=shapes.Case)
+async def decide_items(caller: Decider, case: str, body: Ruling, queuing: Queuing) -> Json:
+    """One ruling on some lines of the bill."""
+    due = None if body.due is None else Decimal(body.due)
+    return await queuing(
+        lambda: _auditor(caller, case).decide(
+            case,
+            body.action,
+            body.lines,
+            by=caller.name,
+            reason=body.reason,
+            due=due,
+            code=body.code,
+            precedent=body.precedent,
+        )
+    )
+
+
+@router.post("/{case}/sheet", status_code=202, response_model=shapes.Case, openapi_extra=takes(Sheet))
+async def hand_sheet_back(
+    caller: Decider, case: str, body: Annotated[Sheet, Depends(sent(Sheet))], queuing: Queuing
+) -> Json:
+    """Take the decisions that were filled into the spreadsheet: all of them, or none."""
+    return await queuing(lambda: _auditor(caller, case).hand_back(case, body.sheet, by=caller.name))
+
+
+@router.post("/{case}/sign", status_code=202, response_model=shapes.Case)
+async def sign_audit(caller: Decider, case: str, queuing: Queuing) -> Json:
+    """Sign it off as it stands. Refused while any line is pending."""
+    return await queuing(lambda: _auditor(caller, case).sign(case, by=caller.name))
+
+
+@router.post("/{case}/reopen", status_code=202, response_model=shapes.Case)
+async def reopen_audit(caller: Decider, case: str, body: Reopening, queuing: Queuing) -> Json:
+    """Take the signature off, so that it can change."""
+    return await queuing(lambda: _auditor(caller, case).reopen(case, by=caller.name, reason=body.reason))
+
+
+def _auditor(caller: Caller, case: str) -> Audits:
+    """These settle what the audit's reviews ask, so they are for whoever may decide those."""
+    sight.require(caller.lastro, case)
+    owner = caller.lastro.cases.flow("audit").owner
+    if not decides_for(caller.roles, owner):
+        raise refusals.ROLE_NOT_HELD(roles=[owner])
+    return Audits(caller.lastro, detach=True)

@@ -1,0 +1,66 @@
+"""Erasure, its receipts, and the retention rules that hold it back."""
+
+from fastapi import APIRouter
+
+from lastro.server.api import shapes
+from lastro.server.api.asking import Body
+from lastro.server.api.replies import Json
+from lastro.server.callers import Administrator
+
+router = APIRouter(prefix="/privacy", tags=["privacy"])
+
+_Receipt = shapes.having("Receipt", id=str, by=str, reason=str, removed=dict[str, int])
+_Receipts = shapes.having("Receipts", receipts=list[_Receipt])  # type: ignore[valid-type]
+_Rules = shapes.having("Retention", rules=list[shapes.Object])
+
+
+class Subject(Body):
+    subject: str
+    """A semantic id, such as employee:EMP-104."""
+
+
+class Erasure(Subject):
+    reason: str
+    dry_run: bool = False
+    """Only show what would go."""
+
+
+class Keeping(Body):
+    keep: str | None
+    """Such as 90d, 6mo or 5y. Null takes the rule away."""
+
+
+class KeepingCases(Keeping):
+    then_erase: bool = False
+
+
+@router.post("/erasures", response_model=_Receipt)
+def erase_subject(caller: Administrator, body: Erasure) -> Json:
+    """Remove a data subject's content, for good. Refused while an open case or a retention rule holds it."""
+    return Json(caller.lastro.privacy.erase(body.subject, reason=body.reason, dry_run=body.dry_run).to_json())
+
+
+@router.get("/receipts", response_model=_Receipts)
+def list_receipts(caller: Administrator, subject: str | None = None) -> Json:
+    """The receipts of erasures, or those of one subject."""
+    return Json({"receipts": [each.to_json() for each in caller.lastro.privacy.receipts(subject)]})
+
+
+@router.get("/retention", response_model=_Rules)
+def list_retention(caller: Administrator) -> Json:
+    """The rules for cases and documents."""
+    return Json({"rules": [rule._asdict() for rule in caller.lastro.privacy.retention()]})
+
+
+@router.put("/retention/flows/{flow}", response_model=_Rules)
+def retain_cases(caller: Administrator, flow: str, body: KeepingCases) -> Json:
+    """How long a flow's cases are kept, from each one's last event."""
+    caller.lastro.privacy.retain_cases(flow, body.keep, then_erase=body.then_erase)
+    return list_retention(caller)
+
+
+@router.put("/retention/collections/{collection:path}", response_model=_Rules)
+def retain_documents(caller: Administrator, collection: str, body: Keeping) -> Json:
+    """How long a collection's documents are kept, from each one's last version."""
+    caller.lastro.privacy.retain_documents(collection, body.keep)
+    return list_retention(caller)
