@@ -83,7 +83,7 @@ def signed_in(site, new_client):
     """Like `client_as`, for a new user with a session. It sends the CSRF header and accepts pages."""
 
     def make(*roles, tenant="default", name="ana"):
-        secret = site.open_session(site.users(tenant).add(name, roles))
+        secret = site.sessions.open(site.users(tenant).add(name, roles))
         client = new_client(**{"Accept": "text/html", "X-CSRF-Token": site.identify("session", secret).csrf})
         client.cookies.set(SESSION_COOKIE, secret, domain="localhost.local")
         return client

@@ -4,7 +4,7 @@ SAMPLES = {}
 """By a parameter's name, or by "segment/{name}" where one name stands for different things."""
 
 BODIES = {}
-"""By "METHOD /path": the keywords, such as `json=`, of a request that is valid enough to reach the look-up of its id."""
+"""By "METHOD /path": the keywords, such as `json=`, of a request valid enough to reach the look-up of its id."""
 
 SHARED = set()
 """Parameters that name no tenant's data, such as a flow or the name of a report."""

@@ -1,24 +1,15 @@
 """`lastro worker`."""
 
-import logging
-import signal
 import sys
-import threading
 from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
 
+from lastro.cli.service import ConfigFile, start_logging, stop_on_signal
 from lastro.cli.session import Session
 from lastro.core.errors import LastroError, Problem
-from lastro.core.wording import Wording
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_STOPPING = Wording(
-    "worker_stopping",
-    en="Stopping once the steps under way have finished. A second signal stops at once, and loses nothing.",
-    pt="Parando assim que as etapas em curso terminarem. Um segundo sinal para na hora, sem perder nada.",
-)
 _LEFT = Problem(
     "cases_left",
     en=(
@@ -44,28 +35,22 @@ def worker(
         float,
         typer.Option(min=1, max=3600, metavar="SECONDS", help="How long others wait for this worker if it freezes."),
     ] = 12,
+    config: ConfigFile = None,
 ) -> None:
     """Advance the queued cases of every tenant. On SIGTERM or Ctrl-C it finishes the steps under way, then stops."""
-    from lastro.workspace import Lastro
+    from lastro.server import notices
+    from lastro.server.opening import open_site
 
-    stop = threading.Event()
-
-    def wind_down() -> None:
-        stop.set()
-        logging.getLogger("lastro").info("%s", session.text(_STOPPING()))
-
-    def on_signal(*_: object) -> None:
-        for number in _SIGNALS:
-            signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once, which is safe too
-        threading.Thread(target=wind_down).start()  # the interrupted code may hold the event's lock
-
-    for number in _SIGNALS:
-        session.closing.callback(signal.signal, number, signal.signal(number, on_signal))
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("lastro").setLevel(logging.INFO)
-    logging.getLogger("psycopg").setLevel(logging.ERROR)  # it repeats, for every connection, what the worker says once
-    with redirect_stdout(sys.stderr), Lastro(session.db, flows=flow or (), lease=lease) as lastro:
-        left = lastro.work(concurrency=concurrency, until_idle=until_idle, stop=stop)
+    stop = stop_on_signal(session)
+    start_logging()
+    with (
+        redirect_stdout(sys.stderr),
+        open_site(config, session.db, model=session.model, flows=flow or (), lease=lease) as site,
+    ):
+        with notices.telling(site):
+            left = site.lastro.work(concurrency=concurrency, until_idle=until_idle, stop=stop)
+        if until_idle:
+            notices.tell_now(site)
     if left and until_idle:
         raise _LEFT(cases=left[:10])
     if session.json:

@@ -1,34 +1,230 @@
-"""What `lastro.toml` declares."""
+"""What `lastro.toml` declares. It names the variables that hold secrets, and never a secret."""
 
-from typing import Any
+import base64
+import os
+from email.utils import parseaddr
+from fnmatch import fnmatchcase
+from ipaddress import ip_address, ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
+from lastro.core.language_models import Model
 from lastro.core.values import Value
+from lastro.server.access.credentials import TENANT
+from lastro.server.access.users import ADDRESS
 
 BUILT_IN_FLOWS = ("audit", "factcheck", "permit", "permit-release")
+"""Those that need no settings. The voucher needs a provider and an ERP."""
+
+EVENTS = (
+    *(f"case.{status}" for status in ("waiting", "completed", "partial", "cancelled")),
+    *(f"review.{state}" for state in ("opened", "overdue")),
+    *(f"demand.{status}" for status in ("new", "taken", "answered", "needs_clarification", "withdrawn")),
+    "alert.raised",
+    "fact.changed",
+)
+
+_SHORTEST_KEY = 24
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _url(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc or parts.port == 0:
+        raise ValueError("write http(s)://HOST/PATH, with no user or password")
+    if not text.isascii() or not text.isprintable() or " " in text:
+        raise ValueError("write it in ASCII, with %20 for a space")
+    return text
+
+
+def _origin(text: str) -> str:
+    parts = urlsplit(_url(text))
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise ValueError("give the server a host of its own, with no path, as in https://lastro.example.com")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def _variable(name: str) -> str:
+    if not (name.isascii() and name.isidentifier() and name.isupper()):
+        raise ValueError("give the name of an environment variable, in capitals, and not the secret itself")
+    if not os.environ.get(name):
+        raise ValueError(f"set the environment variable {name}")
+    return name
+
+
+def _existing(path: Path, info: ValidationInfo) -> Path:
+    path = Path(info.context or "", path.expanduser()).resolve()
+    if not path.exists():
+        raise ValueError(f"there is nothing at {path}")
+    return path
+
+
+def _network(text: str) -> str:
+    ip_network(text)
+    return text
+
+
+def _event(pattern: str) -> str:
+    if not any(fnmatchcase(each, pattern) for each in EVENTS):
+        raise ValueError(f"name one of {', '.join(EVENTS)}, or several with *")
+    return pattern
+
+
+def _sender(text: str) -> str:
+    if not (text.isprintable() and ADDRESS.fullmatch(parseaddr(text)[1])):
+        raise ValueError("write one address, as in Lastro <lastro@example.com>")
+    return text
+
+
+def _tenant(name: str) -> str:
+    if not TENANT.fullmatch(name):
+        raise ValueError("name a tenant with letters, digits, dots and dashes")
+    return name
+
+
+def _named_model(given: object) -> object:
+    return {"name": given} if isinstance(given, str) else given
+
+
+Variable = Annotated[str, AfterValidator(_variable)]
+Place = Annotated[Path, AfterValidator(_existing)]
+"""From the folder of the file."""
+Count = Annotated[int, Field(ge=1, le=10_000_000, strict=True)]
+Hosts = tuple[Annotated[str, Field(pattern=r"^[\w.-]+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*$")], ...]
 
 
 class Server(Value):
-    url: str | None = None
-    hosts: tuple[str, ...] = ()
-    max_upload_mb: int = 100
-    max_body_mb: int = 10
-    requests_per_minute: int = 60_000
-    session_hours: int = 12
+    url: Annotated[str, AfterValidator(_origin)] | None = None
+    """As people type it."""
+    hosts: Hosts = ()
+    """Names that it answers under, beside that of `url` and loopback's."""
+    proxies: tuple[Annotated[str, AfterValidator(_network)], ...] = ()
+    """Whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed."""
+    max_upload_mb: Count = 200
+    max_body_mb: Count = 20
+    requests_per_minute: Count = 60_000
+    session_hours: Annotated[Count, Field(le=8760)] = 12
+
+
+class Models(Value):
+    """Each stands in for its `LASTRO_` variable, where that is not set."""
+
+    language: Annotated[Model, BeforeValidator(_named_model)] | None = None
+    embedder: str | None = None
+    embedder_url: Annotated[str, AfterValidator(_url)] | None = None
+    reranker: str | None = None
+    entailer: str | None = None
+
+
+class Mail(Value):
+    host: Annotated[str, Field(pattern=r"^[\w-]+(\.[\w-]+)*$|^[0-9a-fA-F:]+$")]
+    sender: Annotated[str, AfterValidator(_sender)]
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    user: str | None = None
+    password_env: Variable | None = None
+    every_minutes: Count = 5
+
+    @model_validator(mode="after")
+    def _keeps_its_password(self) -> Self:
+        if (self.user is None) != (self.password_env is None):
+            raise ValueError("give both `user` and `password_env`, or neither")
+        if self.user and self.security == "none" and not is_loopback(self.host):
+            raise ValueError('a password would travel in the clear: set `security` to "starttls" or "tls"')
+        return self
+
+    @property
+    def domain(self) -> str:
+        return parseaddr(self.sender)[1].partition("@")[2]
+
+
+class Webhook(Value):
+    name: Annotated[str, Field(pattern=r"^[\w.-]{1,100}$")]
+    url: Annotated[str, AfterValidator(_url)]
+    secret_env: Variable
+    events: tuple[Annotated[str, AfterValidator(_event)], ...] = ("case.*", "review.*", "demand.*", "alert.*")
+    roles: tuple[str, ...] = ()
+    """With which it reads changes of facts."""
+
+    @model_validator(mode="after")
+    def _can_sign(self) -> Self:
+        if len(self.key()) < _SHORTEST_KEY:
+            raise ValueError(f"put a secret of {_SHORTEST_KEY} bytes or more in {self.secret_env}")
+        return self
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    def key(self) -> bytes:
+        secret = os.environ[self.secret_env].strip()
+        return base64.b64decode(secret[6:] + "==") if secret.startswith("whsec_") else secret.encode()
+
+    def wants(self, type: str) -> bool:
+        return any(fnmatchcase(type, pattern) for pattern in self.events)
+
+
+class FlowEntry(Value):
+    """Any other key is an input of the flow, which requests then cannot give."""
+
+    model_config = ConfigDict(extra="allow")
+
+    code: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")] | None = None
+    enabled: bool = True
+
+
+class Tenant(Value):
+    zone: str | None = None
+    sources: Place | None = None
+    connectors: Place | None = None
+    flows: dict[str, FlowEntry] = Field(default_factory=dict)
+    webhooks: tuple[Webhook, ...] = ()
+
+    @model_validator(mode="after")
+    def _tells_webhooks_apart(self) -> Self:
+        if len({each.name for each in self.webhooks}) < len(self.webhooks):
+            raise ValueError("give each webhook its own `name`")
+        return self
 
 
 class Config(Value):
     server: Server = Server()
-    flows: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    models: Models = Models()
+    mail: Mail | None = None
+    capabilities: tuple[str, ...] = ()
+    """Modules."""
+    flows: dict[str, FlowEntry] = Field(default_factory=dict)
+    """For every tenant."""
+    tenants: dict[Annotated[str, AfterValidator(_tenant)], Tenant] = Field(default_factory=dict)
 
     def serves(self, tenant: str) -> bool:
-        return True
+        """Where no tenant is declared, any that the operator gave a credential."""
+        return not self.tenants or tenant in self.tenants
 
     def flows_of(self, tenant: str) -> tuple[str, ...]:
         """The only names that a request may start."""
-        return tuple(dict.fromkeys((*BUILT_IN_FLOWS, *self.flows)))
+        names = dict.fromkeys((*BUILT_IN_FLOWS, *self.flows, *self._own(tenant)))
+        return tuple(name for name in names if self._entry(tenant, name).get("enabled", True))
 
     def flow_settings(self, tenant: str, flow: str) -> dict[str, Any]:
         """What the operator set for a flow, which no request may change."""
-        return dict(self.flows.get(flow, {}))
+        return {key: value for key, value in self._entry(tenant, flow).items() if key not in FlowEntry.model_fields}
+
+    def _entry(self, tenant: str, flow: str) -> dict[str, Any]:
+        """A tenant's key replaces the one that all have."""
+        found = [
+            flows[flow].model_dump(exclude_unset=True) for flows in (self.flows, self._own(tenant)) if flow in flows
+        ]
+        return {key: value for entry in found for key, value in entry.items()}
+
+    def _own(self, tenant: str) -> dict[str, FlowEntry]:
+        return self.tenants[tenant].flows if tenant in self.tenants else {}

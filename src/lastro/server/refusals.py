@@ -42,6 +42,16 @@ WRONG_PASSWORD = Problem(
     en=("The name or the password is wrong.", "Try again, or ask the operator for a sign-in link."),
     pt=("O nome ou a senha não confere.", "Tente de novo, ou peça ao operador um link de acesso."),
 )
+PASSWORDS_DIFFER = Problem(
+    "passwords_differ",
+    en=("The two passwords differ.", "Type the same one twice."),
+    pt=("As duas senhas são diferentes.", "Digite a mesma duas vezes."),
+)
+NOT_A_USER = Problem(
+    "not_a_user",
+    en=("A token has no account.", "Sign in as a user."),
+    pt=("Um token não tem conta.", "Entre como usuário."),
+)
 SPENT_LINK = Problem(
     "link_spent",
     en=("This link was already used or has expired.", "Sign in with your password, or ask for a new link."),

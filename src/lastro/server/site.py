@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from dataclasses import dataclass, field
-from datetime import timedelta
 from functools import cached_property
 
 from lastro.core.clock import Clock
@@ -13,7 +12,8 @@ from lastro.knowledge.scope import Names, names
 from lastro.server import refusals
 from lastro.server.access import credentials, users
 from lastro.server.access.credentials import Credential, Tokens
-from lastro.server.access.roles import ADMIN, Permission, permissions_of
+from lastro.server.access.roles import ADMIN, Permission, decides_for, permissions_of
+from lastro.server.access.sessions import Sessions
 from lastro.server.access.users import User, Users
 from lastro.server.config import Config
 from lastro.store import Store
@@ -42,6 +42,13 @@ class Caller:
         return self.site.lastro.acting_as(Principal(self.name, self.roles), tenant=self.tenant)
 
     @property
+    def user(self) -> User:
+        """Raises for a token, which is nobody's account, whatever its name."""
+        if self.credential.kind == "token":
+            raise refusals.NOT_A_USER()
+        return self.site.users(self.tenant).get(self.name)
+
+    @property
     def csrf(self) -> str:
         """What a page must send back with a change. Only whoever holds the session can work it out."""
         return hashlib.sha256(f"csrf {self.secret}".encode()).hexdigest()
@@ -65,7 +72,7 @@ class Caller:
         return asked or self.roles
 
     def may_decide(self, review: Review) -> bool:
-        return self.may(Permission.DECIDE) and ("reviewer" in self.roles or self.holds(review.to))
+        return decides_for(self.roles, review.to)
 
     def require_decider(self, review: Review) -> None:
         if not self.may_decide(review):
@@ -83,6 +90,7 @@ class Site:
         self.config = config or Config()
         self.clock: Clock = lastro.knowledge.desk.clock
         self.database = lastro.knowledge.desk.own.store.database
+        self.sessions = Sessions(self.database, self.clock, self.config)
         self.stopping = threading.Event()
         """Set when the server winds down, for streams to end."""
 
@@ -101,15 +109,14 @@ class Site:
             return None
         if kind == "token":
             return Caller(self, credential, credential.roles, secret)
-        user = users.find(self.database, credential.name)
-        return Caller(self, credential, user.roles, secret) if user and not user.disabled else None
+        user = self.sessions.admitted(credential.name)
+        return user and Caller(self, credential, user.roles, secret)
 
-    def open_session(self, user: User) -> str:
-        life = timedelta(hours=self.config.server.session_hours)
-        with self.store(user.tenant).transaction() as transaction:
-            return credentials.issue(transaction, self.clock, "session", user.name, life)[0]
+    def welcome(self, tenant: str, name: str) -> str:
+        """The path of a sign-in link for whoever starts the server, who if new becomes an admin."""
+        if users.find(self.database, name) is None:
+            self.users(tenant).add(name, ADMIN)
+        return self.users(tenant).link(name)
 
-    def spend(self, caller: Caller) -> bool:
-        """End a session or use up a link. False if that was done already."""
-        with self.store(caller.tenant).transaction() as transaction:
-            return credentials.spend(transaction, caller.credential)
+    def has_users(self) -> bool:
+        return bool(self.database.query("SELECT 1 FROM users LIMIT 1", {}))

@@ -16,9 +16,9 @@ from lastro.store.database import Row
 Kind = Literal["token", "session", "link"]
 
 TOKEN_LIFE = timedelta(days=90)
+TENANT = re.compile(r"\w[\w .@-]*")
 
 _COLUMNS = "tenant, id, kind, name, roles, created_at, expires_at, revoked_at"
-_TENANT = re.compile(r"\w[\w .@-]*")
 _LONGEST_NAME = 120
 
 _BAD_NAME = Problem(
@@ -101,7 +101,7 @@ class Tokens:
 def vetted(tenant: str, name: str, roles: Names) -> tuple[str, frozenset[str]]:
     """A name and roles as they are kept. Raises for those, or for a tenant, that nobody may have."""
     name, held = name.strip(), names(roles)
-    if not _TENANT.fullmatch(tenant):  # what all tenants share is kept under a name that this refuses
+    if not TENANT.fullmatch(tenant):  # what all tenants share is kept under a name that this refuses
         raise _BAD_TENANT(tenant=tenant)
     if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
         raise _BAD_NAME(name=name, most=_LONGEST_NAME)

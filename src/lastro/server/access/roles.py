@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from lastro.knowledge.scope import names
+
 ADMIN = "admin"
+REVIEWER = "reviewer"
 
 
 class Permission(StrEnum):
@@ -32,7 +35,9 @@ ROLES: dict[str, frozenset[Permission]] = {
     "curator": _MEMBER | {Permission.FEED, Permission.CURATE},
     "operator": _MEMBER | {Permission.RUN},
     "auditor": _MEMBER | {Permission.RUN},
-    "reviewer": _MEMBER,
+    "accounting": _MEMBER | {Permission.RUN},
+    "safety": _MEMBER | {Permission.RUN},
+    REVIEWER: _MEMBER,
     "agent": frozenset({Permission.READ, Permission.DEMAND}),
     "viewer": frozenset({Permission.READ}),
     "feeder": frozenset({Permission.FEED}),
@@ -44,3 +49,9 @@ def permissions_of(roles: Iterable[str]) -> frozenset[Permission]:
     """Beside a role of the table, any other gives scope alone: `viewer` with `rh` reads more, and still only reads."""
     known = [ROLES[role] for role in roles if role in ROLES]
     return frozenset().union(*known) if known else _MEMBER
+
+
+def decides_for(roles: frozenset[str], recipient: str) -> bool:
+    """Whether these roles may decide a review that is addressed to that one."""
+    is_theirs = bool(roles & {ADMIN, REVIEWER}) or names(recipient) <= roles
+    return is_theirs and Permission.DECIDE in permissions_of(roles)

@@ -123,9 +123,10 @@ class Users:
             )
         return user
 
-    def set_password(self, name: str, password: str) -> User:
-        """It ends their sessions and links."""
-        return self._sign_out_with(name, "password", _hash(self.get(name).name, password))
+    def set_password(self, name: str, password: str | None) -> User:
+        """It ends their sessions and links. None leaves them no password."""
+        hashed = None if password is None else _hash(self.get(name).name, password)
+        return self._sign_out_with(name, "password", hashed)
 
     def disable(self, name: str) -> User:
         """It ends their sessions and links."""
@@ -134,14 +135,14 @@ class Users:
     def enable(self, name: str) -> User:
         return self._sign_out_with(name, "disabled", 0) if self.get(name).disabled else self.get(name)
 
-    def link(self, name: str, *, life: timedelta = LINK_LIFE) -> str:
-        """The path of a page that signs them in, once."""
+    def link(self, name: str, *, life: timedelta = LINK_LIFE, to_password: bool = False) -> str:
+        """The path of a page that signs them in, once, and then may ask them to choose a password."""
         user = self.get(name)
         if user.disabled:
             raise _DISABLED(name=user.name)
         with self._store.transaction() as transaction:
             secret, _ = credentials.issue(transaction, self._clock, "link", user.name, life)
-        return f"/sign-in/link?code={secret}"
+        return f"/sign-in/link?code={secret}" + ("&next=/account/password" if to_password else "")
 
     def _sign_out_with(self, name: str, column: str, value: object) -> User:
         name = self.get(name).name

@@ -37,12 +37,10 @@ CREATE TABLE notices (
 );
 CREATE INDEX notices_due ON notices (tenant, channel, due_at) WHERE due_at IS NOT NULL;
 
--- How far each webhook has been told of what happened.
+-- The last revision of knowledge that each webhook was told of.
 CREATE TABLE notice_marks (
     tenant TEXT NOT NULL,
     channel TEXT NOT NULL,
-    since BIGINT NOT NULL,
-    looked_at BIGINT NOT NULL,
     revision BIGINT NOT NULL,
     PRIMARY KEY (tenant, channel)
 );
