@@ -50,7 +50,7 @@ class Catalog:
         if isinstance(flow, Flow):
             return self.add(flow)
         module, _, attribute = flow.rpartition(":")
-        found = _contents(module).get(attribute) if module else self._flows.get(flow)
+        found = contents_of(module).get(attribute) if module else self._flows.get(flow)
         if not found and (entry := _installed().get(flow)):
             found = entry.load()
         if not isinstance(found, Flow):
@@ -61,7 +61,7 @@ class Catalog:
     def of_case(self, name: str, module: str) -> Flow:
         """The flow that a case was opened with. A script is never imported, since that would run it."""
         if name not in self._flows and module not in ("", "__main__"):
-            for value in _contents(module).values():
+            for value in contents_of(module).values():
                 if isinstance(value, Flow) and value.name == name:
                     return value  # not added: another module may have a flow of the same name
         return self.find(name)
@@ -71,7 +71,7 @@ def capabilities_in(given: Iterable[AnyCapability | str]) -> Iterator[AnyCapabil
     """A text names a module, and stands for every capability at its top level."""
     for each in given:
         if isinstance(each, str):
-            yield from (value for value in _contents(each).values() if isinstance(value, Capability))
+            yield from (value for value in contents_of(each).values() if isinstance(value, Capability))
         else:
             yield each
 
@@ -82,7 +82,7 @@ def _installed() -> dict[str, "EntryPoint"]:
     return {entry.name: entry for entry in entry_points(group="lastro.flows")}
 
 
-def _contents(module: str) -> dict[str, object]:
+def contents_of(module: str) -> dict[str, object]:
     if module not in sys.modules and str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:

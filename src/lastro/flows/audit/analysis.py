@@ -24,6 +24,7 @@ from lastro.flows.audit.rules.frame import (
     Skip,
     Stage,
 )
+from lastro.flows.audit.rules.own import loaded
 from lastro.flows.audit.rules.stay import against_the_stay
 from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Proposal, Verdict, Verdicts
 
@@ -70,9 +71,7 @@ class _Tally:
 class Analysis:
     """One pass over a bill, which keeps count of the rules that could not run."""
 
-    def __init__(
-        self, audit: Audit, *, tiss_version: str, disputed: Mapping[int, Reason], own: Sequence[Rule] = ()
-    ) -> None:
+    def __init__(self, audit: Audit, *, tiss_version: str, disputed: Mapping[int, Reason]) -> None:
         """`disputed` has the objections to an earlier pass, by line id. The rules would only repeat themselves."""
         self._audit, self._version, self._disputed = audit, tiss_version, disputed
         evidence, request = audit.evidence, audit.request
@@ -85,7 +84,7 @@ class Analysis:
         self._passed: list[str] = []
         self._causes: dict[str, Reason] = {}
         self._skipped: Counter[tuple[str, str]] = Counter()
-        for rule in sorted((*RULES.values(), *own), key=lambda rule: rule.stage):
+        for rule in sorted((*RULES.values(), *loaded(audit.request.rules)), key=lambda rule: rule.stage):
             self._prepare(rule)
 
     def verdicts(self) -> Iterator[Verdict]:
@@ -124,18 +123,17 @@ class Analysis:
         if objection := self._disputed.get(line.id):
             return _pending(claim, [doubts.DISPUTED(objection=objection)], backing)
 
-        tally = _Tally(Left(line.total, claim.quantity))
-        if self._outright and line.day and line.quantity and not claim.reversed:
-            self._apply(self._outright, claim, tally)
-        if tally.questions or not tally.ended:
-            if causes := list(holds.before_judging(claim, chart=self._chart, contract=self._contract)):
-                return self._unjudged(claim, [*causes, *tally.questions], backing, tally)
-            if not tally.ended:
-                self._apply(self._later, claim, tally)
-        if tally.held:
-            return replace(_pending(claim, [*tally.questions, tally.held], backing), grounds=tally.grounds)
+        gaps = list(holds.before_judging(claim, chart=self._chart, contract=self._contract))
+        tally = self._tally(claim, gaps, trusting=True)
         if tally.questions:
-            return self._proposing(claim, tally, backing)
+            rejected = self._tally(claim, gaps, trusting=False)
+            if rejected.left.amount or not rejected.refusals:
+                proposal = Proposal(tuple(tally.glosas), tuple(rejected.glosas))
+                causes = [*gaps, *tally.questions, *filter(None, (tally.held, rejected.held))]
+                return _waiting(claim, causes, backing, tally, proposal)
+            tally = rejected  # the whole line is refused whatever the answer
+        if tally.held or (gaps and not tally.ended):
+            return _waiting(claim, [tally.held] if tally.held else gaps, backing, tally)
         return Verdict(
             due=tally.left.amount,
             refused=line.total - tally.left.amount,
@@ -149,6 +147,14 @@ class Analysis:
             grounds=tally.grounds,
             **backing,
         )
+
+    def _tally(self, claim: Claim, gaps: Sequence[Reason], *, trusting: bool) -> _Tally:
+        line, tally = claim.line, _Tally(Left(claim.line.total, claim.quantity), trusting)
+        if line.day and line.quantity and not claim.reversed:
+            self._apply(self._outright, claim, tally)
+        if not (gaps or tally.ended):
+            self._apply(self._later, claim, tally)
+        return tally
 
     def _apply(self, checks: Sequence[tuple[str, Check]], claim: Claim, tally: _Tally) -> None:
         for name, check in checks:
@@ -187,26 +193,6 @@ class Analysis:
         tally.in_bill = _joined(tally.in_bill, refusal.in_bill)
         tally.grounds = _joined(tally.grounds, refusal.grounds)
 
-    def _proposing(self, claim: Claim, tally: _Tally, backing: _Backing) -> Verdict:
-        """The line is pending, and says what either answer would leave refused."""
-        rejected = _Tally(Left(claim.line.total, claim.quantity), trusting=False)
-        self._apply((*self._outright, *self._later), claim, rejected)
-        causes = [*tally.questions, *filter(None, [rejected.held])]
-        return replace(
-            _pending(claim, causes, backing, tally.in_bill),
-            proposal=Proposal(tuple(tally.glosas), tuple(rejected.glosas)),
-            passed=tuple(sorted(tally.passed)),
-            reasons=(*tally.refusals, *causes),
-            grounds=_joined(tally.grounds, rejected.grounds),
-        )
-
-    def _unjudged(self, claim: Claim, causes: Sequence[Reason], backing: _Backing, tally: _Tally) -> Verdict:
-        verdict = replace(_pending(claim, causes, backing), grounds=tally.grounds)
-        # Whoever is sent to look for the record of a day outside the stay should know that it is.
-        if isinstance(stay := against_the_stay(claim), Refuse):
-            return replace(verdict, reasons=(*causes, stay.reason), bill=(claim.line.citation, *stay.in_bill))
-        return verdict
-
     def _backing(self, claim: Claim) -> _Backing:
         line, record = claim.line, claim.record
         events = record.events[:_ROWS_CITED_AGAIN] if claim.taken else record.events
@@ -227,9 +213,30 @@ def _with_nearby_rows(verdict: Verdict, claim: Claim) -> Verdict:
     note = NEARBY(
         done=add(row.done for row in rows),
         days=sorted({row.day for row in rows}),
-        rows=[f"{row.citation.source}:{row.citation.row}" for row in rows[:_NEARBY_ROWS_NAMED]],
+        rows=[f"{row.citation.source}:{row.citation.row or row.citation.locator}" for row in rows[:_NEARBY_ROWS_NAMED]],
     )
     return replace(verdict, reasons=(*verdict.reasons, note))
+
+
+def _waiting(
+    claim: Claim, causes: Sequence[Reason], backing: _Backing, tally: _Tally, proposal: Proposal | None = None
+) -> Verdict:
+    """Pending, once the rules have had their say."""
+    reasons, in_bill = [*tally.refusals, *causes] if proposal else [*causes], tally.in_bill
+    # Whoever is sent to look for the record of a day outside the stay should know that it is.
+    if isinstance(stay := against_the_stay(claim), Refuse):
+        reasons, in_bill = [*reasons, stay.reason], _joined(in_bill, stay.in_bill)
+    return replace(
+        _pending(claim, _once(causes), backing, in_bill),
+        proposal=proposal,
+        passed=tuple(sorted(tally.passed)) if proposal else (),
+        reasons=_once(reasons),
+        grounds=tally.grounds,
+    )
+
+
+def _once(reasons: Sequence[Reason]) -> tuple[Reason, ...]:
+    return tuple(reason for index, reason in enumerate(reasons) if reason not in reasons[:index])
 
 
 def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, in_bill: Sequence[Citation] = ()) -> Verdict:

@@ -48,6 +48,7 @@ class Kind(StrEnum):
 
 _FIRST_DAILY_RATE, _LAST_DAILY_RATE = "60000000", "60001389"  # in TUSS table 18
 _EXPENSES = {"1": Kind.OTHER, "2": Kind.DRUG, "3": Kind.MATERIAL, "5": Kind.DAILY_RATE, "7": Kind.OTHER, "8": Kind.OPME}
+_NOT_THE_BED = re.compile(r"\b(taxa|aluguel|acompanhante|bercario|recem|rn|monitor|respirador|bomba|adicional)\b")
 _TABLES = {"19": Kind.MATERIAL, "20": Kind.DRUG, "22": Kind.PROCEDURE}
 
 
@@ -96,12 +97,19 @@ class Line:
     """What the quantity counts, where a table says."""
     measure: str = ""
     """`unidadeMedida`, a code of TISS table 60."""
+    anvisa: str = ""
+    """`registroANVISA`, by which an imported table may list it."""
     starts: time | None = None
     ends: time | None = None
     access: str = ""
     """`viaAcesso`: 1 single, 2 same, 3 different."""
     unread: tuple[Unread, ...] = ()
     citation: Citation
+
+    @property
+    def is_room(self) -> bool:
+        """Whether it bills a day of the patient's own bed."""
+        return self.kind is Kind.DAILY_RATE and not _NOT_THE_BED.search(fold(self.description))
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +170,8 @@ class Guide:
     """By `caraterAtendimento`; None where the bill does not say."""
     billing: str = ""
     """`tipoFaturamento`: 1 partial, 2 final, 3 complementary, 4 total."""
+    closing: str = ""
+    """`motivoEncerramento`."""
     window: Window | None = None
     senha: Senha | None = None
 
@@ -192,6 +202,8 @@ class Bill(Value):
     lines: tuple[Line, ...]
     notes: tuple[Reason, ...] = ()
     """What a reader should know about the file. None of it holds money."""
+    violations: tuple[Reason, ...] = ()
+    """The first places where it departs from its XSD, if one was given."""
     unmatched_totals: tuple[Reason, ...] = ()
     """Totals that the lines do not add up to, and that belong to no one guide."""
 

@@ -11,7 +11,7 @@ IGNORED = Wording(
 )
 
 _NUMBER = ("", "numero ", "nº ", "n ", "nr ", "nro ", "num ", "cd ", "cod ")
-_GUIDE = Column(
+GUIDE = Column(
     "guia",
     "code",
     synonyms=(
@@ -21,7 +21,7 @@ _GUIDE = Column(
 )
 _UNIT = Column("unidade", synonyms=("unidade medida", "unid medida", "un medida", "unid", "und", "un", "um", "unit"))
 _TABLE = Column("tabela", "code", synonyms=("codigo tabela", "cod tabela", "tab", "table"))
-_CODE = Column(
+CODE = Column(
     "codigo",
     "code",
     required=True,
@@ -41,10 +41,10 @@ _UNIT_PRICES = ("preco unitario", "valor unit", "vl unitario", "vl unit", "vlr u
 _FACTORS = ("red acresc", "fator red acresc")
 
 BILL = (
-    _GUIDE,
+    GUIDE,
     Column("sequencial", "code", synonyms=("sequencial item", "sequencia", "seq", "sequence")),
     _TABLE,
-    _CODE,
+    CODE,
     Column("descricao", synonyms=("descricao procedimento", "descricao item", "desc", "description")),
     _DATE,
     Column("quantidade", "number", required=True, synonyms=(*_QUANTITIES, "quantidade cobrada")),
@@ -60,12 +60,13 @@ BILL = (
     Column("hora_final", synonyms=("hora fim",)),
     Column("via_acesso", synonyms=("via de acesso",)),
     Column("carater_atendimento", synonyms=("carater",)),
+    Column("registro_anvisa", "code", synonyms=("anvisa",)),
     Column("senha", "code", synonyms=("senha autorizacao",)),
     Column("total_guia", "number", synonyms=("valor total geral", "valor total guia")),
 )
 PRICES = (
     _TABLE,
-    _CODE,
+    CODE,
     Column(
         "valor",
         "number",
@@ -92,12 +93,24 @@ PRICES = (
     ),
 )
 EVENTS = (
-    _GUIDE,
-    _CODE,
+    GUIDE,
+    CODE,
     _DATE,
     Column("quantidade", "number", synonyms=(*_QUANTITIES, "quantidade administrada", "quantidade utilizada")),
     Column("situacao", synonyms=("status", "estado", "checagem")),
     _UNIT,
+    Column("via_acesso", synonyms=("via de acesso",)),
+    Column("hora_inicio", synonyms=("hora inicial",)),
+    Column("hora_fim", synonyms=("hora final",)),
+    Column("carater", synonyms=("carater atendimento",)),
+    Column("equipe", synonyms=("equipe cirurgica",)),
+    Column("acomodacao_plano", synonyms=("acomodacao do plano", "acomodacao contratada")),
+)
+INVOICES = (
+    GUIDE,
+    CODE,
+    Column("quantidade", "number", synonyms=_QUANTITIES),
+    Column("valor_unitario", "number", synonyms=(*_UNIT_PRICES, "custo unitario")),
 )
 
 

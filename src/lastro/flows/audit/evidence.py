@@ -6,9 +6,12 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
-from lastro import Citation, Value
+from lastro import Citation, Reason, Value
+from lastro.flows.audit.background.model import Background
 from lastro.flows.audit.bill import Unread, within
-from lastro.formats import fold
+from lastro.flows.audit.identifiers import key as key
+from lastro.flows.audit.identifiers import same_table as same_table
+from lastro.flows.audit.pricing.evidence import Agreement
 
 
 class Status(StrEnum):
@@ -30,6 +33,10 @@ class Price:
     clause: str
     unread: tuple[Unread, ...] = ()
     citation: Citation
+    working: Reason | None = None
+    """How a formula gave it, from the row that is cited."""
+    term: tuple[Citation, ...] = ()
+    """Where the contract states that formula."""
 
     def in_force(self, day: date) -> bool:
         return within(day, self.first_day, self.last_day)
@@ -69,10 +76,16 @@ class Use:
     prices: tuple[Price, ...]
     """The rows in force that day or, when there are none, some that are not."""
     events: tuple[Event, ...]
+    doubt: Reason | None = None
+    """Why the chart's text settles nothing of that day."""
     nearby: tuple[Event, ...] = ()
     """Where the day's rows fall short of what is billed, those of the days around it that no line bills."""
+    ordered_on_the_eve: tuple[Citation, ...] = ()
+    """A drug's prescriptions of the day before, which run past midnight."""
     mentions: tuple[Citation, ...] = ()
     """Passages of the contract that speak of the code, and say something that its price rows do not."""
+    unpriced: Reason | None = None
+    """What the contract's formula for it lacks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,18 +100,8 @@ class Evidence(Value):
     uses: tuple[Use, ...]
     clauses: tuple[Clause, ...]
     """Those that the prices name, where a contract document has them."""
+    contract: Agreement = Agreement()
+    background: Background = Background()
     unread_chart: tuple[str, ...] = ()
     unread_contract: tuple[str, ...] = ()
     """The files that were given and not read. Absence from the others proves nothing."""
-
-
-def key(identifier: str) -> str:
-    """A code, table or guide number as it survives a spreadsheet: without leading zeros, punctuation or case."""
-    if not (identifier.isascii() and identifier.isdigit()):
-        identifier = "".join(filter(str.isalnum, fold(identifier)))
-    return identifier.lstrip("0") or identifier[:1]
-
-
-def same_table(one: str, other: str) -> bool:
-    """A line or a price that names no table matches any."""
-    return one == other or not one or not other or key(one) == key(other)

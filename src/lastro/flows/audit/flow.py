@@ -6,22 +6,29 @@ from collections.abc import Iterator
 
 from lastro import Budget, CannotTell, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
+from lastro.flows.audit.background.research import BACKGROUND, look_up
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
+from lastro.flows.audit.chart.entries import Readings
+from lastro.flows.audit.chart.roles import chart_reader
 from lastro.flows.audit.deciding.precedents import with_precedents
 from lastro.flows.audit.deciding.roles import Decided, examiner, settler, usher
-from lastro.flows.audit.documents import PARTS, Dossier, read_bill, take_stock
+from lastro.flows.audit.documents import PARTS, Dossier, Paper, is_table, read_bill, take_stock
 from lastro.flows.audit.evidence import Evidence
+from lastro.flows.audit.exchange.schema import validate
 from lastro.flows.audit.gathering import gather
+from lastro.flows.audit.pricing.research import read_invoices, with_the_terms
 from lastro.flows.audit.report import Report, hints_for, totals_of, unbalanced, write_up
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.research import Finder
 from lastro.flows.audit.review import about, disputed, recheck
 from lastro.flows.audit.review.reading import Reading
 from lastro.flows.audit.rules.frame import Audit
+from lastro.flows.audit.rules.own import loaded
 from lastro.flows.audit.verdicts import Verdicts
 from lastro.formats import format_value
 
 _LINES_BETWEEN_PROGRESS = 500
+_VIOLATIONS_NAMED = 5
 
 
 class Review(Value):
@@ -31,10 +38,10 @@ class Review(Value):
 
 
 @role(reads=["bill", *PARTS], never="judge an item")
-def collector(request: Request, step: Step) -> Dossier:
+def collector(request: Request, readings: Readings, step: Step) -> Dossier:
     """Gather the contract, the chart and the protocol, each with its origin."""
     bill = step.open(request.bill).parsed(read_bill)  # whose it is, and of which days
-    return take_stock({part: gather(part, request, bill, step) for part in PARTS})
+    return take_stock({part: gather(part, request, bill, step) for part in PARTS}, readings)
 
 
 UNDECLARED_ABSENCE = Wording(
@@ -49,13 +56,20 @@ def has_each_document_or_says_why_not(dossier: Dossier) -> Iterator[Reason]:
     yield from (UNDECLARED_ABSENCE(part=part) for part in PARTS if not dossier.has(part) and part not in dossier.absent)
 
 
-@role(reads=["bill"], never="correct an amount, or leave a line out")
+@role(reads=["bill", "xsd"], never="correct an amount, or leave a line out")
 def extractor(request: Request, step: Step) -> Bill:
     """Turn the bill into lines, and hold each guide that does not add up."""
     bill = step.open(request.bill).parsed(read_bill)
     for matter in unbalanced(bill):
         step.leave_open(matter.reason, to=matter.to)
-    return bill
+    return bill.model_copy(update={"violations": _violations(request, step)}) if bill.tiss_version else bill
+
+
+def _violations(request: Request, step: Step) -> tuple[Reason, ...]:
+    if not request.xsd:
+        return ()
+    found = validate(step.open(request.bill), [*map(step.open, request.xsd)])
+    return tuple(each.reason for each in found[:_VIOLATIONS_NAMED])
 
 
 LOST_LINES = Wording(
@@ -73,14 +87,20 @@ def adds_up_or_is_held(bill: Bill) -> Iterator[Reason]:
     yield from (LOST_LINES(guide=guide.number) for guide, gap in zip(bill.guides, missing, strict=True) if gap)
 
 
-@role(reads=["contract", "chart"], never="conclude")
-def researcher(request: Request, dossier: Dossier, bill: Bill, step: Step) -> Evidence:
+@role(reads=["contract", "chart", "invoices", *BACKGROUND], never="conclude")
+def researcher(request: Request, dossier: Dossier, bill: Bill, readings: Readings, step: Step) -> Evidence:
     """Find the price rows, chart rows and clauses of each line."""
-    finder = Finder(bill, contract=gather("contract", request, bill, step), chart=gather("chart", request, bill, step))
-    uses = tuple(finder.uses())
+    contract, chart = gather("contract", request, bill, step), gather("chart", request, bill, step)
+    finder = Finder(bill, contract=contract, chart=chart)
+    if readings.files:
+        finder.take_in(readings.files, complete=request.chart_complete)
+    invoices = [Paper(step.open(file)) for file in request.invoices]
+    uses, agreement = with_the_terms(finder.uses(), bill, contract=contract, chart=chart, invoices=invoices)
     return Evidence(
         uses=uses,
+        contract=agreement,
         clauses=finder.clauses(uses),
+        background=look_up(request, bill, step),
         unread_chart=dossier.unread("chart"),
         unread_contract=dossier.unread("contract"),
     )
@@ -200,7 +220,7 @@ def proposes_only_what_was_classified(report: Report, verdicts: Verdicts) -> Ite
 
 audit = Flow(
     "audit",
-    roles=[collector, extractor, researcher, analyst, reviewer, writer, usher, examiner, settler],
+    roles=[chart_reader, collector, extractor, researcher, analyst, reviewer, writer, usher, examiner, settler],
     goal=Decided | Report,  # the first that is known: the report as written stands until people have decided
     purpose="Say of each billed item what is due, refused or pending, with the rows that back it.",
     budget=Budget(calls=100_000),
@@ -243,13 +263,20 @@ def admit(request: Request, step: Step) -> Profile:
             raise BAD_VERSION(version=request.tiss_version, oldest=OLDEST_TISS, newest=NEWEST_TISS)
         if bill.tiss_version and bill.tiss_version[:4] != version[:4]:
             raise OTHER_VERSION(file=request.bill.name, declared=bill.tiss_version, version=version)
-    dossier = collector(request, step)
+    for invoice in filter(is_table, map(step.open, request.invoices)):
+        invoice.parsed(read_invoices)
+    dossier = collector(request, Readings(), step)
+    look_up(request, bill, step)
+    list(loaded(request.rules))
     for part, complete in (("chart", request.chart_complete), ("contract", request.contract_complete)):
         if complete and part in dossier.absent:
             raise NOTHING_TO_BE_COMPLETE(part=part)
 
-    # Providers reuse lot numbers, so the guides are part of what the case is about.
-    guides = sorted(guide.number or request.bill.name for guide in bill.guides)
-    subject = hashlib.sha256(repr((bill.provider, bill.lot, guides)).encode()).hexdigest()
     billed = format_value(add(guide.added for guide in bill.guides), "money", "pt")
-    return Profile(key=subject, label=f"lote {bill.lot}, {billed}" if bill.lot else billed)
+    return Profile(key=subject_of(bill, request.bill.name), label=f"lote {bill.lot}, {billed}" if bill.lot else billed)
+
+
+def subject_of(bill: Bill, file: str) -> str:
+    """What a case is about. Providers reuse lot numbers, so the guides are part of it."""
+    guides = sorted(guide.number or file for guide in bill.guides)
+    return hashlib.sha256(repr((bill.provider, bill.lot, guides)).encode()).hexdigest()

@@ -13,10 +13,10 @@ from lastro.flows.audit.deciding.rulings import Precedent, Ruling, Signature
 from lastro.flows.audit.documents import ABSENCES, Document, Dossier
 from lastro.flows.audit.doubts import AUDITOR, BILLING, DOUBTS, doubt
 from lastro.flows.audit.request import Request
-from lastro.flows.audit.verdicts import Glosa, NotRun, Verdict, Verdicts
+from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Verdict, Verdicts
 from lastro.formats import Language
 
-_RULE_THAT_NEEDS = {"contract": "R07", "chart": "R29", "protocol": "R33"}
+_RULE_THAT_NEEDS = {"contract": "R07", "chart": "R29"}
 
 HELD = Wording(
     "audit.held",
@@ -31,11 +31,6 @@ HELD_BY_A_PERSON = doubt(
         "Uma pessoa manteve a linha pendente.",
         "pendente por decisão de uma pessoa. Resolva o que o motivo dela pede.",
     ),
-)
-HASH_MISMATCH = Wording(
-    "audit.hash_mismatch",
-    en="The file's hash does not match its contents (code 5014), so it may have been edited. No money is held for it.",
-    pt="O hash não confere com o arquivo (código 5014), que pode ter sido editado. Nada fica retido por isso.",
 )
 CODES_OF = Wording(
     "audit.codes_of",
@@ -72,11 +67,10 @@ UNCHECKED_TOTALS = Wording(
     en="No total is declared for {count:number} of the {guides:number} guides, to check their items against.",
     pt="Não há total declarado em {count:number} das {guides:number} guias, com que conferir os itens.",
 )
-NO_HASH = Wording("audit.no_hash", en="The file has no hash.", pt="O arquivo não tem hash.")
-PROTOCOL_NEEDS_A_PERSON = Wording(
-    "audit.protocol_needs_a_person",
-    en="The protocol is listed with the documents; applying it takes a clinical auditor.",
-    pt="O protocolo consta dos documentos; aplicá-lo cabe a um auditor clínico.",
+FINDING = Wording(
+    "audit.finding",
+    en="{reason} Code {code} ({rule}); no money is held for it.",
+    pt="{reason} Código {code} ({rule}); nada fica retido por isso.",
 )
 
 
@@ -199,6 +193,9 @@ class Report(Value):
     faults: tuple[Matter, ...]
     """What is wrong with the bill's totals, and holds no line."""
     not_run: tuple[NotRun, ...]
+    findings: tuple[Finding, ...] = ()
+    passed: tuple[str, ...] = ()
+    """The rules about the file as a whole that found nothing."""
     notes: tuple[Reason, ...]
     hints: tuple[Reason, ...]
     """For whoever runs the audit. They stay out of the files that go to the other party."""
@@ -229,10 +226,26 @@ class Report(Value):
     def name_of(self, item: Item) -> str:
         return f"{item.guide}/{item.sequence}" if len(self.guides) > 1 else str(item.sequence)
 
+    def above_the_limit(self) -> list[Item]:
+        """The lines that wait for a person for their amount alone, the largest first."""
+        return sorted((item for item in self.items if self.waits(item) and not item.verdict.pending), key=self.urgency)
+
+    def urgency(self, item: Item) -> tuple[bool, Decimal, Decimal]:
+        """Sorts what is open first, by the money at stake, and then the rest by what is refused."""
+        is_open = bool(item.verdict.pending) or self.waits(item)
+        return not is_open, -abs(item.billed if is_open else item.verdict.refused), -item.billed
+
     def waits(self, item: Item) -> bool:
         """Whether the line is still to be put to a person."""
         above = self.review_above is not None and item.billed > self.review_above
         return not item.ruling and (above or bool(item.verdict.pending))
+
+    def not_run_by_cause(self) -> list[tuple[list[str], Reason, int]]:
+        """(rules, cause, lines). One missing input keeps several rules from running."""
+        groups = defaultdict(list)
+        for each in self.not_run:
+            groups[each.cause.code, each.lines].append(each)
+        return [([each.rule for each in group], group[0].cause, group[0].lines) for group in groups.values()]
 
     def refused_by_cause(self) -> list[tuple[str, str, int, Decimal]]:
         """(rule, glosa code, lines, amount), the largest amount first."""
@@ -247,6 +260,7 @@ class Report(Value):
             "totals": self.totals.to_json(),
             "items": [item.to_json(language) for item in self.items],
             "requests": [matter.to_json(language) for matter in self.matters],
+            "above_limit": [*map(self.name_of, self.above_the_limit())],
             "signature": self.signature and {"by": self.signature.by, "at": self.signature.at.isoformat()},
             "tiss_version": self.tiss_version,
             "issued": self.issued.isoformat(),
@@ -273,6 +287,10 @@ class Report(Value):
                 }
                 for each in self.documents
             ],
+            "findings": [
+                {"rule": each.rule, "code": each.code, "reason": each.reason.say(language)} for each in self.findings
+            ],
+            "file_passed": self.passed,
             "rules_not_run": [
                 {"rule": each.rule, "lines": each.lines, "reason": each.cause.say(language)} for each in self.not_run
             ],
@@ -298,6 +316,7 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, issued: date, 
         )
         for line, verdict in zip(bill.lines, verdicts.lines, strict=True)
     )
+    found = (FINDING(reason=each.reason, code=each.code, rule=each.rule) for each in verdicts.findings)
     assumed = () if bill.tiss_version else (CODES_OF(version=verdicts.tiss_version),)
     return Report(
         bill=bill.lines[0].citation.source,
@@ -315,7 +334,9 @@ def write_up(bill: Bill, dossier: Dossier, verdicts: Verdicts, *, issued: date, 
         items=items,
         faults=tuple(unbalanced(bill)),
         not_run=tuple(sorted((*verdicts.not_run, *_not_run(bill, dossier)), key=lambda each: each.rule)),
-        notes=(*_notes_on(bill), *assumed, *(ABSENCES[part]() for part in dossier.absent), *dossier.notes),
+        findings=verdicts.findings,
+        passed=verdicts.passed,
+        notes=(*found, *_notes_on(bill), *assumed, *(ABSENCES[part]() for part in dossier.absent), *dossier.notes),
         hints=hints,
     )
 
@@ -349,18 +370,13 @@ def cause_name(code: str) -> str:
 
 def _not_run(bill: Bill, dossier: Dossier) -> Iterator[NotRun]:
     lines = len(bill.lines)
-    if bill.tiss_version and bill.hash is None:
-        yield NotRun("R02", NO_HASH(), lines)
     for part in dossier.absent:
-        yield NotRun(_RULE_THAT_NEEDS[part], ABSENCES[part](), lines)
-    if "protocol" not in dossier.absent:
-        yield NotRun("R33", PROTOCOL_NEEDS_A_PERSON(), lines)
+        if rule := _RULE_THAT_NEEDS.get(part):
+            yield NotRun(rule, ABSENCES[part](), lines)
 
 
 def _notes_on(bill: Bill) -> Iterator[Reason]:
     yield from bill.notes
-    if bill.hash == "mismatch":
-        yield HASH_MISMATCH()
     if repeated := [number for number, count in Counter(guide.number for guide in bill.guides).items() if count > 1]:
         yield REPEATED_GUIDES(numbers=repeated)
     billing = {line.guide for line in bill.lines}

@@ -8,10 +8,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from lastro import Citation
-from lastro.flows.audit.bill import Bill, Line, add
+from lastro import Citation, Reason
+from lastro.flows.audit.bill import Bill, Kind, Line, add
+from lastro.flows.audit.chart.entries import Reading
+from lastro.flows.audit.chart.tally import Tally
 from lastro.flows.audit.clauses import ContractText
-from lastro.flows.audit.documents import Paper, distinct, is_table, read_events, read_prices
+from lastro.flows.audit.documents import Paper, distinct, is_chart_table, is_table, read_events, read_prices
 from lastro.flows.audit.evidence import Clause, Event, Price, Status, Use, key
 from lastro.flows.audit.terms.file import is_data, prices_in, read_terms
 from lastro.flows.audit.unread import Leftovers
@@ -40,7 +42,9 @@ class Finder:
         self._events: defaultdict[tuple[str, date], defaultdict[str, list[Event]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        for price in prices_in(read_terms(contract)):
+        self._doubts: dict[tuple[str, date | None, str], Reason] = {}
+        self._terms = read_terms(contract)
+        for price in prices_in(self._terms):
             self._prices[key(price.code)].append(price)
         contract = [paper for paper in contract if not is_data(paper.source)]
         self._text = ContractText(distinct(contract), wanted)
@@ -50,12 +54,20 @@ class Finder:
             for row in table:
                 if (code := key(row["codigo"])) in wanted:
                     self._prices[code].append(_price(row, paper, leftovers))
-        for paper in _tables(chart):
+        for paper in (paper for paper in distinct(chart) if is_chart_table(paper.source)):
             table = paper.source.parsed(read_events)
             leftovers = Leftovers(paper.source.name, table)
             for row in table:
                 if (code := key(row["codigo"])) in wanted:
                     self._events[code, row["data"]][key(row["guia"] or "")].append(_event(row, leftovers))
+
+    def take_in(self, readings: Sequence[Reading], *, complete: bool) -> None:
+        """Add what the chart's documents have beyond its tables."""
+        for each in list(Tally(self._bill, readings, self._events_on, self._terms, complete=complete).written()):
+            if each.events:
+                self._events[key(each.code), each.day][each.guide] += each.events
+            if each.doubt:
+                self._doubts[each.code, each.day, each.guide] = each.doubt
 
     def uses(self) -> Iterator[Use]:
         groups = defaultdict(list)
@@ -72,7 +84,9 @@ class Finder:
                 lines=tuple(line.id for line in lines),
                 prices=prices,
                 events=events,
+                doubt=self._doubt(day, code, guides) if self._doubts else None,
                 nearby=tuple(self._nearby(day, code, guides, short)) if day and short > 0 else (),
+                ordered_on_the_eve=self._eve(day, code, guides) if day and lines[0].kind is Kind.DRUG else (),
                 mentions=self._mentions(day, code, prices) if day else (),
             )
 
@@ -86,6 +100,13 @@ class Finder:
             if price.clause
         }
         return tuple(filter(None, (self._text.clause(name, day) for name, day in named)))
+
+    def _eve(self, day: date, code: str, guides: Collection[str]) -> tuple[Citation, ...]:
+        rows = self._events_on(day - timedelta(1), code, guides) if day > date.min else ()
+        return tuple(row.citation for row in rows if row.status is Status.PRESCRIBED)
+
+    def _doubt(self, day: date | None, code: str, guides: Collection[str]) -> Reason | None:
+        return next(filter(None, (self._doubts.get((code, day, guide)) for guide in ("", *guides))), None)
 
     def _mentions(self, day: date, code: str, prices: Sequence[Price]) -> tuple[Citation, ...]:
         priced = bool(prices) and prices[0].in_force(day)

@@ -32,6 +32,11 @@ _CITABLE = {
     *("dadosInternacao", "dadosAutorizacao", "senha", "numeroGuiaPrestador"),
     *(path.rpartition("/")[2] for layout in _LAYOUTS.values() for path in (*layout.items, layout.total) if path),
 }
+_PROVIDER_NAMES = (
+    "dadosExecutante/contratadoExecutante/nomeContratado",
+    "contratadoExecutante/nomeContratado",
+    "dadosContratadoExecutante/nomeContratadoExecutante",
+)
 _TEAMS = ("identEquipe", "equipeSadt", "profissionais")
 _NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,10})?|[.,]\d{1,10})", re.ASCII)
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d)(Z|[-+]\d\d:\d\d|T.*)?", re.ASCII)
@@ -66,8 +71,8 @@ def read_tiss(source: Source) -> Bill:
         tiss_version=message.version,
         provider=text(message.root, "cabecalho/origem/identificacaoPrestador/*"),
         provider_kind="" if provider is None else name(provider),
-        provider_name=text(message.lot, "guiasTISS/*/dadosExecutante/contratadoExecutante/nomeContratado"),
-        sent=_date(text(message.root, "cabecalho/identificacaoTransacao/dataRegistroTransacao")),
+        provider_name=next(filter(None, (text(message.lot, f"guiasTISS/*/{path}") for path in _PROVIDER_NAMES)), ""),
+        sent=read_date(text(message.root, "cabecalho/identificacaoTransacao/dataRegistroTransacao")),
         payer=text(message.root, "cabecalho/destino/registroANS"),
         lot=text(message.lot, "numeroLote"),
         hash=message.check_hash(),
@@ -102,6 +107,7 @@ class _GuideReader:
             cnes=self._text("dadosExecutante/CNES", "contratadoExecutante/CNES", "*/cnesContratadoExecutante"),
             urgent={"1": False, "2": True}.get(character),
             billing=self._text("dadosInternacao/tipoFaturamento"),
+            closing=self._text("dadosSaidaInternacao/motivoEncerramento"),
             window=self._window(),
             senha=self._senha(),
         )
@@ -117,7 +123,7 @@ class _GuideReader:
             if not (code := fields.get("codigoProcedimento")):
                 raise self._bad_field(item, "codigoProcedimento", "")
             table, sequence = fields.get("codigoTabela", ""), fields.get("sequencialItem", "")
-            factor = _number(fields.get("reducaoAcrescimo", ""))
+            factor = read_number(fields.get("reducaoAcrescimo", ""))
             description = fields.get("descricaoProcedimento", "")
             kind = Kind.of(table=table, expense=fields.get("codigoDespesa", ""), code=code, description=description)
             team = [] if fields.keys().isdisjoint(_TEAMS) else _team(item)
@@ -129,9 +135,9 @@ class _GuideReader:
                 code=code,
                 description=description,
                 kind=kind if name(item) == "despesa" else Kind.PROCEDURE,
-                day=_date(fields.get("dataExecucao", "")),
-                quantity=_number(fields.get("quantidadeExecutada", "")),
-                unit_price=_number(fields.get("valorUnitario", "")),
+                day=read_date(fields.get("dataExecucao", "")),
+                quantity=read_number(fields.get("quantidadeExecutada", "")),
+                unit_price=read_number(fields.get("valorUnitario", "")),
                 factor=factor if factor and factor > 0 else ONE,  # some producers write 0.00 for "none"
                 total=self._amount(item, "valorTotal", fields.get("valorTotal", "")),
                 team=" ".join(map("/".join, team)),
@@ -140,6 +146,7 @@ class _GuideReader:
                 measure=fields.get("unidadeMedida", ""),
                 starts=time_of(fields.get("horaInicial", "")),
                 ends=time_of(fields.get("horaFinal", "")),
+                anvisa=fields.get("registroANVISA", ""),
                 access=fields.get("viaAcesso", ""),
                 citation=self._message.cite(item, without=_TEAMS),  # the team's names and CPFs prove no amount
             )
@@ -156,16 +163,16 @@ class _GuideReader:
             return None
         return Senha(
             self._text("dadosAutorizacao/senha", "senha"),
-            _date(text(block, "dataAutorizacao")),
-            _date(text(block, "dataValidadeSenha")),
+            read_date(text(block, "dataAutorizacao")),
+            read_date(text(block, "dataValidadeSenha")),
             self._message.cite(block),
         )
 
     def _window(self) -> Window | None:
         if (block := find(self._element, "dadosInternacao")) is None:
             return None
-        first = _date(text(block, "dataInicioFaturamento"))
-        last = _date(text(block, "dataFinalFaturamento") or text(block, "dataFimFaturamento"))
+        first = read_date(text(block, "dataInicioFaturamento"))
+        last = read_date(text(block, "dataFinalFaturamento") or text(block, "dataFimFaturamento"))
         if not (first and last and first <= last):
             return None
         starts, ends = time_of(text(block, "horaInicioFaturamento")), time_of(text(block, "horaFinalFaturamento"))
@@ -175,7 +182,7 @@ class _GuideReader:
         window = find(self._element, "dadosInternacao")
         if window is None or (billing := text(window, "tipoFaturamento")) not in (_FINAL_BILL, _TOTAL_BILL):
             return None
-        first, last = _date(text(window, "dataInicioFaturamento")), _date(text(window, "dataFinalFaturamento"))
+        first, last = read_date(text(window, "dataInicioFaturamento")), read_date(text(window, "dataFinalFaturamento"))
         if first and last and first > last:
             return None
         still_admitted = text(self._element, "dadosSaidaInternacao/motivoEncerramento").startswith("2")
@@ -187,7 +194,7 @@ class _GuideReader:
 
     def _amount(self, place: Element, field: str, written: str) -> Decimal:
         """Without its amounts a guide cannot even be held, so an unreadable one stops the audit."""
-        if (amount := _number(written)) is None:
+        if (amount := read_number(written)) is None:
             raise self._bad_field(place, field, written)
         return to_cents(amount)
 
@@ -207,11 +214,11 @@ def _team(item: Element) -> list[tuple[str, str]]:
     )
 
 
-def _number(written: str) -> Decimal | None:
+def read_number(written: str) -> Decimal | None:
     return Decimal(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
 
 
-def _date(written: str) -> date | None:
+def read_date(written: str) -> date | None:
     match = _DATE.fullmatch(written)
     try:
         return date.fromisoformat(match[1]) if match else None

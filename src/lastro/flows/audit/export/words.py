@@ -6,8 +6,10 @@ from itertools import groupby
 
 from lastro import Citation, reports
 from lastro.flows.audit.catalogue import TITLES
+from lastro.flows.audit.deciding.rulings import BY_A_PERSON, Signature
 from lastro.flows.audit.documents import Document
 from lastro.flows.audit.doubts import count_lines
+from lastro.flows.audit.report import Item, cause_name
 
 _LABELS = reports.labels(
     "audit",
@@ -67,6 +69,7 @@ _LABELS = reports.labels(
         ("contract", "Contract", "Contrato"),
         ("clause", "Clause", "Cláusula"),
         ("chart", "Chart", "Prontuário"),
+        ("grounds", "Other grounds", "Outros fundamentos"),
         ("protocol", "Protocol", "Protocolo"),
         ("file", "File", "Arquivo"),
         ("version", "Version (SHA-256)", "Versão (SHA-256)"),
@@ -79,13 +82,37 @@ _LABELS = reports.labels(
         ("billing", "Billing", "Faturamento"),
         ("contracts", "Contracts", "Contratos"),
         ("medical_records", "Medical records", "Arquivo médico"),
+        ("review", "Review", "Revisão"),
+        ("cause", "Cause", "Causa"),
+        ("decision", "Decision", "Decisão"),
+        ("to_pay", "Amount to pay", "Valor a pagar"),
+        ("code_to_use", "Glosa code to use", "Código da glosa"),
+        ("why", "Why", "Justificativa"),
+        ("reference", "Reference", "Referência"),
+        ("to.pay", "pay", "pagar"),
+        ("to.refuse", "refuse", "glosar"),
+        ("to.part", "pay in part", "pagar em parte"),
+        ("to.hold", "hold", "manter pendente"),
+        ("to.confirm", "confirm", "confirmar"),
+        (
+            "how_to_decide",
+            "Choose, and say why. To pay in part, give the amount. Then run: lastro bill decide CASE --sheet FILE",
+            "Escolha e justifique. Para pagar em parte, dê o valor. Rode: lastro bill decide CASO --sheet ARQUIVO",
+        ),
+        ("decisions", "Decided by people", "Decisões de pessoas"),
+        ("decided_by", "Decided by", "Decidido por"),
+        ("precedent", "Precedent", "Precedente"),
+        ("by_a_person", "Auditor's decision", "Decisão do auditor"),
+        ("signed_by", "Signed off by", "Assinado por"),
+        ("unsigned", "Draft: not signed off.", "Minuta: ainda sem assinatura."),
+        ("above_limit", "Above the review limit", "Acima da alçada"),
         ("rules_used", "Rules applied", "Regras aplicadas"),
         (
             "scope",
-            "Pending amounts are not refused: they wait for a document. Packages, authorisations, earlier bills and "
-            "clinical indication are outside this audit.",
-            "Valores pendentes não são glosas: aguardam um documento. Pacotes, autorizações, contas anteriores e "
-            "indicação clínica estão fora desta auditoria.",
+            "Pending amounts are not refused: they wait for a document or a decision. The rules that could not run are "
+            "listed below.",
+            "Valores pendentes não são glosas: aguardam um documento ou uma decisão. As regras que não puderam ser "
+            "aplicadas constam abaixo.",
         ),
     ],
 )
@@ -99,8 +126,23 @@ class Words(reports.Words):
     def lines(self, count: int) -> str:
         return self.say(count_lines(count))
 
+    def signed(self, signature: Signature | None) -> str:
+        if not signature:
+            return self["unsigned"]
+        at = signature.at.astimezone()
+        return f"{self['signed_by']} {signature.by}, {self.day(at.date())} {at:%H:%M %z}."
+
+    def causes(self, item: Item) -> str:
+        """What the audit held or refused it for, as `lastro bill decide` names them."""
+        return ", ".join(
+            dict.fromkeys([*map(cause_name, item.audited.doubts), *(each.rule for each in item.objections)])
+        )
+
     def rule(self, rule: str) -> str:
-        return f"{rule} {self.say(TITLES[rule]())}"
+        if rule == BY_A_PERSON:
+            return self["by_a_person"]
+        """A user's own rule has its title in the reasons that it gives."""
+        return f"{rule} {self.say(TITLES[rule]())}" if rule in TITLES else rule
 
     def team(self, roles: Iterable[str]) -> str:
         labels = ((f"role.{role:0>2}", role) for role in roles)

@@ -1,10 +1,11 @@
-"""The spreadsheet: a row an item, and a summary."""
+"""The spreadsheet: a row an item, a summary, and until it is signed, a sheet to decide in."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from lastro.flows.audit.export.review import write_review
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
 from lastro.reports import AMOUNT, Cell, day_format, workbook, write_cell
@@ -35,7 +36,9 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("contract", 28, "General", lambda item, words: words.places(item.verdict.contract)),
     ("clause", 28, "General", lambda item, words: words.places(item.verdict.clauses)),
     ("chart", 40, "General", lambda item, words: words.places(item.verdict.chart)),
+    ("grounds", 40, "General", lambda item, words: words.places(item.verdict.grounds)),
     ("team_role", 22, "@", lambda item, words: words.team(item.team_roles)),
+    ("decided_by", 22, "@", lambda item, _: item.ruling and item.ruling.by),
 ]
 
 
@@ -44,6 +47,8 @@ def as_xlsx(report: Report, case: str, words: Words) -> bytes:
     with workbook(content) as book:
         _write_items(book, report.items, words)
         _write_summary(book, list(_summary(report, case, words)), words)
+        if not report.signature:
+            write_review(book, report, case, words)
     return content.getvalue()
 
 
@@ -77,6 +82,7 @@ def _write_summary(book: Any, rows: Sequence[Sequence[Cell]], words: Words) -> N
 def _summary(report: Report, case: str, words: Words) -> Iterator[Sequence[Cell]]:
     """Rows of a label and its values. A row of one cell is a heading."""
     yield [words["title"]]
+    yield [words.signed(report.signature), None]
     yield from ([words["case"], case], [words["bill"], report.bill], [words["issued"], words.day(report.issued)])
     if report.from_tiss:
         yield [words["tiss_version"], report.tiss_version]

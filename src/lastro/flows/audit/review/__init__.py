@@ -6,11 +6,13 @@ here too. It works out what is due in one formula, where the rules subtract step
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Guide, Line
 from lastro.flows.audit.evidence import Event, Price, Status, key, same_table
+from lastro.flows.audit.review import allowed, earlier, terms, worth
 from lastro.flows.audit.review.reading import Ceiling, Reading, Worth
 from lastro.flows.audit.verdicts import Verdict
 from lastro.formats import CENT
@@ -35,47 +37,68 @@ OTHER_AMOUNT = Wording(
 )
 
 
-CEILINGS: dict[str, Callable[[Reading], Ceiling]] = {}
+CEILINGS: dict[str, Callable[[Reading], Ceiling]] = {
+    **terms.CEILINGS,
+    "R03": earlier.repeated_guide,
+    "R04": earlier.repeated_period,
+    "R09": earlier.invalid_code,
+    "R10": earlier.repeated_event,
+    "R20": allowed.not_authorised,
+    "R21": allowed.out_of_time,
+    "R22": allowed.above_authorised,
+    "R23": allowed.above_the_stay,
+    "R24": allowed.above_the_days_authorised,
+    "R25": allowed.second_room,
+    "R27": allowed.not_prescribed,
+}
 """By rule, for those that refuse whole lines or units. A refusal that none of them accounts for is disputed."""
-WORTHS: list[Callable[[Reading], Worth | None]] = []
+WORTHS: list[Callable[[Reading], Worth | None]] = [worth.by_the_terms]
 
 
 def recheck(reading: Reading) -> Iterator[Reason]:
     """What is wrong with each verdict that does not follow from its citations."""
     bill, evidence, verdicts = reading.bill, reading.evidence, reading.verdicts
+    own = {rule.id for rule in reading.request.rules}
     ran = {rule for verdict in verdicts for rule in _rules_of(verdict)}
     ceilings = {rule: prepare(reading) for rule, prepare in CEILINGS.items() if rule in ran}
-    worths = [worth for prepare in WORTHS if (worth := prepare(reading))]
+    worths = [each for prepare in WORTHS if (each := prepare(reading))]
     # A row of an edition that another interrupts holds in two periods.
     prices: defaultdict[Citation, list[Price]] = defaultdict(list)
     for price in (price for use in evidence.uses for price in use.prices):
         if price not in prices[price.citation]:
             prices[price.citation].append(price)
     events = {event.citation: event for use in evidence.uses for event in use.events}
-    unspent: dict[tuple[Citation, str], Decimal] = {}
+    # A line of a chart's text can speak of several items and days.
+    in_text = {index: use.events for use in evidence.uses if any(map(_is_text, use.events)) for index in use.lines}
+    unspent: dict[tuple[Citation | Event, str], Decimal] = {}
 
     for line in sorted(bill.lines, key=lambda line: (line.guide, line.sequence)):
         verdict, guide = verdicts[line.id], bill.guides[line.guide]
-        rows = [row for place in verdict.chart if (row := events.get(place)) and row.day == line.day]
+        own = {event.citation: event for event in in_text[line.id]} if line.id in in_text else events
+        rows = [row for place in verdict.chart if (row := own.get(place) or events.get(place)) and row.day == line.day]
         in_force = [price for place in verdict.contract for price in prices[place] if _applies(price, line)]
 
         available = Decimal(0)
         if rows:
-            record = (rows[0].citation, line.team)
+            record = (rows[0] if _is_text(rows[0]) else rows[0].citation, line.team)
             available = unspent[record] if record in unspent else _done(rows)
             unspent[record] = max(available - max(line.quantity or 0, 0), Decimal(0))
         if verdict.doubts:
             continue  # holding a line concludes nothing about it
+        if own and verdict.grounds:  # a user's rule has no second reckoning, only the duty to cite
+            verdict = replace(
+                verdict, due=verdict.due + sum(each.amount for each in verdict.glosas if each.rule in own)
+            )
 
         limits = [ceilings[rule](line, verdict) for rule in _rules_of(verdict) if rule in ceilings] if ceilings else []
-        allowed = min((limit for limit in limits if limit is not None), default=available)
+        most = min((limit for limit in limits if limit is not None), default=available)
         backed = (rows or reading.request.chart_complete) and (in_force or reading.request.contract_complete)
         if _of_another_item(rows, in_force, line, guide):
             fault: Reason | None = FOREIGN_ROW()
         elif 0 in limits and guide.declared in (None, guide.added):
             fault = OTHER_AMOUNT(due=verdict.due, expected=0) if verdict.due else None
         elif backed and _agree(rows, in_force, guide):
-            fault = _check_amount(verdict, line, guide, min(available, allowed), in_force, worths)
+            fault = _check_amount(verdict, line, guide, min(available, most), in_force, worths)
         else:
             fault = UNBACKED()
         if fault:
@@ -103,7 +126,7 @@ def _check_amount(
     least = most = Decimal(0)
     if prices and not _outside_the_stay(line, guide, verdict.bill):
         units = min(available, line.quantity)
-        by_terms = next(filter(None, (worth(line, verdict, units) for worth in worths)), None) if worths else None
+        by_terms = next(filter(None, (each(line, verdict, units) for each in worths)), None) if worths else None
         least, most = by_terms or _due(line, line.quantity, units, prices[0].value)
     # The two ways of reckoning round at different steps.
     if least - CENT <= verdict.due <= most + CENT:
@@ -126,6 +149,10 @@ def _due(line: Line, quantity: Decimal, supported: Decimal, price: Decimal) -> t
             rounding = (supported + 1) * CENT
     share, agreed = billed * supported / quantity, supported * price * factor
     return min(share, agreed), min(share, agreed + rounding)
+
+
+def _is_text(event: Event) -> bool:
+    return event.read_by != "table"
 
 
 def _done(rows: Sequence[Event]) -> Decimal:

@@ -23,3 +23,9 @@ Ceiling = Callable[[Line, Verdict], Decimal | None]
 """The most units of a line that one rule lets through, by what the verdict cites. None where it sets no limit."""
 Worth = Callable[[Line, Verdict, Decimal], tuple[Decimal, Decimal] | None]
 """The least and the most that are due for so many units of a line. None leaves it to the price table."""
+
+NOTHING = Decimal(0)
+
+
+def refused_by(rule: str, verdict: Verdict) -> bool:
+    return any(glosa.rule == rule for glosa in verdict.glosas)

@@ -1,9 +1,11 @@
 """What the chart records, against what is billed."""
 
+from collections.abc import Iterable
+
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts, holds
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import Status
+from lastro.flows.audit.evidence import Event, Status
 from lastro.flows.audit.rules.frame import PASSED, Hold, Left, Outcome, Pass, Propose, Refuse, Stage, line_rule
 
 NOT_RECORDED = Wording(
@@ -27,7 +29,7 @@ ONLY_PRESCRIBED = Wording(
 def recorded(claim: Claim, left: Left) -> Outcome:
     if claim.record.events:
         return PASSED
-    return _by_record(claim, Refuse(catalogue.NOT_RECORDED, NOT_RECORDED(day=claim.line.day)))
+    return by_record(claim, Refuse(catalogue.NOT_RECORDED, NOT_RECORDED(day=claim.line.day)))
 
 
 @line_rule("R30", Stage.LINE)
@@ -36,14 +38,14 @@ def not_recorded_as_undone(claim: Claim, left: Left) -> Outcome:
     if record.done or Status.NOT_DONE not in record.statuses:
         return PASSED
     written = next(event.written for event in record.events if event.status is Status.NOT_DONE)
-    return _by_record(claim, Refuse(catalogue.NOT_USED, NOT_DONE(written=written, day=claim.line.day)))
+    return by_record(claim, Refuse(catalogue.NOT_USED, NOT_DONE(written=written, day=claim.line.day)))
 
 
 @line_rule("R28", Stage.LINE)
 def not_only_prescribed(claim: Claim, left: Left) -> Outcome:
     if claim.record.statuses != {Status.PRESCRIBED}:
         return PASSED
-    return _by_record(claim, Refuse(catalogue.NOT_CHECKED, ONLY_PRESCRIBED(day=claim.line.day)))
+    return by_record(claim, Refuse(catalogue.NOT_CHECKED, ONLY_PRESCRIBED(day=claim.line.day)))
 
 
 RECORD = Wording(
@@ -67,11 +69,15 @@ def within_the_record(claim: Claim, left: Left) -> Outcome:
     reason = SHARED_RECORD(**facts, taken=claim.taken) if claim.taken else RECORD(**facts)
     if claim.supported >= left.quantity:
         return Pass(reason)
-    return _by_record(claim, Refuse(catalogue.ABOVE_RECORD, reason, left.share(claim.supported), claim.supported))
+    return by_record(claim, Refuse(catalogue.ABOVE_RECORD, reason, left.share(claim.supported), claim.supported))
 
 
-def _by_record(claim: Claim, refusal: Refuse) -> Outcome:
+def by_record(claim: Claim, refusal: Refuse) -> Outcome:
     if doubt := holds.before_refusing_quantity(claim):
         return Hold(doubt)
-    unsure = [event.citation.source for event in claim.record.events if event.read_by in ("ocr", "model")]
+    return unless_machine_read(refusal, claim.record.events)
+
+
+def unless_machine_read(refusal: Refuse, events: Iterable[Event]) -> Outcome:
+    unsure = [event.citation.source for event in events if event.read_by in ("ocr", "model")]
     return Propose(refusal, doubts.MACHINE_READ(files=[*dict.fromkeys(unsure)])) if unsure else refusal

@@ -3,6 +3,7 @@
 No percentage has a default: what the contract does not say, the audit does not assume.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -13,7 +14,7 @@ from pydantic import Field, model_validator
 
 from lastro import Citation, Value, Wording
 from lastro.flows.audit.bill import within
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.flows.audit.terms.fields import Day, Days, Flag, Hour, Invalid, Items, Margin, Number, Percent, Scope, Text
 
 _ENDS_FIRST = Wording(
@@ -36,6 +37,9 @@ class Term(Value):
     """The clause that an addendum rewrites. Its term of this type (of several, that on the same items) ends."""
     confirmado: Flag = True
     """False in a proposal. An unconfirmed term backs no refusal."""
+    lido_por: Literal["texto", "ocr", "modelo"] = "texto"
+    ver_tambem: tuple[Text, ...] = ()
+    """The other clauses that it was read from."""
     citacao: Citation | None = None
     """The reader of the file sets it: the contract's passage where the file gives one, else the term's own place."""
 
@@ -224,6 +228,12 @@ class Deadline(Term):
         return self.para
 
 
+class PriorAuthorisation(AboutItems):
+    """These items need the payer's authorisation."""
+
+    tipo: Literal["autorizacao"] = "autorizacao"
+
+
 class DischargeDay(Term):
     tipo: Literal["diaria_de_alta"] = "diaria_de_alta"
     paga: Flag
@@ -257,6 +267,10 @@ class ItemPrice(_AboutCode):
     valor: Number
     tabela: Text = ""
     descricao: Text = ""
+
+    def follows(self, other: Self) -> bool:
+        later = (self.vigencia_inicio or date.min) > (other.vigencia_inicio or date.min)
+        return later and same_table(self.tabela, other.tabela)
 
 
 class TableEdition(Term):
@@ -299,6 +313,7 @@ AnyTerm = Annotated[
     | CbhpmPrice
     | Opme
     | Deadline
+    | PriorAuthorisation
     | DischargeDay
     | VialWaste
     | BillingUnit
@@ -319,25 +334,39 @@ class Terms(Value):
 
     def of(self, kind: type[T], day: date | None = None) -> list[T]:
         """The terms of a type, with the ends that addenda give them. With a day, those in force on it."""
-        terms = [term for term in self.termos if isinstance(term, kind)]
+        amended = self._amended([term for term in self.termos if isinstance(term, kind)])
+        return [term for term in amended if day is None or term.in_force(day)]
+
+    def as_amended(self) -> list[Term]:
+        """All of them, in order."""
+        return self._amended(list(self.termos))
+
+    def _amended(self, terms: Sequence[T]) -> list[T]:
         addenda = [term for term in self.termos if term.substitui and term.confirmado]
+        prices = defaultdict(list)
+        for price in terms:
+            if isinstance(price, ItemPrice) and price.confirmado:
+                prices[price.subject].append(price)
         amended = []
         for term in terms:
-            starts = (each.vigencia_inicio for each in addenda if _replaces(each, term, terms))
+            starts = [each.vigencia_inicio for each in addenda if _replaces(each, term, terms)]
+            if isinstance(term, ItemPrice):
+                starts += [each.vigencia_inicio for each in prices[term.subject] if each.follows(term)]
             if first := min(filter(None, starts), default=None):
                 last = min(first - timedelta(1), term.vigencia_fim or date.max)
                 amended.append(term.model_copy(update={"vigencia_fim": last}))
             else:
                 amended.append(term)
-        return [term for term in amended if day is None or term.in_force(day)]
+        return amended
 
 
-def _replaces(addendum: Term, term: Term, of_its_type: Sequence[Term]) -> bool:
+def _replaces(addendum: Term, term: Term, terms: Sequence[Term]) -> bool:
     later = (addendum.vigencia_inicio or date.min) > (term.vigencia_inicio or date.min)
     if addendum.substitui != term.clausula or not later:
         return False
     if type(addendum) is not type(term):
         return isinstance(addendum, Revocation)
+    of_its_type = (each for each in terms if type(each) is type(term))
     subjects = {each.subject for each in of_its_type if each.clausula == term.clausula and each is not addendum}
     return addendum.subject == term.subject or len(subjects) == 1
 

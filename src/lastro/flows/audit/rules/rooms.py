@@ -1,0 +1,156 @@
+"""Daily rates, against the days of the stay and the days authorised."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from lastro import Wording
+from lastro.flows.audit import catalogue, doubts
+from lastro.flows.audit.bill import ONE, add
+from lastro.flows.audit.claims import Claim, claims_of
+from lastro.flows.audit.evidence import key
+from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
+from lastro.flows.audit.rules.allowance import Allowances
+from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, granted, places, unless_still_open
+from lastro.flows.audit.rules.frame import (
+    PASSED,
+    Audit,
+    Left,
+    Outcome,
+    Pass,
+    Prepared,
+    Propose,
+    Refuse,
+    Skip,
+    Stage,
+    rule,
+)
+from lastro.flows.audit.rules.stay import PART_OF_A_STAY
+from lastro.flows.audit.terms.model import DischargeDay
+
+_DEATH_OR_TRANSFER = ("4", "5")  # how `motivoEncerramento` starts
+
+NO_DAILY_TERM = Wording(
+    "audit.no_daily_term",
+    en="No term of the contract says how daily rates are counted.",
+    pt="Nenhum termo do contrato diz como se contam as diárias.",
+)
+TWO_ROOMS = Wording(
+    "audit.two_rooms",
+    en="Item {sequence} bills another room on {day:date}, at a rate no lower than this one.",
+    pt="O item {sequence} cobra outra acomodação em {day:date}, de valor igual ou maior que o desta.",
+)
+
+
+@rule("R25", Stage.QUANTITY)
+def one_room_a_day(audit: Audit) -> Prepared:
+    """On the day of a transfer the chart shows both rooms. The dearer is kept, which is the smaller refusal."""
+    if not (terms := confirmed(audit, DischargeDay)):
+        return Skip(NO_DAILY_TERM())
+    bill, rooms = audit.bill, defaultdict(list)
+    for use in audit.evidence.uses:
+        for claim in claims_of(use, bill) if bill.lines[use.lines[0]].is_room else ():
+            if claim.quantity == claim.supported == ONE and claim.prices:
+                rate = min(claim.line.total, claim.prices[0].value)
+                rooms[claim.line.guide, claim.line.day].append((rate, -claim.line.id))
+
+    def check(claim: Claim, left: Left) -> Outcome:
+        line = claim.line
+        if not line.is_room:
+            return None
+        if not on(line.day, terms):
+            return Skip(NO_DAILY_TERM())
+        if claim.quantity != ONE or not (that_day := rooms.get((line.guide, line.day))):
+            return None
+        dearest = bill.lines[-max(that_day)[1]]
+        if key(dearest.code) == key(line.code):
+            return PASSED
+        reason = TWO_ROOMS(sequence=dearest.sequence, day=line.day)
+        return Refuse(catalogue.TWO_ROOMS, reason, keeping=Decimal(0), in_bill=(dearest.citation,))
+
+    return check
+
+
+ABOVE_THE_STAY = Wording(
+    "audit.above_the_stay",
+    en="By clause {clause}, a stay from {first:date} to {last:date} has {days:number} daily rates, "
+    "which leaves {kept:number} for this line.",
+    pt="Pela cláusula {clause}, a internação de {first:date} a {last:date} tem {days:number} diárias, "
+    "do que cabe {kept:number} a esta linha.",
+)
+NOT_A_DISCHARGE = doubts.doubt(
+    "not_a_discharge",
+    to=doubts.CONTRACTS,
+    en=(
+        "The stay ended in a death or a transfer, whose day many contracts pay.",
+        "the stay ended in a death or a transfer. Check whether the contract pays its last day.",
+    ),
+    pt=(
+        "A internação terminou em óbito ou transferência, dia que muitos contratos pagam.",
+        "a internação terminou em óbito ou transferência. Confira se o contrato paga o último dia.",
+    ),
+)
+
+
+@rule("R23", Stage.QUANTITY)
+def within_the_days(audit: Audit) -> Prepared:
+    if not (terms := confirmed(audit, DischargeDay)):
+        return Skip(NO_DAILY_TERM())
+    allowances = Allowances()
+
+    def check(claim: Claim, left: Left) -> Outcome:
+        line, stay = claim.line, claim.guide.stay
+        if not line.is_room:
+            return None
+        if not (stay and stay.admission and stay.discharge):
+            return Skip(PART_OF_A_STAY())
+        if not (term := max(on(stay.discharge, terms), key=lambda term: term.paga, default=None)):
+            return Skip(NO_DAILY_TERM())
+        days = Decimal(max((stay.discharge - stay.admission).days + term.paga, 1))
+        kept = allowances.draw(line.guide, days, line=line.id, wanted=left.quantity)
+        if kept == left.quantity:
+            return Pass(grounds=clause_of(term))
+        reason = ABOVE_THE_STAY(clause=term.clausula, first=stay.admission, last=stay.discharge, days=days, kept=kept)
+        refusal = Refuse(catalogue.ABOVE_THE_STAY, reason, left.share(kept), kept, (stay.citation,), clause_of(term))
+        unusual = not term.paga and claim.guide.closing.startswith(_DEATH_OR_TRANSFER)
+        return Propose(refusal, NOT_A_DISCHARGE()) if unusual else refusal
+
+    return check
+
+
+NO_DAYS_AUTHORISED = Wording(
+    "audit.no_days_authorised",
+    en="The guide's authorisations give no number of days.",
+    pt="As autorizações da guia não trazem o número de diárias.",
+)
+NO_EXTENSION = Wording(
+    "audit.no_extension",
+    en="The payer authorised {allowed:number} days, extensions included, which leaves {kept:number} for this line.",
+    pt="A operadora autorizou {allowed:number} diárias, com as prorrogações, do que cabe {kept:number} a esta linha.",
+)
+
+
+@rule("R24", Stage.QUANTITY)
+def within_the_days_authorised(audit: Audit) -> Prepared:
+    if not audit.request.authorisations:
+        return Skip(NO_AUTHORISATIONS())
+    answers, allowances = Answers(audit), Allowances()
+    room_codes = {key(line.code) for line in audit.bill.lines if line.is_room}
+
+    def check(claim: Claim, left: Left) -> Outcome:
+        line = claim.line
+        if not line.is_room:
+            return None
+        of_days = [row for row in answers.of_guide(line) if row.days or row.code in room_codes]
+        counts = [row.quantity if row.days is None else row.days for row in granted(of_days)]
+        if not counts or None in counts:
+            return Skip(NO_DAYS_AUTHORISED())
+        allowed, grounds = add(filter(None, counts)), places(of_days)
+        kept = allowances.draw((grounds, claim.guide.newborn), allowed, line=line.id, wanted=left.quantity)
+        if kept == left.quantity:
+            return Pass(grounds=grounds)
+        reason = NO_EXTENSION(allowed=allowed, kept=kept)
+        return unless_still_open(
+            Refuse(catalogue.NO_EXTENSION, reason, left.share(kept), kept, grounds=grounds), of_days
+        )
+
+    return check
