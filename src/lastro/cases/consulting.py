@@ -1,12 +1,13 @@
 """One step's use of the knowledge base: within its role's `reads`, remembered, and open to citation."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
 from lastro.core.clock import from_micros
-from lastro.core.errors import LastroError, Problem
+from lastro.core.errors import LastroError, Problem, Withheld
 from lastro.core.evidence import Citation
 from lastro.core.period import When, parse_when
 from lastro.knowledge.scope import Names, is_within, names
@@ -67,6 +68,19 @@ class Consultation:
         from lastro.knowledge import precedents
 
         return list(precedents.scopes_under(self._library.knowledge, prefix))
+
+    def publish(self, source: Source, collection: str, owner: str, readers: Names) -> None:
+        from tempfile import TemporaryDirectory
+
+        self._allowed(collection)
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, Path(source.name).name)).write_bytes(source.data)
+            report = self._library.knowledge.documents.add(
+                path, id=source.name, reinstate=True, embed=False, uploaded=True,
+                collection=collection, owner=owner, readers=readers or "*",
+            )  # fmt: skip
+        for refused in report.refused:
+            raise Withheld(refused.error.message)
 
     def _collections(self, wanted: Names | None, at: str | None) -> frozenset[str]:
         allowed = self._allowed(wanted)

@@ -119,6 +119,12 @@ class Step:
         """The scopes that start so and have a precedent, for a role with too many to ask about one by one."""
         return self._base.precedents(prefix)
 
+    def publish(self, file: File, *, collection: str, owner: str, readers: Names = ()) -> None:
+        """In an effect, add a file that the role made to a collection in its `reads`, as the document of that name."""
+        if not (self.key and file.source):
+            raise TypeError(f"{self._shown.role} may publish only as an effect, and only a file that it made")
+        self._base.publish(file.source, collection, owner, readers)
+
     @overload
     def call(self, capability: Capability[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
     @overload

@@ -15,6 +15,7 @@ from lastro.flows.audit.doubts import count_lines
 from lastro.flows.audit.flow import audit
 from lastro.flows.audit.report import Report
 from lastro.flows.audit.request import Request
+from lastro.flows.audit.terms.confirmed import finish_decided
 
 Progress = Callable[[str, int, int], None]
 
@@ -27,12 +28,18 @@ class Audits:
 
     def run(self, request: Request, *, detach: bool = False, progress: Progress | None = None) -> Case:
         """Audit a bill. If the case supersedes another, what people decided there stands for the unchanged lines."""
+        finish_decided(self._lastro)
         detach, progress = detach or self._detach, progress or self._progress
         case = self._cases.submit(audit, request) if detach else self._cases.run(audit, request, progress=progress)
         inherited = [self._inherit(case, earlier) for earlier in self._cases.superseded(case.id)]
         if not any(inherited):
             return case
         return self._cases.get(case.id) if detach else self._cases.resume(case.id, progress=progress)
+
+    def case(self, case: str) -> Case:
+        found = self._cases.get(case)
+        _require_an_audit(found)
+        return found
 
     def report(self, case: str) -> Report:
         """With every decision taken so far, also while the case waits."""
@@ -85,7 +92,7 @@ class Audits:
         return self._go_on(case)
 
     def supply(self, case: str, *, replace: bool = False, by: str | None = None, **files: Sequence[File]) -> Case:
-        """Add late documents, under the names of the request's fields. With `replace`, each takes its namesake's place."""
+        """Add late documents to the request's fields. With `replace`, each takes the place of its namesake."""
         if not any(files.values()):
             raise refusals.NO_FILES()
 

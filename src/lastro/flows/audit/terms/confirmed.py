@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from lastro import Reason, Step, Wording
+from lastro import Lastro, Reason, Step, Wording
 from lastro.flows.audit.terms.file import awaiting_confirmation, is_addendum, is_signed_copy, read_terms
 from lastro.flows.audit.terms.model import CbhpmPrice, ItemPrice, Opme, TablePrice
 from lastro.flows.audit.terms.syntax import is_terms_file, read_terms_file
@@ -13,6 +13,7 @@ from lastro.flows.audit.terms.tables import Editions
 if TYPE_CHECKING:
     from lastro.flows.audit.documents import Paper
 
+FLOW = "contract"
 COLLECTION = "contract/terms"
 
 _UNCONFIRMED = Wording(
@@ -54,6 +55,12 @@ class Stock:
 def collection_of(version: str) -> str:
     """One for each contract, so that confirming it reopens no audit that was given another."""
     return f"{COLLECTION}/{version}"
+
+
+def finish_decided(lastro: Lastro) -> None:
+    """File the terms that somebody has confirmed in a review, where no worker has yet."""
+    for case in lastro.cases.list(flow=FLOW, status="queued"):
+        lastro.cases.resume(case.id)
 
 
 def with_confirmed_terms(contract: Sequence["Paper"], step: Step) -> list["Paper"]:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from lastro import Reason, Value, Wording
 from lastro.flows.audit.bill import Kind, Line
-from lastro.flows.audit.evidence import key, same_table
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.formats import fold
 
 _AMBIGUOUS = Wording(

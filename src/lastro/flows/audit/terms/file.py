@@ -1,15 +1,14 @@
 """The terms that hold for an audit: those of every terms file among the contract, each cited at its clause."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from typing import TYPE_CHECKING
 
 from lastro import Citation, InputError
-from lastro.flows.audit.evidence import Price, key, same_table
+from lastro.flows.audit.evidence import Price
 from lastro.flows.audit.terms.model import ItemPrice, Term, Terms
 from lastro.flows.audit.terms.syntax import Heading, Written, is_terms_file, read_terms_file
 from lastro.flows.audit.terms.tables import is_imported
@@ -75,25 +74,18 @@ def read_terms(contract: Sequence["Paper"]) -> Terms:
 
 
 def prices_in(terms: Terms) -> Iterator[Price]:
-    """The confirmed `preco` terms as a price table's rows. Each ends where a later one for its item starts."""
-    by_code = defaultdict(list)
-    for term in terms.of(ItemPrice):
-        if term.confirmado:
-            by_code[key(term.codigo)].append(term)
-    for rows in by_code.values():
-        for row in rows:
-            starts = (each.vigencia_inicio for each in rows if same_table(each.tabela, row.tabela))
-            ends = [day - timedelta(1) for day in starts if day and day > (row.vigencia_inicio or date.min)]
-            if row.citacao:
-                yield Price(
-                    table=row.tabela,
-                    code=row.codigo,
-                    value=row.valor,
-                    first_day=row.vigencia_inicio,
-                    last_day=min(filter(None, (row.vigencia_fim, *ends)), default=None),
-                    clause="",  # the citation is already of the contract's own text
-                    citation=row.citacao,
-                )
+    """The confirmed `preco` terms as a price table's rows."""
+    for row in terms.of(ItemPrice):
+        if row.confirmado and row.citacao:
+            yield Price(
+                table=row.tabela,
+                code=row.codigo,
+                value=row.valor,
+                first_day=row.vigencia_inicio,
+                last_day=row.vigencia_fim,
+                clause="",  # the citation is already of the contract's own text
+                citation=row.citacao,
+            )
 
 
 def _confirmed_again(heading: Heading, others: Sequence[Heading]) -> set[str]:

@@ -132,6 +132,8 @@ class Urgency(AboutItems):
     """The hours of every day. With no hours, weekdays or holidays, an urgent act earns it at any time."""
     dias_da_semana: tuple[Weekday, ...] = ()
     feriados: tuple[Day, ...] = ()
+    em_feriados: Flag = False
+    """Holidays earn it. Until `feriados` lists the year's, no day is known not to be one."""
     criterio: Literal["mais_da_metade", "inicio", "qualquer_parte"] | None = None
     """For an act that crosses the window's edge. Without it, such an act is left to a person."""
     exige_urgencia: Flag = True

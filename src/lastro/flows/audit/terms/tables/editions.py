@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lastro import Problem, Reason, Wording
 from lastro.flows.audit.bill import within
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.terms.model import CbhpmPrice, Listed, Pack, TableEdition, TablePrice, Terms
 from lastro.flows.audit.terms.tables.layouts import Imported, price_name, read_imported
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from lastro import Citation
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.terms.model import Listed
 from lastro.flows.audit.terms.tables.grid import Grid, Record, name_of, number, under_a_header, with_no_header
 from lastro.formats import CENT, dates_in, fold
