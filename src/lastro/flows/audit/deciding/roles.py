@@ -9,7 +9,8 @@ from lastro.flows.audit.bill import ZERO, add
 from lastro.flows.audit.deciding.keys import digest, keyed
 from lastro.flows.audit.deciding.rulings import Decisions
 from lastro.flows.audit.deciding.settling import Answer, action_for, glosas_after, is_share_of, settle
-from lastro.flows.audit.report import HELD, Item, Report, totals_of
+from lastro.flows.audit.doubts import DOUBTS
+from lastro.flows.audit.report import Item, Report, totals_of
 
 Decided = Annotated[Report, "decided"]
 
@@ -27,6 +28,7 @@ _MANY = Wording(
     en="{lot}{count:number} more lines, {amount:money} in all. {found:sentences}",
     pt="{lot}mais {count:number} linhas, {amount:money} ao todo. {found:sentences}",
 )
+_OPEN = Wording("audit.deciding.ask_for", en="To settle: {request}", pt="A resolver: {request}")
 _LOT = Wording("audit.deciding.ask_lot", en="Lot {lot}, ", pt="Lote {lot}, ")
 _NO_LOT = Wording("audit.deciding.ask_bill", en="Bill, ", pt="Conta, ")
 _ABOVE = Wording(
@@ -132,14 +134,15 @@ def _query(report: Report, lines: dict[str, Item]) -> Query:
     items = list(lines.values())
     first, amount = items[0], add(item.billed for item in items)
     lot = _LOT(lot=report.lot) if report.lot else _NO_LOT()
-    requests = [matter.reason for matter in report.requests_for(items)[:_LINES_CITED]]
-    why = requests or [_ABOVE(limit=report.review_above)]
+    above = [] if first.verdict.pending else [_ABOVE(limit=report.review_above)]
     if len(items) == 1:
         name, description = report.name_of(first), f"{first.description} ({first.code})".strip()
-        found = [*first.reasons, *(each for each in why if each.code != HELD.code)]
+        asks = [_OPEN(request=DOUBTS[code].request()) for code in dict.fromkeys(first.verdict.doubts) if code in DOUBTS]
+        found = [*first.reasons, *asks, *above]
         question = _ONE(lot=lot, item=name, description=description, amount=amount, found=found)
     else:
-        question = _MANY(lot=lot, count=len(items), amount=amount, found=why)
+        found = [matter.reason for matter in report.requests_for(items)[:_LINES_CITED]]
+        question = _MANY(lot=lot, count=len(items), amount=amount, found=[*found, *above])
     cited = (citation for item in items[:_LINES_CITED] for citation in item.citations[:_CITATIONS_A_LINE])
     return Query(
         lines=tuple(lines),

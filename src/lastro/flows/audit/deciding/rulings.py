@@ -1,7 +1,9 @@
 """What people have decided, as the case keeps it."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, Literal, get_args
 
 from lastro import Citation, Money, Reason, Value
@@ -14,6 +16,8 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 BY_A_PERSON = "auditor"
 """Stands for the rule in a glosa that no rule gave."""
 GLOSA_CODE = r"^[0-9]{4}$"
+
+_TYPED_AMOUNT = re.compile(r"(?:R\$\s*)?(-?(?:\d{1,15}|\d{1,3}(?:\.\d{3}){1,4}(?=,)))(?:[.,](\d\d?))?", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,3 +75,9 @@ class Decisions(Value):
     reopenings: tuple[Reopening, ...] = ()
     inherited: tuple[str, ...] = ()
     """The earlier cases of the lot whose decisions are among these, each as it then stood."""
+
+
+def typed_amount(text: str) -> Decimal | None:
+    """From `1500`, `1500.50` or `R$ 1.500,50`. None for anything else, `1.500` included, which reads two ways."""
+    typed = _TYPED_AMOUNT.fullmatch(text.strip())
+    return Decimal(f"{typed[1].replace('.', '')}.{typed[2] or '':0<2}") if typed else None

@@ -1,6 +1,5 @@
 """The review sheet of report.xlsx: what marks its rows, and reading the decisions that a person fills in."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +9,7 @@ from decimal import Decimal
 from lastro import Problem, Reason, Wording
 from lastro.flows.audit.deciding.keys import digest, keyed
 from lastro.flows.audit.deciding.refusals import faults_in
-from lastro.flows.audit.deciding.rulings import ACTIONS, Action, Entry, Ruling
+from lastro.flows.audit.deciding.rulings import ACTIONS, Action, Entry, Ruling, typed_amount
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
 from lastro.formats import fold
@@ -23,7 +22,6 @@ _LANGUAGES = (Words("en"), Words("pt"))
 _COLUMNS = {fold(words[name]): name for words in _LANGUAGES for name in _READ}
 _CHOICES: dict[str, Action] = {fold(words[f"to.{each}"]): each for words in _LANGUAGES for each in ACTIONS}
 _CHOICES["part"] = "part"
-_TYPED_AMOUNT = re.compile(r"(?:R\$\s*)?(-?(?:\d+|\d{1,3}(?:\.\d{3})+(?=,)))(?:[.,](\d\d?))?", re.ASCII)
 _MOST_FAULTS = 10
 _LOWEST_HEADER = 20
 
@@ -167,6 +165,6 @@ def _amount(cell: object) -> Decimal | None:
         return None
     if isinstance(cell, float):
         return Decimal(_text(cell))
-    if not (typed := _TYPED_AMOUNT.fullmatch(str(cell))):
+    if (typed := typed_amount(str(cell))) is None:
         raise _Fault(_NO_AMOUNT(text=cell))
-    return Decimal(f"{typed[1].replace('.', '')}.{typed[2] or 0}")
+    return typed
