@@ -6,12 +6,13 @@ from lastro.patterns.extracting import Messages, NotApplicable, Stated, Text, ex
 from lastro.patterns.mcp import Mcp
 from lastro.patterns.model_roles import model_role
 from lastro.patterns.planning import Plan, Planned, plan_and_execute
+from lastro.patterns.requesting import may_be_shown
 from lastro.patterns.teams import Board, Critique, Finding, Task, Team
 from lastro.patterns.tools import search_tool, tool
 from lastro.patterns.topologies import Order, Orders, collaboration, network, path_of, supervisor
 
 __all__ = [
     "Board", "Critique", "Finding", "Mcp", "Messages", "Model", "NotApplicable", "Order", "Orders", "Plan", "Planned",
-    "Prices", "Stated", "Task", "Team", "Text", "collaboration", "extraction", "model_role", "network", "path_of",
-    "plan_and_execute", "reflection", "search_tool", "sequence", "supervisor", "tool",
+    "Prices", "Stated", "Task", "Team", "Text", "collaboration", "extraction", "may_be_shown", "model_role", "network",
+    "path_of", "plan_and_execute", "reflection", "search_tool", "sequence", "supervisor", "tool",
 ]  # fmt: skip

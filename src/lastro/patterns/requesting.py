@@ -146,3 +146,8 @@ def _most_telling(reasons: Sequence[Reason]) -> Reason:
     return next((each for each in reasons if each.code == NO_TOKENS.code), None) or (
         reasons[0] if len(reasons) == 1 else _SEVERAL(reasons=list(reasons))
     )
+
+
+def may_be_shown(classification: str, step: Step) -> bool:
+    """Whether the case has a model, and it and all its fallbacks may get a file that the flow classifies so."""
+    return step.model is not None and (step.may_leave(classification) or all(map(is_local, step.model.chain())))

@@ -13,6 +13,7 @@ from lastro.core.errors import InputError
 from lastro.core.evidence import Citation
 from lastro.readers import dispatch
 from lastro.readers.documents.model import Box, Document, Passage
+from lastro.readers.documents.written import lines_of_draft, lines_of_text
 from lastro.readers.encoding import decode
 from lastro.readers.files import read_bytes
 from lastro.readers.kinds import EMPTY, REFUSALS, Kind, kind_of
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _ROW = re.compile(r"(?:(.+)!)?row ([1-9][0-9]{0,9})", re.DOTALL)
+_WRITTEN = re.compile(r"(page [0-9]+ line|paragraph) [0-9]+")
 _BINARY = ("xlsx", "workbook", "pdf", "image", "docx", *REFUSALS)
 
 
@@ -59,6 +61,10 @@ class Source:
         return self._kind == "xml"
 
     @property
+    def is_pdf(self) -> bool:
+        return self._kind == "pdf"
+
+    @property
     def is_image(self) -> bool:
         """A PNG, JPEG or TIFF. It is read as a scan, which a folder's logos and screenshots are not."""
         return self._kind == "image"
@@ -87,6 +93,10 @@ class Source:
     def passages(self) -> Sequence[Passage]:
         return self._document.passages
 
+    def lines(self) -> Sequence[Passage]:
+        """A document's lines, paragraphs and table rows as they stand, with its page headers. Each can be cited."""
+        return list(self._written.values())
+
     def cite(self, passage: Passage) -> Citation:
         return Citation(
             self.name, self.version, passage.locator, passage.text, passage.page, passage.row, passage.clause
@@ -111,12 +121,12 @@ class Source:
             if not row or not sheet or place != (None, int(row[2]), None) or int(row[2]) > len(sheet.rows):
                 return None
             return sheet.text_of(int(row[2]))
-        passage = self._passages_by_locator.get(citation.locator)
+        passage = self._passage_at(citation.locator)
         return passage.text if passage and place == (passage.page, passage.row, passage.clause) else None
 
     def boxes(self, citation: Citation) -> list[Box]:
         """Where a quote is on the pages of a PDF or a scan, a rectangle a line. Empty if it is not at its address."""
-        passage = self._passages_by_locator.get(citation.locator)
+        passage = self._passage_at(citation.locator)
         return self._pages.boxes(passage, citation.quote) if passage and self._pages else []
 
     def parsed(self, parser: Callable[["Source"], T]) -> T:
@@ -168,6 +178,22 @@ class Source:
         if not document.passages:
             raise EMPTY(file=self.name)
         return document
+
+    @cached_property
+    def _written(self) -> dict[str, Passage]:
+        if self._pages:
+            lines = self._pages.lines
+        elif self._kind in ("text", "markdown", "csv"):
+            lines = lines_of_text(self.text)
+        else:
+            lines = lines_of_draft(dispatch.read_draft(self.name, self.data, self._kind))
+        return {line.locator: line for line in lines}
+
+    def _passage_at(self, locator: str) -> Passage | None:
+        if _WRITTEN.fullmatch(locator):
+            with suppress(InputError):
+                return self._written.get(locator)
+        return self._passages_by_locator.get(locator)
 
     @cached_property
     def _passages_by_locator(self) -> dict[str, Passage]:

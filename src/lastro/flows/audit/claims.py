@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from lastro import Citation
+from lastro import Citation, Reason
 from lastro.flows.audit.bill import Bill, Guide, Line, Unread, add
 from lastro.flows.audit.evidence import Event, Price, Status, Use, key, same_table
 from lastro.formats import CENT
@@ -23,6 +23,8 @@ class Record:
     statuses: frozenset[Status]
     unclear: tuple[str, ...]
     """The statuses, as written, that are neither done nor not done."""
+    doubt: Reason | None
+    """What the chart's text leaves open."""
     respelled: bool
     """Some row's code matches the bill's only once zeros and punctuation are set aside."""
     uncounted: bool
@@ -45,6 +47,7 @@ class Claim:
     """Rows of the same code for other days or tables."""
     mentions: tuple[Citation, ...]
     """What the contract's documents say of the code, beyond the price rows."""
+    unpriced: Reason | None
     billed_that_day: Decimal
     """What all the lines that draw on the record bill."""
     taken: Decimal
@@ -85,6 +88,7 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
                 prices=prices,
                 other_prices=() if prices else use.prices,
                 mentions=use.mentions,
+                unpriced=use.unpriced,
                 billed_that_day=billed,
                 taken=taken,
                 contested=contested,
@@ -110,6 +114,7 @@ def _record(use: Use, code: str) -> Record:
         done=add(event.done for event in events),
         statuses=frozenset(event.status for event in events),
         unclear=tuple(dict.fromkeys(event.written for event in events if event.status is Status.UNKNOWN)),
+        doubt=use.doubt,
         respelled=any(event.code != code for event in events),
         uncounted=any(event.quantity is None and event.status is Status.DONE for event in events),
         unread=tuple(each for event in events for each in event.unread),

@@ -9,7 +9,9 @@ from typing import Literal
 from lastro import InputError, Problem, Reason, Value, Wording
 from lastro.flows.audit import columns
 from lastro.flows.audit.bill import Bill, within
+from lastro.flows.audit.chart.entries import Readings
 from lastro.flows.audit.flat import read_flat
+from lastro.flows.audit.printed import read_printed
 from lastro.flows.audit.terms.confirmed import take_stock_of_terms
 from lastro.flows.audit.terms.file import is_data
 from lastro.flows.audit.tiss import read_tiss
@@ -22,8 +24,8 @@ _TABLE_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 NOT_A_BILL = Problem(
     "bill_unknown_format",
-    en=("{file} is neither TISS XML nor a table.", "Give the lot's XML, or the items as CSV or XLSX."),
-    pt=("{file} não é um XML TISS nem uma tabela.", "Informe o XML do lote, ou os itens em CSV ou XLSX."),
+    en=("{file} is neither TISS XML nor a table.", "Give the lot's XML, the items as CSV or XLSX, or the bill's PDF."),
+    pt=("{file} não é um XML TISS nem uma tabela.", "Informe o XML do lote, os itens em CSV ou XLSX, ou o PDF."),
 )
 NO_ITEMS = Problem(
     "bill_no_items",
@@ -35,9 +37,7 @@ ENDS_BEFORE_START = Wording(
 )
 ABSENCES: dict[Part, Wording] = {
     "contract": Wording("audit.no_contract", en="No table with prices was given.", pt="Não há tabela com preços."),
-    "chart": Wording(
-        "audit.no_chart", en="No table with chart rows was given.", pt="Não há tabela com registros do prontuário."
-    ),
+    "chart": Wording("audit.no_chart", en="No chart was given.", pt="Não há prontuário."),
     "protocol": Wording("audit.no_protocol", en="No clinical protocol was given.", pt="Não há protocolo clínico."),
 }
 REPEATED_FILE = Wording(
@@ -47,8 +47,8 @@ REPEATED_FILE = Wording(
 )
 UNREAD_CHART = Wording(
     "audit.unread_chart",
-    en="{file} was not read: only the chart's tables count as its record.",
-    pt="{file} não foi lido: só as tabelas do prontuário valem como registro.",
+    en="{file} was not read whole. {cause}",
+    pt="{file} não foi lido por inteiro. {cause}",
 )
 
 
@@ -91,8 +91,8 @@ class Dossier(Value):
     notes: tuple[Reason, ...]
 
     def has(self, part: Part) -> bool:
-        """A contract needs prices and a chart needs events; any file will do for a protocol."""
-        return any(each.part == part and (part == "protocol" or each.rows is not None) for each in self.documents)
+        """A contract needs prices; any file will do for a chart or a protocol."""
+        return any(each.part == part and (part != "contract" or each.rows is not None) for each in self.documents)
 
     def unread(self, part: Part) -> tuple[str, ...]:
         return tuple(each.name for each in self.documents if each.part == part and each.unread)
@@ -103,6 +103,8 @@ def read_bill(source: Source) -> Bill:
         bill = read_tiss(source)
     elif is_table(source) or not source.data.strip():  # the table reader says that it is empty
         bill = read_flat(source)
+    elif source.is_pdf:
+        bill = read_printed(source)
     else:
         raise NOT_A_BILL(file=source.name)
     if not bill.lines:
@@ -127,6 +129,16 @@ def is_table(source: Source) -> bool:
     return source.is_table or PurePath(source.name).suffix.lower() in _TABLE_EXTENSIONS
 
 
+def is_chart_table(source: Source) -> bool:
+    """Notes in plain text can look like a table, so there the columns decide."""
+    if is_table(source) and PurePath(source.name).suffix.lower() == ".txt":
+        try:
+            source.parsed(read_events)
+        except InputError:
+            return False
+    return is_table(source)
+
+
 def distinct(papers: Iterable[Paper]) -> list[Paper]:
     """Each content once. The same chart given twice would double every dose."""
     firsts: dict[object, Paper] = {}
@@ -135,10 +147,10 @@ def distinct(papers: Iterable[Paper]) -> list[Paper]:
     return list(firsts.values())
 
 
-def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
+def take_stock(papers: Mapping[Part, Sequence[Paper]], readings: Readings) -> Dossier:
     """List the files, reading every table. A table that cannot be read raises `InputError`."""
     terms = take_stock_of_terms(distinct(papers["contract"]))
-    documents, notes, tables = [], [*terms.notes], []
+    documents, notes, tables = [], [*terms.notes, *readings.notes], []
     for part, given in papers.items():
         firsts = {paper.content: paper for paper in distinct(given)}
         notes += [
@@ -149,7 +161,7 @@ def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
         for paper in firsts.values():
             source = paper.source
             table = _table(part, source)
-            gaps = _gaps_in_text(part, source) if table is None else ()
+            gaps = _gaps_in_text(part, source, readings) if table is None else ()
             notes += gaps if table is None else table.notes
             tables += [] if table is None else [(source.name, table)]
             documents.append(
@@ -169,14 +181,17 @@ def take_stock(papers: Mapping[Part, Sequence[Paper]]) -> Dossier:
 
 
 def _table(part: Part, source: Source) -> Table | None:
-    if part == "protocol" or not is_table(source) or (part == "contract" and is_data(source)):
-        return None
-    return source.parsed(read_prices if part == "contract" else read_events)
+    if part == "chart":
+        return source.parsed(read_events) if is_chart_table(source) else None
+    return source.parsed(read_prices) if part == "contract" and is_table(source) and not is_data(source) else None
 
 
-def _gaps_in_text(part: Part, source: Source) -> tuple[Reason, ...]:
-    if part != "contract":
-        return (UNREAD_CHART(file=source.name),) if part == "chart" else ()
+def _gaps_in_text(part: Part, source: Source, readings: Readings) -> tuple[Reason, ...]:
+    if part == "protocol":
+        return ()
+    if part == "chart":
+        gaps = (gap for each in readings.files if each.file == source.name for gap in each.gaps)
+        return tuple(UNREAD_CHART(file=source.name, cause=gap) for gap in gaps)
     try:
         return () if is_data(source) else source.document().notes
     except InputError as error:  # the price tables can still be applied

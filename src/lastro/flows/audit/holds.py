@@ -36,14 +36,18 @@ def before_judging(claim: Claim, *, chart: Completeness, contract: Completeness)
         yield doubts.REVERSAL()
     elif not line.quantity:
         yield doubts.BAD_QUANTITY()
-    if not record.events:
+    if not record.events and not record.doubt:
         yield from chart.gaps(doubts.NO_RECORD(day=line.day))
-    if record.unclear:
+    if record.doubt:
+        yield record.doubt
+    elif record.unclear:
         written = [status for status in record.unclear if status]
         yield doubts.UNCLEAR_STATUS(written=written) if written else doubts.NO_STATUS()
     elif claim.contested:
         yield doubts.CONTESTED(day=line.day, done=record.done)
-    if not claim.prices:
+    if claim.unpriced:
+        yield claim.unpriced
+    elif not claim.prices:
         yield from contract.gaps(doubts.NO_PRICE(day=line.day))
     if len(values := {price.value for price in claim.prices}) > 1:
         yield doubts.CONFLICTING_PRICES(day=line.day, prices=sorted(values))

@@ -27,8 +27,9 @@ class Placed:
 
 
 class Layout:
-    def __init__(self, pages: Sequence[Page]) -> None:
-        self._running = running_lines(pages)
+    def __init__(self, pages: Sequence[Page], *, whole: bool = False) -> None:
+        """With `whole`, running headers and footers stay in the body."""
+        self._running = {} if whole else running_lines(pages)
         self._vocabulary = {word for page in pages for line in page.lines for word in _WORDS.findall(line.text.lower())}
         neighbours = (pair for page in pages for pair in pairwise(page.lines))
         ends = [halves for above, below in neighbours if (halves := _halves(above.text, below.text))]

@@ -10,6 +10,7 @@ from lastro.core.errors import InputError
 from lastro.core.wording import Reason, Wording
 from lastro.readers.documents.blocks import Draft
 from lastro.readers.documents.model import Box, Passage
+from lastro.readers.documents.written import lines_of_blocks
 from lastro.readers.pdf.layout import Layout
 from lastro.readers.pdf.ocr import recognise
 from lastro.readers.pdf.page import Page, Rect, Word, lines_from
@@ -25,8 +26,13 @@ PAGES_NOT_READ = Wording(
 
 class PagedText:
     def __init__(self, pages: Sequence[Page], notes: tuple[Reason, ...] = ()) -> None:
+        self._pages = pages
         self._layout = layout = Layout(pages)
         self.draft = Draft([each.block for each in layout.placed], margins=layout.margins, notes=notes)
+
+    @cached_property
+    def lines(self) -> list[Passage]:
+        return lines_of_blocks(each.block for each in Layout(self._pages, whole=True).placed)
 
     def boxes(self, passage: Passage, quote: str) -> list[Box]:
         """A rectangle for each line of the quote, where it is within the passage."""

@@ -7,6 +7,7 @@ from lastro import Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.flows.audit import flow as auditing
 from lastro.flows.audit.analysis import Analysis
 from lastro.flows.audit.bill import Bill, add
+from lastro.flows.audit.chart.entries import Readings
 from lastro.flows.audit.documents import ABSENCES, Dossier, read_bill
 from lastro.flows.audit.evidence import Evidence, key
 from lastro.flows.audit.exchange import appeal as appealing
@@ -64,11 +65,13 @@ class Omissions(Value):
 
 
 @role(reads=auditing.researcher.reads, never="conclude")
-def prospector(request: Request, dossier: Dossier, bill: Bill, evidence: Evidence, step: Step) -> Omissions:
+def prospector(
+    request: Request, dossier: Dossier, bill: Bill, readings: Readings, evidence: Evidence, step: Step
+) -> Omissions:
     """Find what the chart records and no line bills."""
 
     def researched(other: Bill) -> Trial:
-        return Trial(bill=other, evidence=auditing.researcher(request, dossier, other, step))
+        return Trial(bill=other, evidence=auditing.researcher(request, dossier, other, readings, step))
 
     rows = list(unmatched_rows(bill, gather("chart", request, bill, step)))
     probed = researched(with_lines(bill, rows)) if rows else Trial(bill=bill, evidence=evidence)
@@ -86,7 +89,7 @@ def adviser(
         # Without a price an item is a question for the hospital, however complete the contract.
         asked = Audit(trial.bill, trial.evidence, request.model_copy(update={"contract_complete": False}))
         judged = Analysis(asked, tiss_version=verdicts.tiss_version, disputed={}).verdicts()
-        corrections += left_out(trial.bill, [each for each in judged if each.line >= len(bill.lines)])
+        corrections += left_out(trial.bill, trial.evidence, [each for each in judged if each.line >= len(bill.lines)])
     absences = (ABSENCES[part]() for part in dossier.absent if part != "protocol")
     return Checkup(
         lot=bill.lot,

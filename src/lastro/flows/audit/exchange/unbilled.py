@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from lastro import Citation
 from lastro.flows.audit.bill import ZERO, Bill, Kind, Line, add, within
-from lastro.flows.audit.documents import Paper, distinct, is_table, read_events
+from lastro.flows.audit.documents import Paper, distinct, is_chart_table, read_events
 from lastro.flows.audit.evidence import Evidence, Use, key
 from lastro.formats import CENT, fold
 from lastro.readers import Row
@@ -24,20 +24,16 @@ def unmatched_rows(bill: Bill, chart: Sequence[Paper]) -> Iterator[Line]:
     billed = {(code, day) for _, code, day in seen}
     periods = _periods(bill)
     for paper in distinct(chart):
-        for row in paper.source.parsed(read_events) if is_table(paper.source) else ():
+        for row in paper.source.parsed(read_events) if is_chart_table(paper.source) else ():
             code, day = key(row["codigo"] or ""), row["data"]
             if row["guia"] and "" not in numbers:
                 guide = numbers.get(key(row["guia"]))
+                window = None if guide is None else bill.guides[guide].window
+                guide = None if window and not within(day, window.first_day, window.last_day) else guide
             else:  # it could be any guide's, so it counts only where no line of any guide could own it
                 owners = [index for index, period in periods.items() if within(day, *period)]
                 guide = owners[0] if len(owners) == 1 and (code, day) not in billed else None
-            if (
-                guide is not None
-                and guide in periods
-                and code
-                and within(day, *periods[guide])
-                and (guide, code, day) not in seen
-            ):
+            if guide is not None and guide in periods and code and (guide, code, day) not in seen:
                 seen.add((guide, code, day))
                 yield _blank(guide, row["codigo"], _description(row), day, row.cite())
 
@@ -68,7 +64,7 @@ def with_lines(bill: Bill, more: Iterable[Line]) -> Bill:
 
 def _periods(bill: Bill) -> dict[int, tuple[date | None, date | None]]:
     """The days that each guide answers for. A guide for fees or a consultation bills nothing that was used."""
-    days = defaultdict(list)
+    days: defaultdict[int, list[date]] = defaultdict(list)
     for line in bill.lines:
         days[line.guide] += [line.day] if line.day else []
     periods: dict[int, tuple[date | None, date | None]] = {}

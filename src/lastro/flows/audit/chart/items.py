@@ -1,0 +1,170 @@
+"""Which billed item some words name, and how many of its units a dose is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from difflib import get_close_matches
+from functools import lru_cache
+
+from lastro.flows.audit.bill import Kind, Line
+from lastro.flows.audit.chart import vocabulary as v
+from lastro.flows.audit.chart.entries import Item
+from lastro.flows.audit.chart.tokens import Token, measure, tokens_of
+from lastro.flows.audit.evidence import key
+
+_SHORTEST_CODE = 5
+_SHORTEST_STEM = 4
+_ALIKE = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    """An item's description, taken apart."""
+
+    item: Item
+    name: tuple[str, ...]
+    """The words that a chart must have to name it for certain."""
+    texts: frozenset[str]
+    figures: frozenset[object]
+    form: str
+    content: dict[str, Decimal]
+    """What one unit holds, by unit of measure."""
+
+    @classmethod
+    def of(cls, item: Item) -> "Described":
+        tokens = tokens_of(item.description)
+        words = [word for each in tokens if each.value is None or each.kind == "status" for word in each.text.split()]
+        spare = v.INCIDENTAL | v.FORMS.keys() | v.PACKS | v.ROUTES.keys() | {"ml", "hora"}
+        named = [word for word in words if word[0].isalnum() and (word not in spare or word == "bolsa" == words[0])]
+        return cls(
+            item,
+            name=tuple(map(_singular, named)),
+            texts=frozenset(map(_singular, words)),
+            figures=frozenset(each.value for each in tokens if each.kind in ("amount", "strength", "number")),
+            form=next(filter(None, (v.FORMS.get(word) or v.ROUTES.get(word) for word in words)), ""),
+            content=_content(item, tokens) if item.drug else {},
+        )
+
+    def has(self, token: Token) -> bool:
+        """Whether the token only repeats the description. A drug's amounts are its dose."""
+        if token.kind == "strength" or (token.kind in ("amount", "number") and not self.item.drug):
+            return token.value in self.figures
+        return token.kind in ("word", "joint") and (_singular(token.text) in self.texts or token.text in v.INCIDENTAL)
+
+    def units(self, amounts: Sequence[tuple[Decimal, str]], count: Decimal | None) -> Decimal | None:
+        """None if the figures do not agree on one number. An amount may be the dose, or just say which vial it was."""
+        if any(unit not in self.content for _, unit in amounts):
+            return None
+        ratios = {number / self.content[unit] for number, unit in amounts}
+        if count is not None:
+            return count if ratios <= {1, count} else None
+        return ratios.pop() if len(ratios) == 1 else None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    candidates: tuple[Described, ...]
+    """Empty for a substance that is known, and not billed."""
+    certain: bool
+    by_code: bool = False
+
+
+class Catalogue:
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items = [Described.of(item) for item in items]
+        self._by_code: dict[str, list[Described]] = {}
+        self._by_head: dict[str, list[Described]] = {}
+        for each in self.items:
+            self._by_code.setdefault(key(each.item.code), []).append(each)
+            if each.name:
+                self._by_head.setdefault(each.name[0], []).append(each)
+        self.heads = frozenset(self._by_head)
+        self._resembling = lru_cache(maxsize=None)(self._resemble)
+
+    def marked(self, tokens: Sequence[Token]) -> list[Token]:
+        """The tokens, with one of the kind `item` in place of those that name an item."""
+        marked, index = [], 0
+        while index < len(tokens):
+            mention, length = self._mention(tokens[index:])
+            marked.append(Token("item", tokens[index].text, mention) if mention else tokens[index])
+            index += length
+        return marked
+
+    def hinted(self, tokens: Sequence[Token]) -> Iterator[Item]:
+        """The items that a word could stand for, as "gaze" does for "compressa de gaze", and a diluent for saline."""
+        words = {_singular(each.text) for each in tokens if each.kind == "word" and each.text not in v.HARMLESS}
+        diluted = any(each.kind == "diluent" for each in tokens)
+        for each in self.items:
+            if not words.isdisjoint(word for word in each.name if len(word) >= _SHORTEST_STEM) or (
+                diluted and each.name[:1] in (("cloreto",), ("soro",), ("glicose",), ("agua",))
+            ):
+                yield each.item
+
+    def _mention(self, tokens: Sequence[Token]) -> tuple[Mention | None, int]:
+        first = tokens[0]
+        if first.kind not in ("word", "number"):
+            return None, 1
+        if len(first.text) >= _SHORTEST_CODE and (coded := self._by_code.get(key(first.text))):
+            return Mention(tuple(coded), certain=True, by_code=True), 1 + _span(coded[0], tokens[1:])
+        if first.kind == "number":
+            return None, 1
+        if not (headed := self._by_head.get(_singular(first.text))):
+            alike = self._resembling(first.text)
+            return (Mention(alike, certain=not alike) if alike or first.text in v.SUBSTANCES else None), 1
+        spans = [(each, _span(each, tokens)) for each in headed]
+        whole = [(each, n) for each, n in spans if {_singular(t.text) for t in tokens[:n]} >= set(each.name)]
+        if not whole:
+            return Mention(tuple(headed), certain=False), 1
+        longest = max(length for _, length in whole)
+        fullest = tuple(each for each, length in whole if length == longest or each.item.drug)
+        return Mention(fullest, certain=True), longest
+
+    def _resemble(self, word: str) -> tuple[Described, ...]:
+        """By a brand, an abbreviation or a slip."""
+        heads = {v.BRANDS.get(word, "")} | {head for head in self.heads if v.BRANDS.get(head) == word}
+        if len(word) >= _SHORTEST_STEM and word not in v.HARMLESS | v.SUBSTANCES | v.FORMS.keys():
+            drugs = [head for head, items in self._by_head.items() if items[0].item.drug]
+            heads |= {head for head in drugs if head.startswith(word)}
+            heads |= set(get_close_matches(word, drugs, cutoff=_ALIKE))
+        return tuple(each for head in sorted(heads) for each in self._by_head.get(head, ()))
+
+
+def is_drug(line: Line) -> bool:
+    """A table may not say, and then a strength in the description does."""
+    dosed = re.search(r"(?i)\d ?(mg|mcg|g|ui|meq|%)(?!\w)", line.description) and not re.search(
+        r"\d ?G\b", line.description
+    )
+    return line.kind is Kind.DRUG or (line.kind is Kind.OTHER and bool(dosed))
+
+
+def _span(item: Described, tokens: Sequence[Token]) -> int:
+    """How many of the first tokens repeat the description. A joint or a form at their end is the sentence's."""
+    length = next((index for index, token in enumerate(tokens) if not item.has(token)), len(tokens))
+    while length and (tokens[length - 1].kind == "joint" or _is_counted(tokens[length - 1 : length + 1])):
+        length -= 1
+    return length
+
+
+def _is_counted(tokens: Sequence[Token]) -> bool:
+    return tokens[0].kind == "number" and len(tokens) > 1 and tokens[1].text in v.FORMS.keys() | v.PACKS
+
+
+def _content(item: Item, tokens: Sequence[Token]) -> dict[str, Decimal]:
+    amounts = [each.value for each in tokens if each.kind == "amount" and each.value[0]]
+    content = {unit: number for number, unit in amounts}
+    if len(content) < len(amounts) or any(each.text in ("/", "+") for each in tokens):
+        content = {}  # two substances, or a strength written in a way that is not known
+    elif re.search(r"(?i)\bpor ml\b", item.description):
+        content["ml"] = Decimal(1)
+    if item.holds:
+        number, unit = measure(item.holds[0], item.holds[1].casefold())
+        content = content if content.get(unit) == number else {unit: number}
+    for number, unit in (each.value for each in tokens if each.kind == "strength" and each.value[0]):
+        if unit.endswith("/ml") and "ml" in content:
+            content.setdefault(unit.removesuffix("/ml"), number * content["ml"])
+    return content
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 else word

@@ -1,0 +1,183 @@
+"""One file of the chart, read by code."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, time
+
+from lastro import InputError
+from lastro.flows.audit.chart import vocabulary as v
+from lastro.flows.audit.chart.entries import Act, Entry, Item, Reading
+from lastro.flows.audit.chart.headings import Context
+from lastro.flows.audit.chart.items import Catalogue
+from lastro.flows.audit.chart.layout import Paragraph, paragraphs_of
+from lastro.flows.audit.chart.sentences import NotUnderstood, doses_in
+from lastro.flows.audit.chart.tokens import Token, tokens_of, unsigned
+from lastro.formats import fold
+from lastro.readers import Source
+
+_LISTED = re.compile(r"^[-*•> ]*\d\d?(?:[.)]| [-–]) +(?=[^\W\d]|\d{5})")
+_OF_DRUGS, _OF_THINGS, _RETRACTS = (re.compile(rf"\b(?:{each})\b") for each in (v.OF_DRUGS, v.OF_THINGS, v.RETRACTS))
+_NAMES_A_DAY = re.compile(r"\b(?:ontem|anteontem|amanha|vespera|anterior|seguinte|passad[oa]|\w+-feira|dia \d+)\b")
+
+
+def read_sheet(source: Source, items: Sequence[Item], around: date) -> Reading:
+    """`around` is a day of the stay, which gives its year to a date that has none."""
+    try:
+        lines, gaps = source.lines(), source.document().notes
+    except InputError as error:
+        return Reading(file=source.name, gaps=(error.message,))
+    reader = _Reader(source, Catalogue(items), Context(source.version, around))
+    for paragraph in paragraphs_of(lines):
+        reader.read(paragraph)
+    return Reading(
+        file=source.name,
+        entries=tuple(reader.entries),
+        patients=tuple(reader.context.patients),
+        prose=reader.prose,
+        scanned=any(line.ocr for line in lines),
+        gaps=gaps,
+    )
+
+
+class _Reader:
+    def __init__(self, source: Source, catalogue: Catalogue, context: Context) -> None:
+        self._source, self._catalogue, self.context = source, catalogue, context
+        self.entries: list[Entry] = []
+        self.prose = False
+        self._last: Sequence[Entry] = ()
+        """Those of the last sentence that named an item, while what follows may still be about it."""
+
+    def read(self, paragraph: Paragraph) -> None:
+        context, folded = self.context, fold(paragraph.text)
+        identified = context.identify(fold(" | ".join(paragraph.fields)) if paragraph.row else folded)
+        sentences = [(each, self._tokens(each)) for each in paragraph.sentences()]
+        tokens = [token for _, own in sentences for token in own]
+        heading = False
+        if not any(each.kind == "item" for each in tokens) and not _speaks_of_a_dose(tokens):
+            heading = context.read_heading(folded, tokens)
+        elif (days := context.dates_in(folded)) and (paragraph.row or tokens[0].kind == "date"):
+            context.set_day(days[:1])
+        stamp = next((each.value for each in tokens[:2] if each.kind == "time"), None)
+        for position, (sentence, own) in enumerate(sentences):
+            base = Entry(
+                code="",
+                act=Act.HINT,
+                place=context.place,
+                days=context.place.days,
+                noted=stamp,
+                read_by="ocr" if paragraph.lines[0].ocr else "text",
+                citations=paragraph.cite(sentence, self._source),
+            )
+            if any(each.kind == "item" for each in own):
+                self._last = list(self._about_items(base, sentence, own, own_date=bool(context.dates_in(folded))))
+                self.entries += self._last
+            elif not (heading and (identified or not stamp) and not _takes_back(fold(sentence), own)):
+                self.prose = True
+                self.entries += self._about_nothing(base, fold(sentence), own, follows=bool(position))
+        if not any(each.kind == "item" for each in tokens):
+            self._last = ()
+        if stamp:
+            context.passed(stamp)
+
+    def _tokens(self, sentence: str) -> list[Token]:
+        tokens = self._catalogue.marked(tokens_of(unsigned(_LISTED.sub("", sentence), self._catalogue.heads)))
+        if re.match(rf"[#* ]*(?:{v.SHEETS})\b", fold(sentence)) and not any(map(_tells, tokens)):
+            return tokens_of(sentence)  # "Materiais e diárias" is a heading, and no daily rate
+        numbered = tokens and tokens[0].kind == "number" and any(each.kind == "frequency" for each in tokens)
+        return tokens[1:] if numbered else tokens
+
+    def _about_items(self, base: Entry, sentence: str, tokens: Sequence[Token], *, own_date: bool) -> Iterator[Entry]:
+        context, folded = self.context, fold(sentence)
+        place, days = context.place, context.dates_in(folded)
+        if len(days) == 1 and days[0] and days[0] not in place.days[:1]:
+            context.doubt(days)  # the lines below may be of this day, or still of the heading's
+            context.place, resumed = replace(place, days=(days[0],), dated=True), context.place
+        else:
+            resumed = place
+        base = replace(base, place=context.place, days=context.place.days)
+        placed = context.place.dated and len(days) <= 1 and None not in days and not context.elsewhere
+        try:
+            if not placed or (base.read_by == "ocr" and any(each.kind in ("tick", "blank") for each in tokens)):
+                raise NotUnderstood
+            doses = doses_in(tokens, implied=context.implies(tokens), counted=context.counted)
+            if base.read_by == "ocr" and any(dose.at and not _has_a_status(tokens) for dose in doses):
+                raise NotUnderstood  # a scan loses the difference between a tick and a circle
+        except NotUnderstood:
+            self.prose = True
+            yield from self._unclear(base, tokens, folded, placed=placed, own_date=own_date)
+        else:
+            first: dict[str, time | None] = {}
+            for dose in doses:
+                after = first.setdefault(dose.item.item.code, dose.at)
+                on = context.days_of(dose.at or base.noted, after=after, own_date=own_date)
+                yield replace(base, code=dose.item.item.code, act=dose.act, days=on, at=dose.at, units=dose.units)
+        yield from (replace(base, code=item.code) for item in self._catalogue.hinted(tokens))
+        context.place = resumed
+
+    def _unclear(
+        self, base: Entry, tokens: Sequence[Token], folded: str, *, placed: bool, own_date: bool
+    ) -> Iterator[Entry]:
+        mentions = [each.value for each in tokens if each.kind == "item"]
+        times = [each.value for each in tokens if each.kind == "time"] or [base.noted]
+        days = {*base.days, *filter(None, self.context.dates_in(folded))} if base.days else set()
+        if placed:
+            days |= {self.context.days_of(at, after=times[0], own_date=own_date)[0] for at in times}
+        if _NAMES_A_DAY.search(folded):
+            days, placed = set(), False
+        readable = placed and len(days) == 1 and base.read_by == "text"
+        for mention in mentions:
+            for each in mention.candidates:
+                sure = readable and mention.certain and len(mention.candidates) == 1
+                yield replace(base, code=each.item.code, act=Act.UNCLEAR, days=tuple(sorted(days)), readable=sure)
+        # Beside a billed item, it may name another by a brand.
+        if sum(each.kind == "amount" for each in tokens) > len(mentions):
+            yield replace(base, days=tuple(sorted(days)))
+
+    def _about_nothing(self, base: Entry, folded: str, tokens: Sequence[Token], *, follows: bool) -> Iterator[Entry]:
+        """It names no billed item, and may still take back a dose, or tell of one more."""
+        of_drugs = bool(_OF_DRUGS.search(folded)) or _speaks_of_a_dose(tokens)
+        denies = any(each.value in (Act.WITHHELD, Act.SUSPENDED) for each in tokens)
+        doubts = any(each.text in ("nao", "?") for each in tokens)
+        drugs = {each.item.code for each in self._catalogue.items if each.item.drug}
+        doubted = list(self._last) if denies or (doubts and (follows or of_drugs)) else []
+        that_day = [each for each in self.entries if each.act is Act.GIVEN and set(each.days) & set(base.days)]
+        if _RETRACTS.search(folded):
+            doubted += [*self._last, *that_day]
+        elif (denies or doubts) and of_drugs:
+            doubted += [each for each in that_day if each.code in drugs]
+        for code, days in dict.fromkeys((each.code, each.days[:1]) for each in doubted if each.code):
+            yield replace(base, code=code, act=Act.UNCLEAR, days=days)
+        given = any(each.value is Act.GIVEN or each.kind == "tick" for each in tokens)
+        if of_drugs or given:
+            yield base
+        if given or _OF_THINGS.search(folded):
+            yield replace(base, of_drugs=False)
+        yield from (replace(base, code=item.code) for item in self._catalogue.hinted(tokens))
+
+
+def _speaks_of_a_dose(tokens: Sequence[Token]) -> bool:
+    return any(
+        each.kind in ("tick", "frequency")
+        or (each.kind == "amount" and each.value[1] in ("mg", "ui", "meq"))
+        or each.text in v.ROUTES.keys() - {"oral", "sc", "iv"}
+        or (each.kind == "word" and bool(v.FORMS.get(each.text)))
+        for each in tokens
+    )
+
+
+def _takes_back(folded: str, tokens: Sequence[Token]) -> bool:
+    """Whether a short line is a remark, and no heading. A heading's participle is plural."""
+    return bool(_RETRACTS.search(folded) or re.search(r"\b(?:repet|medicad|idem|tomou)", folded)) or any(
+        each.kind == "status" and not each.text.endswith("s") for each in tokens
+    )
+
+
+def _tells(token: Token) -> bool:
+    if token.kind == "item":
+        return bool(token.value.certain or any(each.item.drug for each in token.value.candidates))
+    return token.kind not in ("word", "joint", "date") or token.text == "nao"
+
+
+def _has_a_status(tokens: Sequence[Token]) -> bool:
+    return any(each.kind == "status" for each in tokens)

@@ -1,0 +1,116 @@
+"""The words of a Brazilian chart, folded. A word that is not here makes its sentence one that was not understood."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _aliases(**names: str) -> dict[str, str]:
+    return {alias: name for name, aliases in names.items() for alias in aliases.split()}
+
+
+GIVEN = (
+    r"(?:(?:administrad|aplicad|infundid|realizad|utilizad|usad|instalad|feit|checad|efetuad|executad|ministrad"
+    r"|injetad|consumid|coletad|colhid|implantad)[oa]s?"
+    r"|administr(?:ei|o|amos|ou-se)|apli(?:quei|co)|realiz(?:ei|o)|instal(?:ei|o)|utiliz(?:ei|o|ou-se)|recebeu)"
+)
+WITHHELD = (
+    rf"nao (?:(?:foi|foram|sendo) )?(?:{GIVEN}|aceit(?:ou|[oa]))"
+    r"|recus(?:ou|a|ad[oa]s?)|devolvid[oa]s?(?: a farmacia)?"
+)
+SUSPENDED = r"suspens[oa]s?|suspendid[oa]s?|suspendeu|cancelad[oa]s?"
+PRESCRIBED = r"prescrit[oa]s?|sem checagem"
+ORDERED = (
+    r"se (?:necessario|dor|febre|nauseas?|vomitos?)(?: ou (?:dor|febre|nauseas?|vomitos?))?|s/n|sn|acm|a criterio medico"
+    r"|administrar|aplicar|fazer|iniciar|prescrevo|solicit(?:o|ad[oa]s?)|(?:programad|agendad|aprazad)[oa]s?"
+    r"|sera(?:o)? (?:administrad|realizad|aplicad)[oa]s?"
+)
+
+HARMLESS_PHRASES = (
+    r"(?:conforme|segundo|cf\.?) (?:a )?(?:prescricao(?: medica)?|prescrito|pm|orientacao medica|protocolo)|cpm"
+    r"|sem (?:intercorrencias?|queixas?|reacoes(?: adversas)?|alteracoes|dor|febre)|(?:por|pela) via"
+    r"|(?:dor|eva) \d+/10|pa:? \d+ ?[/x] ?\d+(?: ?mmhg)?|\d\d[.,]\d ?[o°] ?c|dose unica|bem tolerad[oa]"
+    r"|recus(?:ou|a) (?:[oa] )?(?:dieta|banho|almoco|jantar|cafe|lanche|ceia)|pel[oa] (?:paciente|medic[oa]|equipe)"
+    r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)|na inducao(?: anestesica)?"
+)
+HARMLESS = _words(
+    """a as o os ao de da do das dos em na no nas nos com foi foram sendo paciente pcte pct cliente via dose horario
+    horarios aprazamento checagem medicacao medicamento item codigo cod quantidade situacao status data hora dia hoje
+    refere referiu referindo relata relatou queixa queixou queixou-se queixando apresentou apresenta dor febre nausea
+    nauseas abdominal intensa leve moderada melhora alivio bolus lento lenta lentamente acesso periferico msd mse
+    membro superior direito esquerdo deltoide gluteo consciente orientado orientada leito motivo medica medico
+    enfermagem profilaxia profilatica anestesica inducao"""
+)
+
+ROUTES = {
+    **dict.fromkeys(_words("ev iv im sc endovenosa endovenoso intravenosa intramuscular subcutanea"), "injected"),
+    **dict.fromkeys(_words("vo oral sl sublingual sne sng"), "oral"),
+}
+FORMS = {
+    **dict.fromkeys(_words("amp amps ampola ampolas fa frasco-ampola frascos-ampola frascos-ampolas"), "injected"),
+    **dict.fromkeys(_words("seringa seringas bolsa bolsas inj injetavel"), "injected"),
+    **dict.fromkeys(_words("cp cps cpr comp comprimido comprimidos caps capsula capsulas dragea gotas xarope"), "oral"),
+    **dict.fromkeys(_words("fr frasco frascos un und unid unidade unidades"), ""),
+}
+PACKS = _words("pacote pacotes cartucho cartuchos par pares kit kits caixa caixas")
+NUMBERS = {"um": 1, "uma": 1, "dois": 2, "duas": 2, "tres": 3, "quatro": 4, "cinco": 5, "seis": 6}
+MONTHS = [
+    "janeiro",
+    "fevereiro",
+    "marco",
+    "abril",
+    "maio",
+    "junho",
+    "julho",
+    "agosto",
+    "setembro",
+    "outubro",
+    "novembro",
+    "dezembro",
+]
+
+INCIDENTAL = _words(
+    """de da do em por para com e a o uso sol solucao po liofilizado cloridrato sodica sodico dissodico monoidratada
+    citrato brometo descartavel esteril"""
+)
+"""What a bill's description may have and a chart leave out."""
+
+BRANDS = _aliases(
+    dipirona="novalgina metamizol anador", cefazolina="kefazol fazolon", ceftriaxona="rocefin", propofol="diprivan",
+    tramadol="tramal", ondansetrona="zofran vonau nausedron", enoxaparina="clexane versa", omeprazol="losec",
+    paracetamol="tylenol acetaminofeno", cetoprofeno="profenid", metoclopramida="plasil", furosemida="lasix",
+    fentanila="fentanest", rocuronio="esmeron", sugamadex="bridion", midazolam="dormonid", morfina="dimorf",
+    dexametasona="decadron", heparina="liquemine", meropenem="meronem", sevoflurano="sevorane", oxigenio="o2",
+    cloreto="sf soro fisiologico fisiologica nacl salina", glicose="sg soro glicosado",
+)  # fmt: skip
+"""Other names, by the first word of a description. They only ever raise a doubt."""
+
+SUBSTANCES = _words(
+    """amoxicilina atenolol bromoprida captopril cefalotina cefazolina ceftriaxona cetoprofeno ciprofloxacino
+    clindamicina dexametasona diazepam diclofenaco dipirona enalapril enoxaparina furosemida heparina hidrocortisona
+    ibuprofeno insulina losartana meropenem metformina metoclopramida metronidazol midazolam morfina omeprazol
+    ondansetrona pantoprazol paracetamol propofol simeticona sinvastatina tenoxicam tramadol vancomicina"""
+)
+"""Known not to be another name for a billed one."""
+
+OF_DRUGS = (
+    r"medica[cdm]\w+|medicou|remedios?|doses?|analgesi\w+|antibiotic\w+|atb|antiemetic\w+|antitermic\w+|sintomatic\w+"
+    r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|idem|resgate|tomou|fez|dei|dad[oa]s?|mesm[oa]s?|cpm"
+    r"|conforme prescri\w+|ite(?:m|ns) \d+"
+)
+OF_THINGS = r"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|idem"
+RETRACTS = (
+    r"desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|errata|retific\w+|corrig\w+|correcao|digo|sem efeito"
+    r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|na verdade|em tempo|rasur\w+|indevid\w+"
+)
+ELSEWHERE = (
+    r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?|historico"
+    r"|anterior(?:es)?|upa|origem|receita|receituario|orientac\w+|dispensa\w+|farmacia|devol\w+|pendente?s?|pendencias?"
+    r"|nao|suspens\w+|recusad\w+|cancelad\w+|modelo|exemplo|rascunho|acompanhante|solicitad\w+|reservad\w+|separad\w+"
+)
+"""In a heading: what follows is not what was done to this patient on this day."""
+
+SHEETS = (
+    r"prescricao|evolucao|anotac\w+|ficha|folha|boletim|relatorio|registros?|plantao|turno|checagem|controle|prontuario"
+    r"|descricao|enfermagem|materiais|medicamentos|medicacoes|exames|procedimentos|centro cirurgico|sala"
+)

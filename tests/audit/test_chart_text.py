@@ -1,0 +1,190 @@
+"""Charts in words. Every unit costs R$ 100,00, so a line's amounts read as counts."""
+
+import shutil
+
+import pytest
+
+from tests.audit import builders
+from tests.readers import making
+
+ITEMS = {
+    "dipirona": ("90000001", "Dipirona 1 g, ampola"),
+    "dipirona_vo": ("90000002", "Dipirona 500 mg, comprimido"),
+    "dipirona_500": ("90000003", "Dipirona 500 mg, ampola"),
+    "propofol": ("90000004", "Propofol 10 mg/ml, ampola de 20 ml"),
+    "ondansetrona": ("90000005", "Ondansetrona 4 mg, ampola"),
+    "trocarte": ("70000006", "Trocarte descartável 10 mm"),
+}
+PRICES = builders.prices(*(builders.price(code=code) for code, _ in ITEMS.values()))
+DAY = "Anotações de enfermagem - 17/09/2026\n"
+
+
+def billed(name="dipirona", quantity=1, day=17):
+    code, description = ITEMS[name]
+    table, kind = ("20", "02") if code.startswith("9") else ("19", "03")
+    return builders.expense(quantity, code=code, description=description, day=f"2026-09-{day}", table=table, kind=kind)
+
+
+def counts(result):
+    return [tuple(amount / 100 for amount in builders.amounts(item)) for item in result["items"]]
+
+
+@pytest.fixture
+def read(run):
+    def audited(chart, *lines, terms=None, **options):
+        contract = {"prices.csv": PRICES, **({"termos.yaml": terms} if terms else {})}
+        files = chart if isinstance(chart, dict) else {"notes.txt": chart}
+        return run(builders.bill(*(lines or [billed()])), contract, files, **options)
+
+    return audited
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("14:00 Administrada dipirona 1 g EV conforme prescrição médica. Téc. Ana Souza COREN-SP 123456", 1),
+        ("Paciente refere dor, feita dipirona 2 g EV às 8h.", 2),
+        ("Administrada dipirona 1000 mg às 8h, 14h e 20h.", 3),
+        ("1. Dipirona 1 g EV 6/6h   08:00 ✓ AS  14:00 ✓ AS  20:00", 2),
+        ("Dipirona 1 g EV se necessário\nHorários: 08:00 [x] 14:00 [ ] 20:00 [x]", 2),
+        ("Dipirona 1 g: 08:00 administrado; 14:00 não administrado, paciente recusou", 1),
+        ("10:00 90000001 qtd 3 administrado", 3),
+        ("08:00 Dipirona 1 g, 2 ampolas, administradas", 2),
+        ("Às 9h o paciente recusou dipirona.", 0),
+        ("Às 9h não foi\nadministrada dipirona 1 g.", 0),
+        ("Dipirona 1 g suspensa por ordem médica.", 0),
+        ("| Medicamento | Dose | 08h | 14h | 20h |\n|--|--|--|--|--|\n| Dipirona | 1 g | ✓ | recusou | ✓ |", 2),
+    ],
+)
+def test_what_is_understood_counts_like_a_row(read, text, due):
+    assert counts(read(DAY + text, billed(quantity=4))) == [(due, 4 - due, 0)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dipirona 1 g EV se necessário.",
+        "Será administrada dipirona 1 g às 14h.",
+        "Provavelmente administrada dipirona 1 g às 14h.",
+        "Administrada dipirona 1 g às 14h?",
+        "Sem registro de dipirona 1 g administrada.",
+        "Administrada dipirona 1 g ontem às 14h.",
+        "Administrada dipirona 1 g às 14h na UPA.",
+        "Administrada dipirona 1 g 6/6h.",
+        "Administrada dipirona às 14h.",
+        "Administrada dipirona 1 g VO às 14h.",
+        "Administrada Novalgina 1 g às 14h.",
+        "Administrada dipirrona 1 g às 14h.",
+        "Não recusou dipirona.",
+        "Dipirona 1 g 6/6h 08:00 14:00 20:00 ✓",
+        "14:00 Administrada dipirona 1 g.\n15:00 Desconsiderar a anotação acima.",
+        "Dipirona 1 g 14:00 ✓\nPaciente recusou a medicação das 14h.",
+        "Dipirona 1 g 14:00 ✓\n14:10 Recusou dipirona.",
+        "Medicações de uso domiciliar:\nDipirona 1 g administrada às 8h",
+        "~~Administrada dipirona 1 g às 14h~~",
+        "Administrada dipirona 500 mg EV às 14h.",
+        "Guia: 0002\nAdministrada dipirona 1 g às 14h.",
+        "Paciente: Ana Lima\nAdministrada dipirona 1 g às 14h.\nPaciente: Rui Melo\nSem queixas.",
+    ],
+)
+def test_what_is_not_understood_is_neither_paid_nor_refused(read, text):
+    assert counts(read(DAY + text, chart_complete="necessário" not in text)) == [(0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "more",
+    ["20:00 Repetida a dose.", "Medicado conforme prescrição.", "20:00 Feito Xarelix 1 g EV.", "Dipirona 1 g EV 6/6h"],
+)
+def test_a_passage_that_may_hide_a_dose_stops_a_refusal_and_not_a_payment(read, more):
+    chart = f"{DAY}14:00 Administrada dipirona 1 g.\n{more}"
+    assert counts(read(chart, billed(quantity=2))) == [(0, 0, 2)]
+    assert counts(read(chart)) == [(1, 0, 0)]
+
+
+def test_a_sentence_can_speak_of_several_items(read):
+    chart = f"{DAY}Administrados dipirona 1 g e propofol 400 mg às 10h. Recusou ondansetrona, utilizados 2 trocartes."
+    lines = billed(), billed("propofol", 3), billed("ondansetrona"), billed("trocarte", 2)
+    assert counts(read(chart, *lines)) == [(1, 0, 0), (2, 1, 0), (0, 1, 0), (2, 0, 0)]
+
+
+def test_two_billed_strengths_are_told_apart_only_by_route_or_form(read):
+    chart = f"{DAY}14:00 Administrada dipirona 1 g EV."
+    assert counts(read(chart, billed(), billed("dipirona_vo"))) == [(1, 0, 0), (0, 0, 1)]
+    assert counts(read(chart, billed(), billed("dipirona_500"))) == [(0, 0, 1), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(("paid", "expected"), [("true", (1, 0, 0)), ("false", (0.75, 0.25, 0))])
+def test_waste_follows_the_contract(read, paid, expected):
+    terms = f"termos:\n- {{tipo: sobra, clausula: '4', paga: {paid}, itens: {{codigos: ['90000004']}}}}\n"
+    chart = "Ficha anestésica - 17/09/2026\n08:50 Propofol 150 mg EV"
+    assert counts(read(chart, billed("propofol"), terms=terms)) == [expected]
+
+
+NIGHT = "Prescrição - 17/09/2026\nDipirona 1 g EV 6/6h 12:00 ✓ 18:00 ✓ 00:00 ✓ 06:00 ✓"
+
+
+def test_the_bill_may_date_a_dose_on_either_side_of_midnight(read):
+    assert counts(read(NIGHT, billed(quantity=4))) == [(4, 0, 0)]
+    assert counts(read(NIGHT, billed(quantity=2), billed(quantity=2, day=18))) == [(2, 0, 0), (2, 0, 0)]
+    assert counts(read(NIGHT, billed(quantity=5))) == [(4, 1, 0)]
+    twice = counts(read(NIGHT, billed(quantity=4), billed(quantity=2, day=18), chart_complete=True))
+    assert twice == [(0, 0, 4), (0, 0, 2)]
+
+
+def test_a_night_shifts_note_crosses_midnight(read):
+    chart = "Plantão noturno 17/09/2026\n02:00 Administrada dipirona 1 g."
+    assert counts(read(chart, billed(day=18))) == counts(read(chart)) == [(1, 0, 0)]
+
+
+def test_a_dose_written_twice_counts_once(read):
+    sheet = "Prescrição - 17/09/2026\nDipirona 1 g 14:00 ✓\n"
+    table = "codigo;data;hora;quantidade;situacao\n90000001;17/09/2026;14:00;1;administrado\n"
+    note = DAY + "{} Administrada dipirona 1 g."
+    assert counts(read(sheet + note.format("14:00"), billed(quantity=2))) == [(1, 1, 0)]
+    assert counts(read({"a.csv": table, "b.md": note.format("14:00")}, billed(quantity=2))) == [(1, 1, 0)]
+    assert counts(read(sheet + note.format("14:20"), billed(quantity=2))) == [(0, 0, 2)]
+    assert counts(read(sheet + note.format("14:20"))) == [(1, 0, 0)]
+
+
+def test_a_complete_chart_in_prose_proves_only_a_drugs_absence_on_a_day_that_it_covers(read):
+    chart = f"{DAY}Paciente dormiu bem.\n14:00 Administrada dipirona 1 g."
+    lines = billed("ondansetrona"), billed("trocarte"), billed("ondansetrona", day=19)
+    assert counts(read(chart, *lines, chart_complete=True)) == [(0, 1, 0), (0, 0, 1), (0, 0, 1)]
+
+
+def test_another_guides_page_is_neither_counted_nor_quoted(run):
+    lot = builders.lot(builders.guide(billed()), builders.guide(billed(), number="0002"))
+    result = run(lot, PRICES, {"notes.txt": f"Guia: 0002\n{DAY}14:00 Administrada dipirona 1 g."}, chart_complete=True)
+    assert counts(result) == [(0, 0, 1), (1, 0, 0)]
+    assert "notes.txt" not in str(result["items"][0]["citations"])
+
+
+def test_a_pdf_is_cited_by_page_and_dated_by_its_running_header(read):
+    pages = [
+        making.text_at(60, 40, f"Enfermagem {day}/09/2026") + making.lines(f"{hour} Administrada dipirona 1 g.")
+        for day, hour in ((16, "09:00"), (17, "09:00"), (17, "15:00"))
+    ]
+    result = read({"chart.pdf": making.pdf(*pages)}, billed(day=16), billed(quantity=3))
+    assert counts(result) == [(1, 0, 0), (2, 1, 0)]
+    cited = [(each["page"], each["quote"]) for each in result["items"][1]["citations"] if each["source"] == "chart.pdf"]
+    assert cited == [(2, "09:00 Administrada dipirona 1 g."), (3, "15:00 Administrada dipirona 1 g.")]
+
+
+def test_a_word_table_is_read_by_its_headers(read):
+    def paragraph(text):
+        return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+    def row(*cells):
+        return "<w:tr>" + "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in cells) + "</w:tr>"
+
+    table = row("Material", "Qtd", "Responsável") + row("Trocarte 10 mm", "2", "Ana")
+    chart = making.docx(paragraph("Materiais utilizados em 17/09/2026") + f"<w:tbl>{table}</w:tbl>")
+    assert counts(read({"sala.docx": chart}, billed("trocarte", 3))) == [(2, 1, 0)]
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_a_scan_only_proposes_a_refusal_and_its_times_prove_nothing(read):
+    page = making.lines("Ficha anestésica 17/09/2026", "Paciente recusou dipirona.", "10:00 Ondansetrona 4 mg")
+    result = read({"scan.pdf": making.pdf(making.scanned(page))}, billed(), billed("ondansetrona"))
+    assert counts(result) == [(0, 0, 1), (0, 0, 1)]
+    assert ["proposal" in str(item) and bool(item["proposal"]) for item in result["items"]] == [True, False]
