@@ -12,6 +12,7 @@ from lxml import etree
 
 from lastro import Lastro
 from lastro.flows.audit import Audits, Selection
+from lastro.flows.audit.exchange.causes import codes_in
 from lastro.reports import workbook, write_table
 from tests.audit.builders import CODE, DAY, GUIDE, NAMESPACE, event, events, expense, lot, price, prices, tags
 
@@ -214,14 +215,17 @@ def test_no_demonstrativo_is_written_unsigned_or_with_a_value_missing(desk):
     assert not desk.out.exists()
 
 
-@pytest.mark.parametrize(("code", "with_xsd", "written"), [("1707", True, True), ("1707", False, False)])
-def test_a_persons_code_needs_the_schema_to_vouch_for_it(desk, command, tmp_path, xsd, code, with_xsd, written):
+@pytest.mark.parametrize(
+    ("code", "with_xsd", "error"),
+    [("1707", True, None), ("1707", False, "tiss_unknown_glosa_code"), ("3209", True, "tiss_invalid_answer")],
+)
+def test_a_persons_code_needs_the_schema_to_vouch_for_it(desk, command, tmp_path, xsd, code, with_xsd, error):
     documents = desk.given(chart=events(event(4, "?")))
     case = command("audit", *documents, "--json")[1]["case"]
     with Lastro(tmp_path / "lastro.db") as lastro:
         Audits(lastro).decide(case, "refuse", Selection(waiting=True), by="Ana", reason="Rasura", code=code)
     result = desk.answer(documents, *(("--xsd", xsd) if with_xsd else ()))
-    assert result.get("error", {}).get("code") == (None if written else "tiss_unknown_glosa_code")
+    assert result.get("error", {}).get("code") == error
 
 
 def test_a_table_is_answered_with_options_for_what_it_lacks(desk, sound):
@@ -315,7 +319,7 @@ def test_the_check_finds_what_is_refused_unbilled_and_underbilled(desk, command)
         "unbilled": "25.00",
         "underbilled": "4.00",
     }
-    assert result["would_be_refused"][0]["fix"].startswith("Bill 3,")
+    assert result["would_be_refused"][0]["fix"].startswith("Bill a quantity of 3,")
     first = result["unbilled"][0]
     assert (first["code"], first["citations"][0]["source"], first["citations"][0]["row"]) == ("4", "chart.csv", 5)
     assert [each["code"] for each in result["perhaps_unbilled"]] == ["6"]
@@ -333,3 +337,40 @@ def test_look_alikes_are_not_called_unbilled(desk):
     )
     result = desk.check(desk.given(contract=prices(price(), price(code="2")), chart=events(*rows)))
     assert result["unbilled"] == result["perhaps_unbilled"] == []
+
+
+def test_a_dose_is_not_valued_as_so_many_units(desk):
+    chart = f"guia;codigo;data;quantidade;unidade;situacao\n{GUIDE};{CODE};{DAY};500;mg;administrado\n"
+    assert desk.check(desk.given(chart=chart))["totals"]["unbilled"] == "0.00"
+
+
+def test_what_a_package_includes_was_rightly_not_billed(desk):
+    documents = desk.given(contract=prices(price(), price(code="2")), chart=events(event(4), event(code="2")))
+    package = f"termos:\n  - {{tipo: pacote, clausula: '4', codigo: '{CODE}', inclui: {{codigos: ['2']}}}}\n"
+    assert desk.check(documents)["totals"]["unbilled"] == "100.00"
+    assert desk.check(documents, "--contract", desk.put("termos.yaml", package))["unbilled"] == []
+
+
+def test_an_authorisation_answers_a_glosa_for_lack_of_one(desk):
+    authorised = desk.put("senhas.csv", f"guia;codigo;quantidade\n{GUIDE};{CODE};4\n")
+    received = statement(glosa_of("400.00", ("1820", "100.00")))
+    [glosa] = desk.appeal(received, desk.given(), "--authorisations", authorised)["glosas"]
+    assert glosa["outcome"] == "appealed"
+    assert "senhas.csv" in glosa["justification"]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_every_code_that_a_rule_gives_is_in_its_versions_schema(xsd, version):
+    types = etree.parse(next((xsd / version).glob("tissSimpleTypes*.xsd")))
+    assert codes_in(version) <= set(types.xpath("//*[@name='dm_tipoGlosa']//@value"))
+
+
+def test_a_message_appeals_at_most_a_hundred_guides(desk, sound):
+    numbers = [str(number) for number in range(101)]
+    guides = "".join(with_expenses(expense(), number=number) for number in numbers)
+    chart = events(*(event(guide=number) for number in numbers))
+    desk.answer(desk.given(guides, prices(price("90,00")), chart))
+    desk.appeal(desk.out / "demonstrativo.xml", desk.given(guides, chart=chart))
+    for file, number, total in (("recurso.xml", "12", "1000.00"), ("recurso-2.xml", "12-2", "10.00")):
+        sound(appeal := (desk.out / file).read_bytes(), "4.01.00")
+        assert values(appeal, "numeroGuiaRecGlosaPrestador") + values(appeal, "valorTotalRecursado") == [number, total]

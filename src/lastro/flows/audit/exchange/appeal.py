@@ -226,7 +226,7 @@ def _named(protocols: Sequence[Protocol]) -> Iterator[tuple[str, int, Refusal]]:
     for index, protocol in enumerate(protocols):
         for refusal in protocol.refusals:
             place = refusal.guide.number if refusal.guide else f"protocolo-{protocol.number}"
-            item = refusal.item and str(refusal.item.sequence or refusal.item.code)
+            item = str(refusal.item.sequence or refusal.item.code) if refusal.item else ""
             name = "/".join(filter(None, (place, item, "+".join(refusal.codes) or "sem-codigo")))
             seen[name] += 1
             yield name if seen[name] == 1 else f"{name}#{seen[name]}", index, refusal

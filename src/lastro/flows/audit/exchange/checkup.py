@@ -11,6 +11,7 @@ from lastro import Citation, Money, Reason, Value, Wording
 from lastro.flows.audit.bill import ONE, ZERO, Bill, Kind, Line, add
 from lastro.flows.audit.claims import tolerance
 from lastro.flows.audit.doubts import DOUBTS
+from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.verdicts import Finding, NotRun, Verdict
 from lastro.formats import CENT, Language, to_cents
 
@@ -33,8 +34,8 @@ _ADVICE = [
     ("R27 R28 R31 R34", "Find the missing record, or take it out.", "Localize o registro que falta, ou retire o item."),
     (
         "R29",
-        "Bill {quantity:number}, or find the other records.",
-        "Cobre {quantity:number}, ou ache os demais registros.",
+        "Bill a quantity of {quantity:number}, or find the other records.",
+        "Cobre a quantidade de {quantity:number}, ou localize os demais registros.",
     ),
     ("R30", "Take it out.", "Retire o item."),
     ("R32", "Attach the supplier's invoice.", "Junte a nota fiscal do fornecedor."),
@@ -140,7 +141,8 @@ def at_risk(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Correction]:
             advice = [fix(due=verdict.due, quantity=verdict.supported or 0) for fix in fixes]
             yield _correction("would_be_refused", bill, line, verdict, verdict.refused, verdict.reasons, advice)
         elif verdict.pending:
-            advice = [DOUBTS[code].request() for code in dict.fromkeys(verdict.doubts) if code in DOUBTS] or [SETTLE()]
+            asked = (DOUBTS[code] for code in dict.fromkeys(verdict.doubts) if code in DOUBTS)
+            advice = [each.open_point([str(line.sequence)], verdict.pending) for each in asked] or [SETTLE()]
             yield _correction("unproven", bill, line, verdict, verdict.pending, verdict.reasons, advice)
 
 
@@ -162,16 +164,26 @@ def below_the_contract(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Corr
             )
 
 
-def left_out(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Correction]:
+def left_out(bill: Bill, evidence: Evidence, verdicts: Sequence[Verdict]) -> Iterator[Correction]:
     """From the verdicts on trial lines. What a payer would refuse, as in a package, was rightly left out."""
+    # A dose in mg may count no units, a scan may be misread, and a surgery's fee depends on its team and the others.
+    unsure = {line.id for line in bill.lines if _is_surgery(line)}.union(
+        *(use.lines for use in evidence.uses if any(e.unread or e.read_by in ("ocr", "model") for e in use.events))
+    )
     for verdict in verdicts:
         line, price = bill.lines[verdict.line], verdict.agreed_price
         if verdict.refused or not line.quantity:
             continue
         reason = NOT_BILLED(quantity=line.quantity, day=line.day)
-        if verdict.pending or price is None:
+        if verdict.pending or price is None or line.id in unsure:
             yield _correction(
-                "perhaps_unbilled", bill, line, verdict, None, [reason, *verdict.reasons], [LOOK_INTO_IT()]
+                "perhaps_unbilled",
+                bill,
+                line,
+                verdict,
+                None,
+                [reason, *verdict.reasons] if verdict.pending else [reason],
+                [LOOK_INTO_IT()],
             )
         elif amount := to_cents(price * line.quantity * min(line.factor, ONE)):
             fix = ADD_IT(quantity=line.quantity, price=price * min(line.factor, ONE))

@@ -83,6 +83,7 @@ def demonstrativo(lastro: Lastro, case: str, issue: Issue, *, xsd: Xsd = None) -
     """The XML, in the version of the audit's codes. An audit that is not signed, or is superseded, is an error."""
     report, audited = Audits(lastro).signed(case), lastro.cases.get(case)
     request, bill = audited.given(Request), audited.get(Bill)
+    assert request is not None
     assert bill is not None
     issue = issue.model_copy(update={"received": issue.received or request.received})
     names = _patients(audited.open(request.bill)) if bill.tiss_version else [""] * len(bill.guides)

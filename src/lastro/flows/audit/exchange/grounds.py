@@ -19,6 +19,8 @@ _FACTOR = frozenset({"R14", "R15", "R16", "R17", "R18"})
 _INCLUDED = frozenset({"R11", "R12", "R13"})
 # Passing these shows only that the hospital found nothing, which proves nothing to the payer.
 _NEVER_PROVED = frozenset({"R01", "R02", "R03", "R04", "R33", "R34"})
+# The bill, the prices and the chart answer these. Any other takes a clause, an authorisation or an invoice.
+_NEED_NO_PAPER = frozenset({"R09", "R10", "R25", "R26", "R27"}) | _INCLUDED
 
 BY_RECORD = Wording(
     "tiss.by_record",
@@ -164,7 +166,7 @@ class Scales:
         if rules & _PRICE:
             factor_agreed = line.factor == ONE or bool(ran & _FACTOR)
             return rules | {"R07"} <= ran and factor_agreed and verdict.agreed_price is not None
-        return rules <= ran and ("R10" not in rules or "R29" in ran)
+        return rules | {"R29"} <= ran and (rules <= _NEED_NO_PAPER or bool(verdict.grounds))
 
 
 def _matching(item: Detail, informed: Decimal, lines: Sequence[Line]) -> list[Line]:

@@ -17,7 +17,7 @@ Level = Literal["item", "guide", "protocol"]
 
 _STATEMENTS = "operadoraParaPrestador/demonstrativosRetorno/demonstrativoAnaliseConta"
 _CITABLE = ("detalhesGuia", "motivoGlosaGuia", "GlosaProtocolo", "valorLiberadoGuia", "valorLiberadoProtocolo")
-_AMOUNT = re.compile(r"\+?(\d{1,12}([.,]\d{0,2}0*)?|[.,]\d{1,2})", re.ASCII)
+_AMOUNT = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,2}0*)?|[.,]\d{1,2})", re.ASCII)
 
 NOT_A_STATEMENT = Problem(
     "tiss_not_a_demonstrativo",
