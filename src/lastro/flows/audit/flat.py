@@ -129,6 +129,7 @@ def _line(row: Row, table: Table, leftovers: Leftovers, *, index: int, guide: in
         unit=row["unidade"] or "",
         starts=time_of(row["hora_inicial"] or ""),
         ends=time_of(row["hora_final"] or ""),
+        anvisa=row["registro_anvisa"] or "",
         access=_ACCESSES.get(fold(row["via_acesso"]).lstrip("0")[:1], "") if row["via_acesso"] else "",
         unread=tuple(leftovers.of_line(row, computed_total=billed if total is None else None)),
         citation=row.cite(),

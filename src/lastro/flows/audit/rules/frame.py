@@ -1,10 +1,10 @@
 """What a rule is, what it is given, and what it may answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from lastro import Citation, Reason
 from lastro.flows.audit.bill import ZERO, Bill
@@ -13,6 +13,8 @@ from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.request import Request
 from lastro.formats import to_cents
+
+T = TypeVar("T")
 
 
 class Stage(IntEnum):
@@ -38,6 +40,13 @@ class Audit:
     bill: Bill
     evidence: Evidence
     request: Request
+    _made: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def once(self, make: Callable[["Audit"], T]) -> T:
+        """An index that several rules share, built for the first that asks."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return cast(T, self._made[make])
 
 
 class Left(NamedTuple):

@@ -1,13 +1,31 @@
 """The contract's price, against what is billed."""
 
 import re
+from dataclasses import replace
 from decimal import ROUND_CEILING
 
-from lastro import Wording
+from lastro import Reason, Wording
 from lastro.flows.audit import catalogue, holds
 from lastro.flows.audit.bill import ONE, Line
 from lastro.flows.audit.claims import Claim, tolerance
-from lastro.flows.audit.rules.frame import PASSED, Hold, Left, Outcome, Pass, Refuse, Skip, Stage, line_rule
+from lastro.flows.audit.evidence import Price
+from lastro.flows.audit.pricing.tariff import Tariffs, within
+from lastro.flows.audit.pricing.wordings import cited, unconfirmed
+from lastro.flows.audit.rules.factors import multiplied, tariffs_of
+from lastro.flows.audit.rules.frame import (
+    PASSED,
+    Audit,
+    Hold,
+    Left,
+    Outcome,
+    Pass,
+    Prepared,
+    Propose,
+    Refuse,
+    Stage,
+    line_rule,
+    rule,
+)
 from lastro.flows.audit.rules.total import PRICE, times
 from lastro.formats import CENT, to_cents
 
@@ -53,41 +71,73 @@ _CALLED_A_CLAUSE = re.compile(r"^(cl[aá]usula|clause|cl\.)\s*", re.IGNORECASE)
 IN_CLAUSE = Wording("audit.in_clause", en="{price} (clause {clause})", pt="{price} (cláusula {clause})")
 
 
-@line_rule("R07", Stage.PRICE)
-def within_the_price(claim: Claim, left: Left) -> Outcome:
+BY_FORMULA = Wording("audit.by_formula", en="{price} = {working}", pt="{price} = {working}")
+WITHIN_TERMS = Wording(
+    "audit.within_terms",
+    en="The amount is within the contract's price of {price}.",
+    pt="O valor respeita o preço contratado de {price}.",
+)
+
+
+@rule("R07", Stage.PRICE)
+def within_the_price(audit: Audit) -> Prepared:
+    if not (tariffs := audit.once(tariffs_of)):
+        return _within_the_price
+
+    def check(claim: Claim, left: Left) -> Outcome:
+        price, tariff = claim.prices[0], tariffs.of(claim, left.quantity)
+        grounds = (*price.term, *tariff.grounds)
+        if tariff.doubt:
+            return Hold(tariff.doubt, grounds)
+        match outcome := _within_the_price(claim, left, tariffs):
+            case Refuse():
+                rounding = cited(tariffs.rounding(claim.line))
+                refusal = replace(outcome, grounds=(*grounds, *rounding))
+                return Propose(refusal, doubt) if (doubt := unconfirmed(tariff.terms)) else refusal
+            case Pass() | Hold():
+                return replace(outcome, grounds=grounds) if grounds else outcome
+        return outcome
+
+    return check
+
+
+def _within_the_price(claim: Claim, left: Left, tariffs: Tariffs | None = None) -> Outcome:
     line, price, quantity = claim.line, claim.prices[0], left.quantity
     applied = line.factor if _multiplies_by_factor(line) else ONE
     # Where the total does not show the factor, a reduction may be in either price already: never apply it again.
     factor = applied if applied != ONE else max(line.factor, ONE)
-    agreed = quantity * price.value * factor
-    if left.amount <= agreed.quantize(CENT, ROUND_CEILING):
+    by_terms = tariffs.of(claim, quantity).in_the_price if tariffs else None
+    if by_terms is not None and within(left.amount, quantity, price.value, by_terms):
+        return Pass(WITHIN_TERMS(price=multiplied(_named(price), [by_terms])))
+    agreed = quantity * price.value * max(factor, by_terms or factor)
+    rounds = tariffs and tariffs.rounding(line)
+    leaving = tariffs.rounded(line, agreed) if tariffs else to_cents(agreed)
+    if left.amount <= (leaving if rounds else agreed.quantize(CENT, ROUND_CEILING)):
+        if tariffs:
+            return Pass(WITHIN_TERMS(price=times(_named(price), factor)))
         if factor == ONE:
             return Pass(WITHIN_PRICE(price=price.value))
         return Pass(WITHIN_PRICE_BY_FACTOR(price=price.value, factor=factor))
 
-    named = PRICE(value=price.value)
-    clause = _CALLED_A_CLAUSE.sub("", price.clause)
-    named = times(IN_CLAUSE(price=named, clause=clause) if clause else named, factor)
-    # A price in whole centavos may itself be the rounding of a longer one. A longer one is exact.
+    named = multiplied(_named(price), [by_terms]) if by_terms and by_terms > factor else times(_named(price), factor)
+    # A price in whole centavos may itself be the rounding of a longer one. A longer one is exact, unless it is a
+    # formula's and the contract does not say how to round it.
     same_unit_price = line.unit_price is not None and line.unit_price <= to_cents(price.value * factor / applied)
-    if same_unit_price and price.value == to_cents(price.value) and left.amount <= agreed + tolerance(quantity):
+    inexact = not rounds and (price.working or price.value == to_cents(price.value))
+    if same_unit_price and inexact and left.amount <= agreed + tolerance(quantity):
         return Pass(ROUNDED_PRICE(price=named))
     if doubt := holds.before_refusing_price(claim):
         return Hold(doubt)
-    reason = OVERPRICED(price=named, quantity=quantity, agreed=to_cents(agreed), billed=left.amount)
-    return Refuse(catalogue.OVERPRICED, reason, leaving=to_cents(agreed))
+    reason = OVERPRICED(price=named, quantity=quantity, agreed=leaving, billed=left.amount)
+    return Refuse(catalogue.OVERPRICED, reason, leaving=leaving)
 
 
-FACTOR_TAKEN_AS_BILLED = Wording(
-    "audit.factor_taken_as_billed",
-    en="Reductions and surcharges were taken as billed; a price table does not say which were agreed.",
-    pt="Reduções e acréscimos foram aceitos como cobrados; a tabela de preços não diz quais foram pactuados.",
-)
-
-
-@line_rule("R16", Stage.FACTOR)
-def agreed_factor(claim: Claim, left: Left) -> Outcome:
-    return None if claim.line.factor == ONE else Skip(FACTOR_TAKEN_AS_BILLED())
+def _named(price: Price) -> Reason:
+    named = PRICE(value=price.value)
+    if price.working:
+        named = BY_FORMULA(price=named, working=price.working)
+    clause = _CALLED_A_CLAUSE.sub("", price.clause)
+    return IN_CLAUSE(price=named, clause=clause) if clause else named
 
 
 def _multiplies_by_factor(line: Line) -> bool:
