@@ -51,7 +51,7 @@ def open_site(
         os.environ.setdefault(f"LASTRO_{name.upper()}", value)
     with blaming(file, "capabilities"):
         capabilities = list(capabilities_in(config.capabilities)) or None
-    declared = [*_flows(file, config), *flows]
+    declared: list[Flow | str] = [*_flows(file, config), *flows]
     with Lastro(
         db, flows=declared, lease=lease, model=model or config.models.language, capabilities=capabilities
     ) as lastro:

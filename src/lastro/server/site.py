@@ -110,7 +110,7 @@ class Site:
         if kind == "token":
             return Caller(self, credential, credential.roles, secret)
         user = self.sessions.admitted(credential.name)
-        return user and Caller(self, credential, user.roles, secret)
+        return Caller(self, credential, user.roles, secret) if user else None
 
     def welcome(self, tenant: str, name: str) -> str:
         """The path of a sign-in link for whoever starts the server, who if new becomes an admin."""
