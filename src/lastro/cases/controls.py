@@ -106,9 +106,9 @@ def supply(log: Log, flow: Flow, given: Callable[[], Sequence[Parcel]], by: str)
     """Add or replace inputs. Whatever rested on the old ones is missing again, and its reviews are withdrawn."""
 
     def change() -> None:
+        parcels = given()
         if log.state.stopped:
             raise _ENDED(case=log.case, status="cancelled")
-        parcels = given()
         held = {parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels}
         if held.items() <= log.state.inputs.items():
             return

@@ -278,7 +278,7 @@ def escalate_reviews(transaction: Transaction, case: str, to: str) -> None:
 
 
 def _rank(amount: Decimal | None) -> int:
-    return -min(int(abs(amount or 0) * 100), _MOST_CENTAVOS)
+    return -min(int(abs(amount) * 100), _MOST_CENTAVOS) if amount else 0
 
 
 def _check(review: Review, decision: Decision) -> None:

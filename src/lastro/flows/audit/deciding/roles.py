@@ -29,6 +29,11 @@ _MANY = Wording(
     pt="{lot}mais {count:number} linhas, {amount:money} ao todo. {found:sentences}",
 )
 _OPEN = Wording("audit.deciding.ask_for", en="To settle: {request}", pt="A resolver: {request}")
+_CORRECTED = Wording(
+    "audit.deciding.ask_corrected",
+    en="a held guide. Ask for it corrected.",
+    pt="guia retida. Peça a guia corrigida.",
+)
 _LOT = Wording("audit.deciding.ask_lot", en="Lot {lot}, ", pt="Lote {lot}, ")
 _NO_LOT = Wording("audit.deciding.ask_bill", en="Bill, ", pt="Conta, ")
 _ABOVE = Wording(
@@ -137,7 +142,9 @@ def _query(report: Report, lines: dict[str, Item]) -> Query:
     above = [] if first.verdict.pending else [_ABOVE(limit=report.review_above)]
     if len(items) == 1:
         name, description = report.name_of(first), f"{first.description} ({first.code})".strip()
-        asks = [_OPEN(request=DOUBTS[code].request()) for code in dict.fromkeys(first.verdict.doubts) if code in DOUBTS]
+        asks = [
+            _OPEN(request=DOUBTS[code].request() if code in DOUBTS else _CORRECTED()) for code in first.verdict.doubts
+        ]
         found = [*first.reasons, *asks, *above]
         question = _ONE(lot=lot, item=name, description=description, amount=amount, found=found)
     else:

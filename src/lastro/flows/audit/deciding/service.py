@@ -106,7 +106,7 @@ class Audits:
                 if document.collection and files.get(document.part):
                     raise refusals.FROM_THE_BASE(collection=document.collection)
             joined = {part: _joined(getattr(request, part), late, replace) for part, late in files.items()}
-            return Request(**dict(request) | joined)
+            return Request.model_validate(dict(request) | joined)
 
         self._cases.revise(case, change, by=by, admit=True)
         return self._go_on(case)

@@ -109,7 +109,7 @@ def action_for(choice: str, item: Item) -> Action:
 
 
 def is_share_of(billed: Decimal, due: Decimal) -> bool:
-    return min(billed, 0) <= due <= max(billed, 0)
+    return min(billed, ZERO) <= due <= max(billed, ZERO)
 
 
 def glosas_after(

@@ -12,7 +12,7 @@ from lastro.flows.audit.deciding.refusals import faults_in
 from lastro.flows.audit.deciding.rulings import ACTIONS, Action, Entry, Ruling, typed_amount
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
-from lastro.formats import fold
+from lastro.formats import fold, to_cents
 from lastro.readers import Source
 
 TO_FILL = ("decision", "to_pay", "code_to_use", "why")
@@ -149,7 +149,7 @@ def _ruling(row: dict[str, object], item: Item | None, by: str, at: datetime) ->
     ruling = Ruling(action=action, by=by, reason=reason, at=at, due=due, code=code)
     for fault in faults_in(ruling, item):
         raise _Fault(fault)
-    return ruling
+    return ruling if due is None else replace(ruling, due=to_cents(due))
 
 
 def _is_taken(ruling: Ruling, item: Item) -> bool:

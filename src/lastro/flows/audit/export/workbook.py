@@ -38,7 +38,7 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("chart", 40, "General", lambda item, words: words.places(item.verdict.chart)),
     ("grounds", 40, "General", lambda item, words: words.places(item.verdict.grounds)),
     ("team_role", 22, "@", lambda item, words: words.team(item.team_roles)),
-    ("decided_by", 22, "@", lambda item, _: item.ruling and item.ruling.by),
+    ("decided_by", 22, "@", lambda item, _: item.ruling.by if item.ruling else None),
 ]
 
 

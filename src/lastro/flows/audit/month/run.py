@@ -90,7 +90,7 @@ def _request(shared: Request, bundle: Bundle, earlier: Sequence[File], lot: Lot)
     unproven = [name for name, part in _COMPLETENESS.items() if getattr(shared, name) and part in bundle.incomplete]
     own = {part: bundle.files(part) for part in PARTS} | {"history": (*shared.history, *earlier)}
     notes = tuple(_NOT_COMPLETE(option="--" + name.replace("_", "-")) for name in unproven)
-    return Request(**dict(shared) | own | dict.fromkeys(unproven, False)), replace(lot, notes=notes)
+    return Request.model_validate(dict(shared) | own | dict.fromkeys(unproven, False)), replace(lot, notes=notes)
 
 
 def _counted(case: Case, lot: Lot, bundle: Bundle, month: Month, on_report: Callable[[Case, Report], object]) -> Lot:
@@ -98,4 +98,4 @@ def _counted(case: Case, lot: Lot, bundle: Bundle, month: Month, on_report: Call
         return replace(lot, notes=(*lot.notes, *(point.reason for point in case.open_points)))
     month.count(report, bundle.bill.provider_name if bundle.bill else "")
     on_report(case, report)
-    return replace(lot, totals=report.totals, signed_by=report.signature and report.signature.by)
+    return replace(lot, totals=report.totals, signed_by=report.signature.by if report.signature else None)
