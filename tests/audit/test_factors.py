@@ -1,6 +1,10 @@
 """Reductions, surcharges and team shares. The default day, 17 September 2026, is a Thursday."""
 
 from dataclasses import replace
+from datetime import date, time
+from io import BytesIO
+
+from openpyxl import Workbook
 
 from tests.audit.contract_cases import MAIN, SECOND, THIRD, Item, cases, documents, not_run, outcomes
 
@@ -150,6 +154,7 @@ def with_team(role, factor, team="", who="222"):
     not_in_the_report=([], with_team("01", "0.30", "cirurgião, anestesista"), ["1000", "0 2603"]),
     in_the_report_in_words=([], with_team("01", "0.30", "cirurgião, 1º auxiliar"), ["1000", "300"]),
     a_word_not_understood=([], with_team("01", "0.30", "cirurgião, residente"), ["1000", "pending"]),
+    a_teams_number=([], with_team("02", "0.20", "1"), ["1000", "200"]),
     somebody_else=([], with_team("01", "0.30", "00/111, 01/333"), ["1000", "pending"]),
     an_anaesthetist_left_out=([], with_team("06", "1.00", "00"), ["1000", "pending"]),
     the_whole_team_on_a_line=([SHARES], [Item(unit="1300.00", team=SURGEON + ASSISTANT)], ["1300"]),
@@ -176,6 +181,15 @@ def test_a_reduction_cites_its_clause_and_shows_its_calculation(run):
         "1 × R$ 400.00 × 0.5 comes to R$ 200.00, not R$ 400.00."
     )
     assert {"termos.json", "chart.csv", "prices.csv"} <= {each["source"] for each in item["citations"]}
+
+
+def test_hours_are_read_from_a_spreadsheets_time_cells(run):
+    bill, contract, _ = documents([URGENCY], *surcharged(*NIGHT))
+    book, file = Workbook(), BytesIO()
+    book.active.append(["codigo", "data", "situacao", "Hora início", "Hora fim"])
+    book.active.append([MAIN, date(2026, 9, 17), "realizado", time(9), time(10, 30)])
+    book.save(file)
+    assert outcomes(run(bill, contract, {"chart.xlsx": file.getvalue()})) == ["1000 1703"]
 
 
 def test_the_codes_follow_the_version(run):

@@ -8,6 +8,7 @@ from lastro import Citation, Value
 from lastro.flows.audit.terms.model import Listed, Terms
 
 SINGLE_ACCESS, SAME_ACCESS, OTHER_ACCESS = "1", "2", "3"
+SURGEON = "00"
 
 
 @dataclass(frozen=True, slots=True)

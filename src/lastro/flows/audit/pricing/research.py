@@ -12,6 +12,7 @@ from lastro.flows.audit.pricing.evidence import (
     OTHER_ACCESS,
     SAME_ACCESS,
     SINGLE_ACCESS,
+    SURGEON,
     Agreement,
     Invoice,
     Member,
@@ -33,7 +34,7 @@ _ACCESSES = {
 }
 _URGENT = {"sim": "0?2|urgen(cia|te).*|emergencia.*", "nao": "0?1|eletiv[oa]"}
 _ROLES = {
-    "00": "0?0|cirurgia[o]?( principal)?",
+    SURGEON: "0?0|cirurgiao?( principal)?",
     **{
         f"0{n}": rf"0?{n}|({n}\S?|{word}[oa]) aux(iliar|\.)?"
         for n, word in enumerate(("primeir", "segund", "terceir", "quart"), 1)
@@ -101,7 +102,7 @@ def _operations(table: Table, wanted: Sequence[str]) -> Iterator[Operation]:
                 starts=time_of(row["hora_inicio"] or ""),
                 ends=time_of(row["hora_fim"] or ""),
                 urgent={"sim": True, "nao": False}.get(_named(row["carater"] or "", _URGENT)),
-                team=tuple(_member(each) for each in re.split(r"[,;|\n]", row["equipe"] or "") if each.strip()),
+                team=_team(row["equipe"] or ""),
                 citation=row.cite(),
             )
 
@@ -110,6 +111,12 @@ def _rooms(table: Table) -> Iterator[Room]:
     for row in table if "acomodacao_plano" in table.columns else ():
         if row["acomodacao_plano"]:
             yield Room(row["guia"] or "", row["acomodacao_plano"], row.cite())
+
+
+def _team(written: str) -> tuple[Member, ...]:
+    """With no surgeon, it is not the whole team, and may be only a team's name or number."""
+    members = tuple(_member(each) for each in re.split(r"[,;|\n]", written) if each.strip())
+    return members if any(member.role == SURGEON for member in members) else ()
 
 
 def _member(written: str) -> Member:

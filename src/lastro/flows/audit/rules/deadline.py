@@ -19,8 +19,8 @@ LATE = Wording(
 )
 NOT_RECEIVED = Wording(
     "audit.no_receipt_date",
-    en="The day on which the bill was received was not given (--received).",
-    pt="A data de recebimento da conta não foi informada (--received).",
+    en="The day on which the bill was received was not given.",
+    pt="A data de recebimento da conta não foi informada.",
 )
 NO_DISCHARGE = Wording(
     "audit.no_discharge_for_deadline",

@@ -16,9 +16,7 @@ from lastro.flows.audit.terms.model import Opme
 
 _STRAY_ROWS_CITED = 6
 
-NO_INVOICES = Wording(
-    "audit.no_invoices", en="No invoices were given (--invoices).", pt="Não há notas fiscais (--invoices)."
-)
+NO_INVOICES = Wording("audit.no_invoices", en="No invoices were given.", pt="Não há notas fiscais.")
 NOT_INVOICED = Wording(
     "audit.not_invoiced",
     en="No row of {files} has this item for this guide.",

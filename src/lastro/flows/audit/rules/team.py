@@ -3,8 +3,9 @@
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.pricing.acts import SURGEON, Act, same_person
-from lastro.flows.audit.pricing.wordings import NO_TERM, cited, conflicting, unconfirmed
+from lastro.flows.audit.pricing.acts import Act, same_person
+from lastro.flows.audit.pricing.evidence import SURGEON
+from lastro.flows.audit.pricing.wordings import cited, conflicting, unconfirmed
 from lastro.flows.audit.rules.frame import (
     PASSED,
     Audit,
@@ -58,7 +59,7 @@ def in_the_team(audit: Audit) -> Prepared:
     contract = audit.evidence.contract
     limits = contract.terms.of(Assistants)
     if not limits and not any(operation.team for operation in contract.operations):
-        return Skip(NO_TERM())
+        return Skip(NO_TEAM())
     acts = audit.once(inclusions_of).acts
 
     def check(claim: Claim, left: Left) -> Outcome:
