@@ -153,7 +153,8 @@ def test_a_row_of_totals_is_compared_with_the_lines(run, rows, held, points):
 def test_a_flat_bill_is_told_what_it_lacks_in_its_own_terms(run):
     result = run({"bill.csv": FLAT + ONE})
     assert "The bill declares no guide's total to check the items against." in result["notes"]
-    assert result["rules_not_run"][0]["reason"] == "The bill does not give the dates of admission and discharge."
+    reasons = {each["rule"]: each["reason"] for each in result["rules_not_run"]}
+    assert reasons["R26"] == "The bill does not give the dates of admission and discharge."
 
 
 def test_a_flat_bill_that_declares_its_total_is_checked_against_it(run):

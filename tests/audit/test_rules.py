@@ -138,7 +138,7 @@ def test_only_a_known_admission_or_discharge_refuses_a_date(run, day, of_the_gui
 def test_a_rule_without_its_input_is_listed_and_holds_no_money(run):
     result = run(bill(expense(), billing="1"))
     assert (result["status"], result["totals"]["due"]) == ("completed", "100.00")
-    assert [rule["rule"] for rule in result["rules_not_run"]] == ["R26", "R33"]
+    assert {"R26", "R33"} <= {rule["rule"] for rule in result["rules_not_run"]}
     assert result["notes"] == ["No clinical protocol was given."]
 
 

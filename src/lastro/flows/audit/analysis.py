@@ -75,7 +75,9 @@ class Analysis:
         """`disputed` has the objections to an earlier pass, by line id. The rules would only repeat themselves."""
         self._audit, self._version, self._disputed = audit, tiss_version, disputed
         evidence, request = audit.evidence, audit.request
-        self._clauses = {(clause.name, clause.day): clause.text for clause in evidence.clauses}
+        self._clauses: dict[object, tuple[Citation, ...]] = {
+            (each.name, each.day): each.text for each in evidence.clauses
+        }
         self._chart = holds.Completeness(request.chart_complete, evidence.unread_chart)
         self._contract = holds.Completeness(request.contract_complete, evidence.unread_contract)
         self._outright: list[tuple[str, Check]] = []

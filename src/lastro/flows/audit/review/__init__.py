@@ -5,12 +5,13 @@ here too. It works out what is due in one formula, where the rules subtract step
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Guide, Line
+from lastro.flows.audit.doubts import MACHINE_READ
 from lastro.flows.audit.evidence import Event, Price, Status, key, same_table
 from lastro.flows.audit.review import allowed, earlier, terms, worth
 from lastro.flows.audit.review.reading import Ceiling, Reading, Worth
@@ -58,8 +59,9 @@ WORTHS: list[Callable[[Reading], Worth | None]] = [worth.by_the_terms]
 def recheck(reading: Reading) -> Iterator[Reason]:
     """What is wrong with each verdict that does not follow from its citations."""
     bill, evidence, verdicts = reading.bill, reading.evidence, reading.verdicts
-    own = {rule.id for rule in reading.request.rules}
+    users_rules = {rule.id for rule in reading.request.rules}
     ran = {rule for verdict in verdicts for rule in _rules_of(verdict)}
+    ran |= {glosa.rule for verdict in verdicts if verdict.proposal for glosa in verdict.proposal.glosas}
     ceilings = {rule: prepare(reading) for rule, prepare in CEILINGS.items() if rule in ran}
     worths = [each for prepare in WORTHS if (each := prepare(reading))]
     # A row of an edition that another interrupts holds in two periods.
@@ -83,12 +85,9 @@ def recheck(reading: Reading) -> Iterator[Reason]:
             record = (rows[0] if _is_text(rows[0]) else rows[0].citation, line.team)
             available = unspent[record] if record in unspent else _done(rows)
             unspent[record] = max(available - max(line.quantity or 0, 0), Decimal(0))
-        if verdict.doubts:
-            continue  # holding a line concludes nothing about it
-        if own and verdict.grounds:  # a user's rule has no second reckoning, only the duty to cite
-            verdict = replace(
-                verdict, due=verdict.due + sum(each.amount for each in verdict.glosas if each.rule in own)
-            )
+        if not (concluded := _as_concluded(verdict, line, users_rules)):
+            continue
+        verdict = concluded
 
         limits = [ceilings[rule](line, verdict) for rule in _rules_of(verdict) if rule in ceilings] if ceilings else []
         most = min((limit for limit in limits if limit is not None), default=available)
@@ -112,6 +111,26 @@ def about(line: Line, bill: Bill, fault: Reason) -> Reason:
 def disputed(feedback: Iterable[Reason]) -> dict[int, Reason]:
     """The objections to single lines, by line id."""
     return {reason.values["line"]: reason for reason in feedback if reason.code == ABOUT_LINE.code}
+
+
+def _as_concluded(verdict: Verdict, line: Line, users_rules: Collection[str]) -> Verdict | None:
+    """With only the refusals that can be reckoned again. None for a line that is just held, which concludes nothing."""
+    glosas, proposal = verdict.glosas, verdict.proposal
+    if proposal and verdict.doubts == (MACHINE_READ.code,):
+        glosas = proposal.glosas  # the person checks the reading, and not the sums
+    elif (
+        proposal
+        and len(verdict.doubts) == 1
+        and proposal.otherwise
+        and all(each.rule in ("R33", *users_rules) for each in proposal.glosas if each not in proposal.otherwise)
+    ):
+        glosas = proposal.otherwise
+    elif verdict.doubts:
+        return None
+    elif not (users_rules and verdict.grounds):  # a user's rule has no second reckoning, only the duty to cite
+        return verdict
+    reckoned = tuple(glosa for glosa in glosas if glosa.rule not in users_rules)
+    return replace(verdict, glosas=reckoned, due=line.total - sum(glosa.amount for glosa in reckoned))
 
 
 def _rules_of(verdict: Verdict) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from lastro.flows.audit.review.reading import NOTHING, Ceiling, Reading, refused
 from lastro.flows.audit.terms.model import Deadline, DischargeDay, PriorAuthorisation
 from lastro.flows.audit.verdicts import Verdict
 
+_NO_LIMIT = Decimal("Infinity")
 _CUTS_IN_ORDER = ("R29", "R10", "R25", "R23", "R24", "R22")
 
 
@@ -59,7 +60,7 @@ def above_authorised(reading: Reading) -> Ceiling:
     def allowance(line: Line, verdict: Verdict) -> tuple[Hashable, Decimal]:
         rows = [row for row in rows_of[line.guide] if row.code == key(line.code) and row.standing == "granted"]
         pool = (frozenset(row.citation for row in rows), line.team, reading.bill.guides[line.guide].layout)
-        return pool, sum((row.quantity or NOTHING for row in rows), NOTHING)
+        return pool, sum((row.quantity or NOTHING for row in rows), NOTHING) if rows else _NO_LIMIT
 
     return _shared("R22", reading, allowance)
 
@@ -71,7 +72,7 @@ def above_the_stay(reading: Reading) -> Ceiling:
         stay = reading.bill.guides[line.guide].stay
         unpaid = any(term.confirmado and not term.paga and term.citacao in verdict.grounds for term in terms)
         if not (stay and stay.admission and stay.discharge):
-            return line.guide, Decimal("Infinity")
+            return line.guide, _NO_LIMIT
         dates = stay.discharge.toordinal() - stay.admission.toordinal() + 1
         return line.guide, Decimal(dates - 1 if unpaid and dates > 1 else dates)
 
@@ -84,7 +85,10 @@ def above_the_days_authorised(reading: Reading) -> Ceiling:
     def allowance(line: Line, verdict: Verdict) -> tuple[Hashable, Decimal]:
         rows = [row for row in rows_of[line.guide] if row.standing == "granted" and (row.days or row.code in rooms)]
         days = sum(((row.quantity if row.days is None else row.days) or NOTHING for row in rows), NOTHING)
-        return (frozenset(row.citation for row in rows), reading.bill.guides[line.guide].newborn), days
+        return (
+            frozenset(row.citation for row in rows),
+            reading.bill.guides[line.guide].newborn,
+        ), days if rows else _NO_LIMIT
 
     return _shared("R24", reading, allowance)
 
@@ -134,6 +138,6 @@ def _shared(rule: str, reading: Reading, allowance: Callable[[Line, Verdict], tu
 
     def ceiling(line: Line, verdict: Verdict) -> Decimal:
         pool, size = allowance(line, verdict)
-        return max(size - used[pool] + kept[line.id], NOTHING)
+        return max(size - used[pool] + kept.get(line.id, NOTHING), NOTHING)
 
     return ceiling

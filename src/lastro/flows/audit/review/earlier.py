@@ -11,7 +11,7 @@ from lastro.flows.audit.verdicts import Verdict
 
 
 def repeated_guide(reading: Reading) -> Ceiling:
-    billed = defaultdict(set)
+    billed: defaultdict[object, set[object]] = defaultdict(set)
     for each in reading.evidence.background.earlier:
         if key(each.guide.number) == key(reading.bill.guides[each.of].number):
             billed[each.of, each.guide.heading] |= {(key(line.code), line.day, line.quantity) for line in each.lines}

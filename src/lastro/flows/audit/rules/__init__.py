@@ -14,6 +14,7 @@ from lastro.flows.audit.rules import (
     record,
     repeats,
     rooms,
+    senha,
     stay,
     team,
     total,
@@ -52,7 +53,7 @@ _LISTED = [
     invoices.invoiced,
     codes.valid_code,
     authorised.was_authorised,
-    authorised.authorised_in_time,
+    senha.authorised_in_time,
     papers.is_documented,
     protocol.within_the_protocol,
 ]

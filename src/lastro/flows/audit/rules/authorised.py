@@ -1,8 +1,7 @@
-"""What the payer authorised: which items, when, and how many."""
+"""What the payer authorised: which items, and how many."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date
 from decimal import Decimal
 
 from lastro import Citation, Wording
@@ -26,7 +25,7 @@ from lastro.flows.audit.rules.frame import (
     Stage,
     rule,
 )
-from lastro.flows.audit.terms.model import Deadline, PriorAuthorisation
+from lastro.flows.audit.terms.model import PriorAuthorisation
 
 _ROWS_CITED = 12
 
@@ -61,6 +60,14 @@ class Answers:
     def of_item(self, line: Line) -> Sequence[Authorisation]:
         return self._of_item.get((line.guide, key(line.code)), ())
 
+    def covering(self, line: Line, guide: Guide) -> list[Authorisation]:
+        """Those granted for the item, else for the guide under its own senha. Another item's dates say nothing."""
+        own = granted(self.of_item(line))
+        whole = [row for row in granted(self.of_guide(line)) if not row.code]
+        if line.is_room and own:
+            return [*own, *whole]
+        return own or [row for row in whole if guide.senha and key(row.senha) == key(guide.senha.number)]
+
 
 def granted(rows: Iterable[Authorisation]) -> list[Authorisation]:
     return [row for row in rows if row.standing == "granted"]
@@ -71,6 +78,19 @@ def places(rows: Sequence[Authorisation | Senha]) -> tuple[Citation, ...]:
 
 
 DENIED = Wording("audit.denied", en="The payer denied this item.", pt="A operadora negou este item.")
+ALL_DENIED = Wording("audit.all_denied", en="The payer denied the guide.", pt="A operadora negou a guia.")
+PERHAPS_LATER = doubts.doubt(
+    "guide_denied",
+    to=doubts.AUDITOR,
+    en=(
+        "The denial may be only of an extension, or may have been reviewed.",
+        "the guide's only answer is a denial. Check that no other was given.",
+    ),
+    pt=(
+        "A negativa pode ser só de uma prorrogação, ou pode ter sido revista.",
+        "a única resposta à guia é uma negativa. Confira se não houve outra.",
+    ),
+)
 NOT_AUTHORISED = Wording(
     "audit.not_authorised",
     en="Clause {clause} requires an authorisation, and the guide has none for this item.",
@@ -113,8 +133,11 @@ def was_authorised(audit: Audit) -> Prepared:
             # Materials often have a senha of their own, which the guide has no field for.
             wrong = line.kind is Kind.PROCEDURE and senha and _wrong_senha(senha, given, all_rows)
             return wrong or Pass(grounds=places(given))
-        if any(row.standing == "open" for row in rows):
-            return Hold(UNDER_ANALYSIS(), places(rows))
+        whole = [] if rows or granted(all_rows) else [row for row in all_rows if not row.code]
+        if any(row.standing == "open" for row in (*rows, *whole)):
+            return Hold(UNDER_ANALYSIS(), places(rows or whole))
+        if whole:
+            return Propose(Refuse(catalogue.NOT_AUTHORISED, ALL_DENIED(), grounds=places(whole)), PERHAPS_LATER())
         if line.is_room and any(row.days for row in granted(all_rows)):
             return None  # days are counted by R24
         if rows:
@@ -133,87 +156,6 @@ def _wrong_senha(senha: Senha, rows: Sequence[Authorisation], all_rows: Sequence
         return None
     reason = WRONG_SENHA(senha=senha.number, issued=sorted({row.senha for row in rows}))
     return Refuse(catalogue.WRONG_SENHA, reason, in_bill=(senha.citation,), grounds=places(rows))
-
-
-NO_GRACE_TERM = Wording(
-    "audit.no_grace_term",
-    en="No term of the contract gives the time to have an urgent case authorised.",
-    pt="Nenhum termo do contrato dá o prazo para autorizar uma urgência.",
-)
-NO_SENHA_DATES = Wording(
-    "audit.no_senha_dates", en="The authorisation has no dates.", pt="A autorização não tem datas."
-)
-EXPIRED = Wording(
-    "audit.senha_expired",
-    en="The authorisation expired on {expires:date}, before {day:date}.",
-    pt="A autorização venceu em {expires:date}, antes de {day:date}.",
-)
-AFTERWARDS = Wording(
-    "audit.authorised_afterwards",
-    en="Done on {day:date} and authorised only on {issued:date}. Clause {clause} allows {days} days, in urgent cases.",
-    pt="Executado em {day:date} e autorizado só em {issued:date}. A cláusula {clause} dá {days} dias, nas urgências.",
-)
-DATES_MAY_BE_RIGHT = doubts.doubt(
-    "senha_dates",
-    to=doubts.AUDITOR,
-    en=(
-        "The bill does not show when the care began, or whether it was urgent.",
-        "the authorisation's dates do not cover the item. Check the admission's date and whether it was urgent.",
-    ),
-    pt=(
-        "A conta não mostra quando o atendimento começou, ou se era urgente.",
-        "as datas da autorização não cobrem o item. Confira a data da admissão e se houve urgência.",
-    ),
-)
-
-
-@rule("R21")
-def authorised_in_time(audit: Audit) -> Prepared:
-    terms = confirmed(audit, Deadline, lambda term: term.para == "autorizacao")
-    if not (terms or audit.request.authorisations):
-        return Skip(NO_AUTHORISATIONS())
-    answers = Answers(audit)
-
-    def check(claim: Claim, left: Left) -> Outcome:
-        line, guide = claim.line, claim.guide
-        grace = max(on(line.day, terms), key=lambda term: term.dias, default=None)
-        # The payer's own record prevails over what the guide says of it.
-        rows: Sequence[Authorisation | Senha] = granted(answers.of_item(line)) or granted(answers.of_guide(line))
-        if not any(row.issued or row.expires for row in rows):
-            if not grace:
-                return Skip(NO_GRACE_TERM())
-            rows = [guide.senha] if guide.senha else []
-        if not (line.day and any(row.issued or row.expires for row in rows)):
-            return Skip(NO_SENHA_DATES())
-        valid = [row for row in rows if line.day <= (row.expires or date.max)]
-        if not valid and (expired := _expired(guide, line.day, rows)):
-            return expired
-        first = min(valid or rows, key=lambda row: row.issued or date.min)
-        if not first.issued or first.issued <= line.day:
-            return Pass(grounds=(first.citation,))
-        return _afterwards(guide, line.day, first.issued, first.citation, grace) if grace else Skip(NO_GRACE_TERM())
-
-    return check
-
-
-def _expired(guide: Guide, day: date, rows: Sequence[Authorisation | Senha]) -> Outcome:
-    """An admission's senha must be valid on the day of admission, and not on every day of the stay."""
-    expires = max(row.expires or date.max for row in rows)
-    refusal = Refuse(catalogue.SENHA_EXPIRED, EXPIRED(expires=expires, day=day), grounds=places(rows))
-    if guide.stay and guide.stay.admission:
-        return refusal if guide.stay.admission > expires else None
-    if guide.window or guide.admission:
-        return None
-    return Propose(refusal, DATES_MAY_BE_RIGHT()) if guide.layout == "table" else refusal
-
-
-def _afterwards(guide: Guide, day: date, issued: date, place: Citation, grace: Deadline) -> Outcome:
-    grounds, in_grace = (place, *clause_of(grace)), (issued - day).days <= grace.dias
-    if in_grace and guide.urgent:
-        return Pass(grounds=grounds)
-    reason = AFTERWARDS(day=day, issued=issued, clause=grace.clausula, days=grace.dias)
-    refusal = Refuse(catalogue.AUTHORISED_AFTERWARDS, reason, grounds=grounds)
-    return Propose(refusal, DATES_MAY_BE_RIGHT()) if in_grace and guide.urgent is None else refusal
 
 
 ABOVE_AUTHORISED = Wording(

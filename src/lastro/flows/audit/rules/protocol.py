@@ -15,36 +15,29 @@ from lastro.flows.audit.documents import ABSENCES
 from lastro.flows.audit.evidence import Status
 from lastro.flows.audit.rules.frame import Audit, Left, Outcome, Pass, Prepared, Propose, Refuse, Skip, Stage, rule
 
-_NUMBERS = {
-    "um": 1,
-    "uma": 1,
-    "dois": 2,
-    "duas": 2,
-    "tres": 3,
-    "quatro": 4,
-    "cinco": 5,
-    "seis": 6,
-    "sete": 7,
-    "dez": 10,
-}
+_NUMBERS = {"um": 1, "uma": 1, "dois": 2, "duas": 2, "tres": 3, "quatro": 4, "cinco": 5, "seis": 6, "sete": 7}
 _MILLIGRAMS = {"g": Decimal(1000), "mg": Decimal(1), "mcg": Decimal("0.001")}
 _COUNT = rf"(?P<count>\d{{1,3}}(?:\.\d{{3}})+|\d{{1,6}}(?:,\d{{1,3}})?|{'|'.join(_NUMBERS)})"
 _AT_MOST = (
     r"\b(?:no maximo|maxim[oa](?: diari[oa])?(?: e)?|limitad[oa]s? a|limite"
-    r"|(?:ultrapass|exced)\w+|mais|apenas|somente|ate)(?: de|:)? "
+    r"|nao (?:\w+ ){0,5}(?:ultrapass\w+|exced\w+|mais)|apenas|somente|ate)(?: de|:)? "
 )
 _A_DAY = r"(?: ?/ ?dia| (?:por|ao) dia| diari[oa]s| em 24 ?h)"
 _MOST_UNITS = re.compile(rf"{_AT_MOST}{_COUNT} (?:ampola|frasco|frascos?-ampola|comprimido|unidade|bolsa)s?{_A_DAY}")
 _MOST_MASS = re.compile(rf"{_AT_MOST}{_COUNT} ?(?P<unit>g|mg|mcg){_A_DAY}")
 _MOST_DOSES = re.compile(rf"{_AT_MOST}{_COUNT} (?:doses?|vez|vezes)\b(?P<daily>{_A_DAY})?|\bdose unica\b")
 _LONGEST = re.compile(
-    rf"(?:{_AT_MOST}|(?<=suspender )(?:em|apos) ){_COUNT} ?(?P<unit>dias?|horas|h)\b(?! (?:antes|da incisao))"
+    rf"(?:{_AT_MOST}|suspender (?:\w+ ){{0,3}}(?:em|apos) ){_COUNT} ?(?P<unit>dias?|horas|h)\b(?! (?:antes|da incisao))"
 )
 _STRENGTH = re.compile(r"(?<![\d.,])(\d{1,3}(?:\.\d{3})+|\d{1,6}(?:,\d{1,3})?) ?(g|mg|mcg)\b(?! ?/)", re.IGNORECASE)
 _USING = r"(?:us[ae]r?\b|usad|utiliz|administr|prescr|indic|recomend|solicit|realiz|colh|permit|autoriz|cobert)"
-_RESTRICTED = re.compile(
+_FORBIDDEN = re.compile(
     rf"\bnao (?:(?:se|e|sao|esta|estao|deve|devem|ser|ha|tem) )*{_USING}|\bcontra-?indicad|\b(?:vedad|proibid)[oa]"
-    r"|\b(?:somente|apenas|exclusivamente|so) (?:\w+ ){0,4}(?:se|em|para|quando|apos|com|mediante|n[oa]s?)\b"
+)
+_THE_EXCEPTION = re.compile(r"alerg|hipersensib|gesta|insuficiencia|\bem caso|\bpacientes? com\b|\bmais de\b|\bbolus\b")
+"""A ban for a few patients, or on one way of giving it, casts no doubt on the usual case."""
+_CONDITIONAL = re.compile(
+    r"\b(?:somente|apenas|exclusivamente|so) (?:\w+ ){0,4}(?:se|em|para|quando|apos|com|mediante|n[oa]s?)\b"
     r"|\b(?:restrit[oa]s?|reservad[oa]s?|reservar|mediante)\b"
     r"|\b(?:exige|requer)\w* (?:\w+ )?(?:justific|parecer|autoriz)"
 )
@@ -107,7 +100,7 @@ def within_the_protocol(audit: Audit) -> Prepared:
                 )
                 return Propose(refusal, CLINICAL_QUESTION())
         limiting = [each for _, each in limits]
-        if against := [each.citation for each in said if each not in limiting and _RESTRICTED.search(each.sentence)]:
+        if against := [each.citation for each in said if each not in limiting and _restricts(each.sentence)]:
             return Propose(
                 Refuse(catalogue.OUTSIDE_PROTOCOL, RESTRICTED(), grounds=(*against[:3],)), CLINICAL_QUESTION()
             )
@@ -116,6 +109,10 @@ def within_the_protocol(audit: Audit) -> Prepared:
         return Skip(UNREAD_PROTOCOL(files=background.unread_protocols)) if background.unread_protocols else None
 
     return check
+
+
+def _restricts(sentence: str) -> bool:
+    return bool(_CONDITIONAL.search(sentence) or (_FORBIDDEN.search(sentence) and not _THE_EXCEPTION.search(sentence)))
 
 
 def _limit(sentence: str, claim: Claim, days: Sequence[date]) -> Decimal | None:

@@ -116,12 +116,12 @@ PERHAPS_ANOTHER_EVENT = doubts.doubt(
     "perhaps_another_event",
     to=doubts.RECORDS,
     en=(
-        "The rows name only this guide, so the earlier one may have billed another event.",
-        "an earlier guide billed the item that day. Ask for the patient's whole record of the day, with no guia.",
+        "The chart may have only this guide's part of the day, and the earlier one may have billed another event.",
+        "an earlier guide billed the item that day. Check the patient's whole record of the day.",
     ),
     pt=(
-        "Os registros são só desta guia, e a anterior pode ter cobrado outro evento.",
-        "uma guia anterior cobrou o item nesse dia. Peça todo o registro do paciente nesse dia, sem a coluna guia.",
+        "O prontuário pode trazer só a parte do dia que é desta guia, e a anterior pode ter cobrado outro evento.",
+        "uma guia anterior cobrou o item nesse dia. Confira todo o registro do paciente nesse dia.",
     ),
 )
 
@@ -141,7 +141,7 @@ def event_billed_once(audit: Audit) -> Prepared:
         same = [(earlier, each) for earlier, each in found if not _another_event(claim, earlier, each)]
         before = add(each.quantity or Decimal(0) for _, each in same)
         keeping = max(claim.record.done - claim.taken - before, Decimal(0))
-        if keeping >= left.quantity:
+        if not same or keeping >= left.quantity:
             return PASSED
         guides = [*dict.fromkeys(earlier.guide.number for earlier, _ in same)]
         refusal = Refuse(
@@ -152,7 +152,7 @@ def event_billed_once(audit: Audit) -> Prepared:
             grounds=_places(each for _, each in same),
         )
         outcome = by_record(claim, refusal)
-        sure = not claim.record.guides or all(_the_same_event(claim, earlier, each) for earlier, each in same)
+        sure = all(_the_same_event(claim, each) or _in_the_record(claim, earlier) for earlier, each in same)
         return Propose(refusal, PERHAPS_ANOTHER_EVENT()) if outcome is refusal and not sure else outcome
 
     return check
@@ -201,13 +201,25 @@ def _covers(window: Window, line: Line) -> bool | None:
 
 
 def _another_event(claim: Claim, earlier: EarlierGuide, theirs: Line) -> bool:
-    ours, before = claim.guide.window, earlier.guide.window
     if claim.line.starts and theirs.starts:
         return claim.line.starts != theirs.starts
-    handover = bool(ours and before and ours.first_day == before.last_day == theirs.day)
-    return handover and bool(claim.record.guides) and not _the_same_event(claim, earlier, theirs)
+    return _is_handover(claim, earlier) and not _the_same_event(claim, theirs) and not _shares_the_rows(claim, earlier)
 
 
-def _the_same_event(claim: Claim, earlier: EarlierGuide, theirs: Line) -> bool:
-    same_number = key(claim.guide.number) == key(earlier.guide.number)
-    return same_number or bool(theirs.team or theirs.is_room or (theirs.starts and theirs.starts == claim.line.starts))
+def _the_same_event(claim: Claim, theirs: Line) -> bool:
+    return bool(theirs.team or theirs.is_room or (theirs.starts and theirs.starts == claim.line.starts))
+
+
+def _in_the_record(claim: Claim, earlier: EarlierGuide) -> bool:
+    """Whether what the earlier guide billed would be among the rows found for this line."""
+    return _shares_the_rows(claim, earlier) and not _is_handover(claim, earlier)
+
+
+def _shares_the_rows(claim: Claim, earlier: EarlierGuide) -> bool:
+    return not claim.record.guides or key(claim.guide.number) == key(earlier.guide.number)
+
+
+def _is_handover(claim: Claim, earlier: EarlierGuide) -> bool:
+    """Whether the line is of the day on which one partial bill ends and the next begins."""
+    ours, theirs = claim.guide.window, earlier.guide.window
+    return bool(ours and theirs and ours.first_day == theirs.last_day == claim.line.day)
