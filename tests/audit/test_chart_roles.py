@@ -81,7 +81,7 @@ def test_a_late_file_has_no_earlier_one_read_again(tmp_path, request_of, monkeyp
 def test_those_who_conclude_and_write_get_only_the_cited_passages(tmp_path, request_of):
     with Lastro(tmp_path / "lastro.db") as lastro:
         case = lastro.run(audit, request_of(builders.bill(billed()), PRICES, CHART))
-        messages = case.to_json()["messages"]
+        messages = [each for entry in lastro.cases.timeline(case.id) for each in entry.get("messages", ())]
     for name in ("analyst", "reviewer", "writer"):
         given = str([each["carga"] for each in messages if each["destinatario"] == name])
         assert "correu em veia" in given

@@ -76,6 +76,9 @@ def test_what_is_understood_counts_like_a_row(read, text, due):
         "Administrada Novalgina 1 g às 14h.",
         "Administrada dipirrona 1 g às 14h.",
         "Não recusou dipirona.",
+        "3 Dipirona 1 g 14:00 ✓",
+        "Medicamentos a serem administrados\n14:00 Dipirona 1 g",
+        "Atendimento na UPA em 17/09/2026\n14:00 Administrada dipirona 1 g.",
         "Dipirona 1 g 6/6h 08:00 14:00 20:00 ✓",
         "14:00 Administrada dipirona 1 g.\n15:00 Desconsiderar a anotação acima.",
         "Dipirona 1 g 14:00 ✓\nPaciente recusou a medicação das 14h.",
@@ -148,8 +151,8 @@ def test_a_dose_written_twice_counts_once(read):
 
 def test_a_complete_chart_in_prose_proves_only_a_drugs_absence_on_a_day_that_it_covers(read):
     chart = f"{DAY}Paciente dormiu bem.\n14:00 Administrada dipirona 1 g."
-    lines = billed("ondansetrona"), billed("trocarte"), billed("ondansetrona", day=19)
-    assert counts(read(chart, *lines, chart_complete=True)) == [(0, 1, 0), (0, 0, 1), (0, 0, 1)]
+    lines = billed("ondansetrona"), billed("trocarte"), billed("ondansetrona", day=19), billed()
+    assert counts(read(chart, *lines, chart_complete=True)) == [(0, 1, 0), (0, 0, 1), (0, 0, 1), (1, 0, 0)]
 
 
 def test_another_guides_page_is_neither_counted_nor_quoted(run):
@@ -187,4 +190,4 @@ def test_a_scan_only_proposes_a_refusal_and_its_times_prove_nothing(read):
     page = making.lines("Ficha anestésica 17/09/2026", "Paciente recusou dipirona.", "10:00 Ondansetrona 4 mg")
     result = read({"scan.pdf": making.pdf(making.scanned(page))}, billed(), billed("ondansetrona"))
     assert counts(result) == [(0, 0, 1), (0, 0, 1)]
-    assert ["proposal" in str(item) and bool(item["proposal"]) for item in result["items"]] == [True, False]
+    assert [item["causes"] for item in result["items"]] == [["machine_read"], ["chart_not_understood"]]

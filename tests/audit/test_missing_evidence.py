@@ -59,9 +59,10 @@ def test_completeness_does_not_settle_what_is_unclear(run, documents):
     assert item["verdict"] == "inconclusivo"
 
 
-def test_a_chart_with_no_table_cannot_be_declared_complete(run):
+def test_a_chart_that_is_not_there_cannot_be_declared_complete(run):
     with pytest.raises(InputError, match="would refuse the whole bill"):
-        run(chart={"notes.md": "Paciente estável."}, chart_complete=True)
+        run(chart={}, chart_complete=True)
+    assert run(chart={"notes.md": "Paciente estável."}, chart_complete=True)["totals"]["pending"] == "100.00"
 
 
 def test_an_empty_table_that_is_declared_complete_is_proof_of_absence(run):
@@ -71,7 +72,7 @@ def test_an_empty_table_that_is_declared_complete_is_proof_of_absence(run):
 @pytest.mark.parametrize(
     "documents",
     [
-        {"chart": {"chart.csv": events(event(code="9")), "other.txt": "Administrado conforme prescrição."}},
+        {"chart": {"chart.csv": events(event(code="9")), "other.pdf": b"%PDF-1.4 cut short"}},
         {"contract": {"prices.csv": prices(price(code="9")), "other.pdf": b"%PDF-1.4 cut short"}},
     ],
 )

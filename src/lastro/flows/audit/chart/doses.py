@@ -58,7 +58,7 @@ def disagree(given: Entry, other: Entry) -> bool:
 def dated(doses: Sequence[tuple[Entry, Decimal]], wanted: Mapping[date, Decimal]) -> tuple[list[date], set[date]]:
     """Each dose's day, and the days whose shortfall depends on how midnight is read.
 
-    A bill dates doses by the calendar or by their sheet. If neither covers it, each goes to the first day that lacks it.
+    A bill dates doses by the calendar or by their sheet. Failing both, each goes to the first day that lacks it.
     """
 
     def lacking(days: Sequence[date]) -> dict[date, Decimal]:

@@ -8,7 +8,7 @@ from datetime import date, time, timedelta
 
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Act, Place
-from lastro.flows.audit.chart.layout import QUANTITY
+from lastro.flows.audit.chart.layout import QUANTITY, names_columns
 from lastro.flows.audit.chart.tokens import DATE, Token
 
 _DAY = timedelta(1)
@@ -28,7 +28,12 @@ _PATIENT = re.compile(
     r"(?= *(?:$|[^a-z. ]|\b(?:guia|leito|data|dn|nasc\w*|idade|carteira|prontuario|atendimento|convenio|sexo)\b))"
 )
 _ANOTHER_DAY = re.compile(r"\b(?:dia seguinte|\d+o? ?(?:dia|dih|dpo|po)|d\d+|dia \d\d?|\w+-feira|sabado|domingo)\b")
-_IN_USE = re.compile(r"\b(?:utilizad|administrad|realizad|consumid)[oa]s\b|\b(?:gastos?|consumo) de sala\b")
+_IN_USE = re.compile(
+    r"\b(?:materiais|medicamentos|medicacoes|drogas|farmacos|itens|insumos|opme|exames|procedimentos)"
+    r" (?:utilizad|administrad|realizad|consumid)[oa]s\b|\b(?:gastos?|consumo) de sala\b"
+)
+_ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
+TITLE = re.compile(rf"\b(?:{v.SHEETS})\b")
 _ANAESTHESIA = re.compile(r"\b(?:ficha|boletim|registro|folha) (?:de )?anestesi")
 
 
@@ -67,10 +72,12 @@ class Context:
         """Take in a paragraph that names no item, and say whether it is a heading."""
         words = [each for each in tokens if each.kind == "word"]
         stamped = bool(tokens) and tokens[0].kind in ("date", "time")
-        titled = bool(re.search(rf"\b(?:{v.SHEETS})\b", text))
+        titled = bool(TITLE.search(text))
         heading = len(words) <= _MOST_WORDS_IN_HEADING and (not text.endswith(".") or not words)
         days = self.dates_in(text)
-        if days and (stamped or (heading and not re.search(rf"\b(?:{v.ELSEWHERE}|assinad\w+|retorno)\b", text))):
+        elsewhere = bool(_ELSEWHERE.search(text))
+        if days and (stamped or (heading and not elsewhere and not re.search(r"\b(?:assinad|retorno)", text))):
+            self.elsewhere = self.elsewhere and days[0] in self.place.days
             self.set_day(days, tokens)
         elif days or (heading and _ANOTHER_DAY.search(text)):
             self.doubt(days)
@@ -79,8 +86,10 @@ class Context:
             return False
         if re.search(rf"\b(?:{QUANTITY})\b", text):
             self.counted = True
-        elif words and not stamped and (titled or text.endswith(":") or not re.search(r"[:\d]", text)):
-            self._open_section(text, titled=titled)
+        elif names_columns(text) or not words or tokens[0].kind == "time":
+            pass
+        elif titled or text.endswith(":") or not re.search(r"[:\d]", text) or (days and elsewhere and not stamped):
+            self._open_section(text, titled=titled, elsewhere=elsewhere)
         if re.search(r"\b(?:noturno|noite|diurno|manha|tarde)\b", text):
             self._night = bool(re.search(r"\b(?:noturno|noite)\b", text))
         hours = [each.value for each in tokens if each.kind == "time"]
@@ -95,7 +104,7 @@ class Context:
         elif self.place.days != tuple(days) or not self.place.dated:
             self.place = replace(self.place, days=tuple(dict.fromkeys((first, last))), dated=True)
             self._latest = self._starts = None
-            self._night = self.elsewhere = False
+            self._night = False
 
     def doubt(self, days: Sequence[date | None]) -> None:
         """Another day was named, and what follows may be of either."""
@@ -125,8 +134,7 @@ class Context:
     def passed(self, at: time) -> None:
         self._latest = max(at, self._latest or at)
 
-    def _open_section(self, text: str, *, titled: bool) -> None:
-        elsewhere = bool(re.search(rf"\b(?:{v.ELSEWHERE})\b", text))
+    def _open_section(self, text: str, *, titled: bool, elsewhere: bool) -> None:
         in_use, anaesthesia = bool(_IN_USE.search(text)), bool(_ANAESTHESIA.search(text))
         self.elsewhere = elsewhere or (self.elsewhere and not titled)
         self._timed_only = anaesthesia and not in_use

@@ -26,9 +26,9 @@ _COLUMNS = {
     "guide": r"(?:n[o ]*)?guia",
     "patient": r"paciente",
     "signer": r"assinatura|ass|rubrica|visto|responsavel|profissional|executante|coren|lote|n|no|seq|leito",
-    "plain": r"data(?: e)?(?: hora)?|dia|item|codigo|cod|descricao|medicamentos?|medicacao|droga|farmaco|materia(?:l|is)"
-    r"|produto|procedimento|exame|prescricao|dose|dosagem|via|freq|frequencia|posologia|intervalo|situacao|status"
-    r"|obs|observac\w+|anotac\w+|evolucao|registro|apresentacao|unidade|un",
+    "plain": r"data(?: e)?(?: hora)?|dia|item|codigo|cod|descricao|medicamentos?|medicacao|droga|farmaco"
+    r"|materia(?:l|is)|produto|procedimento|exame|prescricao|dose|dosagem|via|freq|frequencia|posologia|intervalo"
+    r"|situacao|status|obs|observac\w+|anotac\w+|evolucao|registro|apresentacao|unidade|un",
 }
 
 
@@ -83,12 +83,18 @@ def paragraphs_of(lines: Sequence[Passage]) -> Iterator[Paragraph]:
             current.lines.append(line)
             continue
         else:
-            following = Paragraph(line.text, [line])
+            header, following = [], Paragraph(line.text, [line])
         if current:
             yield current
         current = following
     if current:
         yield current
+
+
+def names_columns(text: str) -> bool:
+    """Whether a line is the header of a table that has no rules."""
+    words = re.findall(r"[a-z]+", text)
+    return len(words) > 1 and all(map(_column, words))
 
 
 def _goes_on(before: Passage, line: Passage) -> bool:

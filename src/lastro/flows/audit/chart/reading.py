@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, time
+from itertools import pairwise
 
 from lastro import InputError
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Act, Entry, Item, Reading
-from lastro.flows.audit.chart.headings import Context
+from lastro.flows.audit.chart.headings import TITLE, Context
 from lastro.flows.audit.chart.items import Catalogue
-from lastro.flows.audit.chart.layout import Paragraph, paragraphs_of
+from lastro.flows.audit.chart.layout import Paragraph, names_columns, paragraphs_of
 from lastro.flows.audit.chart.sentences import NotUnderstood, doses_in
 from lastro.flows.audit.chart.tokens import Token, tokens_of, unsigned
 from lastro.formats import fold
@@ -53,9 +54,12 @@ class _Reader:
         identified = context.identify(fold(" | ".join(paragraph.fields)) if paragraph.row else folded)
         sentences = [(each, self._tokens(each)) for each in paragraph.sentences()]
         tokens = [token for _, own in sentences for token in own]
+        if _is_the_usual_legend(tokens):
+            return
         heading = False
         if not any(each.kind == "item" for each in tokens) and not _speaks_of_a_dose(tokens):
-            heading = context.read_heading(folded, tokens)
+            titled = identified or bool(TITLE.search(folded)) or names_columns(folded)
+            heading = context.read_heading(folded, tokens) and (titled or not _OF_DRUGS.search(folded))
         elif (days := context.dates_in(folded)) and (paragraph.row or tokens[0].kind == "date"):
             context.set_day(days[:1])
         stamp = next((each.value for each in tokens[:2] if each.kind == "time"), None)
@@ -82,10 +86,13 @@ class _Reader:
 
     def _tokens(self, sentence: str) -> list[Token]:
         tokens = self._catalogue.marked(tokens_of(unsigned(_LISTED.sub("", sentence), self._catalogue.heads)))
-        if re.match(rf"[#* ]*(?:{v.SHEETS})\b", fold(sentence)) and not any(map(_tells, tokens)):
+        if TITLE.match(fold(sentence).lstrip("#* ")) and not any(map(_tells, tokens)):
             return tokens_of(sentence)  # "Materiais e diárias" is a heading, and no daily rate
-        numbered = tokens and tokens[0].kind == "number" and any(each.kind == "frequency" for each in tokens)
-        return tokens[1:] if numbered else tokens
+        if [each.kind for each in tokens[:2]] != ["number", "item"] or not tokens[0].text.isdigit():
+            return tokens
+        if any(each.kind == "frequency" for each in tokens):
+            return tokens[1:]  # the order's number
+        return tokens if self.context.counted else [Token("stray", tokens[0].text), *tokens[1:]]
 
     def _about_items(self, base: Entry, sentence: str, tokens: Sequence[Token], *, own_date: bool) -> Iterator[Entry]:
         context, folded = self.context, fold(sentence)
@@ -131,8 +138,11 @@ class _Reader:
                 sure = readable and mention.certain and len(mention.candidates) == 1
                 yield replace(base, code=each.item.code, act=Act.UNCLEAR, days=tuple(sorted(days)), readable=sure)
         # Beside a billed item, it may name another by a brand.
-        if sum(each.kind == "amount" for each in tokens) > len(mentions):
-            yield replace(base, days=tuple(sorted(days)))
+        if any(each.kind == "joint" or each.text == "+" for each in tokens) or not any(
+            each.candidates for each in mentions
+        ):
+            kinds = {each.item.drug for mention in mentions for each in mention.candidates} or {True}
+            yield from (replace(base, days=tuple(sorted(days)), of_drugs=kind) for kind in sorted(kinds))
 
     def _about_nothing(self, base: Entry, folded: str, tokens: Sequence[Token], *, follows: bool) -> Iterator[Entry]:
         """It names no billed item, and may still take back a dose, or tell of one more."""
@@ -171,6 +181,14 @@ def _takes_back(folded: str, tokens: Sequence[Token]) -> bool:
     return bool(_RETRACTS.search(folded) or re.search(r"\b(?:repet|medicad|idem|tomou)", folded)) or any(
         each.kind == "status" and not each.text.endswith("s") for each in tokens
     )
+
+
+def _is_the_usual_legend(tokens: Sequence[Token]) -> bool:
+    """It says that a tick is a dose given, which is how ticks are read."""
+    telling = [each for each in tokens if each.kind in ("tick", "status", "item", "time")]
+    meanings = [after.value for mark, after in pairwise(telling) if mark.kind == "tick"]
+    plain = all(each.kind in ("tick", "status") for each in telling)
+    return bool(tokens) and tokens[0].text == "legenda" and plain and set(meanings) == {Act.GIVEN}
 
 
 def _tells(token: Token) -> bool:

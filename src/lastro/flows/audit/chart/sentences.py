@@ -108,6 +108,8 @@ def _cut(tokens: Sequence[Token], before: int, after: int) -> int:
 def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Iterator[Dose]:
     [mention] = (each.value for each in tokens if each.kind == "item")
     if not mention.candidates:
+        if any(each.kind in ("word", "stray") and not _known(each) for each in tokens):
+            raise NotUnderstood  # the word may be a billed item's brand
         return
     item = chosen(mention, tokens)
     units = units_in(tokens, item, counted=counted)

@@ -178,6 +178,8 @@ class Tally:
         if found.entries:
             unseen = scanned and all(each.read_by == "text" for each, _ in found.entries)
             return doubts.SILENT() if unseen or any(each.gaps for each in self._readings) else None
+        if any(each.gaps for each in self._readings):
+            return None  # the unread files are named to whoever holds the line
         named = bool(line.description) and (drug or not any(each.prose for each in self._readings))
         covered = {(ANY, day), (guide, day)} & self._covered
         return doubts.SILENT() if self._complete and (scanned or not named or not covered) else None

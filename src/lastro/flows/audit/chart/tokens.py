@@ -31,7 +31,8 @@ DATE = (
 )
 _PATTERNS = {
     "harmless": rf"(?:{v.HARMLESS_PHRASES}){_END}",
-    "diluent": rf"(?:diluid[oa]s? )?em (?:\d+ ?ml de (?:sf|ad|sg)(?: ?[\d,.]+ ?%)?|(?:sf|ad|sg)(?: ?[\d,.]+ ?%)? \d+ ?ml){_END}",
+    "diluent": rf"(?:diluid[oa]s? )?em (?:\d+ ?ml de (?:sf|ad|sg)(?: ?[\d,.]+ ?%)?"
+    rf"|(?:sf|ad|sg)(?: ?[\d,.]+ ?%)? \d+ ?ml){_END}",
     "date": DATE,
     "frequency": rf"(?:(?:(?P<every>\d\d?) ?(?:/|em) ?(?P=every) ?{_HOURS}?|a cada \d\d? ?{_HOURS})"
     rf"|\d ?(?:x|vez|vezes) ?(?:/|ao|por) ?dia){_END}",

@@ -21,7 +21,8 @@ WITHHELD = (
 SUSPENDED = r"suspens[oa]s?|suspendid[oa]s?|suspendeu|cancelad[oa]s?"
 PRESCRIBED = r"prescrit[oa]s?|sem checagem"
 ORDERED = (
-    r"se (?:necessario|dor|febre|nauseas?|vomitos?)(?: ou (?:dor|febre|nauseas?|vomitos?))?|s/n|sn|acm|a criterio medico"
+    r"se (?:necessario|dor|febre|nauseas?|vomitos?)(?: ou (?:dor|febre|nauseas?|vomitos?))?"
+    r"|s/n|sn|acm|a criterio medico"
     r"|administrar|aplicar|fazer|iniciar|prescrevo|solicit(?:o|ad[oa]s?)|(?:programad|agendad|aprazad)[oa]s?"
     r"|sera(?:o)? (?:administrad|realizad|aplicad)[oa]s?"
 )
@@ -31,7 +32,7 @@ HARMLESS_PHRASES = (
     r"|sem (?:intercorrencias?|queixas?|reacoes(?: adversas)?|alteracoes|dor|febre)|(?:por|pela) via"
     r"|(?:dor|eva) \d+/10|pa:? \d+ ?[/x] ?\d+(?: ?mmhg)?|\d\d[.,]\d ?[o°] ?c|dose unica|bem tolerad[oa]"
     r"|recus(?:ou|a) (?:[oa] )?(?:dieta|banho|almoco|jantar|cafe|lanche|ceia)|pel[oa] (?:paciente|medic[oa]|equipe)"
-    r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)|na inducao(?: anestesica)?"
+    r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)"
 )
 HARMLESS = _words(
     """a as o os ao de da do das dos em na no nas nos com foi foram sendo paciente pcte pct cliente via dose horario
@@ -106,7 +107,8 @@ RETRACTS = (
 ELSEWHERE = (
     r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?|historico"
     r"|anterior(?:es)?|upa|origem|receita|receituario|orientac\w+|dispensa\w+|farmacia|devol\w+|pendente?s?|pendencias?"
-    r"|nao|suspens\w+|recusad\w+|cancelad\w+|modelo|exemplo|rascunho|acompanhante|solicitad\w+|reservad\w+|separad\w+"
+    r"|ser(?:em|ao)?|nao|suspens\w+|recusad\w+|cancelad\w+|modelo|exemplo|rascunho|acompanhante"
+    r"|solicitad\w+|reservad\w+|separad\w+"
 )
 """In a heading: what follows is not what was done to this patient on this day."""
 
