@@ -69,6 +69,8 @@ def _codes_in(passage: Passage) -> set[str]:
 
 
 def _repeats(paper: Paper, passage: Passage, code: str, rows: Sequence[Price]) -> bool:
+    if any((row.citation.version, row.citation.locator) == (paper.source.version, passage.locator) for row in rows):
+        return True  # a person has confirmed what it says
     sentences = [each for each in _SENTENCE_END.split(passage.plain) if code in _codes_in(Passage(each, ""))]
     own = " ".join(sentences)
     text = own if any(_amounts(own)) and not passage.cells else passage.plain

@@ -115,7 +115,7 @@ class Contracts:
         request = Request(
             documents=tuple(files),
             readers=tuple(readers) or (self._readers_of(earlier) if earlier else ()),
-            earlier=earlier and File.of(earlier.name, earlier.data),
+            earlier=File.of(earlier.name, earlier.data) if earlier else None,
             round=sum(status in ("completed", "partial") for _, status in self._cases(texts[:1])),
         )
         return _proposed(self._lastro.run(contract, request))

@@ -163,6 +163,11 @@ ROOM_DENIED = Wording(
     en='The plan covers "{room}", and clause {clause} gives its {percent:number}% only to {rooms}.',
     pt='O plano cobre "{room}", e a cláusula {clause} só dá os {percent:number}% a {rooms}.',
 )
+OTHER_ITEM = Wording(
+    "audit.room_other_item",
+    en="The {percent:number}% of clause {clause} for the room is not for this item.",
+    pt="Os {percent:number}% de acomodação da cláusula {clause} não se aplicam a este item.",
+)
 NO_ROOM = Wording(
     "audit.no_plan_room",
     en="The chart does not give the room type that the plan covers (acomodacao_plano).",
@@ -185,6 +190,18 @@ UNCLEAR_ROOM = doubt(
 def room(rooms: Sequence[Room], terms: Sequence[RoomSurcharge]) -> Factor:
     known = {_WARD, *(_room(name) for term in terms for name in term.acomodacoes)}
     return _best([_room_surcharge(rooms, term, known) for term in terms])
+
+
+def misplaced_room(term: RoomSurcharge) -> Factor:
+    """The room's rate, on an item that the term leaves out."""
+    return Factor(
+        rule="R18",
+        standing=Standing.DENIED,
+        value=plus(term.acrescimo),
+        reason=OTHER_ITEM(percent=term.acrescimo, clause=term.clausula),
+        code=catalogue.ITEM_TAKES_NO_SURCHARGE,
+        terms=(term,),
+    )
 
 
 def _room_surcharge(rooms: Sequence[Room], term: RoomSurcharge, known: set[str]) -> Factor:

@@ -96,7 +96,9 @@ def take_stock_of_terms(contract: Sequence["Paper"]) -> Stock:
         if heading.nao_lidas:
             clauses = dict.fromkeys(each.get("clausula", "?") for each in heading.nao_lidas)
             stock.notes.append(_NOT_APPLIED(clauses=list(clauses)))
-        if len(confirmed) < len(terms) or any(each.get("motivo") == "price" for each in heading.nao_lidas):
+        if len(confirmed) < len(terms) or any(
+            each.get("motivo") in ("price", "rise", "unreadable") for each in heading.nao_lidas
+        ):
             stock.unread.add(source.name)
     stock.notes[:0] = _ask_to_confirm(contract, stock, signed=signed)
     return stock

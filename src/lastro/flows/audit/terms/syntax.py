@@ -36,6 +36,11 @@ _SYNTAX = Wording(
     pt="Isto não é YAML nem JSON válido ({cause}). Confira o recuo, e use aspas em valor com dois-pontos ou *.",
 )
 _TWICE = Wording("terms.twice", en="{key} is given twice. Keep one.", pt="{key} aparece duas vezes. Mantenha uma.")
+_CUT_BY_A_COMMA = Wording(
+    "terms.cut_by_a_comma",
+    en='{key} has no value. Between braces, a value with a comma needs quotes, as in "90,50".',
+    pt='{key} não tem valor. Entre chaves, um valor com vírgula pede aspas, como "90,50".',
+)
 _MISSING = Wording("terms.missing", en="{key} is missing. Add it.", pt="Falta {key}. Acrescente.")
 _UNKNOWN = Wording(
     "terms.unknown", en='"{value}" is not known here. Use {known}.', pt='"{value}" não é aceito aqui. Use {known}.'
@@ -181,6 +186,8 @@ class _Reader:
         for name, value in node.value:
             if str(name.value) in fields:
                 raise self._refusal(name, (), _TWICE(key=name.value))
+            if node.flow_style and value.value == "" and not getattr(value, "style", None):
+                raise self._refusal(name, (), _CUT_BY_A_COMMA(key=name.value))
             fields[str(name.value)] = self._value(value)
         return {name: value for name, value in fields.items() if value is not None}
 

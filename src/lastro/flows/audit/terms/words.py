@@ -81,6 +81,7 @@ WHY = dict(
         _w("exception", "has an exception", "tem uma exceção"),
         _w("incomplete", "part of the term is missing", "falta uma parte do termo"),
         _w("price", "an amount with no single code and price", "valor sem um só código e um só preço"),
+        _w("rise", "a readjustment, at which the prices end", "reajuste, em cuja data os preços terminam"),
         _w("undated", "the addendum has no starting date", "o aditivo não tem data de início"),
         _w("holidays", "list the holidays in feriados", "informe as datas em feriados"),
         _w("unreadable", "could not be read", "não pôde ser lido"),

@@ -11,8 +11,22 @@ from pydantic import ValidationError
 from lastro.flows.audit.terms.file import is_addendum
 from lastro.flows.audit.terms.proposal import fees, prices, supplies
 from lastro.flows.audit.terms.proposal.drafts import Draft, Unread, Why
-from lastro.flows.audit.terms.proposal.sentences import AMOUNT, Sentence, decimal, plainly, sentences_of, whole
-from lastro.flows.audit.terms.proposal.validity import amended_clause, general_rise, is_about_validity, period_of
+from lastro.flows.audit.terms.proposal.sentences import (
+    AMOUNT,
+    Sentence,
+    decimal,
+    items_of,
+    plainly,
+    sentences_of,
+    whole,
+)
+from lastro.flows.audit.terms.proposal.validity import (
+    amended_clause,
+    general_rise,
+    is_about_validity,
+    period_of,
+    readjusted_on,
+)
 from lastro.flows.audit.terms.syntax import Entry, to_term
 from lastro.formats import fold
 from lastro.readers import Passage, Source
@@ -30,7 +44,7 @@ _EXCEPTION = r"\b(?:nao|exceto|salvo|excetu\w+|excecao|ressalvad\w+|desde que|li
 _LOOKS_LIKE_A_TERM = re.compile(
     r"\d ?%|r\$|por cento|\bdias\b|\d ?h(?:oras|s)?\b|\d{8}|\bdobr|metade|pacote|inclu[si]|compreende|brasindice|simpro"
     r"|cmed|cbhpm|\buco\b|via de acesso|acrescimo|deflator|desconto"
-    r"|reajust|arredond|vigen|vigor|prorrog|revogad|nota fiscal|autorizacao previa|diaria|fracion"
+    r"|reajust|arredond|efeitos a partir|vigen|vigor|prorrog|revogad|nota fiscal|autorizacao previa|diaria|fracion"
     rf"|nao (?:sera|serao|sao|e) (?:pag|cobrad|remunerad|devid)|auxiliar|{AMOUNT}"
 )
 
@@ -46,6 +60,8 @@ class Reading:
         self.unread: list[Unread] = []
         self.rises: list[Draft] = []
         """An addendum's percentages over the prices before it."""
+        self.changes: list[date] = []
+        """The days from which a readjustment that was not understood makes the prices before it doubtful."""
         passages = source.passages()
         self.first, self.last = period_of([each for passage in passages for each in sentences_of(passage)])
         for passage in passages:
@@ -86,6 +102,12 @@ class Reading:
             self.drafts += [self._dated(entry, sentence) for entry in entries]
             if sentence.has("feriado") and any(entry["tipo"] == "urgencia" for entry in entries):
                 self._leave("holidays", sentence)
+        elif not hedged and (items := items_of(sentence)):
+            for item in items:
+                self._read_sentence(item, bundles)
+        elif sentence.has("reajust") and (day := readjusted_on(sentence, self.first, in_addendum=self.is_addendum)):
+            self.changes.append(day)
+            self._leave("rise", sentence)
         elif re.search(AMOUNT, sentence.text) and not sentence.percents:
             self._leave("price", sentence)
         elif _LOOKS_LIKE_A_TERM.search(sentence.text) and not self._gave_the_period(sentence):
@@ -109,6 +131,11 @@ class Reading:
         return self._draft(entry, sentence.passage, sentence.written)
 
     def _leave(self, why: Why, sentence: Sentence) -> None:
+        """What an addendum rewrites no longer holds, even where its new words were not understood."""
+        if self.is_addendum and why != "holidays" and (clause := amended_clause(sentence)):
+            self.drafts.append(
+                self._draft({"tipo": "revogacao", "substitui": clause}, sentence.passage, sentence.written)
+            )
         self.unread += self._draft({}, sentence.passage, sentence.written).unread(why)
 
     def _join(self) -> None:

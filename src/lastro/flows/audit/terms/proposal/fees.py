@@ -12,7 +12,7 @@ SURGERIES = {"codigos": ["3*"], "tabela": "22"}
 _ROUTES = {
     "mesma_via": r"mesma (?:via|incisao)|via unica|unica via",
     "via_diferente": r"(?:vias?|incis\w+)(?: de acesso)? (?:diferente|distint|divers)"
-    r"|(?:diferentes|distintas|outra) via",
+    r"|(?:diferentes|distintas|outra)(?: as)? via",
 }
 _ORDINAL = r"\b(?:{}|{}[o°]?)(?= ?(?:,|e\b|auxiliar))(?<![.,]\d)"
 _TEAM = {

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from pathlib import PurePath
 
 from lastro import Citation, Value
@@ -36,11 +36,13 @@ def propose(sources: Sequence[Source], *, earlier: TermsFile | None = None, help
     terms = [dict(each.entry) for each in earlier.terms] if earlier else []
     unread = list(earlier.heading.nao_lidas) if earlier else []
     readings = [Reading(each, _label(each)) for each in sources if each.version not in documents]
+    last = max(filter(None, (to_term(entry).vigencia_fim for entry in terms)), default=None)
     for reading in sorted(readings, key=lambda each: (each.is_addendum, each.first or date.max)):
         if helper:
             _help(reading, helper)
-        if reading.is_addendum and reading.last:
-            _extend(terms, reading.last)
+        if reading.is_addendum and reading.last and last and last < reading.last:
+            _extend(terms, last, reading.last)
+        last = max(filter(None, (last, reading.last)), default=None)
         left = list(reading.unread)
         for draft in (*reading.rises, *reading.drafts):
             entry = _dated(draft, reading)
@@ -52,6 +54,8 @@ def propose(sources: Sequence[Source], *, earlier: TermsFile | None = None, help
                 left += [] if raised else draft.unread("price")
             else:
                 terms.append(_replacing(entry, terms) if reading.is_addendum else entry)
+        for day in reading.changes:
+            _end_prices(terms, day)
         unread += [each.written() for each in dict.fromkeys(left)]
     for source in sources:
         if source.version not in documents:
@@ -90,13 +94,18 @@ def _dated(draft: Draft, reading: Reading) -> Entry:
     return entry | {"citacao": citation}
 
 
-def _extend(terms: Sequence[Entry], last: date) -> None:
+def _extend(terms: Sequence[Entry], old: date, new: date) -> None:
     """The terms that ran to the contract's end run to its new end."""
-    ends = [to_term(entry).vigencia_fim for entry in terms]
-    old = max(filter(None, ends), default=last)
-    for entry, end in zip(terms, ends, strict=True):
-        if end == old < last:
-            entry["vigencia_fim"] = last.isoformat()
+    for entry in terms:
+        if to_term(entry).vigencia_fim == old:
+            entry["vigencia_fim"] = new.isoformat()
+
+
+def _end_prices(terms: Sequence[Entry], day: date) -> None:
+    """A line with no price waits for a person, and one priced too low would be refused."""
+    for entry in terms:
+        if isinstance(term := to_term(entry), ItemPrice) and _start(term) < day and term.in_force(day):
+            entry["vigencia_fim"] = (day - timedelta(1)).isoformat()
 
 
 def _replacing(entry: Entry, terms: Sequence[Entry]) -> Entry:
@@ -117,7 +126,7 @@ def _raised(rise: Entry, terms: Sequence[Entry], *, but: set[str]) -> Iterator[E
     shared = {name: value for name, value in rise.items() if name not in ("percent", "only_rates")}
     for (_, code), old in latest.items():
         is_rate = old.tabela == "18" or old.codigo.startswith("6") or fold(old.descricao).startswith(("diaria", "taxa"))
-        if code not in but and old.in_force(day) and (is_rate or not rise["only_rates"]):
+        if code not in but and old.in_force(day - timedelta(1)) and (is_rate or not rise["only_rates"]):
             value = to_cents(old.valor * factor) if old.valor == old.valor.quantize(CENT) else old.valor * factor
             names = old.model_dump(include={"tabela", "codigo", "descricao"}, exclude_defaults=True)
             yield shared | names | {"valor": f"{value:f}".replace(".", ","), "ver_tambem": [old.clausula]}

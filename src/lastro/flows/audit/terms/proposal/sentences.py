@@ -17,6 +17,7 @@ DAYS = re.compile(r"(?<![\d.,/])(\d{1,3}) dias?\b")
 CODE = re.compile(r"(?<![\d.,/-])(\d{8,10}|\d\.\d\d\.\d\d\.\d\d-\d)(?![\d/]|[.,-]\d)")
 
 _END = re.compile(r"(?<=[\w)%\"”]\.)(?<!\b[a-zA-Z]\.)(?<!\b[cC]ód\.)\s+(?=[A-ZÀ-Ú][a-zà-ú ])")
+_ITEM = re.compile(r"(?<=[:;.])\s+(?:e\s+)?(?:[a-z]\)|[IVX]+ ?[-–])\s+")
 _SPELT_OUT = re.compile(r"(?<=[\d%]) ?\([a-z ,]+\)")
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*\.?|paragrafo \w+[.:]?|§ ?\d+o?\.?) (?:[-–] )?")
 _TENS = {"dez": 10, "quinze": 15, "vinte": 20, "trinta": 30, "quarenta": 40, "cinquenta": 50, "sessenta": 60}
@@ -78,11 +79,19 @@ def sentences_of(passage: Passage) -> Iterator[Sentence]:
         yield Sentence(written, plainly(written), everything.context, passage)
 
 
+def items_of(sentence: Sentence) -> list[Sentence]:
+    """The items of a list, where its opening words put no condition on them."""
+    opening, *items = _ITEM.split(sentence.written)
+    if not re.search(r"(?:seguinte|seguintes (?:criterios|regras|condicoes)|seguinte forma|segue):$", fold(opening)):
+        return []
+    return [Sentence(item, plainly(item), sentence.context, sentence.passage) for item in items]
+
+
 def plainly(text: str) -> str:
     """`30% (trinta por cento)` and `trinta por cento` are both `30%`."""
     text = _SPELT_OUT.sub("", _NUMBERING.sub("", fold(text)))
     text = _IN_WORDS.sub(lambda found: str(_TENS[found[1]] + 5 * bool(found[2])), text)
-    return text.replace(" por cento", "%")
+    return re.sub(r"(?:[a-z]+ e )?\w+% ?\((\d[\d,]*) ?%\)", r"\1%", text.replace(" por cento", "%"))
 
 
 def decimal(written: str) -> Decimal:
@@ -101,7 +110,7 @@ def labelled(text: str, labels: Mapping[str, str], figure: re.Pattern[str] = PER
     turns = [list(group) for _, group in groupby(marks, lambda mark: bool(mark[1]))]
     if len(turns) % 2:
         return {}
-    found = {}
+    found: dict[str, re.Match[str]] = {}
     for pair in zip(turns[::2], turns[1::2], strict=True):
         figures, names = sorted(pair, key=lambda turn: bool(turn[0][1]))
         if len(figures) > 1 or any(name in found for _, name in names):
@@ -113,8 +122,8 @@ def labelled(text: str, labels: Mapping[str, str], figure: re.Pattern[str] = PER
 def signed(percent: re.Match[str]) -> str | None:
     """A margin with its sign, by the nearest word before it that gives one, or the words right after it."""
     before, after = percent.string[: percent.start()], percent.string[percent.end() :][:16]
-    if re.search(r"[ (][-+]$", before):
-        return before[-1].strip("+") + percent[1]
+    if sign := re.search(r"(?:\+ ?|[ (](-))$", before):  # a dash with a space may only be punctuation
+        return (sign[1] or "") + percent[1]
     for text in (after if after.startswith(" de ") else "", before[-70:]):
         signs = [
             (found.start(), sign) for sign, words in (("-", _LOWERS), ("", _RAISES)) for found in words.finditer(text)

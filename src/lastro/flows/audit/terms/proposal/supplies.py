@@ -22,8 +22,10 @@ _UNQUALIFIED = (
 _COLUMNS = {"PF": r"\bpfb?\b|preco (?:de |do )?fabrica", "PMC": r"\bpmc\b|preco maximo ao consumidor"}
 _ICMS = re.compile(r"(?:icms(?: de)?|\bpf|\bpmc) (\d\d?(?:,\d)?) ?%")
 _INCLUDES = re.compile(r"inclu[ií]|inclus[oa]|compreende|abrange|contempla|engloba")
-_EXCLUDES = re.compile(r"nao (?:estao |esta |sao |se )?(?:inclu|compreend|abrang|contempl)|exclu|exceto|salvo|excetu")
-_APART = re.compile(r"a parte|separad")
+_EXCLUDES = re.compile(
+    r"nao (?:estao |esta |sao |se )?(?:inclu|compreend|abrang|contempl)|exclu|exce[tc]|salvo|\ba parte|separad"
+)
+_SERVICE = "atendimento|realizacao|execucao|prestacao"
 _DAILY_CODES = "6000"
 
 
@@ -71,11 +73,11 @@ def vial_waste(sentence: Sentence) -> Iterator[Entry]:
 
 
 def discharge_day(sentence: Sentence) -> Iterator[Entry]:
-    day = r"(?:dia|diaria|data) d[ae] (?:alta|saida)"
+    day = r"(?:dia|diaria|data|nao [oa]) d[ae] (?:alta|saida)"
     if not (sentence.has(day) and sentence.is_about("diaria")) or sentence.has(r"exceto|salvo|obito|\d ?h|apos|caso"):
         return
     unpaid = rf"nao (?:se )?(?:ser|e |gera|cabe|haver|pag|cobr|cont|comput|remuner)|(?:exclu\w+(?:-se)?) [oa] {day}"
-    if sentence.has(unpaid + rf"|(?:e|mas) nao [oa] (?:{day})"):
+    if sentence.has(unpaid + r"|nao [oa] (?:dia )?d[ae] (?:alta|saida)"):
         yield {"tipo": "diaria_de_alta", "paga": False}
     elif sentence.has(rf"{day} (?:sera|e) (?:pag|cobrad|remunerad|devid)"):
         yield {"tipo": "diaria_de_alta", "paga": True}
@@ -104,9 +106,6 @@ def deadline(sentence: Sentence) -> Iterator[Entry]:
             yield entry | {"para": "faturamento"} | ({"a_partir_de": starts[0]} if len(starts) == 1 else {})
 
 
-_SERVICE = "atendimento|realizacao|execucao|prestacao"
-
-
 def prior_authorisation(sentence: Sentence) -> Iterator[Entry]:
     if sentence.has("(?:depende|exige|necessita|requer)m?(?: de)? (?:autorizacao previa|previa autorizacao)"):
         subject = re.split("depende|exige|necessita|requer", sentence.text)[0].strip()
@@ -116,16 +115,11 @@ def prior_authorisation(sentence: Sentence) -> Iterator[Entry]:
 
 def bundle(clause: Sentence) -> Iterator[Entry]:
     """Of a whole clause, since what is left out comes in a sentence of its own."""
-    cut = min((found.start() for each in (_EXCLUDES, _APART) if (found := each.search(clause.text))), default=None)
-    if cut is not None and not _EXCLUDES.match(clause.text, cut):
-        cut = max(clause.text.rfind(". ", 0, cut), clause.text.rfind(";", 0, cut), 0)
-    elif cut is not None and not re.search(r"\w{4}.*\w{4}", re.split(r"[.;]", clause.text[cut:])[0][18:]):
-        cut = max(clause.text.rfind(". ", 0, cut), clause.text.rfind(";", 0, cut), 0) or cut  # "As OPME não estão…"
-    kept, left_out = clause.text[:cut], "" if cut is None else clause.text[cut:]
+    kept, left_out = _before_and_after_exclusions(clause.text)
     if not (verb := _INCLUDES.search(kept)) or re.search(r"\bnao\b", kept):
         return
     codes = codes_in(kept)
-    excluded = _scope(codes_in(left_out), [kind for kind, words in _KINDS.items() if re.search(words, left_out)])
+    excluded = _mentioned(left_out)
     if left_out and not excluded:
         return
     entry: Entry
@@ -147,6 +141,21 @@ def bundle(clause: Sentence) -> Iterator[Entry]:
         return
     if entry["inclui"]:
         yield entry | ({"exclui": excluded} if excluded else {})
+
+
+def _before_and_after_exclusions(text: str) -> tuple[str, str]:
+    """What is left out follows the verb, or else opens its sentence: `As OPME não estão incluídas`."""
+    if not (verb := _EXCLUDES.search(text)):
+        return text, ""
+    cut = verb.start()
+    if not _mentioned(re.split(r"[.;] ", text[cut:])[0]):
+        cut = max(text.rfind(". ", 0, cut), text.rfind(";", 0, cut), 0)
+    return text[:cut], text[cut:]
+
+
+def _mentioned(text: str) -> Entry:
+    """Any mention leaves out the whole kind, which errs towards paying."""
+    return _scope(codes_in(text), [kind for kind, words in _KINDS.items() if re.search(words, text)])
 
 
 def _names_all_of(kind: str, text: str) -> bool:

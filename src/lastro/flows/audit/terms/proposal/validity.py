@@ -9,7 +9,7 @@ from lastro.flows.audit.terms.proposal.sentences import PERCENT, Sentence, signe
 from lastro.flows.audit.terms.syntax import Entry
 
 _VALIDITY = r"vigencia|\bvigor(?:a|am|ara|arao)?\b|vigera|\befeitos\b"
-_INSTRUMENT = r"contrato|instrumento|termo|aditivo|alteracoes|^(?:a )?vigencia|prazo de vigencia"
+_INSTRUMENT = r"contrato|convenio|acordo|instrumento|termo|aditivo|alteracoes|^(?:a )?vigencia|prazo de vigencia"
 _RENEWS = r"indeterminado|automatica|renova|prorrog"
 _CLAUSE = re.compile(r"(?:clausula|item|subitem) (\d+(?:\.\d+)*)[ao]?\b(?=.{0,70}(?:passa|redacao|alterad|revogad))")
 _CLAUSE_AFTER = re.compile(r"(?:altera\w*(?:-se)?|revogad[oa]) [oa] (?:clausula|item|subitem) (\d+(?:\.\d+)*)")
@@ -56,6 +56,15 @@ def general_rise(sentence: Sentence) -> Entry | None:
     if not percent or (signed(percent) or "").startswith("-"):
         return None
     return {"tipo": "preco", "percent": percent[1], "only_rates": bool(found["rates"])}
+
+
+def readjusted_on(sentence: Sentence, first: date | None, *, in_addendum: bool) -> date | None:
+    """Its own date, else the addendum's, else the contract's first anniversary."""
+    if sentence.has(r"\b(?:nao|sem|nenhum)\b") or sentence.text == sentence.context:
+        return None
+    if sentence.dates or in_addendum or not first:
+        return next(iter(sentence.dates), first)
+    return _after_months(first, 12) + timedelta(1)
 
 
 def _signing(text: str) -> str:

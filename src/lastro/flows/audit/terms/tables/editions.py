@@ -82,7 +82,7 @@ class Editions:
 
     def notes(self) -> Iterator[tuple[str, Reason]]:
         """Each table that can price nothing, and why. A term that names a price which its table lacks is an error."""
-        terms = [*self._terms.of(TablePrice), *self._terms.of(CbhpmPrice)]
+        terms: list[TablePrice | CbhpmPrice] = [*self._terms.of(TablePrice), *self._terms.of(CbhpmPrice)]
         for term in self._terms.of(TablePrice):
             editions = [each for each in self._editions if each.serves(term)]
             if editions and term.confirmado and not any(each.has_price_of(term) for each in editions):
