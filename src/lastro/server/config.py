@@ -16,7 +16,7 @@ from lastro.core.values import Value
 from lastro.server.access.credentials import TENANT
 from lastro.server.access.users import ADDRESS
 
-BUILT_IN_FLOWS = ("audit", "factcheck", "permit", "permit-release")
+BUILT_IN_FLOWS = ("audit", "factcheck", "permit", "permit-release", "contract", "tiss-check", "tiss-appeal")
 """Those that need no settings. The voucher needs a provider and an ERP."""
 
 EVENTS = (
@@ -112,6 +112,7 @@ class Server(Value):
     max_upload_mb: Count = 200
     max_body_mb: Count = 20
     requests_per_minute: Count = 60_000
+    anonymous_per_minute: Count = 6_000
     session_hours: Annotated[Count, Field(le=8760)] = 12
 
 

@@ -1,6 +1,7 @@
 """What every request passes before any route is looked for, so that no route can forget it."""
 
 from datetime import timedelta
+from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -20,7 +21,6 @@ PUBLIC = frozenset({"/healthz", "/openapi.json", "/sign-in", "/sign-in/link"})
 PUBLIC_FILES = "/static/public/"
 """Only what the sign-in page needs."""
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _ANONYMOUS_BODY = 16_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
@@ -40,11 +40,12 @@ class Gate:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site, self._limits = app, site, site.config.server
         public = urlsplit(self._limits.url or "")
-        self._hosts = {*_LOOPBACK, *map(str.lower, self._limits.hosts), *filter(None, [public.hostname])}
+        self._hosts = {"localhost", *map(str.lower, self._limits.hosts), *filter(None, [public.hostname])}
         self._headers = _HEADERS | (
             {"Strict-Transport-Security": "max-age=31536000"} if public.scheme == "https" else {}
         )
         self._rate = Throttle(site.clock, self._limits.requests_per_minute, timedelta(minutes=1))
+        self._anonymous_rate = Throttle(site.clock, self._limits.anonymous_per_minute, timedelta(minutes=1))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -74,11 +75,16 @@ class Gate:
 
     async def _admit(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        # A load balancer asks for health by address. Any other name may be a stranger's, pointed at this machine.
-        if path != "/healthz" and _host_name(request.headers.get("host", "")) not in self._hosts:
+        request.state.caller = None
+        if path == "/healthz":  # a load balancer asks under a name of its own, and must always be answered
+            return None
+        if not self._is_own(request.headers.get("host", "")):
             raise refusals.WRONG_HOST()
-        caller = request.state.caller = None if path == "/healthz" else await self._identify(request)
-        self._rate.spend(f"{caller.tenant} {caller.credential.id}" if caller else address_of(request))
+        if caller := await self._identify(request):
+            request.state.caller = caller
+            self._rate.spend(f"{caller.tenant} {caller.credential.id}")
+        else:
+            self._anonymous_rate.spend(address_of(request))
         if caller is None and not is_public(path):
             if request.method == "GET" and (path == "/" or problems.wants_page(request)):
                 return RedirectResponse(_sign_in_and_return(request), 303)
@@ -97,6 +103,15 @@ class Gate:
         if session := request.cookies.get(SESSION_COOKIE):
             return await run_in_threadpool(self._site.identify, "session", session)
         return None
+
+    def _is_own(self, header: str) -> bool:
+        """A stranger can point a name of theirs at this machine, to pass for its origin. An address is safe."""
+        name, _, port = header.lower().rpartition(":")
+        name = (name if port.isdecimal() else header.lower()).strip("[]")
+        try:
+            return name in self._hosts or bool(ip_address(name))
+        except ValueError:
+            return False
 
     def _is_same_origin(self, request: Request) -> bool:
         """What sends neither header is not a browser, and carries nobody's cookie unawares."""
@@ -133,11 +148,6 @@ def is_public(path: str) -> bool:
 
 def address_of(request: Request) -> str:
     return request.client.host if request.client else ""
-
-
-def _host_name(header: str) -> str:
-    name, _, port = header.lower().rpartition(":")
-    return (name if port.isdecimal() else header.lower()).strip("[]")
 
 
 def _sign_in_and_return(request: Request) -> str:

@@ -31,6 +31,7 @@ _CODES = {
     410: "case_erased idempotency_answer_erased",
     413: "request_too_large",
     429: "too_many_requests",
+    501: "missing_extra model_turned_off",
     502: "connector_failed http_failed model_unavailable",
     503: "store_failed",
 }
@@ -62,7 +63,7 @@ def wants_page(request: Request) -> bool:
 
 def explain(request: Request, raised: Exception) -> Response:
     error, status = _explained(raised)
-    if status >= 500:  # its own words may name a path, a host or the store, so only the log gets them
+    if status >= 500 and status != 501:  # its own words may name a path, a host or the store, so only the log gets them
         trace = secrets.token_hex(6)
         _logger.error("Request %s failed: %s", trace, error.code, exc_info=raised)
         shown = refusals.FAILED(trace=trace)

@@ -27,6 +27,14 @@ WRONG_HOST = Problem(
     en=("This server does not answer under that name.", "The operator can set `url` or `hosts` in lastro.toml."),
     pt=("Este servidor não atende por esse nome.", "O operador pode definir `url` ou `hosts` no lastro.toml."),
 )
+UNDECLARED_TENANT = Problem(
+    "tenant_undeclared",
+    en=(
+        "lastro.toml does not declare the tenant {tenant}.",
+        "Add [tenants.{tenant}], or give --tenant one of {known}.",
+    ),
+    pt=("O lastro.toml não declara o tenant {tenant}.", "Inclua [tenants.{tenant}], ou use --tenant com {known}."),
+)
 TOO_LARGE = Problem(
     "request_too_large",
     en=("The request is larger than {kilobytes:number} kB.", "Send less at a time, or ask for a higher limit."),

@@ -1,6 +1,7 @@
 """What one running server shares between its requests, and who is behind each of them."""
 
 import hashlib
+import logging
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,8 @@ from lastro.server.access.users import User, Users
 from lastro.server.config import Config
 from lastro.store import Store
 from lastro.workspace import Lastro
+
+_logger = logging.getLogger("lastro")
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,10 @@ class Site:
 
     def identify(self, kind: credentials.Kind, secret: str) -> Caller | None:
         credential = credentials.find(self.database, self.clock, kind, secret)
-        if credential is None or not self.config.serves(credential.tenant):
+        if credential is None:
+            return None
+        if not self.config.serves(credential.tenant):
+            _logger.warning("%s", refusals.UNDECLARED_TENANT(tenant=credential.tenant, known=list(self.config.tenants)))
             return None
         if kind == "token":
             return Caller(self, credential, credential.roles, secret)
@@ -114,6 +120,8 @@ class Site:
 
     def welcome(self, tenant: str, name: str) -> str:
         """The path of a sign-in link for whoever starts the server, who if new becomes an admin."""
+        if not self.config.serves(tenant):
+            raise refusals.UNDECLARED_TENANT(tenant=tenant, known=list(self.config.tenants))
         if users.find(self.database, name) is None:
             self.users(tenant).add(name, ADMIN)
         return self.users(tenant).link(name)
