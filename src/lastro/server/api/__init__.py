@@ -18,12 +18,13 @@ from lastro.server.api import (
     search,
     shapes,
     sources,
+    tiss,
     vouchers,
 )
 
 _PARTS = (
-    flows, cases, reviews, demands, search, documents, facts, sources, audits, vouchers, permits, events, operations,
-    knowledge, privacy,
+    flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
+    operations, knowledge, privacy,
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from lastro.cases.case import Case, Summary
 from lastro.cases.events import Status
 from lastro.cases.reproduction import reproduction_json
 from lastro.cases.state import FINAL
-from lastro.server import downloads, forms, sight
+from lastro.server import downloads, forms, results, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import After, AsRole, Body, Given, Limit, acting, takes
 from lastro.server.api.replies import Json, Queuing
@@ -56,7 +56,7 @@ def show_case(caller: Reader, case: str, language: Lang) -> Json:
 @router.get("/{case}/result", response_model=shapes.Case)
 def case_result(caller: Reader, case: str, language: Lang) -> Json:
     """Its fields and its result so far, as its flow's command prints them. For a flow of your own, `result`."""
-    return Json(downloads.result_text(caller.lastro, sight.case(caller.lastro, case), language).encode())
+    return Json(results.result_text(caller.lastro, sight.case(caller.lastro, case), language).encode())
 
 
 def _follower(caller: Reader, case: str) -> Caller:
@@ -94,7 +94,7 @@ def list_case_files(caller: Reader, case: str, language: Lang) -> Json:
     """The files pinned to it, and the names of the outputs that it can give now."""
     found = sight.case(caller.lastro, case)
     files = [{"name": each.name, "sha256": each.sha256, "kind": each.kind} for each in found.files]
-    return Json({"files": files, "outputs": sorted(downloads.outputs(found, language))})
+    return Json({"files": files, "outputs": sorted(results.outputs(found, language))})
 
 
 @router.get("/{case}/files/{sha256}", response_class=Response, responses=shapes.BYTES)
@@ -110,7 +110,7 @@ def download_case_file(caller: Reader, case: str, sha256: str) -> Response:
 @router.get("/{case}/outputs/{output}", response_class=Response, responses=shapes.BYTES)
 def download_case_output(caller: Reader, case: str, output: str, language: Lang) -> Response:
     """Such as report.html or report.xlsx."""
-    if make := downloads.outputs(sight.case(caller.lastro, case), language).get(output):
+    if make := results.outputs(sight.case(caller.lastro, case), language, caller.lastro.now()).get(output):
         return downloads.download(output, make())
     raise downloads.NO_SUCH_FILE(owner=case, name=output)
 
@@ -151,7 +151,7 @@ def case_evidence(caller: Reader, case: str, as_role: AsRole = None) -> Json:
 def resume_case(caller: Runner, case: str, language: Lang) -> Json:
     """Go on from the last finished step, within this request. A worker does the same by itself."""
     sight.require(caller.lastro, case)
-    return Json(downloads.result_text(caller.lastro, caller.lastro.cases.resume(case, wait=0), language).encode())
+    return Json(results.result_text(caller.lastro, caller.lastro.cases.resume(case, wait=0), language).encode())
 
 
 @router.post("/{case}/cancel", response_model=shapes.Case)

@@ -13,8 +13,8 @@ from lastro.cases.case import Case
 from lastro.cases.files import File
 from lastro.server import sight
 from lastro.server.callers import Lang
-from lastro.server.downloads import result_text
 from lastro.server.following import until_at_rest
+from lastro.server.results import result_text
 from lastro.server.site import Caller
 from lastro.server.uploads import given_in, is_form
 

@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path
 
 from lastro.cases.case import Case
+from lastro.flows import voucher
+from lastro.flows.voucher.stages import Stages, in_pieces
 from lastro.server import forms, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
@@ -22,8 +24,6 @@ class Proposals(Body):
 @router.get("/{case}/stages/{stage}", response_model=shapes.Object | list[shapes.Object])
 def voucher_stage(caller: Reader, case: str, stage: Annotated[int, Path(ge=1, le=8)], language: Lang) -> Json:
     """What one stage of a run handed on."""
-    from lastro.flows.voucher.stages import Stages, in_pieces
-
     return Json("".join(in_pieces(Stages(sight.case(caller.lastro, case), language)[stage])).encode())
 
 
@@ -32,8 +32,6 @@ async def apply_voucher_proposals(caller: Runner, case: str, queuing: Queuing, b
     """Confirm a run's proposals, and queue a new run that carries them out."""
 
     def apply() -> Case:
-        from lastro.flows import voucher
-
         sight.require(caller.lastro, case)
         forms.find(caller, voucher.voucher.name)
         return voucher.apply(caller.lastro, case, only=body.only if body else (), detach=True)

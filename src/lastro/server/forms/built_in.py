@@ -1,6 +1,6 @@
 """The forms of Lastro's own flows, whose inputs hold things that only the operator or the flow may set."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,19 @@ from lastro.cases.files import File
 from lastro.cases.flow import Flow
 from lastro.core.values import Value
 from lastro.core.wording import Reason, Wording
+from lastro.flows import permit, voucher
+from lastro.server.forms import hospital
 from lastro.server.forms.fields import Field, fields_of, validated
-from lastro.server.forms.form import Form, Values, model_form
+from lastro.server.forms.form import Fixed, Form, Values, form_of
 from lastro.workspace import Lastro
-
-Fixed = Mapping[str, Any]
 
 _WORDS = {
     name: Wording(f"form.label.{name}", english, portuguese)()
     for name, english, portuguese in (
         ("flow.audit", "Audit a hospital bill", "Auditar uma conta hospitalar"),
+        ("flow.tiss-check", "Check a bill before sending it", "Conferir uma conta antes do envio"),
+        ("flow.tiss-appeal", "Appeal the glosas received", "Recorrer das glosas recebidas"),
+        ("flow.contract", "Read a contract's terms", "Ler os termos de um contrato"),
         ("flow.factcheck", "Check a text against its sources", "Conferir um texto com suas fontes"),
         ("flow.permit", "Check a work permit", "Verificar uma permissão de trabalho"),
         ("flow.permit-release", "Ask for the release of a work permit", "Pedir a liberação de uma permissão"),
@@ -38,6 +41,17 @@ _WORDS = {
         ("contract_from", "Collection that has the contract", "Coleção que tem o contrato"),
         ("chart_complete", "Refuse what is not in the chart", "Glosar o que não consta do prontuário"),
         ("contract_complete", "Refuse what has no price in force", "Glosar o que não tem preço vigente"),
+        ("prescriptions_complete", "Refuse drugs with no prescription", "Glosar medicamentos sem prescrição"),
+        ("review_above", "Have a person see each line above (R$)", "Levar a uma pessoa cada linha acima de (R$)"),
+        ("demonstrativo", "Demonstrativo received (XML)", "Demonstrativo recebido (XML)"),
+        ("deadline", "Last day to appeal", "Último dia para recorrer"),
+        ("days", "Or the days to appeal", "Ou os dias para recorrer"),
+        ("notified", "The days start on", "Os dias contam de"),
+        ("appeals", "recurso.xlsx, filled in", "recurso.xlsx preenchido"),
+        ("changes", "Appeals in your own words (JSON)", "Recursos com as suas palavras (JSON)"),
+        ("documents", "The contract and its addenda", "O contrato e seus aditivos"),
+        ("readers", "Roles that may read the terms", "Papéis que podem ler os termos"),
+        ("again", "Reopen terms that were confirmed", "Reabrir termos já confirmados"),
         ("tiss_version", "TISS version, for a table", "Versão TISS, para planilha"),
         ("draft", "Text to check", "Texto a conferir"),
         ("sources", "Sources", "Fontes"),
@@ -77,42 +91,29 @@ def form(name: str, flow: Flow, fixed: Fixed) -> Form | None:
     return replace(made, fields=tuple(map(_worded, made.fields)))
 
 
-def _audit(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    def queue(lastro: Lastro, request: Any) -> Case:
-        return lastro.cases.submit(flow, request)
-
-    own = {key: value for key, value in fixed.items() if key not in ("xsd", "rules")}
-    return _without(model_form(name, title, flow.inputs["Request"], own, queue), "xsd", "rules")
-
-
 def _factcheck(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    made = model_form(name, title, flow.inputs["Request"], fixed, lambda lastro, each: lastro.cases.submit(flow, each))
-    return _without(made, "entailer")  # a model's name is a path, or something to download
+    made = form_of(name, flow, fixed)
+    offered = (each for each in made.fields if each.name != "entailer")  # a path, or something to download
+    return replace(made, title=title, fields=tuple(offered))
 
 
 def _permit(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    from lastro.flows.permit import check
-
     def queue(lastro: Lastro, values: Values) -> Case:
         asked: _PermitAsOf = validated(name, TypeAdapter(_PermitAsOf), values)
-        return check(lastro, asked.permit, at=asked.at, known_at=asked.known_at, detach=True)
+        return permit.check(lastro, asked.permit, at=asked.at, known_at=asked.known_at, detach=True)
 
     return Form(name, title, fields_of(_PermitAsOf.model_fields), queue)
 
 
 def _permit_release(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    from lastro.flows.permit import release
-
     def run(lastro: Lastro, values: Values) -> Case:
-        return release(lastro, validated(name, TypeAdapter(_Permit), values).permit)
+        return permit.release(lastro, validated(name, TypeAdapter(_Permit), values).permit)
 
     return Form(name, title, fields_of(_Permit.model_fields), run)
 
 
 def _voucher(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
     """The provider, the ERP and the limits are the operator's. A request gives the month, and that month's files."""
-    from lastro.flows import voucher
-
     provider = fixed.get("provedor", {})
     takes_exports = provider.get("tipo", "http") == "http" and not provider.get("url")
     closed = {*fixed.keys() & {"totais_esperados"}, *(() if takes_exports else ["arquivos"])}
@@ -136,17 +137,16 @@ def _voucher(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
     return Form(name, title, tuple(replace(each, **changes.get(each.name, {})) for each in fields), queue)
 
 
-def _without(made: Form, *names: str) -> Form:
-    return replace(made, fields=tuple(each for each in made.fields if each.name not in names))
-
-
 def _worded(field: Field) -> Field:
     kind = "month" if field.name == "competencia" else "date" if field.name in ("at", "known_at") else field.kind
     return replace(field, kind=kind, label=_WORDS.get(field.name, field.label))
 
 
 _FORMS: dict[str, Callable[[str, Reason, Flow, Fixed], Form]] = {
-    "audit": _audit,
+    "audit": hospital.audit,
+    "tiss-check": hospital.check,
+    "tiss-appeal": hospital.appeal,
+    "contract": hospital.contract,
     "factcheck": _factcheck,
     "permit": _permit,
     "permit-release": _permit_release,

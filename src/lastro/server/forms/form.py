@@ -18,6 +18,8 @@ from lastro.server.forms.fields import Field, fields_of, read, validated
 from lastro.workspace import Lastro
 
 Values = dict[str, Any]
+Fixed = Mapping[str, Any]
+"""What the operator set for a flow, which no request may change."""
 
 _TAKES_NOTHING_LATE = Problem(
     "supply_refused",
@@ -49,12 +51,12 @@ class Form:
         return {"flow": self.name, "title": self.title.say(language), "fields": fields}
 
 
-def form_of(name: str, flow: Flow, fixed: Mapping[str, Any]) -> Form:
+def form_of(name: str, flow: Flow, fixed: Fixed) -> Form:
     """A flow whose one input is a model has a field for each of the model's. Any other has a field for each input."""
     slots, title = list(flow.inputs.values()), Reason.of(flow.purpose or name)
     model = slots[0].base if len(slots) == 1 and not slots[0].many else None
     if isinstance(model, type) and issubclass(model, BaseModel):
-        return model_form(name, title, slots[0], fixed, lambda lastro, value: lastro.cases.submit(flow, value))
+        return _model_form(name, title, flow, slots[0], fixed)
     inputs = {slot.name: _as_field(slot) for slot in slots}
 
     def named(values: Values) -> Values:
@@ -73,14 +75,12 @@ def form_of(name: str, flow: Flow, fixed: Mapping[str, Any]) -> Form:
     )
 
 
-def model_form(
-    name: str, title: Reason, slot: Slot, fixed: Mapping[str, Any], queue: Callable[[Lastro, Any], Case]
-) -> Form:
+def _model_form(name: str, title: Reason, flow: Flow, slot: Slot, fixed: Fixed) -> Form:
     inputs: dict[str, FieldInfo] = slot.base.model_fields
     fields = fields_of(inputs, fixed=fixed)
 
     def open(lastro: Lastro, values: Values) -> Case:
-        return queue(lastro, validated(name, slot.adapter, values | _own(name, inputs, fixed)))
+        return lastro.cases.submit(flow, validated(name, slot.adapter, values | _own(name, inputs, fixed)))
 
     def amend(lastro: Lastro, case: str, values: Values) -> Case:
         late = {key: _field(name, key, inputs[key], value) for key, value in values.items()}
@@ -98,7 +98,7 @@ def model_form(
     return Form(name, title, fields, open, amend)
 
 
-def _own(name: str, inputs: Mapping[str, FieldInfo], fixed: Mapping[str, Any]) -> Values:
+def _own(name: str, inputs: Mapping[str, FieldInfo], fixed: Fixed) -> Values:
     """What the operator fixed, where alone a file may be given by its path."""
     return {
         key: _field(f"lastro.toml ({name})", key, inputs[key], value, Path())

@@ -10,6 +10,9 @@ from lastro.server.forms import built_in
 from lastro.server.forms.form import Form, form_of
 from lastro.server.site import Caller
 
+_AUDITING = ("tiss-check", "tiss-appeal")
+"""They audit the bill too, so with the same settings."""
+
 _NOT_OFFERED = Problem(
     "flow_not_offered",
     en=("This server does not start {flow}.", "Name one of {known}, or ask the operator to add it to lastro.toml."),
@@ -26,6 +29,8 @@ def find(caller: Caller, name: str) -> Form:
     if name not in (known := config.flows_of(caller.tenant)):
         raise _NOT_OFFERED(flow=name, known=sorted(known))
     flow, fixed = caller.lastro.cases.flow(name), config.flow_settings(caller.tenant, name)
+    if name in _AUDITING:
+        fixed = config.flow_settings(caller.tenant, "audit") | fixed
     return built_in.form(name, flow, fixed) or form_of(name, flow, fixed)
 
 

@@ -20,7 +20,7 @@ from lastro.core.wording import Language
 from lastro.inbox.demand_record import DemandRecord, DemandStatus
 from lastro.readers import Source
 from lastro.server import errands, refusals, sight
-from lastro.server.downloads import result_text
+from lastro.server.results import result_text
 from lastro.server.uploads import file_name, storable
 from lastro.workspace import Lastro
 
