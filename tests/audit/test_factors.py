@@ -126,6 +126,7 @@ ADDENDUM = URGENCY | {"clausula": "A1", "substitui": "5.1", "vigencia_inicio": "
     two_rates=([URGENCY, URGENCY | {"acrescimo": "20%"}], surcharged(*NIGHT), ["pending"]),
     private_room=([ROOM], [Item(factor="2.00", chart={"acomodacao_plano": "Apto"})], ["2000"]),
     ward=([ROOM], [Item(factor="2.00", chart={"acomodacao_plano": "Enfermaria"})], ["1000 1747"]),
+    an_item_that_takes_no_room_surcharge=([ROOM], [Item("40000001", factor="2.00")], ["1000 1833"]),
     a_room_of_unknown_name=([ROOM], [Item(factor="2.00", chart={"acomodacao_plano": "Master"})], ["pending"]),
     both=([URGENCY, ROOM], surcharged(*NIGHT, factor="2.60", chart={"acomodacao_plano": "apartamento"}), ["2600"]),
     only_the_urgency=(

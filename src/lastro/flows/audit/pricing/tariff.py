@@ -21,7 +21,7 @@ from lastro.flows.audit.evidence import Evidence, key
 from lastro.flows.audit.pricing import reductions, surcharges
 from lastro.flows.audit.pricing.acts import Act
 from lastro.flows.audit.pricing.factor import Factor, Standing
-from lastro.flows.audit.pricing.formulas import ROUNDINGS
+from lastro.flows.audit.pricing.formulas import ROUNDINGS, plus
 from lastro.flows.audit.pricing.inclusions import Inclusions
 from lastro.flows.audit.pricing.wordings import cited
 from lastro.flows.audit.terms import model
@@ -162,6 +162,12 @@ class Tariffs:
         if roomed := self._about(model.RoomSurcharge, line):
             numbers = self._acts.numbers(self._acts.of(line).guide)
             yield surcharges.room([room for number in numbers for room in self._rooms[number]], roomed)
+        elif line.factor > ONE:
+            rates = (term for term in self.surcharges if isinstance(term, model.RoomSurcharge))
+            same = [
+                term for term in rates if plus(term.acrescimo) == line.factor and term.in_force(line.day or date.min)
+            ]
+            yield from map(surcharges.misplaced_room, same[:1])
         if line.team_roles and (
             share := reductions.team_share(self._acts.of(line), self._about(model.TeamShares, line))
         ):
