@@ -85,6 +85,7 @@ def test_the_manual_s_file_opens_twice_and_writes_once(db, tmp_path, monkeypatch
         ("[flows.audti]", "flows.audti", "audit"),
         ("[flows.audit]\nxds = 'a'", "flows.audit.xds", "`xsd`"),
         ("[flows.audit]\nxsd = 'nowhere'", "flows.audit.xsd", ""),
+        ("[flows.audit]\nrules = ['no_such_module']", "flows.audit.rules", "without .py"),
         ("[flows.mine]\ncode = 'no_such_module:mine'", "flows.mine", "without .py"),
         ("[flows.mine]\ncode = 'lastro.flows.audit:audit'", "flows.mine", "[flows.audit]"),
         ("[tenants.a.flows.voucher]\nprovedor.url = 'http://127.0.0.1/'", "tenants.a.flows.voucher.erp", "Add it"),

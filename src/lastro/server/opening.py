@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from lastro.cases.catalog import Catalog, capabilities_in
+from lastro.cases.catalog import Catalog, capabilities_in, contents_of
 from lastro.cases.files import Contents, File
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS
@@ -87,7 +87,6 @@ def _check_settings(file: Path, key: str, flow: Flow, settings: dict[str, Any]) 
     known = list(models[0].model_fields if len(models) == len(flow.inputs) == 1 else flow.inputs)
     is_built_in = flow.module.startswith("lastro.flows.")
     if is_built_in and flow.name == "audit":
-        known += ["xsd", "rules"]
         _check_audit(file, key, settings)
     for name in settings:
         if name not in known:
@@ -101,6 +100,12 @@ def _check_audit(file: Path, key: str, settings: dict[str, Any]) -> None:
     if "xsd" in settings:
         with blaming(file, f"{key}.xsd"):
             files_under([str(settings["xsd"])])
+    if "rules" in settings:
+        from lastro.flows.audit.rules.own import rules_in
+
+        with blaming(file, f"{key}.rules"):
+            for module in TypeAdapter(list[str]).validate_python(settings["rules"]):
+                rules_in(module, contents_of(module))
 
 
 def _with_a_month(settings: dict[str, Any]) -> dict[str, Any]:
