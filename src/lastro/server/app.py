@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from lastro.core.errors import LastroError
-from lastro.server import api, mcp, monitoring, problems, sign_in
+from lastro.server import api, console, mcp, monitoring, problems, sign_in
 from lastro.server.gate import Gate
 from lastro.server.site import Site
 
@@ -32,6 +32,7 @@ def create_app(site: Site) -> FastAPI:
     api.install(app)
     mcp.install(app)
     sign_in.install(app)
+    console.install(app)
     return app
 
 

@@ -1,0 +1,15 @@
+"""The console: pages for the people who decide, rendered here, which work without script."""
+
+from fastapi import FastAPI
+
+from lastro.server.console import frame
+
+_PAGES = (frame,)
+
+
+def install(app: FastAPI) -> None:
+    for module in _PAGES:
+        app.include_router(module.router, include_in_schema=False)
+    app.mount("/static", frame.Assets())
+    app.state.error_page = frame.error_page
+    app.state.form_page = frame.form_page

@@ -1,0 +1,55 @@
+"""The addresses that pages link to."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+from zlib import crc32
+
+from lastro.core.evidence import Citation
+
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+_PRINT = re.compile(r"([1-9][0-9]{0,5})-([0-9a-f]{8})")
+
+
+def url(path: str, /, **query: object) -> str:
+    """Without the parameters that are None or empty."""
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def local(address: str, otherwise: str = "/") -> str:
+    """An address that a request sent, unless it leads off this server."""
+    return address if _LOCAL_PATH.fullmatch(address) else otherwise
+
+
+def citation_of(value: Citation | Mapping[str, Any]) -> Citation:
+    if isinstance(value, Citation):
+        return value
+    return Citation(**{name: value[name] for name in Citation.__slots__ if name in value})
+
+
+def address_of(cited: Citation | Mapping[str, Any], case: str | None = None) -> dict[str, object]:
+    """A quote may be health data, and addresses are logged. So one carries only a fingerprint, to find it by."""
+    citation = citation_of(cited)
+    quote = " ".join(citation.quote.split())
+    return {
+        "case": case,
+        "source": citation.source,
+        "version": citation.version,
+        "locator": citation.locator,
+        "mark": quote and f"{len(quote)}-{crc32(quote.encode(errors='replace')):08x}",
+    }
+
+
+def evidence_url(cited: Citation | Mapping[str, Any], case: str | None = None) -> str:
+    return url("/evidence", **address_of(cited, case))
+
+
+def quote_in(text: str, mark: str) -> str | None:
+    """The words of a text that have this fingerprint, with single spaces."""
+    if not (found := _PRINT.fullmatch(mark)):
+        return None
+    flat, size, wanted = " ".join(text.split()), int(found[1]), int(found[2], 16)
+    parts = (flat[start : start + size] for start in range(len(flat) - size + 1))
+    return next((part for part in parts if crc32(part.encode(errors="replace")) == wanted), None)

@@ -1,0 +1,83 @@
+"""Templates, with words and figures in the reader's language."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from lastro.core.text import visible
+from lastro.core.wording import Language, Reason, format_value
+from lastro.server import problems
+from lastro.server.console import links, vocabulary
+
+STATIC = Path(__file__).parent / "static"
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    """Besides `values`, a template has `request`, `me` (the caller), `language`, `t` and the macros in `ui`."""
+    page = _environment(problems.language(request)).get_template(template)
+    text = page.render(request=request, me=getattr(request.state, "caller", None), **values)
+    return HTMLResponse(visible(text).encode(errors="replace"), status)
+
+
+@cache
+def _environment(language: Language) -> jinja2.Environment:
+    def translated(en: str, pt: str, /, **values: object) -> str:
+        text = pt if language == "pt" else en
+        return text.format(**values) if values else text
+
+    def say(reason: Reason | str) -> str:
+        return Reason.of(reason).say(language)
+
+    def figure(value: Decimal | int | str | None, style: str) -> str:
+        return "—" if value is None else format_value(value, style, language)
+
+    def day(value: date | str | None) -> str:
+        return "—" if value is None else format_value(value, "date", language)
+
+    @jinja2.pass_context
+    def moment(context: Mapping[str, Any], value: datetime | str | None, seconds: bool = False) -> str:
+        """In the tenant's time zone."""
+        if value is None:
+            return "—"
+        instant = datetime.fromisoformat(value) if isinstance(value, str) else value
+        state = context["request"].state
+        if not hasattr(state, "zone"):
+            state.zone = state.caller.lastro.settings.zone()
+        local = instant.astimezone(state.zone)
+        return f"{day(local)} {local:%H:%M:%S}" if seconds else f"{day(local)} {local:%H:%M}"
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        say=say,
+        day=day,
+        moment=moment,
+        money=lambda value: figure(value, "money").replace(" ", "\N{NO-BREAK SPACE}"),
+        number=lambda value: figure(value, "number"),
+        place=lambda cited: say(vocabulary.place_of(links.citation_of(cited))),
+        word=lambda name, kind: say(vocabulary.word(kind, name)),
+    )
+    environment.globals.update(
+        language=language, t=translated, url=links.url, evidence_url=links.evidence_url, asset=_asset
+    )
+    environment.globals["ui"] = environment.get_template("ui.html").module
+    return environment
+
+
+@cache
+def _asset(name: str) -> str:
+    return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"

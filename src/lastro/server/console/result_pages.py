@@ -1,0 +1,29 @@
+"""How a flow supplies the page that shows its result."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from starlette.requests import Request
+
+from lastro.cases.case import Case
+from lastro.server.site import Caller
+
+
+class View(NamedTuple):
+    template: str
+    """It is included in the case's page, under the title and the open points, with `case` beside its values."""
+    values: Mapping[str, object]
+
+
+ResultPage = Callable[[Request, Caller, Case], View | None]
+"""None while the case has nothing to show."""
+
+RESULT_PAGES: dict[str, ResultPage] = {}
+
+
+def result_page(*flows: str) -> Callable[[ResultPage], ResultPage]:
+    def register(page: ResultPage) -> ResultPage:
+        RESULT_PAGES.update(dict.fromkeys(flows, page))
+        return page
+
+    return register

@@ -1,0 +1,18 @@
+def test_a_stranger_signs_in_in_the_language_that_they_choose(visitor, site, accessible):
+    link = site.welcome("default", "ana")
+    page = visitor()
+    page.goto("/nowhere")
+    page.get_by_role("link", name="Português").click()
+    page.get_by_label("Usuário").fill("ana")
+    page.get_by_label("Senha").fill("not the password")
+    page.get_by_role("button", name="Entrar").click()
+    page.get_by_role("alert").wait_for()
+    accessible(page)
+
+    page.goto(f"{link}&next=/nowhere")
+    page.get_by_role("button", name="Continuar como ana").click()
+    page.get_by_role("heading", name="Não encontrado").wait_for()
+    accessible(page)
+    page.locator("summary", has_text="ana").click()
+    page.get_by_role("button", name="English").click()
+    page.get_by_role("heading", name="Not found").wait_for()
