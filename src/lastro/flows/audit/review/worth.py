@@ -51,7 +51,7 @@ class _Reckoning:
             plain, slack = line.quantity * line.unit_price, (line.quantity + 1) * CENT
             if billed > plain * max(line.factor, _ONE) + slack:
                 billed = plain * max(line.factor, _ONE)
-            elif least == 1 and abs(billed - plain * line.factor) <= slack < abs(billed - plain):
+            elif least <= 1 <= most and abs(billed - plain * line.factor) <= slack < abs(billed - plain):
                 least = min(least, line.factor)
         share = billed * units / line.quantity
         # A unit price is rounded to centavos, and so is a factor.
