@@ -81,19 +81,18 @@ def _flows(file: Path, config: Config) -> list[Flow]:
 
 
 def _check_settings(file: Path, key: str, flow: Flow, settings: dict[str, Any]) -> None:
-    models = [
-        slot.base for slot in flow.inputs.values() if isinstance(slot.base, type) and issubclass(slot.base, BaseModel)
-    ]
-    known = list(models[0].model_fields if len(models) == len(flow.inputs) == 1 else flow.inputs)
+    bases = [slot.base for slot in flow.inputs.values() if not slot.optional or len(flow.inputs) == 1]
+    request = bases[0] if len(bases) == 1 and isinstance(bases[0], type) and issubclass(bases[0], BaseModel) else None
+    known = [*flow.inputs, *(request.model_fields if request else ())]
     is_built_in = flow.module.startswith("lastro.flows.")
     if is_built_in and flow.name == "audit":
         _check_audit(file, key, settings)
     for name in settings:
         if name not in known:
             raise INVALID(file=file, key=f"{key}.{name}", problem=UNKNOWN_KEY(), fix=likely(name, known))
-    if is_built_in and flow.name == "voucher":
+    if is_built_in and flow.name == "voucher" and request:
         with blaming(file, key):
-            models[0].model_validate(_with_a_month(settings), context=Contents(folder=Path()))
+            request.model_validate(_with_a_month(settings), context=Contents(folder=Path()))
 
 
 def _check_audit(file: Path, key: str, settings: dict[str, Any]) -> None:
