@@ -125,6 +125,13 @@ def test_an_addendum_with_no_date_changes_nothing():
         "A operadora responderá ao recurso de glosa em 60 dias.",
         "O item 70000001 passa de R$ 90,00 para R$ 95,00.",
         "Os procedimentos pela mesma via serão pagos a 50%.",
+        "A operadora informará as glosas, passíveis de recurso, em 45 dias.",
+        "A coparticipação no exame 40304361 será de R$ 10,00.",
+        "As consultas de urgência terão acréscimo de 30%.",
+        "A urgência terá acréscimo de 30% aos sábados das 12h às 24h.",
+        "Os medicamentos serão pagos pelo PF do Brasíndice mais taxa de logística.",
+        "Os medicamentos serão pagos pelo PF do Brasíndice, edição de janeiro de 2020.",
+        "A diária inclui o item 70000301 até o limite de duas unidades.",
     ],
 )
 def test_what_could_be_misread_is_listed_and_not_proposed(sentence):
@@ -168,7 +175,8 @@ def test_a_corrected_file_is_checked_and_then_confirmed(desk):
     assert desk(f"{CONFIRM} --drop 99", 2)["error"]["code"] == "contract_no_such_term"
     Path("termos.yaml").write_text(text.replace('valor: "90,00"', "valor: 80,00"), "utf-8")
     desk(f"{CONFIRM} --terms termos.yaml")
-    assert desk(f"{AUDIT} --contract contrato.pdf")["totals"]["refused"] == "20.00"
+    audited = desk(f"{AUDIT} --contract contrato.pdf --contract termos.yaml")
+    assert (audited["totals"]["refused"], "only proposed" in json.dumps(audited)) == ("20.00", False)
     assert desk(CONFIRM, 2)["error"]["code"] == "contract_no_proposal"
 
 

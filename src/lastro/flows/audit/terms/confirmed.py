@@ -72,7 +72,16 @@ def with_confirmed_terms(contract: Sequence["Paper"], step: Step) -> list["Paper
         for edition in step.documents(collection_of(paper.source.version))
         if not edition.revoked
     ]
-    return [*contract, *confirmed]
+    covered = {version for paper in confirmed for version in paper.source.parsed(read_terms_file).heading.documentos}
+    return [*(paper for paper in contract if not (covered and _was_proposed_for(covered, paper))), *confirmed]
+
+
+def _was_proposed_for(versions: set[str], paper: "Paper") -> bool:
+    """The file that `propose --out` left in the contract's folder says nothing once its terms are confirmed."""
+    if not paper.source.parsed(is_terms_file):
+        return False
+    heading = paper.source.parsed(read_terms_file).heading
+    return not heading.confirmado and bool(heading.documentos) and heading.documentos.keys() <= versions
 
 
 def take_stock_of_terms(contract: Sequence["Paper"]) -> Stock:

@@ -132,6 +132,8 @@ def _uses(wording: Wording, name: str) -> bool:
 def _plain(value: object) -> str:
     if isinstance(value, Items):
         return ", ".join((*value.tipos, *value.codigos, *(f"-{code}" for code in value.exceto)))
+    if isinstance(value, bool):
+        return "sim" if value else "não"
     if isinstance(value, time):
         return f"{value:%H:%M}"
     if isinstance(value, dict):

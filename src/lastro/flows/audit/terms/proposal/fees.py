@@ -27,12 +27,15 @@ _CBHPM_PARTS = {"porte": r"\bportes?\b", "uco": r"\buco\b|custo operacional", "f
 _PORTE_VALUE = re.compile(rf"\b(1[0-4]|0?[1-9]) ?([abc])\b[ |:=–-]*(?:r\$ ?)?({AMOUNT})")
 _HOUR = r"(\d\d?)(?:[h:](\d\d)h?| ?h(?:oras|s)?)"
 _WINDOW = re.compile(rf"{_HOUR}(?: de um dia)? (?:e|as|a|ate)(?: as)? {_HOUR}")
+_NOT_A_PLAIN_URGENCY = (
+    r"diaria|consulta|exame|meio.dia|manha|tarde|(?:sabado|domingo)s?,? (?:das|entre as|apos|a partir)"
+)
 _ROOMS = {"apartamento": "apartamento", "quarto privativo": "quarto privativo", "uti": r"\buti\b"}
 
 
 def access(sentence: Sentence) -> Iterator[Entry]:
     shares = labelled(sentence.text, _ROUTES)
-    if shares and len({share.start() for share in shares.values()}) == len(shares):
+    if shares and not sentence.has("bilatera") and len({share.start() for share in shares.values()}) == len(shares):
         yield {"tipo": "via_de_acesso", "itens": SURGERIES} | {name: _paid(each) for name, each in shares.items()}
 
 
@@ -66,7 +69,7 @@ def urgency(sentence: Sentence) -> Iterator[Entry]:
     window = _WINDOW.search(sentence.text)
     if len(re.findall(_HOUR, sentence.text)) != 2 * bool(window) or (sentence.has("noturn") and not window):
         return
-    if sentence.has("diaria") or (sentence.has("horarios? especia") and not window):
+    if sentence.has(_NOT_A_PLAIN_URGENCY) or (sentence.has("horarios? especia") and not window):
         return
     if window:
         entry |= {"das": f"{window[1]:0>2}:{window[2] or '00'}", "ate": f"{window[3]:0>2}:{window[4] or '00'}"}
@@ -82,7 +85,9 @@ def urgency(sentence: Sentence) -> Iterator[Entry]:
 def room(sentence: Sentence) -> Iterator[Entry]:
     rooms = [name for name, pattern in _ROOMS.items() if sentence.has(pattern)]
     doubled = sentence.has(r"\bdobr(?:o|ad)") and not sentence.percents
-    of_fees = sentence.is_about("honorario|porte") and not sentence.has("urgencia|diaria")
+    of_fees = sentence.is_about("honorario|porte") and not sentence.has(
+        r"urgencia|diaria|para (?:os )?planos? (?!com|de apart|que)"
+    )
     if "apartamento" in rooms and of_fees and (rise := "100" if doubled else _rise(sentence)):
         yield {"tipo": "acomodacao", "itens": PROCEDURES, "acrescimo": rise, "acomodacoes": rooms}
 

@@ -59,7 +59,7 @@ class Agreed(Value):
             try:
                 to_term(entry)
             except ValidationError as error:
-                raise ValueError(f"termos, {number}: {explain(error)[1]}") from None
+                raise ValueError(f"termos, {number}: {explain(error)[1]}".rstrip(".")) from None
         return self
 
 

@@ -15,6 +15,7 @@ _FORMER = re.compile("anterior|antigo")
 _ROW_START = re.compile(rf"(?:(?<![\w.,])(00|18|19|20|22|90|98)[\s|]+)?{CODE.pattern}")
 _ROW_REST = re.compile(rf"[\s|–-]+([^\W\d].*?)[\s|.:–-]*(?:R[$S] ?)?(?<![\d.,])({AMOUNT})[\s|;.]*?(?:\n|$)", re.DOTALL)
 _TWO_DECIMALS = re.compile(r"\d,\d\d\b(?! ?(?:%|m[lgm]|g\b|cm))")
+_NOT_THE_ITEMS_PRICE = r"copartic|participacao|franquia|exceden|subsequent|primeira hora|caixa|embalagem|reembols"
 _CONDITIONAL = (
     r"%|\bate\b|limit|maxim|minim|acima|superior|inferior|acresc|adicional|desconto|multa|\bnao\b|quando|\bcaso"
 )
@@ -73,7 +74,7 @@ def in_lines(passage: Passage) -> Iterator[tuple[str, Entry | None]]:
 def in_a_sentence(sentence: Sentence) -> Iterator[Entry]:
     """One amount, after the only code that comes before it."""
     before = re.sub(r"ate \d+ dias", "", sentence.text.partition("r$")[0])
-    codes = codes_in(before)
+    codes = [] if sentence.has(_NOT_THE_ITEMS_PRICE) else codes_in(before)
     if len(sentence.amounts) == 1 and len(codes) == 1 and not re.search(_CONDITIONAL, before) and not sentence.percents:
         yield _price(codes[0], sentence.amounts[0])
 

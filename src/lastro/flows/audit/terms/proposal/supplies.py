@@ -25,6 +25,10 @@ _INCLUDES = re.compile(r"inclu[ií]|inclus[oa]|compreende|abrange|contempla|engl
 _EXCLUDES = re.compile(
     r"nao (?:estao |esta |sao |se )?(?:inclu|compreend|abrang|contempl)|exclu|exce[tc]|salvo|\ba parte|separad"
 )
+_THE_PAYERS_TURN = "respo|analis|julg|decid|apreci|informar|comunicar|notificar|auditad"
+_MARGIN = r"acresc|\bmais\b|\+|deflator|desconto|redutor|margem|\btaxa"
+_FIXED_EDITION = r"fixad|congelad|edicao (?:n|\d|de)|\b20\d\d\b"
+_LIMITED = r"\blimit|\bunidades?\b|\bate (?!\d+ dias)|primeir[oa]s?\b|\bquando\b|desde que"
 _SERVICE = "atendimento|realizacao|execucao|prestacao"
 _DAILY_CODES = "6000"
 
@@ -39,12 +43,13 @@ def reference_table(sentence: Sentence) -> Iterator[Entry]:
             len(references) != 1
             or len(columns) != 1
             or not kinds
-            or part.has("restrit|generic|oncolog|fixad|edicao \\d")
+            or part.has(f"restrit|generic|oncolog|{_FIXED_EDITION}")
         ):
             continue
         icms = _ICMS.search(part.text) if references == ["cmed"] else None
         margins = [signed(each) for each in PERCENT.finditer(part.text) if not icms or each.start() != icms.start(1)]
-        if len(margins) > 1 or None in margins or (references == ["cmed"] and not icms):
+        unstated = not margins and part.has(_MARGIN) and not part.has(r"\bsem\b")
+        if unstated or len(margins) > 1 or None in margins or (references == ["cmed"] and not icms):
             continue
         yield {
             "tipo": "tabela",
@@ -56,7 +61,7 @@ def reference_table(sentence: Sentence) -> Iterator[Entry]:
 
 
 def opme(sentence: Sentence) -> Iterator[Entry]:
-    if sentence.has(_KINDS["opme"]) and sentence.has("nota fiscal|notas fiscais") and not sentence.amounts:
+    if _names_all_of("opme", sentence.text) and sentence.has("nota fiscal|notas fiscais") and not sentence.amounts:
         margins = [signed(each) or "-" for each in PERCENT.finditer(sentence.text)]
         if len(margins) == 1 and not margins[0].startswith("-"):
             yield {"tipo": "opme", "itens": {"tipos": ["opme"]}, "taxa": margins[0]}
@@ -65,7 +70,9 @@ def opme(sentence: Sentence) -> Iterator[Entry]:
 
 
 def vial_waste(sentence: Sentence) -> Iterator[Entry]:
-    if not sentence.has("frasco|ampola") or sentence.has("estabilidade|multidose|exceto|salvo"):
+    if not sentence.has("frasco|ampola") or sentence.has(
+        r"estabilidade|multidose|exceto|salvo|(?:frasco|ampola)s? de "
+    ):
         return
     by_dose = sentence.has(r"(?:apenas|somente) (?:a|pela) (?:dose|fracao|quantidade)|fracionad|sobras? nao")
     if by_dose != sentence.has(r"integral|inteir[oa]") and (by_dose or not sentence.has(r"\bnao\b")):
@@ -74,7 +81,9 @@ def vial_waste(sentence: Sentence) -> Iterator[Entry]:
 
 def discharge_day(sentence: Sentence) -> Iterator[Entry]:
     day = r"(?:dia|diaria|data|nao [oa]) d[ae] (?:alta|saida)"
-    if not (sentence.has(day) and sentence.is_about("diaria")) or sentence.has(r"exceto|salvo|obito|\d ?h|apos|caso"):
+    if not (sentence.has(day) and sentence.is_about("diaria")) or sentence.has(
+        r"exceto|salvo|obito|\d ?h|apos|caso|quando|\buti\b"
+    ):
         return
     unpaid = rf"nao (?:se )?(?:ser|e |gera|cabe|haver|pag|cobr|cont|comput|remuner)|(?:exclu\w+(?:-se)?) [oa] {day}"
     if sentence.has(unpaid + r"|nao [oa] (?:dia )?d[ae] (?:alta|saida)"):
@@ -88,7 +97,7 @@ def deadline(sentence: Sentence) -> Iterator[Entry]:
         return
     entry = {"tipo": "prazo", "dias": sentence.days[0]}
     if sentence.has(r"recurs|recorrer|contest|impugn"):
-        if sentence.is_about("glosa") and not sentence.has(r"respo|analis|julg|decid|apreci|\bpag(?:o|a|ar)"):
+        if sentence.is_about("glosa") and not sentence.has(rf"{_THE_PAYERS_TURN}|\bpag(?:o|a|ar)"):
             yield entry | {"para": "recurso"}
     elif sentence.has("autoriza|senha"):
         if (
@@ -102,7 +111,9 @@ def deadline(sentence: Sentence) -> Iterator[Entry]:
         starts = [
             name for name, words in (("alta", r"\balta\b"), ("atendimento", _SERVICE)) if re.search(words, counted)
         ]
-        if starts and not re.search(r"pagamento|pagara|reapresent|devol", sentence.text.partition(" dias")[0]):
+        if starts and not re.search(
+            f"{_THE_PAYERS_TURN}|pagamento|paga|reapresent|devol", sentence.text.partition(" dias")[0]
+        ):
             yield entry | {"para": "faturamento"} | ({"a_partir_de": starts[0]} if len(starts) == 1 else {})
 
 
@@ -116,7 +127,7 @@ def prior_authorisation(sentence: Sentence) -> Iterator[Entry]:
 def bundle(clause: Sentence) -> Iterator[Entry]:
     """Of a whole clause, since what is left out comes in a sentence of its own."""
     kept, left_out = _before_and_after_exclusions(clause.text)
-    if not (verb := _INCLUDES.search(kept)) or re.search(r"\bnao\b", kept):
+    if not (verb := _INCLUDES.search(kept)) or re.search(rf"\bnao\b|{_LIMITED}", kept):
         return
     codes = codes_in(kept)
     excluded = _mentioned(left_out)
