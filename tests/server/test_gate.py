@@ -40,18 +40,13 @@ def app(app):
 ECHO = "/v1/trial/echo/x"
 
 
-@pytest.mark.parametrize("path", ["/v1", "/v1/nowhere", ECHO, "/metrics", "/mcp", "/docs", "/static/app.js"])
-def test_without_a_credential_nothing_is_looked_up_or_read(anonymous, path):
-    for reply in (
-        anonymous.get(path),
-        anonymous.post(path, content=b"{" * 20_000, headers={"Authorization": "Bearer"}),
-    ):
-        assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer")
-        assert (reply.headers["content-type"], reply.json()["code"]) == ("application/problem+json", "unauthenticated")
-
-
-def test_the_public_folder_leads_to_no_other(anonymous):
-    assert anonymous.get("/static/public/%2e%2e/app.js").status_code == 401
+def test_without_a_credential_nothing_is_looked_up_or_read(anonymous):
+    for path in ("/v1", "/v1/nowhere", ECHO, "/metrics", "/mcp", "/docs", "/static/a.js", "/static/public/%2e%2e/a.js"):
+        malformed = anonymous.post(path, content=b"{" * 20_000, headers={"Authorization": "Bearer"})
+        for reply in (anonymous.get(path), malformed):
+            assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer"), path
+            assert reply.headers["content-type"] == "application/problem+json"
+            assert reply.json()["code"] == "unauthenticated"
 
 
 def test_a_browser_is_sent_to_sign_in_and_back(anonymous):
@@ -72,23 +67,17 @@ def test_only_known_host_names_are_served(client):
     assert client.get("/healthz", headers={"Host": "pod.invalid"}).json() == {"status": "ok"}
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
+def test_a_browser_changes_things_only_from_the_console_s_own_pages(signed_in, anonymous):
+    browser = signed_in("admin")
+    assert browser.post(ECHO, json={}, headers={"Origin": "http://localhost"}).status_code == 200
+    for headers in (
         {"X-CSRF-Token": ""},
         {"X-CSRF-Token": "guess"},
         {"Origin": "http://localhost:81"},
         {"Origin": "null"},
         {"Sec-Fetch-Site": "same-site"},
-    ],
-)
-def test_a_session_changes_things_only_from_its_own_pages(signed_in, headers):
-    browser = signed_in("admin")
-    assert browser.post(ECHO, json={}, headers={"Origin": "http://localhost"}).status_code == 200
-    assert browser.post(ECHO, json={}, headers=headers).json()["code"] == "csrf"
-
-
-def test_another_site_cannot_sign_a_browser_in(anonymous):
+    ):
+        assert browser.post(ECHO, json={}, headers=headers).json()["code"] == "csrf", headers
     assert anonymous.post("/sign-in", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
 
 

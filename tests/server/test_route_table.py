@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from functools import cache
 
 import pytest
+from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 from starlette.routing import Mount
 
+from lastro import Lastro
 from lastro.server.access.roles import ROLES, Permission
+from lastro.server.app import create_app
 from lastro.server.callers import Needs, Reader, TheSite
+from lastro.server.site import Site
 from tests.server.samples import BODIES, PRIVATE, SAMPLES, SHARED
 
 PUBLIC = {"/healthz", "/openapi.json", "/sign-in", "/sign-in/link"}
-WITHOUT_PERMISSION = {"/sign-out", "/account/password"}
+WITHOUT_PERMISSION = {"/sign-out", "/account/password", "/account/language"}
 POSTS_THAT_ONLY_READ = {"/v1/search", "/v1/search/evaluation", "/v1/ask", "/v1/drift", "/mcp"}
 POSTS_THAT_ONLY_READ |= {"/v1/tiss/validation", "/v1/contracts/terms"}
 CREATES_BY_NAME = {"PUT /v1/glossary/{term}"}
@@ -43,12 +47,11 @@ class Route:
         return client.request(self.method, path, headers=headers, **BODIES.get(str(self), self.request))
 
 
-def routes_of(app):
+def routes_of(app, description):
     def needs(dependant):
         for each in getattr(dependant, "dependencies", ()):
             yield from [each.call] if isinstance(each.call, Needs) else needs(each)
 
-    description = app.openapi()
     return [
         Route(
             method,
@@ -89,9 +92,11 @@ def least_request(operation, description):
     return request
 
 
-@pytest.fixture
-def guarded(app):
-    return [route for route in routes_of(app) if route.path not in PUBLIC]
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    with Lastro(tmp_path_factory.mktemp("routes") / "lastro.db") as lastro:
+        app = create_app(Site(lastro))
+        return [route for route in routes_of(app, app.openapi()) if route.path not in PUBLIC]
 
 
 def undeclared(routes):
@@ -105,8 +110,9 @@ def undeclared(routes):
     return [str(route) for route in routes if route.path not in PUBLIC and not is_declared(route)]
 
 
-def test_every_route_names_a_permission_and_reading_changes_nothing(app):
-    assert undeclared(routes_of(app)) == []
+def test_every_route_names_a_permission_and_reading_changes_nothing(guarded):
+    assert undeclared(guarded) == []
+    app = FastAPI(openapi_url=None)
 
     @app.get("/v1/forgotten")
     def forgotten(site: TheSite): ...
@@ -114,7 +120,7 @@ def test_every_route_names_a_permission_and_reading_changes_nothing(app):
     @app.delete("/v1/lax")
     def lax(caller: Reader): ...
 
-    assert undeclared(routes_of(app)) == ["GET /v1/forgotten", "DELETE /v1/lax"]
+    assert undeclared(routes_of(app, app.openapi())) == ["GET /v1/forgotten", "DELETE /v1/lax"]
 
 
 def test_no_route_answers_without_a_credential(guarded, anonymous):
