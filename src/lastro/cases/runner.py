@@ -198,6 +198,7 @@ class Runner:
 
     def _record(self, attempt: Attempt, result: Result) -> None:
         self._recorder(attempt.task, attempt.why).result(attempt, result)
+        attempt.gate.step._assign = None  # a cycle, which would keep every value of the case until a collection
         event = self.log.pending[-1][0]
         if isinstance(event, e.Returned):
             self._backlog.clear()

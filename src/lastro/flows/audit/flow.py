@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lastro import Budget, CannotTell, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
-from lastro.flows.audit.background.research import BACKGROUND, look_up
+from lastro.flows.audit.background.research import BACKGROUND, listed, look_up
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
 from lastro.flows.audit.chart.entries import Readings
 from lastro.flows.audit.chart.roles import chart_reader
@@ -41,7 +41,8 @@ class Review(Value):
 def collector(request: Request, readings: Readings, step: Step) -> Dossier:
     """Gather the contract, the chart and the protocol, each with its origin."""
     bill = step.open(request.bill).parsed(read_bill)  # whose it is, and of which days
-    return take_stock({part: gather(part, request, bill, step) for part in PARTS}, readings)
+    dossier = take_stock({part: gather(part, request, bill, step) for part in PARTS}, readings)
+    return dossier.model_copy(update={"documents": (*dossier.documents, *listed(request))})
 
 
 UNDECLARED_ABSENCE = Wording(
