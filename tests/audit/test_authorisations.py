@@ -98,6 +98,15 @@ def test_the_late_authorisation_of_one_item_says_nothing_of_the_others(run):
     assert outcomes(result) == ["devido"]
 
 
+def test_a_table_may_have_a_title_and_the_payers_own_headers(run):
+    text = f"Autorizações de setembro;;\n\nNº Guia;Código TUSS;Qtd. Autorizada\n1;{SURGERY};0\n"
+
+    result = run(surgery(), PRICES, OPERATED, authorisations=files("senhas.csv", text))
+
+    assert outcomes(result) == ["indevido R20 1818 100.00"]
+    assert ("authorisations", "1-senhas.csv") in [(each["part"], each["source"]) for each in result["documents"]]
+
+
 def test_a_unit_that_the_chart_refuses_uses_up_no_authorisation_and_is_refused_once(run):
     bill = lot(admission(expense(3, "110.00"), expense(2, day="2026-09-18")))
     chart = events(event(2), event(2, day="2026-09-18"))

@@ -31,6 +31,15 @@ def test_a_code_must_be_in_tuss_on_the_day_and_an_old_table_proves_no_absence(ru
     assert outcomes(run(bill(procedure(code=SURGERY)), PRICES, events(event(code=SURGERY)), tuss=tuss)) == [expected]
 
 
+def test_a_proposal_for_the_whole_line_does_not_hide_its_other_faults(run):
+    tuss = files("tuss.csv", ANS_HEADER + "10101012;Consulta;01/02/2025;;")
+
+    [item] = run(bill(procedure(2, code=SURGERY)), PRICES, events(event(code=SURGERY)), tuss=tuss)["items"]
+
+    assert "has no code" in item["reason"]
+    assert "The chart records 1" in item["reason"]
+
+
 def test_a_payers_own_code_is_not_looked_up_in_tuss(run):
     tuss = files("tuss.csv", ANS_HEADER + "70000001;Material;13/02/2009;01/01/2020;")
 

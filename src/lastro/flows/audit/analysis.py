@@ -67,6 +67,12 @@ class _Tally:
     def ended(self) -> bool:
         return bool(self.held or (self.refusals and not self.left.amount))
 
+    def take_in(self, other: "_Tally") -> None:
+        """Add what explains the other answer. A proposal for the whole line would hide the refusals that follow it."""
+        said = {reason.code for reason in self.refusals}
+        self.refusals += [reason for reason in other.refusals if reason.code not in said]
+        self.in_bill, self.grounds = _joined(self.in_bill, other.in_bill), _joined(self.grounds, other.grounds)
+
 
 class Analysis:
     """One pass over a bill, which keeps count of the rules that could not run."""
@@ -132,6 +138,7 @@ class Analysis:
             if rejected.left.amount or not rejected.refusals:
                 proposal = Proposal(tuple(tally.glosas), tuple(rejected.glosas))
                 causes = [*gaps, *tally.questions, *filter(None, (tally.held, rejected.held))]
+                tally.take_in(rejected)
                 return _waiting(claim, causes, backing, tally, proposal)
             tally = rejected  # the whole line is refused whatever the answer
         if tally.held or (gaps and not tally.ended):

@@ -1,12 +1,16 @@
 """A bill, the same whether it came as TISS XML or as a table."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
-from typing import Literal
+from operator import not_
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
 
 from lastro import Citation, Money, Reason, Value, Wording
 from lastro.formats import fold
@@ -14,6 +18,10 @@ from lastro.formats import fold
 ZERO = Decimal("0.00")
 ONE = Decimal(1)
 OLDEST_TISS, NEWEST_TISS = "3.02", "4.03"
+
+T = TypeVar("T")
+Sparse = Annotated[T, Field(exclude_if=not_)]
+"""A field that most lines leave empty, and that is then not stored. Never a number, since zero is not empty."""
 
 UNBALANCED = Wording(
     "audit.unbalanced",
@@ -87,23 +95,23 @@ class Line:
     factor: Decimal = ONE
     """`reducaoAcrescimo`, a multiplier."""
     total: Money
-    team: str = ""
+    team: Sparse[str] = ""
     """Who is paid, and in what role. A surgeon and an assistant each bill the one recorded surgery."""
-    team_roles: tuple[str, ...] = ()
+    team_roles: Sparse[tuple[str, ...]] = ()
     """Each member's `grauPart`."""
-    professionals: tuple[str, ...] = ()
+    professionals: Sparse[tuple[str, ...]] = ()
     """Each member's registration, or a table's name for them."""
-    unit: str = ""
+    unit: Sparse[str] = ""
     """What the quantity counts, where a table says."""
-    measure: str = ""
+    measure: Sparse[str] = ""
     """`unidadeMedida`, a code of TISS table 60."""
-    anvisa: str = ""
+    anvisa: Sparse[str] = ""
     """`registroANVISA`, by which an imported table may list it."""
-    starts: time | None = None
-    ends: time | None = None
-    access: str = ""
+    starts: Sparse[time | None] = None
+    ends: Sparse[time | None] = None
+    access: Sparse[str] = ""
     """`viaAcesso`: 1 single, 2 same, 3 different."""
-    unread: tuple[Unread, ...] = ()
+    unread: Sparse[tuple[Unread, ...]] = ()
     citation: Citation
 
     @property
@@ -163,6 +171,8 @@ class Guide:
     """The number of the guide that asked for the admission, or of the main guide. All the bills of a stay share it."""
     card: str = ""
     """The beneficiary's `numeroCarteira`. It identifies a patient."""
+    patient: str = ""
+    """The `name_digest` of `nomeBeneficiario`, which newer versions leave out."""
     newborn: bool = False
     """The care was for a newborn, under the mother's card."""
     cnes: str = ""
@@ -206,6 +216,12 @@ class Bill(Value):
     """The first places where it departs from its XSD, if one was given."""
     unmatched_totals: tuple[Reason, ...] = ()
     """Totals that the lines do not add up to, and that belong to no one guide."""
+
+
+def name_digest(name: str) -> str:
+    """Enough to tell whether two papers name the same patient."""
+    letters = re.sub("[^a-z]", "", fold(name))
+    return hashlib.sha256(letters.encode()).hexdigest()[:12] if letters else ""
 
 
 def add(amounts: Iterable[Decimal]) -> Decimal:

@@ -72,7 +72,7 @@ class Paper:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    part: Part
+    part: Part | Literal["authorisations", "history", "tuss"]
     name: str
     version: str
     collection: str

@@ -8,7 +8,7 @@ from typing import Literal
 
 from lastro import Citation, Reason, Value
 from lastro.flows.audit.background.model import Background
-from lastro.flows.audit.bill import Unread, within
+from lastro.flows.audit.bill import Sparse, Unread, within
 from lastro.flows.audit.identifiers import key as key
 from lastro.flows.audit.identifiers import same_table as same_table
 from lastro.flows.audit.pricing.evidence import Agreement
@@ -31,11 +31,11 @@ class Price:
     first_day: date | None
     last_day: date | None
     clause: str
-    unread: tuple[Unread, ...] = ()
+    unread: Sparse[tuple[Unread, ...]] = ()
     citation: Citation
-    working: Reason | None = None
+    working: Sparse[Reason | None] = None
     """How a formula gave it, from the row that is cited."""
-    term: tuple[Citation, ...] = ()
+    term: Sparse[tuple[Citation, ...]] = ()
     """Where the contract states that formula."""
 
     def in_force(self, day: date) -> bool:
@@ -56,7 +56,7 @@ class Event:
     """The status in the chart's own words."""
     read_by: Literal["table", "text", "ocr", "model"] = "table"
     """A refusal that rests on the last two is only proposed."""
-    unread: tuple[Unread, ...] = ()
+    unread: Sparse[tuple[Unread, ...]] = ()
     citation: Citation
 
     @property
@@ -76,15 +76,15 @@ class Use:
     prices: tuple[Price, ...]
     """The rows in force that day or, when there are none, some that are not."""
     events: tuple[Event, ...]
-    doubt: Reason | None = None
+    doubt: Sparse[Reason | None] = None
     """Why the chart's text settles nothing of that day."""
-    nearby: tuple[Event, ...] = ()
+    nearby: Sparse[tuple[Event, ...]] = ()
     """Where the day's rows fall short of what is billed, those of the days around it that no line bills."""
-    ordered_on_the_eve: tuple[Citation, ...] = ()
+    ordered_on_the_eve: Sparse[tuple[Citation, ...]] = ()
     """A drug's prescriptions of the day before, which run past midnight."""
-    mentions: tuple[Citation, ...] = ()
+    mentions: Sparse[tuple[Citation, ...]] = ()
     """Passages of the contract that speak of the code, and say something that its price rows do not."""
-    unpriced: Reason | None = None
+    unpriced: Sparse[Reason | None] = None
     """What the contract's formula for it lacks."""
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from lastro import Citation, Money, Reason, Value
-from lastro.flows.audit.bill import add
+from lastro.flows.audit.bill import Sparse, add
 
 Label = Literal["devido", "indevido", "inconclusivo"]
 
@@ -42,11 +42,11 @@ class Verdict:
     supported: Decimal | None = None
     """How much of the billed quantity the chart backs. None on a pending line."""
     agreed_price: Decimal | None = None
-    glosas: tuple[Glosa, ...] = ()
-    doubts: tuple[str, ...] = ()
+    glosas: Sparse[tuple[Glosa, ...]] = ()
+    doubts: Sparse[tuple[str, ...]] = ()
     """The codes of the causes that keep the line pending."""
-    proposal: Proposal | None = None
-    passed: tuple[str, ...] = ()
+    proposal: Sparse[Proposal | None] = None
+    passed: Sparse[tuple[str, ...]] = ()
     """The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]
     bill: tuple[Citation, ...]
@@ -54,7 +54,7 @@ class Verdict:
     contract: tuple[Citation, ...]
     clauses: tuple[Citation, ...]
     chart: tuple[Citation, ...]
-    grounds: tuple[Citation, ...] = ()
+    grounds: Sparse[tuple[Citation, ...]] = ()
     """What else the rules rest on: a term's clause, an authorisation, an earlier guide, a protocol."""
 
     @property

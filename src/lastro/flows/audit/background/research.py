@@ -1,6 +1,7 @@
 """Open those inputs, and keep what concerns the bill."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Final
 
 from lastro import File, Step
 from lastro.flows.audit.background.authorisations import authorisations_for
@@ -9,13 +10,30 @@ from lastro.flows.audit.background.model import Background
 from lastro.flows.audit.background.protocols import guidance_for
 from lastro.flows.audit.background.tuss import tuss_for
 from lastro.flows.audit.bill import Bill
-from lastro.flows.audit.documents import distinct
+from lastro.flows.audit.documents import Document, distinct
 from lastro.flows.audit.gathering import gather
 from lastro.flows.audit.request import Request
 from lastro.readers import Source
 
-BACKGROUND = ("authorisations", "history", "tuss", "protocol")
+_FILES: Final = ("authorisations", "history", "tuss")
+BACKGROUND = (*_FILES, "protocol")
 """What a role must be allowed to read, to call `look_up`."""
+
+
+def listed(request: Request) -> Iterator[Document]:
+    """For the report to say what the audit was given."""
+    for part in _FILES:
+        for file in getattr(request, part):
+            yield Document(
+                part=part,
+                name=file.name,
+                version=file.sha256[:16],
+                collection="",
+                first_day=None,
+                last_day=None,
+                rows=None,
+                unread=False,
+            )
 
 
 def look_up(request: Request, bill: Bill, step: Step) -> Background:

@@ -104,6 +104,7 @@ _LABELS = reports.labels(
         ),
         ("decisions", "Decided by people", "Decisões de pessoas"),
         ("decided_by", "Decided by", "Decidido por"),
+        ("proposed", "Proposed glosa", "Glosa proposta"),
         ("precedent", "Precedent", "Precedente"),
         ("by_a_person", "Auditor's decision", "Decisão do auditor"),
         ("signed_by", "Signed off by", "Assinado por"),
@@ -120,7 +121,7 @@ _LABELS = reports.labels(
     ],
 )
 _PORTUGUESE_PLACES = {"row": "linha", "line": "linha", "lines": "linhas", "paragraph": "parágrafo", "page": "página"}
-_PLACE = re.compile(rf"(?:^|(?<=[!,] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
+_PLACE = re.compile(rf"(?:^|(?<=[!,\d] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
 
 
 class Words(reports.Words):
@@ -141,10 +142,15 @@ class Words(reports.Words):
             dict.fromkeys([*map(cause_name, item.audited.doubts), *(each.rule for each in item.objections)])
         )
 
+    def proposal(self, item: Item) -> str:
+        """What a pending line would be refused, if a person confirmed it."""
+        glosas = item.verdict.proposal.glosas if item.verdict.proposal else ()
+        return ", ".join(f"{self.money(glosa.amount)} ({glosa.code})" for glosa in glosas)
+
     def rule(self, rule: str) -> str:
+        """A user's own rule has its title in the reasons that it gives."""
         if rule == BY_A_PERSON:
             return self["by_a_person"]
-        """A user's own rule has its title in the reasons that it gives."""
         return f"{rule} {self.say(TITLES[rule]())}" if rule in TITLES else rule
 
     def team(self, roles: Iterable[str]) -> str:
@@ -162,7 +168,7 @@ class Words(reports.Words):
     def place(self, citation: Citation) -> str:
         """Where in its file a citation is."""
         if citation.clause:
-            return f"{self['clause'].lower()} {citation.clause}"
+            return f"{self['clause'].lower()} {citation.clause}" if citation.clause[0].isdigit() else citation.clause
         if self.language == "en":
             return citation.locator
         return _PLACE.sub(lambda word: _PORTUGUESE_PLACES[word[0]], citation.locator)

@@ -72,10 +72,8 @@ def one_room_a_day(audit: Audit) -> Prepared:
 
 ABOVE_THE_STAY = Wording(
     "audit.above_the_stay",
-    en="By clause {clause}, a stay from {first:date} to {last:date} has {days:number} daily rates, "
-    "which leaves {kept:number} for this line.",
-    pt="Pela cláusula {clause}, a internação de {first:date} a {last:date} tem {days:number} diárias, "
-    "do que cabe {kept:number} a esta linha.",
+    en="Days from {first:date} to {last:date}, by clause {clause}: {days:number}. Left for this line: {kept:number}.",
+    pt="Diárias de {first:date} a {last:date}, pela cláusula {clause}: {days:number}. Saldo da linha: {kept:number}.",
 )
 NOT_A_DISCHARGE = doubts.doubt(
     "not_a_discharge",
@@ -124,8 +122,8 @@ NO_DAYS_AUTHORISED = Wording(
 )
 NO_EXTENSION = Wording(
     "audit.no_extension",
-    en="The payer authorised {allowed:number} days, extensions included, which leaves {kept:number} for this line.",
-    pt="A operadora autorizou {allowed:number} diárias, com as prorrogações, do que cabe {kept:number} a esta linha.",
+    en="Days authorised, extensions included: {allowed:number}. Left for this line: {kept:number}.",
+    pt="Diárias autorizadas, com as prorrogações: {allowed:number}. Saldo da linha: {kept:number}.",
 )
 
 
