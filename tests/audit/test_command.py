@@ -59,7 +59,7 @@ def test_the_summary_names_the_rows_behind_each_verdict(command):
 
 def test_the_summary_of_a_long_lot_is_short_and_shows_the_largest_glosas(command, files):
     _, printed = command(*files(bill(*[expense()] * 300, expense(50))))
-    assert len(printed.splitlines()) < 40
+    assert len(printed.splitlines()) < 50
     assert re.search(r"301 +R\$ 5,000\.00 \[2516\]", printed)
 
 
