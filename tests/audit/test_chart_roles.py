@@ -9,7 +9,7 @@ from tests.audit import builders
 from tests.audit.test_chart_text import DAY, PRICES, billed
 
 SENTENCE = "Dipirona 1 g correu em veia às 14h."
-CHART = {"notes.txt": f"Paciente: Ana Lima\n{DAY}Soropositiva, em isolamento. {SENTENCE}"}
+CHART = {"notes.txt": f"Paciente: Ana Lima  Guia: 0001\n{DAY}Soropositiva, em isolamento. {SENTENCE}"}
 ANSWER = Answer(doses=(Told(status="given", name="Dipirona", dose="1 g", time="14h"),))
 
 
@@ -72,7 +72,9 @@ def test_a_late_file_has_no_earlier_one_read_again(tmp_path, request_of, monkeyp
     with Lastro(tmp_path / "lastro.db", model=model) as lastro:
         audits = Audits(lastro)
         case = audits.run(request_of(builders.bill(billed(quantity=2)), PRICES, CHART))
-        audits.supply(case.id, by="Rui", chart=(File.of("late.txt", f"{DAY}22:00 Feita dipirona 1 g.".encode()),))
+        audits.supply(
+            case.id, by="Rui", chart=(File.of("late.txt", f"Guia: 0001\n{DAY}22:00 Feita dipirona 1 g.".encode()),)
+        )
         assert audits.report(case.id).totals.due == 200
     assert opened == ["notes.txt", "late.txt"]
     assert len(model.requests) == 2

@@ -1,4 +1,4 @@
-"""Synthetic charts in several styles, each with what was truly given (model-labelled). `pytest -s` prints the shares."""
+"""Synthetic charts in several styles, with what was truly given (model-labelled). `pytest -s` prints the shares."""
 
 from collections import Counter
 from pathlib import Path

@@ -50,6 +50,8 @@ def read(run):
         ("Dipirona 1 g: 08:00 administrado; 14:00 não administrado, paciente recusou", 1),
         ("10:00 90000001 qtd 3 administrado", 3),
         ("08:00 Dipirona 1 g, 2 ampolas, administradas", 2),
+        ("07:00 Realizado banho de aspersão.\n08:00 Administrada dipirona 1 g.", 1),
+        ("08:00 Dipirona 1 g, ampola: administrado 2 g EV (Ana Lima, COREN 12345)", 2),
         ("Às 9h o paciente recusou dipirona.", 0),
         ("Às 9h não foi\nadministrada dipirona 1 g.", 0),
         ("Dipirona 1 g suspensa por ordem médica.", 0),
@@ -76,6 +78,12 @@ def test_what_is_understood_counts_like_a_row(read, text, due):
         "Administrada Novalgina 1 g às 14h.",
         "Administrada dipirrona 1 g às 14h.",
         "Não recusou dipirona.",
+        "Dipirona 1 g 12/12h qtd 2 08:00 ✓ 20:00",
+        "Paciente refere dipirona 1 g administrada às 8h.",
+        "Dipirona 1 g infundida das 8h às 9h.",
+        "Dipirona 1 g 08:00 ✓ (NA)",
+        "Dipirona 1 g 08:00 administrada\nNÃO",
+        "Paciente: Rui Melo\nAdministrada dipirona 1 g às 14h.",
         "3 Dipirona 1 g 14:00 ✓",
         "Medicamentos a serem administrados\n14:00 Dipirona 1 g",
         "Atendimento na UPA em 17/09/2026\n14:00 Administrada dipirona 1 g.",
@@ -96,7 +104,13 @@ def test_what_is_not_understood_is_neither_paid_nor_refused(read, text):
 
 @pytest.mark.parametrize(
     "more",
-    ["20:00 Repetida a dose.", "Medicado conforme prescrição.", "20:00 Feito Xarelix 1 g EV.", "Dipirona 1 g EV 6/6h"],
+    [
+        "20:00 Repetida a dose.",
+        "Administradas as medicações da prescrição",
+        "Medicado conforme prescrição.",
+        "20:00 Feito Xarelix 1 g EV.",
+        "Dipirona 1 g EV 6/6h",
+    ],
 )
 def test_a_passage_that_may_hide_a_dose_stops_a_refusal_and_not_a_payment(read, more):
     chart = f"{DAY}14:00 Administrada dipirona 1 g.\n{more}"

@@ -95,7 +95,7 @@ class _Reader:
         wraps, self._wraps_on = self._wraps_on == line.page, None
         figures = _figures(text)[1]
         if total := _GRAND_TOTAL.search(folded):
-            self._accounts[-1].total = _number(total[1]), line
+            self._close(_number(total[1]), line)
         elif guide := _GUIDE.search(folded):
             self._enter(guide[1])
         elif _CODE.search(text) and not re.search(r"[a-z]: ", folded.partition(_code(text))[0]):
@@ -130,6 +130,12 @@ class _Reader:
             )
         notes = (PRINTED(file=self._source.name),)
         return Bill(tiss_version=None, guides=tuple(guides), lines=tuple(self._lines), notes=notes)
+
+    def _close(self, total: Decimal, line: Passage) -> None:
+        """The last total is the guide's, unless it is that of all the guides after the guide's own."""
+        account = self._accounts[-1]
+        if not (account.total and len(self._accounts) > 1 and total == add(each.total for each in self._lines)):
+            account.total = total, line
 
     def _enter(self, number: str) -> None:
         if not self._accounts[-1].number:

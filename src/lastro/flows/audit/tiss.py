@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from lastro import Problem
-from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, Stay, Window, add, time_of
+from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, Stay, Window, add, name_digest, time_of
 from lastro.flows.audit.message import UNKNOWN_LAYOUT, Element, Message, find, find_all, leaves, name, text
 from lastro.formats import to_cents
 from lastro.readers import Source
@@ -103,6 +103,7 @@ class _GuideReader:
             payer_number=self._text("dadosAutorizacao/numeroGuiaOperadora", "numeroGuiaOperadora"),
             admission=self._text("numeroGuiaSolicitacaoInternacao", "guiaSolicInternacao", "*/guiaPrincipal"),
             card=self._text("*/numeroCarteira"),
+            patient=name_digest(self._text("*/nomeBeneficiario")),
             newborn=self._text("*/atendimentoRN") == "S",
             cnes=self._text("dadosExecutante/CNES", "contratadoExecutante/CNES", "*/cnesContratadoExecutante"),
             urgent={"1": False, "2": True}.get(character),

@@ -1,10 +1,11 @@
 """Counting one item's doses: each once, and on the day that the bill gives it."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import chain, product
 
 from lastro.flows.audit.chart.entries import Act, Entry, Place
 from lastro.flows.audit.evidence import Event, Status
@@ -35,7 +36,7 @@ def is_the_same(one: Entry, other: Entry) -> bool:
 
 
 def may_be_the_same(one: Entry, other: Entry) -> bool:
-    if one.citations == other.citations and one.at != other.at:
+    if abs((one.days[0] - other.days[0]).days) > 1 or (one.citations == other.citations and one.at != other.at):
         return False
     together = one.place.sheet == other.place.sheet
     times = [each.at or (each.noted if together else None) for each in (one, other)]
@@ -47,7 +48,13 @@ def may_be_the_same(one: Entry, other: Entry) -> bool:
     return abs(moments[0] - moments[1]) <= (_SAME_IN_A_SHEET if together else _SAME_ACROSS_SHEETS)
 
 
-def disagree(given: Entry, other: Entry) -> bool:
+def disagreements(entries: Sequence[Entry], rows: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Each dose given, with what gainsays it. Rows are not set against rows, which the tables' own rules judge."""
+    pairs = chain(product(entries, (*entries, *rows)), product(rows, entries))
+    return ((given, other) for given, other in pairs if given.act is Act.GIVEN and _disagree(given, other))
+
+
+def _disagree(given: Entry, other: Entry) -> bool:
     if other.act is Act.GIVEN:
         return is_the_same(given, other) and None not in (given.units, other.units) and given.units != other.units
     if other.act is Act.SUSPENDED:
@@ -80,11 +87,11 @@ def dated(doses: Sequence[tuple[Entry, Decimal]], wanted: Mapping[date, Decimal]
 
 
 def _as_needed(doses: Sequence[tuple[Entry, Decimal]], wanted: Mapping[date, Decimal]) -> list[date]:
-    given: Counter[date] = Counter()
+    given: defaultdict[date, Decimal] = defaultdict(Decimal)
     days = {}
     for index, (dose, units) in sorted(enumerate(doses), key=lambda each: (len(each[1][0].days), min(each[1][0].days))):
         days[index] = day = next((day for day in sorted(dose.days) if given[day] < wanted.get(day, 0)), dose.days[0])
-        given[day] += units  # type: ignore[assignment]
+        given[day] += units
     return [days[index] for index in range(len(doses))]
 
 

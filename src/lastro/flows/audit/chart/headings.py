@@ -1,11 +1,11 @@
 """What the lines above say of a line: whose it is, of which day, and in what sort of sheet."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, time, timedelta
 
+from lastro.flows.audit.bill import name_digest
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Act, Place
 from lastro.flows.audit.chart.layout import QUANTITY, names_columns
@@ -55,7 +55,7 @@ class Context:
     def identify(self, text: str) -> bool:
         """Take in a patient, a guide or a card. What was known of another patient or guide ends there."""
         guide, card, patient = (found[1] if (found := each.search(text)) else "" for each in (_GUIDE, _CARD, _PATIENT))
-        named = {"guide": guide.rstrip("."), "card": card, "patient": patient and _digest(patient)}
+        named = {"guide": guide.rstrip("."), "card": card, "patient": patient and name_digest(patient)}
         named = {name: value for name, value in named.items() if value}
         if any(getattr(self.place, name) not in ("", value) for name, value in named.items()):
             self.place = replace(self.place, guide="", card="", patient="")
@@ -126,7 +126,7 @@ class Context:
         wrapped = after is not None and at < after
         if not own_date:
             late = self._latest is not None and self._latest >= _EVENING
-            wrapped |= at < self._starts if self._starts else (spans and at < _NOON) or (late and at < _MORNING)
+            wrapped |= at < self._starts if self._starts else (spans or late) and at < _NOON
         if wrapped:
             return day + _DAY, day
         return (day, day - _DAY) if at < _MORNING else (day,)
@@ -159,7 +159,3 @@ class Context:
 
     def _distance(self, day: date) -> timedelta:
         return abs(day - self._around)
-
-
-def _digest(name: str) -> str:
-    return hashlib.sha256(name.strip(". ").encode()).hexdigest()[:12]

@@ -19,7 +19,8 @@ class Owners:
         self._cards = {key(guide.card) for guide in bill.guides} - {""}
         self._billed = {key(guide.number) for guide in bill.guides}
         self._one_admission = len(patients) <= 1 and len(numbers) <= 1
-        self._one_patient = self._one_admission and len(self._cards) <= 1
+        billed_to = {guide.patient for guide in bill.guides} - {""}
+        self._one_patient = self._one_admission and len(self._cards) <= 1 and (not billed_to or patients <= billed_to)
         self._all_ours = all(self._named(number) for number in numbers)
         self._known = {place: self._owner(place) for place in places}
 

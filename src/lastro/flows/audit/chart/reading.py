@@ -19,6 +19,8 @@ from lastro.readers import Source
 
 _LISTED = re.compile(r"^[-*•> ]*\d\d?(?:[.)]| [-–]) +(?=[^\W\d]|\d{5})")
 _OF_DRUGS, _OF_THINGS, _RETRACTS = (re.compile(rf"\b(?:{each})\b") for each in (v.OF_DRUGS, v.OF_THINGS, v.RETRACTS))
+_MAY_TELL = re.compile(f"{_OF_DRUGS.pattern}|{_OF_THINGS.pattern}")
+_REMARK = re.compile(rf"\b(?:repet|medicad|idem|tomou|conforme|cpm|tod[oa]s)|^\W*(?:nao\W*$|{v.GIVEN})")
 _NAMES_A_DAY = re.compile(r"\b(?:ontem|anteontem|amanha|vespera|anterior|seguinte|passad[oa]|\w+-feira|dia \d+)\b")
 
 
@@ -59,7 +61,7 @@ class _Reader:
         heading = False
         if not any(each.kind == "item" for each in tokens) and not _speaks_of_a_dose(tokens):
             titled = identified or bool(TITLE.search(folded)) or names_columns(folded)
-            heading = context.read_heading(folded, tokens) and (titled or not _OF_DRUGS.search(folded))
+            heading = context.read_heading(folded, tokens) and (titled or not _MAY_TELL.search(folded))
         elif (days := context.dates_in(folded)) and (paragraph.row or tokens[0].kind == "date"):
             context.set_day(days[:1])
         stamp = next((each.value for each in tokens[:2] if each.kind == "time"), None)
@@ -76,7 +78,7 @@ class _Reader:
             if any(each.kind == "item" for each in own):
                 self._last = list(self._about_items(base, sentence, own, own_date=bool(context.dates_in(folded))))
                 self.entries += self._last
-            elif not (heading and (identified or not stamp) and not _takes_back(fold(sentence), own)):
+            elif not (heading and (identified or not stamp) and not _is_a_remark(fold(sentence), own)):
                 self.prose = True
                 self.entries += self._about_nothing(base, fold(sentence), own, follows=bool(position))
         if not any(each.kind == "item" for each in tokens):
@@ -146,12 +148,15 @@ class _Reader:
 
     def _about_nothing(self, base: Entry, folded: str, tokens: Sequence[Token], *, follows: bool) -> Iterator[Entry]:
         """It names no billed item, and may still take back a dose, or tell of one more."""
+        if re.search(v.CARE, folded):
+            folded = re.sub(v.CARE, "", folded)
+            tokens = tokens_of(folded)
         of_drugs = bool(_OF_DRUGS.search(folded)) or _speaks_of_a_dose(tokens)
         denies = any(each.value in (Act.WITHHELD, Act.SUSPENDED) for each in tokens)
         doubts = any(each.text in ("nao", "?") for each in tokens)
         drugs = {each.item.code for each in self._catalogue.items if each.item.drug}
-        doubted = list(self._last) if denies or (doubts and (follows or of_drugs)) else []
-        that_day = [each for each in self.entries if each.act is Act.GIVEN and set(each.days) & set(base.days)]
+        doubted = list(self._last) if denies or (doubts and (follows or of_drugs or len(tokens) <= 2)) else []
+        that_day = (each for each in self.entries if each.act is Act.GIVEN and set(each.days) & set(base.days))
         if _RETRACTS.search(folded):
             doubted += [*self._last, *that_day]
         elif (denies or doubts) and of_drugs:
@@ -176,9 +181,9 @@ def _speaks_of_a_dose(tokens: Sequence[Token]) -> bool:
     )
 
 
-def _takes_back(folded: str, tokens: Sequence[Token]) -> bool:
+def _is_a_remark(folded: str, tokens: Sequence[Token]) -> bool:
     """Whether a short line is a remark, and no heading. A heading's participle is plural."""
-    return bool(_RETRACTS.search(folded) or re.search(r"\b(?:repet|medicad|idem|tomou)", folded)) or any(
+    return bool(_RETRACTS.search(folded) or _REMARK.search(folded)) or any(
         each.kind == "status" and not each.text.endswith("s") for each in tokens
     )
 

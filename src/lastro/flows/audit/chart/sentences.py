@@ -52,11 +52,20 @@ def units_in(tokens: Sequence[Token], item: Described, *, counted: bool = False)
             amounts.append(token.value)
         elif token.kind == "number" or not (token.kind in (*_SILENT, *_TELLING) or item.has(token) or _known(token)):
             raise NotUnderstood
+    if len(amounts) == 2 and not counts and _names_the_vial(tokens, item):
+        del amounts[0]
     if not (amounts or counts):
         return None
     if len(counts) > 1 or not (units := item.units(amounts, counts[0] if counts else None)):
         raise NotUnderstood
     return units
+
+
+def _names_the_vial(tokens: Sequence[Token], item: Described) -> bool:
+    """Whether the first amount is the description's, as in "Cefazolina 1 g, frasco-ampola: 2 g"."""
+    spoken = pairwise(each for each in tokens if each.kind != "joint")
+    amount, after = next(pair for pair in spoken if pair[0].kind == "amount")
+    return after.text in v.FORMS and item.units([amount.value], None) == 1
 
 
 def _known(token: Token) -> bool:
@@ -112,6 +121,8 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
             raise NotUnderstood  # the word may be a billed item's brand
         return
     item = chosen(mention, tokens)
+    if tokens[-1].text in ("na", "no") or _adds_amounts(tokens):
+        raise NotUnderstood  # NA may be "não administrado"
     units = units_in(tokens, item, counted=counted)
     acts = _acts(tokens, implied)
     given = sum(act is Act.GIVEN for act, _ in acts)
@@ -119,9 +130,15 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
         raise NotUnderstood  # it could be any strength
     if given > 1 and units != 1 and _of_kind(tokens, "count", "number") and not _of_kind(tokens, "tick", "frequency"):
         raise NotUnderstood  # two at 8 and at 14 may be two in all
+    if given and len(acts) > 1 and units != 1 and _of_kind(tokens, "count"):
+        raise NotUnderstood  # a sheet's quantity may be the day's
     if given and len(_of_kind(tokens, "amount")) > 1 and len(acts) > 1:
         raise NotUnderstood
     yield from (Dose(item, act, at, units) for act, at in acts)
+
+
+def _adds_amounts(tokens: Sequence[Token]) -> bool:
+    return any(one.text == "e" and other.kind == "amount" for one, other in pairwise(tokens))
 
 
 def _acts(tokens: Sequence[Token], implied: Act | None) -> list[tuple[Act, time | None]]:
@@ -148,6 +165,9 @@ def _acts(tokens: Sequence[Token], implied: Act | None) -> list[tuple[Act, time 
         raise NotUnderstood
     if len(times) == 1:
         return [(_agreed([each for each in marks if each.kind != "time"]), times[0])]
+    listed = _of_kind(tokens, "time", "joint", "status", "tick", "blank")
+    if not _of_kind(marks, "tick", "blank") and any(a.kind == b.kind == "time" for a, b in pairwise(listed)):
+        raise NotUnderstood  # "das 8h às 9h" is one infusion
     return _paired(marks)
 
 

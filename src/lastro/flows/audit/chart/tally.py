@@ -96,7 +96,8 @@ class Tally:
             days[day].billed = billed
         for day in {*days, *(day for each in ours for day in each.days)}:
             days[day].rows = list(self._rows(day, code, guides))
-        self._count([each for each in ours if each.act is not Act.UNCLEAR], days, lines[0])
+        if understood := [each for each in ours if each.act is not Act.UNCLEAR]:
+            self._count(understood, days, lines[0])
         for entry in (each for each in ours if each.act is Act.UNCLEAR):
             for day in entry.days or list(days):
                 days[day].entries.append((entry, Decimal(0)))
@@ -129,14 +130,11 @@ class Tally:
             days[day].doubt = doubts.MIDNIGHT()
         for day in (day for entry in repeats for day in entry.days):
             days[day].unless_covered = doubts.REPEATED(least=days[day].done)
-        for given in (each for each in (*entries, *rows) if each.act is Act.GIVEN):
-            for other in entries if given in rows else (*entries, *rows):
-                if doses.disagree(given, other):
-                    at = next(
-                        (day for (each, _), day in zip(sure, placed, strict=True) if each is given), given.days[0]
-                    )
-                    days[at].entries.append((other, Decimal(0)))
-                    days[at].doubt = doubts.CONTRADICTORY()
+        moved = {entry: day for (entry, _), day in zip(sure, placed, strict=True)}
+        for given, other in doses.disagreements(entries, rows):
+            found = days[moved.get(given, given.days[0])]
+            found.entries.append((other, Decimal(0)))
+            found.doubt = doubts.CONTRADICTORY()
 
     def _units(self, entry: Entry, line: Line, days: defaultdict[date, _Day]) -> Decimal:
         """The fewest that the dose can be billed as."""

@@ -15,7 +15,7 @@ _NUMBER = r"\d{1,3}(?:\.\d{3})+(?![\d,])|\d{1,9}(?:[.,]\d{1,4})?"
 _HOURS = r"(?:horas?|hrs?|hs|h)"
 _TICK = r"[✓✔√☑✅]|\[[x✓✔]\]|\([x✓✔]\)|\bok\b"
 _END = r"(?![a-z0-9])"
-_SCALES = {"g": ("mg", 1000), "gr": ("mg", 1000), "mcg": ("mg", "0.001"), "μg": ("mg", "0.001"), "l": ("ml", 1000)}
+_SCALES = {"g": ("mg", 3), "gr": ("mg", 3), "mcg": ("mg", -3), "μg": ("mg", -3), "l": ("ml", 3)}
 _ACTS = {
     "withheld": Act.WITHHELD,
     "suspended": Act.SUSPENDED,
@@ -44,7 +44,7 @@ _PATTERNS = {
     **{name: rf"(?:{getattr(v, name.upper())}){_END}" for name in _ACTS},
     "strength": rf"(?:{_NUMBER}) ?(?:%|(?:mg|mcg|g|ui) ?/ ?ml{_END})",
     "amount": rf"(?:{_NUMBER}) ?(?:mg|mcg|μg|gr?|ml|l|ui|meq|mm|cm){_END}",
-    "count": rf"(?:qtde?|quantidade)[.:]? ?(?:{_NUMBER}){_END}|x ?\d{{1,3}}{_END}",
+    "count": rf"(?:qtde?|quantidade)[.:]? ?(?:{_NUMBER}){_END}|(?:x ?\d{{1,3}}|1x){_END}",
     "number": rf"(?:{_NUMBER}|\d+|{'|'.join(v.NUMBERS)}){_END}(?![/])",
     "word": r"[a-z0-9]+(?:-(?:se|ampolas?))?",
     "joint": r"[,;]",
@@ -53,9 +53,13 @@ _PATTERNS = {
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
 
 _NAME = r"[A-ZÀ-Ú][^\W\d_]*\.?"
-_TITLE = r"(?i:t[eé]c(?:nic[oa])?|enf(?:ermeir[oa]|[ªa])?|aux|dra?|ass(?:inatura)?|resp|rubrica)\b[.:]*"
+_TITLE = (
+    r"(?i:t[eé]c(?:nic[oa])?|enf(?:ermeir[oa]|[ªa])?|aux|dra?"
+    r"|ass(?:inatura)?|resp(?:ons[aá]vel)?|profissional|rubrica)\b[.:]*"
+)
 _SIGNATURE = re.compile(
     rf"\b(?:(?:por|pel[oa]) )?(?:{_TITLE} ?)+(?:de enfermagem )?(?P<name>{_NAME}(?: (?:d[aeo]s? )?{_NAME}){{0,3}})"
+    rf"|(?P<registered>(?:{_NAME} ){{1,3}}{_NAME})(?=[, -]+(?i:coren|crm))"
     r"|(?i:\b(?:coren|crm)(?:[-/ ]?[a-z]{2}\b)?[-:. ]*[\d.]+(?:[-/](?:te|enf|ae)\b)?)"
     r"|(?:(?<=[✓✔√☑])|(?<=\bok)|(?<=\bOK)|(?<=checado)) ?\(?(?P<initials>[A-Z]{2,3})\b\)?"
 )
@@ -77,7 +81,7 @@ def unsigned(text: str, names: frozenset[str]) -> str:
     """Without who signed it. What follows a title in capitals is a name only if no word of it means something."""
 
     def blank(found: re.Match[str]) -> str:
-        signer = tokens_of(found["name"] or found["initials"] or "")
+        signer = tokens_of(found["name"] or found["registered"] or found["initials"] or "")
         telling = names | _NOT_INITIALS | v.ROUTES.keys() - {""}
         return found[0] if any(each.kind != "word" or each.text in telling for each in signer) else " "
 
@@ -86,8 +90,8 @@ def unsigned(text: str, names: frozenset[str]) -> str:
 
 def measure(number: Decimal, unit: str) -> tuple[Decimal, str]:
     """In mg or ml, where it can be."""
-    base, scale = _SCALES.get(unit, (unit, 1))
-    return number * Decimal(scale), base
+    base, power = _SCALES.get(unit, (unit, 0))
+    return number * Decimal(10) ** power, base
 
 
 def _tokens(text: str) -> Iterator[Token]:

@@ -29,15 +29,17 @@ ORDERED = (
 
 HARMLESS_PHRASES = (
     r"(?:conforme|segundo|cf\.?) (?:a )?(?:prescricao(?: medica)?|prescrito|pm|orientacao medica|protocolo)|cpm"
-    r"|sem (?:intercorrencias?|queixas?|reacoes(?: adversas)?|alteracoes|dor|febre)|(?:por|pela) via"
+    r"|(?:refer(?:e|iu|indo)|relat(?:a|ou)|queix(?:a|ou|ando)(?:-se)?(?: de)?) (?:dor(?: \d+/10)?|febre|nauseas?)"
+    r"|guia:? \d+|nao (?:refere|apresenta) (?:dor|queixas?|febre)"
+    r"|aprazamento(?=:)|sem (?:intercorrencias?|queixas?|reacoes(?: adversas)?|alteracoes|dor|febre)|(?:por|pela) via"
     r"|(?:dor|eva) \d+/10|pa:? \d+ ?[/x] ?\d+(?: ?mmhg)?|\d\d[.,]\d ?[o°] ?c|dose unica|bem tolerad[oa]"
     r"|recus(?:ou|a) (?:[oa] )?(?:dieta|banho|almoco|jantar|cafe|lanche|ceia)|pel[oa] (?:paciente|medic[oa]|equipe)"
     r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)"
 )
 HARMLESS = _words(
     """a as o os ao de da do das dos em na no nas nos com foi foram sendo paciente pcte pct cliente via dose horario
-    horarios aprazamento checagem medicacao medicamento item codigo cod quantidade situacao status data hora dia hoje
-    refere referiu referindo relata relatou queixa queixou queixou-se queixando apresentou apresenta dor febre nausea
+    horarios checagem medicacao medicamento item codigo cod quantidade situacao status data hora dia hoje
+    queixa apresentou apresenta dor febre nausea regiao periumbilical avp dormindo venoso jejum
     nauseas abdominal intensa leve moderada melhora alivio bolus lento lenta lentamente acesso periferico msd mse
     membro superior direito esquerdo deltoide gluteo consciente orientado orientada leito motivo medica medico
     enfermagem profilaxia profilatica anestesica inducao"""
@@ -96,9 +98,14 @@ SUBSTANCES = _words(
 
 OF_DRUGS = (
     r"medica[cdm]\w+|medicou|remedios?|doses?|analgesi\w+|antibiotic\w+|atb|antiemetic\w+|antitermic\w+|sintomatic\w+"
-    r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|idem|resgate|tomou|fez|dei|dad[oa]s?|mesm[oa]s?|cpm"
+    r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|idem|resgate|tomou|fez|dei|dad(?:o|as?)|mesm[oa]s?|cpm"
     r"|conforme prescri\w+|ite(?:m|ns) \d+"
 )
+CARE = (
+    rf"(?:{GIVEN}|fez) (?:[oa] )?(?:banho|higiene|mudanca de decubito|exame fisico|passagem de plantao|dieta|admissao"
+    r"|(?:controle|afericao|verificacao) de sinais vitais|sinais vitais|orientac\w+|deambulacao)"
+)
+"""Done, and neither a drug nor a material."""
 OF_THINGS = r"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|idem"
 RETRACTS = (
     r"desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|errata|retific\w+|corrig\w+|correcao|digo|sem efeito"
