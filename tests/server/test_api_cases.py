@@ -1,11 +1,17 @@
 import json
 from base64 import b64encode
 from hashlib import sha256
+from typing import Annotated
 
+import httpx
 import pytest
 
+from lastro import Flow, role
 from lastro.server.config import Config
-from tests.server.orders import orders
+from lastro.server.forms.form import form_of
+from lastro.server.running import in_background
+from lastro.server.uploads import Entered
+from tests.server.orders import Paid, Priced, orders
 
 START = "/v1/flows/orders/cases"
 
@@ -140,6 +146,7 @@ def test_a_role_that_opens_nothing_closes_no_case(client_as, finish):
 
 def test_roles_can_only_be_narrowed(client_as, finish):
     assert client_as("operator").post(f"{START}?as_role=rh", json={"amount": "1"}).json()["code"] == "role_not_held"
+    assert client_as("operator").post(f"{START}?as_role=", json={"amount": "1"}).status_code == 422
 
 
 def test_the_credential_signs_a_decision_and_a_second_one_is_told_who_did(client, client_as, finish):
@@ -168,6 +175,19 @@ def test_in_a_bulk_decision_each_review_stands_or_falls_alone(client, client_as,
     assert client.get("/v1/reviews").json()["reviews"] == []
 
 
+def test_a_flow_of_several_inputs_has_a_field_for_each(lastro):
+    @role(never="guess")
+    def joiner(first: Annotated[str, "first"], count: int, rest: dict[str, Priced]) -> Paid:
+        return Paid(text=first * count + "".join(each.text for each in rest.values()))
+
+    flow = Flow("join", roles=[joiner], goal=Paid)
+    form = form_of("join", flow, {"int": 2})
+    case = form.start(lastro, {"str:first": Entered(["a"]), "Priced": Entered(['{"x": {"text": "b"}}'])})
+
+    assert [(each.name, each.kind) for each in form.fields] == [("str:first", "text"), ("Priced", "json")]
+    assert lastro.cases.resume(case.id).result == Paid(text="aab")
+
+
 def test_a_stream_resumes_after_its_last_event_and_ends_with_the_case(client, finish):
     case = finish(client.post(START, json={"amount": "1"}))
     count = len(client.get(f"/v1/cases/{case}").json()["timeline"])
@@ -183,10 +203,6 @@ def test_a_stream_that_closes_before_the_case_ends_does_not_say_that_it_ended(cl
 
 
 def test_more_streams_than_threads_follow_a_case_as_it_is_decided(site, lastro, client, finish):
-    import httpx
-
-    from lastro.server.running import in_background
-
     case = finish(client.post(START, json={"amount": "500"}))
     [review] = lastro.reviews.open()
     headers = {"Authorization": client.headers["Authorization"], "Last-Event-ID": str(lastro.cases.length(case))}

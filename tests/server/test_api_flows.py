@@ -94,8 +94,18 @@ def test_a_contracts_terms_are_proposed_and_then_confirmed(client, client_as):
     assert client_as("reviewer", name="bia").post(**confirm).json()["confirmed"]["by"] == "bia"
 
 
-@pytest.mark.parametrize("field", ["xsd", "rules"])
-def test_an_audits_schemas_and_rules_are_the_operators(client, field):
+def test_an_audit_uses_the_operators_contract_and_schemas(site, client, finished, shared_data):
+    settings = {"contract": str(HOSPITAL / "contract"), "xsd": str(shared_data / "tiss-xsd")}
+    site.config = Config.model_validate({"flows": {"audit": settings}})
+    assert "cannot set contract" in client.post("/v1/flows/audit/cases", files=uploads("contract")).text
+
+    case = finished(client.post("/v1/flows/audit/cases", files=uploads("chart")))["case"]
+    assert {"contract", "xsd"} <= {each["kind"] for each in client.get(f"/v1/cases/{case}/files").json()["files"]}
+    assert client.post("/v1/tiss/validation", files={"file": uploads()[0][1]}).json()["valid"]
+
+
+@pytest.mark.parametrize("field", ["xsd", "rules", "Decisions"])
+def test_an_upload_sets_no_schema_rule_or_decision(client, field):
     assert f"cannot set {field}" in client.post("/v1/flows/audit/cases", data={field: "x"}, files=uploads()).text
 
 

@@ -3,6 +3,8 @@ import tempfile
 
 import pytest
 
+from lastro.capabilities import capability
+from lastro.capabilities.registry import Registry
 from tests.conftest import ROOT
 
 PERMITS = ROOT / "examples" / "permits"
@@ -123,6 +125,16 @@ def test_an_event_counts_once_in_any_mode_of_the_binding(client):
     reply = client.post("/v1/events", **batch)
     assert (reply.status_code, reply.json()["counts"]["duplicate"], reply.json()["counts"]["refused"]) == (207, 1, 1)
     assert client.post("/v1/events", json={"id": "2"}).status_code == 422
+
+
+def test_a_tenant_is_not_shown_the_capabilities_of_another(site, client, client_as):
+    @capability("lms.refresh", version="1", effect=False, refreshes="lms", tenant="other")
+    def refresh(subject: str, predicate: str) -> list:
+        return []
+
+    site.lastro.capabilities = Registry([refresh])
+    assert client.get("/v1/capabilities").json() == {"capabilities": []}
+    assert len(client_as("admin", tenant="other").get("/v1/capabilities").json()["capabilities"]) == 1
 
 
 def test_a_rollback_brings_back_what_a_bundle_said(client):

@@ -10,6 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from lastro import Principal
 from lastro.readers import Source
 from lastro.server.running import in_background
 from tests.server.orders import Order, orders
@@ -95,8 +96,6 @@ def test_even_an_admins_token_decides_nothing_and_writes_no_fact(over_http, last
 
 
 def test_it_has_the_scope_of_its_token(over_http, url, lastro, demand):
-    from lastro import Principal
-
     case = lastro.acting_as(Principal("ana", frozenset({"rh"}))).run(orders, Order(amount=1))
 
     async def work():

@@ -86,7 +86,7 @@ def coverage(lastro: Lastro, check: Case) -> tuple[Release | None, Finding | Non
     asked = check.get(Request)
     assert asked
     released = last_release(lastro, asked.permit, at=asked.at, known_at=asked.known_at)
-    return released, released and unsigned(lastro, released, at=asked.at, known_at=asked.known_at)
+    return released, unsigned(lastro, released, at=asked.at, known_at=asked.known_at) if released else None
 
 
 def check_json(lastro: Lastro, check: Case, language: Language = "en") -> dict[str, Any]:

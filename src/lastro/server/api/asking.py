@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Query, Request
-from pydantic import ConfigDict, TypeAdapter, model_validator
+from pydantic import ConfigDict, StringConstraints, TypeAdapter, model_validator
+from pydantic.json_schema import SkipJsonSchema
 from starlette.concurrency import run_in_threadpool
 
 from lastro.core.principal import Principal
@@ -20,7 +21,11 @@ _A_TIME = "An ISO 8601 instant, or a date for that day's last instant."
 
 At = Annotated[str | None, Query(description=f"What held then. {_A_TIME}", examples=["2026-09-15"])]
 KnownAt = Annotated[str | None, Query(description=f"What had been recorded by then. {_A_TIME}")]
-AsRole = Annotated[list[str] | None, Query(description="Read with only these of the credential's roles.")]
+Names = Annotated[list[str] | SkipJsonSchema[None], Query()]
+AsRole = Annotated[
+    list[Annotated[str, StringConstraints(pattern=r"\w")]] | SkipJsonSchema[None],  # a blank would narrow nothing
+    Query(description="Read with only these of the credential's roles."),
+]
 After = Annotated[str | None, Query(description="The `next` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Given = Annotated[dict[str, Any], Depends(given_in)]
@@ -58,7 +63,8 @@ def sent(model: type[U]) -> Callable[[Request], Awaitable[U]]:
 
     async def upload(request: Request) -> U:
         values = read(model.__name__, fields, await given_in(request))
-        return await run_in_threadpool(validated, model.__name__, adapter, values)
+        valid: U = await run_in_threadpool(validated, model.__name__, adapter, values)
+        return valid
 
     return upload
 

@@ -9,7 +9,7 @@ from lastro.cases.files import File
 from lastro.server import downloads, sight
 from lastro.server.access.roles import ADMIN
 from lastro.server.api import shapes
-from lastro.server.api.asking import After, AsRole, Body, Limit, Upload, acting, sent, takes
+from lastro.server.api.asking import After, AsRole, Body, Limit, Names, Upload, acting, sent, takes
 from lastro.server.api.replies import Json, Once
 from lastro.server.callers import Curator, Lang, Reader
 from lastro.server.uploads import scratch
@@ -72,7 +72,7 @@ def add_documents(
 def list_documents(
     caller: Reader,
     due: Annotated[bool, Query(description="Only those that need a review.")] = False,
-    collection: Annotated[list[str] | None, Query()] = None,
+    collection: Names = None,
     as_role: AsRole = None,
     after: After = None,
     limit: Limit = sight.PAGE_SIZE,

@@ -8,7 +8,7 @@ from pydantic import JsonValue, model_validator
 from lastro.cases.files import File
 from lastro.knowledge.facts.fields import length_of
 from lastro.server.api import shapes
-from lastro.server.api.asking import AsRole, At, Body, KnownAt, Limit, Upload, acting, sent, takes
+from lastro.server.api.asking import AsRole, At, Body, KnownAt, Limit, Names, Upload, acting, sent, takes
 from lastro.server.api.documents import Revocation
 from lastro.server.api.replies import Json, Once
 from lastro.server.callers import Curator, Lang, Reader
@@ -119,7 +119,7 @@ def list_conflicts(caller: Reader, settled: bool = False, known_at: KnownAt = No
 def related_facts(
     caller: Reader,
     subject: str,
-    relation: Annotated[list[str] | None, Query(description="Follow only these.")] = None,
+    relation: Names = None,
     direction: Literal["out", "in", "both"] = "both",
     depth: Annotated[int, Query(ge=1, le=10)] = 2,
     limit: Limit = 1000,
@@ -127,7 +127,7 @@ def related_facts(
     known_at: KnownAt = None,
     as_role: AsRole = None,
 ) -> Json:
-    """Follow a subject's relations."""
+    """Follow a subject's relations, or only those named."""
     relations, truncated = acting(caller, as_role).facts.walk(
         subject, *relation or (), direction=direction, depth=depth, limit=limit, at=at, known_at=known_at
     )

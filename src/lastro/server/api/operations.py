@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends
 
 from lastro.cases.files import File
 from lastro.server.api import shapes
-from lastro.server.api.asking import AsRole, Body, Upload, acting, sent, takes
+from lastro.server.api.asking import AsRole, Body, Names, Upload, acting, sent, takes
 from lastro.server.api.replies import Json
 from lastro.server.callers import Administrator, Curator, Lang, Reader
 from lastro.server.uploads import scratch
@@ -16,8 +16,6 @@ router = APIRouter(tags=["operations"])
 _Alerts = shapes.having("Alerts", alerts=list[shapes.Object])
 _Duties = shapes.having("Duties", duties=list[shapes.Object])
 _Connectors = shapes.having("Connectors", connectors=list[shapes.Object])
-
-Names = Annotated[list[str] | None, Query()]
 
 
 class Acknowledgement(Body):
@@ -71,7 +69,7 @@ def run_duties(caller: Administrator, body: Chosen | None = None) -> Json:
 @router.get("/capabilities", response_model=shapes.having("Capabilities", capabilities=list[shapes.Object]))
 def list_capabilities(caller: Administrator) -> Json:
     """The operator's ways to call outside systems, as this tenant has them."""
-    own = (each for each in caller.lastro.capabilities if each.tenant in (None, caller.tenant))
+    own = (each for each in caller.lastro.capabilities if not each.refreshes or each.refreshes[0] == caller.tenant)
     return Json({"capabilities": [each.to_json() for each in own]})
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from lastro.cases.files import File
 from lastro.server.api import shapes
-from lastro.server.api.asking import AsRole, At, Body, KnownAt, Limit, Upload, acting, sent, takes
+from lastro.server.api.asking import AsRole, At, Body, KnownAt, Limit, Names, Upload, acting, sent, takes
 from lastro.server.api.replies import Json
 from lastro.server.callers import Curator, Lang, Reader
 from lastro.server.uploads import scratch
@@ -53,7 +53,7 @@ def search(
     at: At = None,
     known_at: KnownAt = None,
     as_role: AsRole = None,
-    collection: Annotated[list[str] | None, Query()] = None,
+    collection: Names = None,
     limit: Limit = 10,
     max_chars: Annotated[int | None, Query(ge=1, le=2**31)] = None,
 ) -> Json:
@@ -89,7 +89,7 @@ def evaluate_search(
     from lastro.knowledge.search.questions import read_questions
 
     with scratch() as folder:
-        questions = read_questions(folder.put(body.questions), body.qrels and folder.put(body.qrels))
+        questions = read_questions(folder.put(body.questions), folder.put(body.qrels) if body.qrels else None)
     return Json(acting(caller, as_role).knowledge.evaluate(questions, top=body.top, mode=body.mode).to_json(language))
 
 

@@ -12,6 +12,7 @@ from lastro.cases.case import Case
 from lastro.cases.catalog import contents_of
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
+from lastro.cases.inputs import INVALID
 from lastro.core.errors import Problem
 from lastro.core.values import Value
 from lastro.core.wording import Reason
@@ -21,7 +22,7 @@ from lastro.flows.audit.exchange.appeal import Change, Received, read_changes
 from lastro.flows.audit.exchange.schema import schemas_for
 from lastro.flows.audit.rules.own import rules_in
 from lastro.server import sight
-from lastro.server.forms.fields import INVALID, Field, fields_of, validated
+from lastro.server.forms.fields import Field, fields_of, validated
 from lastro.server.forms.form import Fixed, Form, Values
 from lastro.server.uploads import sources_of
 from lastro.workspace import Lastro
@@ -66,7 +67,8 @@ def request_of(name: str, fixed: Fixed, values: Values) -> Request:
     rules = [rule for module in several(fixed.get("rules", ())) for rule in rules_in(module, contents_of(module))]
     request: Request = validated(name, _REQUEST, values | own | {"rules": rules})
     if folder := fixed.get("xsd"):
-        return Request(**dict(request) | {"xsd": schemas_for(*sources_of([request.bill]), folder)})
+        [bill] = sources_of([request.bill])
+        return Request.model_validate(dict(request) | {"xsd": schemas_for(bill, folder)})
     return request
 
 
@@ -98,7 +100,7 @@ def appeal(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
         filled = read_changes(*sources_of([answer.appeals])) if answer.appeals else ()
         said = {key: value for key, value in answer if key != "appeals"} | {"changes": (*filled, *answer.changes)}
         request = request_of(name, {key: value for key, value in fixed.items() if key != "xsd"}, values)
-        return lastro.cases.submit(flow, request, Received(**said))
+        return lastro.cases.submit(flow, request, Received.model_validate(said))
 
     return Form(name, title, (*fields_of(_Answer.model_fields), *_for_a_hospital(fixed)), queue)
 
