@@ -34,13 +34,14 @@ def test_the_example_gives_the_verdicts_that_its_readme_lists(command, db):
     assert result["totals"] == {"billed": "7378.30", "due": "6388.45", "refused": "511.25", "pending": "478.60"}
     assert {item["sequence"]: item["glosa_codes"] for item in result["items"] if item["glosa_codes"]} == GLOSAS
     assert [item["sequence"] for item in result["items"] if item["verdict"] == "inconclusivo"] == [10, 22, 30, 37]
-    assert [point["to"] for point in result["open_points"]] == ["contracts", "medical_records", "medical_records"]
+    assert [point["to"] for point in result["requests"]] == ["contracts", "medical_records", "medical_records"]
 
 
 def test_every_decided_line_of_the_example_quotes_its_bill_price_clause_and_chart(command):
     texts = {
         path.name: (path.parent.name, path.read_text(encoding="latin-1" if path.suffix == ".xml" else "utf-8"))
         for path in EXAMPLE.rglob("*.*")
+        if path.suffix != ".pdf"
     }
     for item in command(*DEMO, "--json")[1]["items"]:
         assert all(citation["quote"] in texts[citation["source"]][1] for citation in item["citations"])

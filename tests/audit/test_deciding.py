@@ -216,7 +216,7 @@ def filled(*decisions, language="en"):
     rows = [list(row) for row in sheet.iter_rows(min_row=2, values_only=True)]
     assert [row[1] for row in rows] == [2, 1, 3, 4], "what waits comes first, by its amount"
     for item, *cells in decisions:
-        next(row for row in rows if row[1] == item)[6:10] = cells
+        next(row for row in rows if row[1] == item)[7:11] = cells
     for number, row in enumerate(reversed(rows), 2):
         for column, value in enumerate(row, 1):
             sheet.cell(number, column).value = value
@@ -288,3 +288,13 @@ def test_decisions_taken_at_once_are_all_kept(db, request_of):
         for thread in threads:
             thread.join()
         assert lastro.cases.resume(case).result.totals.due == 400
+
+
+@on_a_file
+def test_whoever_pays_a_line_with_no_record_is_told_that_its_price_was_not_checked(db, request_of):
+    with Lastro(db) as lastro:
+        case = Audits(lastro).run(request_of(b.bill(b.expense(unit="130.00")), chart=b.events(b.event(code=FINE))))
+        [review] = case.reviews
+        approval, _, rejection, _ = review.to_json()["consequences"].values()
+        assert approval == "Pays R$ 130.00. That is the price billed, which was not checked against the contract."
+        assert rejection == "Refuses R$ 130.00 under 3052, and pays R$ 0.00."

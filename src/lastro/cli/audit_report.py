@@ -171,7 +171,8 @@ def _print_items(session: Session, words: "Words", items: Sequence["Item"], *, w
         for item in section:
             codes = f" [{', '.join(item.glosa_codes)}]" if item.glosa_codes else ""
             amount = words.money(getattr(item.verdict, part))
-            session.say(f"{name(item):>4}  {amount}{codes}", *item.reasons)
+            proposed = [f"{words['proposed']}: {words.proposal(item)}."] if item.verdict.proposal else []
+            session.say(f"{name(item):>4}  {amount}{codes}", *item.reasons, *proposed)
 
 
 def _rows(citations: Sequence["Citation"]) -> str:

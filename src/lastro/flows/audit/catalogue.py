@@ -80,6 +80,7 @@ NOT_RECORDED = GlosaCode("1811")
 NO_INVOICE = _replaced("2203", "3255")
 OUTSIDE_PROTOCOL = GlosaCode("3040")
 MISSING_DOCUMENT = _replaced("3052", "3230")
+BY_AUDIT = _replaced("3018", "3234")  # a person's refusal, which no rule gives
 
 _CATALOGUE: list[tuple[str, str, str, tuple[GlosaCode, ...]]] = [
     ("R01", "Fails the schema", "Arquivo fora do XSD", (NOT_VALID_XML,)),

@@ -144,7 +144,8 @@ class Item:
             "verdict": verdict.label,
             **Totals(self.billed, verdict.due, verdict.refused, verdict.pending).to_json(),
             "glosa_codes": self.glosa_codes,
-            "glosas": [{"rule": each.rule, "code": each.code, "amount": str(each.amount)} for each in verdict.glosas],
+            "glosas": [*map(_glosa_json, verdict.glosas)],
+            "proposed": [*map(_glosa_json, verdict.proposal.glosas if verdict.proposal else ())],
             "passed": verdict.passed,
             "reason": self.reason(language),
             "citations": [citation.to_json() for citation in self.citations],
@@ -385,6 +386,10 @@ def _notes_on(bill: Bill) -> Iterator[Reason]:
     if unchecked := sum(guide.declared is None for guide in bill.guides):
         guides = len(bill.guides)
         yield NO_TOTAL() if unchecked == guides else UNCHECKED_TOTALS(count=unchecked, guides=guides)
+
+
+def _glosa_json(glosa: Glosa) -> dict[str, str]:
+    return {"rule": glosa.rule, "code": glosa.code, "amount": str(glosa.amount)}
 
 
 def _plain(number: Decimal | None) -> str | None:

@@ -42,6 +42,11 @@ _ABOVE = Wording(
     pt="Cobrança acima do limite de {limit:money}, e por isso uma pessoa confirma o parecer.",
 )
 _PAYS = Wording("audit.deciding.pays", en="Pays {due:money}.", pt="Paga {due:money}.")
+_UNPRICED = Wording(
+    "audit.deciding.unpriced",
+    en="{outcome} That is the price billed, which was not checked against the contract.",
+    pt="{outcome} É o preço cobrado, que não foi conferido com o contrato.",
+)
 _REFUSES = Wording(
     "audit.deciding.refuses",
     en="Refuses {refused:money} under {codes}, and pays {due:money}.",
@@ -165,4 +170,10 @@ def _outcome(choice: str, items: Sequence[Item], tiss_version: str) -> Outcome:
     glosas = [glosa for item in items for glosa in glosas_after(item, action_for(choice, item), tiss_version)]
     refused = add(glosa.amount for glosa in glosas)
     due, codes = add(item.billed for item in items) - refused, sorted({glosa.code for glosa in glosas})
-    return Outcome(causes=_REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due), due=due)
+    causes = _REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due)
+    return Outcome(causes=_UNPRICED(outcome=causes) if due and not all(map(_was_priced, items)) else causes, due=due)
+
+
+def _was_priced(item: Item) -> bool:
+    """The rules stop at a line's first gap, so paying it can pay an overprice that they never saw."""
+    return not item.verdict.pending or "R07" in (*item.verdict.passed, *(glosa.rule for glosa in item.objections))

@@ -11,15 +11,12 @@ from pydantic import Field, ValidationError
 
 from lastro import Case, Money, Value, Wording
 from lastro.flows.audit.bill import ZERO, Kind, add
-from lastro.flows.audit.catalogue import GlosaCode
+from lastro.flows.audit.catalogue import BY_AUDIT, MISSING_DOCUMENT
 from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
 from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
 from lastro.flows.audit.report import HELD_BY_A_PERSON, Item, Report, totals_of
 from lastro.flows.audit.verdicts import Glosa
 from lastro.reviews import Decision
-
-_UNDOCUMENTED = GlosaCode("3052", since_4_03=GlosaCode("3230"))
-_BY_AUDIT = GlosaCode("3018", since_4_03=GlosaCode("3234"))
 
 DONE: dict[str, Wording] = {
     action: Wording(f"audit.deciding.done.{action}", en, pt)
@@ -129,7 +126,7 @@ def glosas_after(
         if amount := min(glosa.amount, refused):
             glosas.append(glosa if amount == glosa.amount else Glosa(glosa.rule, glosa.code, amount))
             refused -= amount
-    usual = (_UNDOCUMENTED if found.pending else _BY_AUDIT).pick(tiss_version, Kind.OTHER)
+    usual = (MISSING_DOCUMENT if found.pending else BY_AUDIT).pick(tiss_version, Kind.OTHER)
     return (*glosas, Glosa(BY_A_PERSON, code or usual, refused)) if refused else tuple(glosas)
 
 

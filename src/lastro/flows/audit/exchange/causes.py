@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Kind
-from lastro.flows.audit.catalogue import CODES
+from lastro.flows.audit.catalogue import BY_AUDIT, CODES
 
 _ALSO = {"1714": "R07", "1438": "R33", "3288": "R33", "5002": "R01", "3108": "R11"}
 """Codes that payers use for a rule's cause, and that the audit does not always write."""
@@ -12,7 +12,7 @@ _ALSO = {"1714": "R07", "1438": "R33", "3288": "R33", "5002": "R01", "3108": "R1
 
 def codes_in(version: str) -> set[str]:
     """Those that the audit is sure of in a version. Table 38 has more, and only an XSD can vouch for them."""
-    return {code for code, _ in _coded(version)}
+    return {code for code, _ in _coded(version)} | {BY_AUDIT.pick(version, Kind.OTHER)}
 
 
 @lru_cache(maxsize=1024)

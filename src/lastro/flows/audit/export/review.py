@@ -20,6 +20,7 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("billed", 12, AMOUNT, lambda item, _: item.billed),
     ("refused", 12, AMOUNT, lambda item, _: item.verdict.refused),
     ("pending", 12, AMOUNT, lambda item, _: item.verdict.pending),
+    ("proposed", 18, "@", lambda item, words: words.proposal(item)),
     ("decision", 17, "@", lambda item, _: None),
     ("to_pay", 12, AMOUNT, lambda item, _: None),
     ("code_to_use", 12, "@", lambda item, _: None),

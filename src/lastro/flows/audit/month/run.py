@@ -81,7 +81,8 @@ def audit_month(
             month.lots.append(_counted(case, replace(lot, case=case.id, status=case.status), bundle, month, on_report))
         if bundle.provider:  # tables name no provider, so they cannot be known to share one
             history[bundle.provider].append(file)
-    if errors := [lot.error for lot in month.lots if lot.error and not any(each.case for each in month.lots)]:
+    errors = [lot.error for lot in month.lots if lot.error]
+    if errors and not any(lot.case for lot in month.lots):
         raise errors[0]
     return month
 
