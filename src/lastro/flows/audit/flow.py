@@ -17,7 +17,7 @@ from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.exchange.schema import validate
 from lastro.flows.audit.gathering import gather
 from lastro.flows.audit.pricing.research import read_invoices, with_the_terms
-from lastro.flows.audit.report import Report, hints_for, totals_of, unbalanced, write_up
+from lastro.flows.audit.report import Report, totals_of
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.research import Finder
 from lastro.flows.audit.review import about, disputed, recheck
@@ -25,6 +25,7 @@ from lastro.flows.audit.review.reading import Reading
 from lastro.flows.audit.rules.frame import Audit
 from lastro.flows.audit.rules.own import loaded
 from lastro.flows.audit.verdicts import Verdicts
+from lastro.flows.audit.write_up import hints_for, unbalanced, write_up
 from lastro.formats import format_value
 
 _LINES_BETWEEN_PROGRESS = 500
