@@ -76,10 +76,10 @@ def test_a_request_names_no_setting_path_url_or_stored_file(client, finish, give
     assert (reply.status_code, reply.json()["code"]) == (422, "input_invalid")
 
 
-@pytest.mark.parametrize("flow", ["tests.server.orders:orders", "permit-watch", "voucher"])
-def test_only_an_offered_flow_starts(client, flow):
-    reply = client.post(f"/v1/flows/{flow}/cases", json={})
-    assert (reply.status_code, reply.json()["code"]) == (404, "flow_not_offered")
+def test_only_an_offered_flow_starts(client):
+    for flow in ("tests.server.orders:orders", "permit-watch", "voucher"):
+        reply = client.post(f"/v1/flows/{flow}/cases", json={})
+        assert (reply.status_code, reply.json()["code"]) == (404, "flow_not_offered")
 
 
 def test_a_fact_check_cannot_name_its_model(client):
@@ -202,6 +202,12 @@ def test_a_stream_that_closes_before_the_case_ends_does_not_say_that_it_ended(cl
     assert events_in(client.get(f"/v1/cases/{case}/events?wait=0")) == [("entry", "1")]
 
 
+def test_a_stream_ends_when_its_token_expires(client, finish, site, clock, monkeypatch):
+    case, identify = client.post(START, json={"amount": "1"}).json()["case"], site.identify
+    monkeypatch.setattr(site, "identify", lambda *credential: (identify(*credential), clock.advance(days=50))[0])
+    assert events_in(client.get(f"/v1/cases/{case}/events")) == [("entry", "1")]
+
+
 def test_more_streams_than_threads_follow_a_case_as_it_is_decided(site, lastro, client, finish):
     case = finish(client.post(START, json={"amount": "500"}))
     [review] = lastro.reviews.open()
@@ -215,7 +221,7 @@ def test_more_streams_than_threads_follow_a_case_as_it_is_decided(site, lastro, 
             assert json.loads(stream.read().decode().split("data: ")[-1])["status"] == "completed"
 
 
-@pytest.mark.parametrize("body", [b"{", b"[]", b'{"amount": NaN}', b'{"amount": "\\u0000"}', b"[" * 5000])
-def test_a_body_that_cannot_be_read_or_kept_is_refused(client, finish, body):
-    reply = client.post(START, content=body, headers={"Content-Type": "application/json"})
-    assert (reply.status_code, reply.json()["code"]) == (422, "request_invalid")
+def test_a_body_that_cannot_be_read_or_kept_is_refused(client, finish):
+    for body in (b"{", b"[]", b'{"amount": NaN}', b'{"amount": "\\u0000"}', b"[" * 5000):
+        reply = client.post(START, content=body, headers={"Content-Type": "application/json"})
+        assert (reply.status_code, reply.json()["code"]) == (422, "request_invalid")

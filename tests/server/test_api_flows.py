@@ -104,9 +104,9 @@ def test_an_audit_uses_the_operators_contract_and_schemas(site, client, finished
     assert client.post("/v1/tiss/validation", files={"file": uploads()[0][1]}).json()["valid"]
 
 
-@pytest.mark.parametrize("field", ["xsd", "rules", "Decisions"])
-def test_an_upload_sets_no_schema_rule_or_decision(client, field):
-    assert f"cannot set {field}" in client.post("/v1/flows/audit/cases", data={field: "x"}, files=uploads()).text
+def test_an_upload_sets_no_schema_rule_or_decision(client):
+    for field in ("xsd", "rules", "Decisions"):
+        assert f"cannot set {field}" in client.post("/v1/flows/audit/cases", data={field: "x"}, files=uploads()).text
 
 
 def test_a_month_of_vouchers_takes_only_its_exports_and_keeps_money_exact(client, finished):

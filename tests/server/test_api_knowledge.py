@@ -68,14 +68,13 @@ def test_a_tenant_cannot_change_a_global_document(client, lastro, tmp_path):
     assert client.get("/v1/documents/norm.md").json()["status"] == "in_force"
 
 
-@pytest.mark.parametrize(
-    ("path", "field"),
-    [("sources", "sources"), ("policies", "policies"), ("facts", "records"), ("facts", "file"), ("facts", "mapping")],
-)
-def test_a_text_where_a_service_would_take_a_path_is_refused(client, path, field):
-    sheet = {"file": {"name": "a.csv", "base64": "YQ=="}} if field == "mapping" else {}
-    reply = client.post(f"/v1/{path}", json={field: str(PERMITS / "sources.json"), **sheet})
-    assert reply.json()["code"] in ("request_invalid", "input_invalid")
+def test_a_text_where_a_service_would_take_a_path_is_refused(client):
+    for path, field in map(
+        str.split, ("sources sources", "policies policies", "facts records", "facts file", "facts mapping")
+    ):
+        sheet = {"file": {"name": "a.csv", "base64": "YQ=="}} if field == "mapping" else {}
+        reply = client.post(f"/v1/{path}", json={field: str(PERMITS / "sources.json"), **sheet})
+        assert reply.json()["code"] in ("request_invalid", "input_invalid")
 
 
 def test_an_event_that_is_a_text_is_not_read_as_a_path(client):
@@ -135,6 +134,14 @@ def test_a_tenant_is_not_shown_the_capabilities_of_another(site, client, client_
     site.lastro.capabilities = Registry([refresh])
     assert client.get("/v1/capabilities").json() == {"capabilities": []}
     assert len(client_as("admin", tenant="other").get("/v1/capabilities").json()["capabilities"]) == 1
+
+
+def test_outgoing_events_come_some_revisions_at_a_time(client, cli, site_facts):
+    found, page = [], {"more": True, "next": 0}
+    while page["more"]:
+        page = client.get(f"/v1/events/out?limit=1&after={page['next']}").json()
+        found += page["events"]
+    assert [each["id"] for each in found] == [each["id"] for each in cli("events out --json")["events"]] != []
 
 
 def test_a_rollback_brings_back_what_a_bundle_said(client):

@@ -61,10 +61,10 @@ class Events:
         lens = Lens.open(self._desk, roles=roles)
         return [self._shown(entry, lens) for entry in islice(found, limit)]
 
-    def outgoing(self, after: int = 0, *, roles: Names | None = None) -> list[CloudEvent]:
-        """The changes and alerts of the revisions after `after`, in order, for other systems to follow."""
+    def outgoing(self, after: int = 0, *, until: int | None = None, roles: Names | None = None) -> list[CloudEvent]:
+        """The changes and alerts of the revisions after `after` and up to `until`, in order, for others to follow."""
         desk = replace(self._desk, principal=replace(self._desk.principal, roles=self._desk.roles(roles)))
-        last = desk.own.current().revision.number
+        last = desk.own.current().revision.number if until is None else until
         changes = [(event.data["revision"], event) for event in outflow.of_changes(desk, after, last)]
         raised = [(each.revision, outflow.of_alert(desk, each)) for each in alerts.raised_in(self._store, after, last)]
         return [event for _, event in sorted([*changes, *raised], key=lambda pair: pair[0] or 0)]

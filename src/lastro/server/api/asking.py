@@ -23,7 +23,7 @@ At = Annotated[str | None, Query(description=f"What held then. {_A_TIME}", examp
 KnownAt = Annotated[str | None, Query(description=f"What had been recorded by then. {_A_TIME}")]
 Names = Annotated[list[str] | SkipJsonSchema[None], Query()]
 AsRole = Annotated[
-    list[Annotated[str, StringConstraints(pattern=r"\w")]] | SkipJsonSchema[None],  # a blank would narrow nothing
+    list[Annotated[str, StringConstraints(pattern=r"[^\s,]")]] | SkipJsonSchema[None],  # a blank would narrow nothing
     Query(description="Read with only these of the credential's roles."),
 ]
 After = Annotated[str | None, Query(description="The `next` of the page before.")]

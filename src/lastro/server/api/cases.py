@@ -1,24 +1,19 @@
 """Reading, following and steering cases."""
 
-from collections.abc import AsyncIterator
-from time import monotonic
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Response
-from fastapi.sse import EventSourceResponse, ServerSentEvent
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import StreamingResponse
 
 from lastro.cases.case import Case, Summary
 from lastro.cases.events import Status
 from lastro.cases.reproduction import reproduction_json
-from lastro.cases.state import FINAL
 from lastro.server import downloads, forms, results, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import After, AsRole, Body, Given, Limit, acting, takes
 from lastro.server.api.replies import Json, Queuing
 from lastro.server.callers import Lang, Reader, Runner
-from lastro.server.following import follow
-from lastro.server.site import Caller
+from lastro.server.following import server_sent_events
 
 router = APIRouter(prefix="/cases", tags=["cases"])
 
@@ -59,34 +54,19 @@ def case_result(caller: Reader, case: str, language: Lang) -> Json:
     return Json(results.result_text(caller.lastro, sight.case(caller.lastro, case), language).encode())
 
 
-def _follower(caller: Reader, case: str) -> Caller:
-    """A stream cannot be refused once it has begun."""
-    sight.case(caller.lastro, case)
-    return caller
-
-
-@router.get("/{case}/events", response_class=EventSourceResponse)
-async def follow_case(
-    caller: Annotated[Caller, Depends(_follower)],
+@router.get("/{case}/events", response_class=StreamingResponse, responses=shapes.STREAM)
+def follow_case(
+    caller: Reader,
     case: str,
     language: Lang,
     after: Number = 0,
     last: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=2**31)] = None,
     wait: Annotated[float, Query(ge=0, le=3600, description="Seconds after which to close the stream.")] = 3600,
-) -> AsyncIterator[ServerSentEvent]:
+) -> StreamingResponse:
     """An `entry` for each one of the timeline, with its number as the id, and then `end` if the case has ended."""
-    lastro, deadline = caller.lastro, monotonic() + wait
-
-    def is_welcome() -> bool:
-        return monotonic() < deadline and not caller.site.stopping.is_set() and caller.is_live()
-
-    seen = after if last is None else last
-    async for entry in follow(lastro, case, seen, language, go_on=is_welcome):
-        seen = entry["seq"]
-        yield ServerSentEvent(event="entry", id=str(seen), data=entry)
-    summary, length = await run_in_threadpool(lambda: (lastro.cases.summary(case), lastro.cases.length(case)))
-    if summary.status in FINAL and length <= seen:
-        yield ServerSentEvent(event="end", data=summary.to_json())
+    sight.case(caller.lastro, case)
+    events = server_sent_events(caller, case, after if last is None else last, language, seconds=wait)
+    return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
 @router.get("/{case}/files", response_model=shapes.CaseFiles)

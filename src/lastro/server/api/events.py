@@ -78,14 +78,19 @@ def list_events(caller: Reader, type: str = "*", limit: Limit = 100, as_role: As
     return Json({"events": acting(caller, as_role).events.received(type=type, limit=limit)})
 
 
-@router.get("/out", response_model=_Events)
+@router.get("/out", response_model=shapes.having("Outgoing", events=list[shapes.Object], more=bool, next=int))
 def list_outgoing_events(
     caller: Reader,
     after: Annotated[int, Query(ge=0, le=2**53, description="Only what came after this revision.")] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000, description="At most this many revisions.")] = 100,
     as_role: AsRole = None,
 ) -> Json:
-    """Changes and alerts as CloudEvents, for other systems to follow."""
-    return Json({"events": [each.to_json() for each in acting(caller, as_role).events.outgoing(after)]})
+    """Changes and alerts as CloudEvents, for other systems to follow. `next` is the `after` to ask with next time."""
+    lastro = acting(caller, as_role)
+    latest = lastro.knowledge.desk.own.current().revision.number
+    until = min(after + limit, latest)
+    events = [each.to_json() for each in lastro.events.outgoing(after, until=until)]
+    return Json({"events": events, "more": until < latest, "next": max(after, until)})
 
 
 @router.post("/apply", response_model=shapes.Intake, responses=shapes.PARTLY)

@@ -210,6 +210,7 @@ def having(name: str, **fields: Any) -> type[Shape]:
 
 PARTLY: Responses = {207: {"model": Intake, "description": "Some was refused, and the rest went in."}}
 BYTES: Responses = {200: {"content": {"*/*": {}}, "description": "The file, as an attachment."}}
+STREAM: Responses = {200: {"content": {"text/event-stream": {}}, "description": "Server-sent events, with JSON data."}}
 PROBLEMS: Responses = {
     statuses: {"description": words, "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
     for statuses, words in (("4XX", "Refused, and nothing was changed."), ("5XX", "The server or a source failed."))
