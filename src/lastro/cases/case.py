@@ -98,6 +98,11 @@ class Case:
         return list(self._known)
 
     @property
+    def in_doubt(self) -> list[str]:
+        """The roles with an effect that was begun and that nothing has yet confirmed or ruled out."""
+        return list(dict.fromkeys(task.role for task in self._state.doubts))
+
+    @property
     def amended_by(self) -> list[str]:
         """Whoever has supplied it with other inputs since it opened."""
         return list(requesters(self._payloads, self._state.requests[1:]))

@@ -111,6 +111,7 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
             "kind": event.kind,
             "text": what.say(language),
             "details": [reason.say(language) for reason in details],
+            **_of_review(log, state, event),
         }
         if isinstance(event, e.Stepped | e.Asked) and (task := event.task):
             entry |= {"role": task.role, "item": task.item and log.payloads[task.item].decode()}
@@ -135,6 +136,18 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
 
 def cost_in_words(cost: Decimal | str | None) -> Reason:
     return _COST_UNKNOWN() if cost is None else _COST(cost=cost)
+
+
+def _of_review(log: Log, before: State, event: e.Event) -> dict[str, str]:
+    match event:
+        case e.Asked() if event.cause != "demand":
+            return {"review": event.review, "to": event.to}
+        case e.Decided() if before.reviews[event.review].cause != "demand":
+            by = Decision.model_validate_json(log.payloads[event.decision]).by
+            return {"review": event.review, "choice": event.choice, "by": by}
+        case e.Withdrawn() if before.reviews[event.review].cause != "demand":
+            return {"review": event.review}
+    return {}
 
 
 def _usage_words(usage: Usage) -> Iterator[Reason]:

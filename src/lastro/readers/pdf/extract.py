@@ -58,6 +58,24 @@ def pages_of(file: str, data: bytes) -> Iterator[tuple[Page, bytes | None]]:
         raise (ENCRYPTED if locked else DAMAGED)(file=file) from error
 
 
+def size_of(data: bytes, number: int) -> tuple[float, float, int]:
+    """The width and height of a page as it is shown, and how many pages there are."""
+    with _LOCK, closing(pdfium.PdfDocument(data)) as document:
+        width, height = document.get_page_size(number - 1)
+        return width, height, len(document)
+
+
+def picture_of(data: bytes, number: int, *, pixels: int) -> Any:
+    """A page as a Pillow image, with so many pixels on its longer side."""
+    with (
+        _LOCK,
+        closing(pdfium.PdfDocument(data)) as document,
+        closing(document[number - 1]) as page,
+        closing(page.render(scale=pixels / max(page.get_size()))) as bitmap,
+    ):
+        return bitmap.to_pil().copy()
+
+
 def _read(page: Any, number: int) -> tuple[Page, bytes | None]:
     width, height = page.get_size()
     place = _placer(page)

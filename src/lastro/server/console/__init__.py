@@ -2,9 +2,9 @@
 
 from fastapi import FastAPI
 
-from lastro.server.console import frame
+from lastro.server.console import cases, evidence, frame, inbox, starting
 
-_PAGES = (frame,)
+_PAGES = (frame, inbox, evidence, cases, starting)
 
 
 def install(app: FastAPI) -> None:

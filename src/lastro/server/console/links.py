@@ -32,18 +32,22 @@ def citation_of(value: Citation | Mapping[str, Any]) -> Citation:
 def address_of(cited: Citation | Mapping[str, Any], case: str | None = None) -> dict[str, object]:
     """A quote may be health data, and addresses are logged. So one carries only a fingerprint, to find it by."""
     citation = citation_of(cited)
-    quote = " ".join(citation.quote.split())
     return {
         "case": case,
         "source": citation.source,
         "version": citation.version,
         "locator": citation.locator,
-        "mark": quote and f"{len(quote)}-{crc32(quote.encode(errors='replace')):08x}",
+        "mark": fingerprint(citation.quote),
     }
 
 
 def evidence_url(cited: Citation | Mapping[str, Any], case: str | None = None) -> str:
     return url("/evidence", **address_of(cited, case))
+
+
+def fingerprint(quote: str) -> str:
+    flat = " ".join(quote.split())
+    return flat and f"{len(flat)}-{crc32(flat.encode(errors='replace')):08x}"
 
 
 def quote_in(text: str, mark: str) -> str | None:

@@ -1,9 +1,10 @@
 """Templates, with words and figures in the reader's language."""
 
+import json
 from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from starlette.responses import HTMLResponse
 from lastro.core.text import visible
 from lastro.core.wording import Language, Reason, format_value
 from lastro.server import problems
-from lastro.server.console import links, vocabulary
+from lastro.server.console import links, steps, vocabulary
 
 STATIC = Path(__file__).parent / "static"
 
@@ -34,7 +35,7 @@ def _environment(language: Language) -> jinja2.Environment:
         return text.format(**values) if values else text
 
     def say(reason: Reason | str) -> str:
-        return Reason.of(reason).say(language)
+        return vocabulary.plainly(Reason.of(reason)).say(language)
 
     def figure(value: Decimal | int | str | None, style: str) -> str:
         return "—" if value is None else format_value(value, style, language)
@@ -64,6 +65,11 @@ def _environment(language: Language) -> jinja2.Environment:
     )
     environment.filters.update(
         say=say,
+        hint=lambda error: vocabulary.for_a_browser(say(error.hint)),
+        headline=lambda question: vocabulary.headline(say(question)),
+        step=lambda role, flow: say(steps.title_of(flow, role)),
+        reason=lambda stored: say(Reason(**stored)),
+        as_json=partial(json.dumps, indent=2, ensure_ascii=False),
         day=day,
         moment=moment,
         money=lambda value: figure(value, "money").replace(" ", "\N{NO-BREAK SPACE}"),

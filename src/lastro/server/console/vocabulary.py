@@ -4,6 +4,7 @@ import re
 
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason
+from lastro.knowledge.facts.rows import KNOWLEDGE_ID
 
 _WORDS: dict[str, dict[str, tuple[str, str]]] = {
     "status": {
@@ -30,9 +31,73 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "reject": ("Reject", "Rejeitar"),
         "edit": ("Correct", "Corrigir"),
         "hold": ("Keep pending", "Manter pendente"),
+        "send_back": ("Send back", "Devolver"),
+        "retry": ("Try again", "Tentar de novo"),
+        "cancel": ("Cancel the case", "Cancelar o caso"),
+        "done": ("It was done", "Foi feito"),
+        "not_done": ("It was not done", "Não foi feito"),
+    },
+    "recipient": {
+        "auditor": ("Auditor", "Auditor"),
+        "accounting": ("Accounting", "Contabilidade"),
+        "safety": ("Safety", "Segurança"),
+        "curator": ("Curator", "Curadoria"),
+        "operator": ("Operator", "Operador"),
+        "reviewer": ("Reviewer", "Revisor"),
+        "owner": ("Owner", "Responsável"),
+        "contracts": ("Contracts", "Contratos"),
+        "medical_records": ("Medical records", "Prontuários"),
+    },
+    "authority": {
+        "AUTHORITATIVE": ("Official source", "Fonte oficial"),
+        "TRUSTED": ("Trusted", "Confiável"),
+        "VERIFIED": ("Verified", "Verificada"),
+        "UNVERIFIED": ("Not verified", "Não verificada"),
+    },
+    "standing": {
+        "INGESTED": ("Awaits validation", "Aguarda validação"),
+        "VALIDATED": ("Validated", "Validado"),
+        "SUPERSEDED": ("Replaced", "Substituído"),
+        "EXPIRED": ("Expired", "Vencido"),
+        "REVOKED": ("Revoked", "Revogado"),
+        "DELETED": ("Withdrawn by its source", "Retirado pela fonte"),
+        "ARCHIVED": ("Archived", "Arquivado"),
+        "STALE": ("Out of date", "Desatualizado"),
+    },
+    "field": {
+        "due": ("Amount to pay (R$)", "Valor a pagar (R$)"),
+        "code": ("Code", "Código"),
+        "value": ("Value", "Valor"),
+        "bill": ("Bill", "Conta"),
+        "contract": ("Contract", "Contrato"),
+        "chart": ("Chart", "Prontuário"),
+        "protocol": ("Protocol", "Protocolo"),
+        "invoices": ("Invoices", "Notas fiscais"),
+        "authorisations": ("Authorisations", "Autorizações"),
+        "history": ("Earlier lots", "Lotes anteriores"),
+        "documents": ("Documents", "Documentos"),
+        "draft": ("Text to check", "Texto a conferir"),
+        "sources": ("Sources", "Fontes"),
     },
 }
-_PLACES = {"page": "página", "lines": "linhas", "line": "linha", "row": "linha", "paragraph": "parágrafo"}
+_REWORDED = {
+    "choice_edits": ("The case goes on with what you enter.", "O caso segue com o que você informar."),
+    "choice_sends_back": ("The work is done again, with your reason.", "O trabalho é refeito, com o seu motivo."),
+    "choice_overrules": ("The case goes on with the work as it is.", "O caso segue com o trabalho como está."),
+    "choice_goes_ahead": ("It goes ahead, with what is shown here.", "Prossegue, com o que está aqui."),
+    "choice_done": (
+        "It is recorded as done, with what you enter, and never sent again.",
+        "Fica registrado como feito, com o que você informar, e nunca é reenviado.",
+    ),
+}
+"""The engine's sentences that name a type or a function."""
+_FOR_A_TERMINAL = re.compile(r"`lastro |\s--[a-z]")
+_RECORD_ID = re.compile(rf" \({KNOWLEDGE_ID.pattern}\)")
+_FIRST_SENTENCE = re.compile(r"(.{20,}?[.?!])\s+(.*)", re.DOTALL)
+_PLACES = {"page": "página", "lines": "linhas", "line": "linha", "row": "linha"} | {
+    "paragraph": "parágrafo",
+    "clause": "item",
+}
 _PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?= [0-9])")
 
 
@@ -44,8 +109,23 @@ def word(kind: str, name: str) -> Reason:
     return Reason.of(tidy[:1].upper() + tidy[1:])
 
 
+def plainly(reason: Reason) -> Reason:
+    return Reason.in_both(en=both[0], pt=both[1]) if (both := _REWORDED.get(reason.code)) else reason
+
+
+def for_a_browser(hint: str) -> str:
+    """Nothing of a hint that tells which command to run."""
+    return "" if _FOR_A_TERMINAL.search(hint) else hint
+
+
+def headline(question: str) -> tuple[str, str]:
+    """Its first sentence and the rest, without the ids of records, which are shown beside it."""
+    text = _RECORD_ID.sub("", question)
+    return (found[1], found[2]) if (found := _FIRST_SENTENCE.fullmatch(text)) else (text, "")
+
+
 def place_of(citation: Citation) -> Reason:
-    place = citation.clause or citation.locator.replace("!row ", ", row ")
+    place = citation.locator.replace("!row ", ", row ")
     if citation.page and not place.startswith("page "):
         place = f"{place}, page {citation.page}"
     return Reason.in_both(en=place, pt=_PLACE.sub(lambda found: _PLACES[found[0]], place))

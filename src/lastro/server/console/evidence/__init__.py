@@ -1,0 +1,5 @@
+"""Opening a citation on its passage."""
+
+from lastro.server.console.evidence.routes import router
+
+__all__ = ["router"]
