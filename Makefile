@@ -30,6 +30,7 @@ EXTRAS_all := [llm,postgres,semantic,server,benchmarks]
 
 .venv/base .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$(@F))'
+	@$(BIN)/python -m compileall -q src  # as pip does for a plain install, or each command may compile it again
 	@touch $@
 
 $(BIN)/pip:

@@ -1,6 +1,7 @@
 """Checking a text against its sources, in any role or acceptance criterion."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from lastro.cases.outcomes import CannotTell
 from lastro.cases.step import Step
@@ -10,8 +11,10 @@ from lastro.inference.claims.drafts import claims_in
 from lastro.inference.claims.evidence import Excerpt
 from lastro.inference.claims.findings import Finding, Inquiry, Judge, Opinion, Verdict
 from lastro.inference.entailment import LocalEntailer, entailer_in_environment
-from lastro.knowledge.search.results import Hit, Results
 from lastro.patterns import model_role
+
+if TYPE_CHECKING:
+    from lastro.knowledge.search.results import Results
 
 __all__ = [
     "Checker", "Excerpt", "Finding", "LocalEntailer", "Opinion", "Verdict", "claims_in", "entailer_in_environment",
@@ -33,8 +36,10 @@ def judge(inquiry: Inquiry) -> Opinion | CannotTell:  # type: ignore[empty-body]
     """
 
 
-def excerpts_of(results: Results) -> list[Excerpt]:
+def excerpts_of(results: "Results") -> list[Excerpt]:
     """The passages that a search found, with the headings that they stand under. Facts are left to `step.facts`."""
+    from lastro.knowledge.search.results import Hit  # brings NumPy, which a flow that never searches can do without
+
     hits = (hit for hit in results.hits if isinstance(hit, Hit))
     return [
         Excerpt(hit.citation, hit.headings, hit.citation.quote if hit.citation.row else None, hit.ocr) for hit in hits

@@ -66,4 +66,4 @@ def _as_single_bytes(data: bytes) -> str:
     """Windows-1252, unless the accents only make sense in Excel's "CSV (MS-DOS)" or "CSV (Macintosh)"."""
     sample = data[: 1 << 16]
     best = max("cp1252", "cp850", "mac-roman", key=lambda name: len(_IN_A_WORD.findall(sample.decode(name, "replace"))))
-    return data.decode("latin-1").translate(_WINDOWS) if best == "cp1252" else data.decode(best)
+    return codecs.charmap_decode(data, "strict", _WINDOWS)[0] if best == "cp1252" else data.decode(best)
