@@ -125,6 +125,8 @@ WITHOUT_A_ROUTE = {
     "serve": "It is a process.",
     "worker": "It is a process.",
     "mcp": "It is a process. The server has /mcp.",
+    "new": "It writes a flow's code to a folder.",
+    "eval": "It names a module and a folder of cases, and runs in a store of its own.",
     "token": "A credential must not make or end credentials.",
     "user": "A credential must not make or end credentials.",
     "connectors add": "It names URLs and server paths.",

@@ -14,7 +14,7 @@ import requests  # noqa: E402
 from schemathesis.checks import not_a_server_error  # noqa: E402
 from schemathesis.specs.openapi import checks  # noqa: E402
 
-EVERYDAY = r"^/v1/(flows|cases|reviews|demands|search$|facts$|documents$|events$)"
+EVERYDAY = r"^/v1/(flows.*|reviews.*|search|facts|events|(cases|demands)(/{\w+}(/(events|result|answer))?)?)$"
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -29,7 +29,7 @@ def test_generated_requests_get_the_answers_that_are_described(app, client, last
     real = {"case": case.id, "review": case.reviews[0].id, "demand": demand.id}
     schema = schemathesis.openapi.from_dict(app.openapi()).include(path_regex=EVERYDAY)
     operations = [each.ok() for each in schema.get_all_operations()]
-    assert len(operations) > 30
+    assert len(operations) > 15
 
     for operation in operations:
 

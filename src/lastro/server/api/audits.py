@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
-from pydantic import Field, TypeAdapter
+from pydantic import Field, StrictBool, TypeAdapter
 
 from lastro.cases.files import File
 from lastro.flows.audit import Audits, Request, Selection
@@ -35,7 +35,7 @@ class Ruling(Body):
     """For `part`, the amount to pay."""
     code: str | None = None
     """The glosa code."""
-    precedent: bool = False
+    precedent: StrictBool = False
 
 
 class _Zip(Upload):

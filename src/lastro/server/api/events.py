@@ -46,7 +46,8 @@ async def _arrivals(request: Request) -> list[Any]:
     attributes = {name[3:]: unquote(value) for name, value in request.headers.items() if name.startswith("ce-")}
     if kind.lower().startswith("application/cloudevents") or not attributes:
         given = parse_json(body)
-        return given if isinstance(given, list) else [given]
+        is_one = kind.lower().startswith("application/cloudevents+") or not isinstance(given, list)
+        return [given] if is_one else given
     event = storable(attributes) | {"datacontenttype": kind}
     if not body:
         return [event]
@@ -61,11 +62,11 @@ async def _arrivals(request: Request) -> list[Any]:
     openapi_extra={"requestBody": {"required": True, "content": _MODES}},
 )
 def add_events(caller: Feeder, events: Annotated[list[Any], Depends(_arrivals)], once: Once, language: Lang) -> Json:
-    """Take in events. The same source and id count once. One event alone that is refused is a problem."""
+    """Take in events. The same source and id count once. If all are refused, the answer is a problem."""
 
     def add() -> shapes.Object:
         report = caller.lastro.events.add(events)
-        if report.error and len(events) == 1:  # a broker takes any 2xx for a delivery
+        if report.error and report.counts["refused"] == len(events):  # a broker takes any 2xx for a delivery
             raise report.error
         return report.to_json(language)
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import JsonValue, model_validator
+from pydantic import JsonValue, StrictBool, model_validator
 
 from lastro.cases.files import File
 from lastro.knowledge.facts.fields import length_of
@@ -60,7 +60,7 @@ class Correction(Body):
     predicate: str
     value: JsonValue
     reason: str
-    deny: bool = False
+    deny: StrictBool = False
     """Say that this value is wrong."""
     valid_from: str | None = None
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
+from pydantic import StrictBool
 
 from lastro.cases.files import File
 from lastro.server.api import shapes
@@ -29,7 +30,7 @@ class Chosen(Body):
 
 
 class Run(Chosen):
-    full: bool = False
+    full: StrictBool = False
     """Read everything, and not only what is past the cursor."""
 
 

@@ -1,6 +1,7 @@
 """Erasure, its receipts, and the retention rules that hold it back."""
 
 from fastapi import APIRouter
+from pydantic import StrictBool
 
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
@@ -14,14 +15,11 @@ _Receipts = shapes.having("Receipts", receipts=list[_Receipt])  # type: ignore[v
 _Rules = shapes.having("Retention", rules=list[shapes.Object])
 
 
-class Subject(Body):
+class Erasure(Body):
     subject: str
     """A semantic id, such as employee:EMP-104."""
-
-
-class Erasure(Subject):
     reason: str
-    dry_run: bool = False
+    dry_run: StrictBool = False
     """Only show what would go."""
 
 
@@ -31,7 +29,7 @@ class Keeping(Body):
 
 
 class KeepingCases(Keeping):
-    then_erase: bool = False
+    then_erase: StrictBool = False
 
 
 @router.post("/erasures", response_model=_Receipt)

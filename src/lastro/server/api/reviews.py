@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, StrictBool
 
 from lastro.core.errors import InputError
 from lastro.inbox.reviews import Review
@@ -24,7 +24,7 @@ class Decision(Body):
     reason: str
     answer: JsonValue = None
     """For a choice that takes one, in the review's `answer_schema`."""
-    only_this_case: bool = False
+    only_this_case: StrictBool = False
     """Set no precedent."""
 
     def take(self, caller: Caller, review: str) -> Review:

@@ -1,7 +1,7 @@
 """Where facts come from, and the policies under which they are read."""
 
 from fastapi import APIRouter
-from pydantic import JsonValue
+from pydantic import JsonValue, StrictBool
 
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
@@ -18,7 +18,7 @@ _Policies = shapes.having("Policies", policies=list[shapes.Object], outcomes=dic
 
 class NewSources(Body):
     sources: list[dict[str, JsonValue]]
-    reinstate: bool = False
+    reinstate: StrictBool = False
     """Let a revoked source speak again."""
 
 
