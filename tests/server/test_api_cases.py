@@ -188,6 +188,25 @@ def test_a_flow_of_several_inputs_has_a_field_for_each(lastro):
     assert lastro.cases.resume(case.id).result == Paid(text="aab")
 
 
+@pytest.mark.parametrize(
+    ("flow", "closed"),
+    [("factcheck", {"entailer"}), ("audit", {"Decisions"}), ("voucher", {"provedor", "erp", "origem"})],
+)
+def test_a_flow_that_holds_one_of_lastros_offers_none_of_its_closed_inputs(lastro, flow, closed):
+    inner = lastro.cases.flow(flow)
+    fields = {each.name for each in form_of("own", Flow("own", roles=[inner], goal=inner.goal[0].base), {}).fields}
+    assert fields
+    assert not fields & closed
+
+
+def test_a_sample_of_finished_cases_goes_to_the_specialists_inbox(client, cli, finish):
+    client.put("/v1/samples/orders", json={"to": "expert", "size": 1})
+    case = finish(client.post(START, json={"amount": "1"}))
+    assert client.post("/v1/samples/orders/draws").json() == cli("sample list --json")
+    assert [each["case"] for each in client.get("/v1/reviews?to=expert").json()["reviews"]] == [case]
+    assert client.delete("/v1/samples/orders").json()["plans"] == []
+
+
 def test_a_stream_resumes_after_its_last_event_and_ends_with_the_case(client, finish):
     case = finish(client.post(START, json={"amount": "1"}))
     count = len(client.get(f"/v1/cases/{case}").json()["timeline"])

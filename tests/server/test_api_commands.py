@@ -114,6 +114,9 @@ knowledge chain         GET /cases/{case}/evidence
 knowledge erase         POST /privacy/erasures
 knowledge receipts      GET /privacy/receipts
 knowledge retention     GET /privacy/retention, PUT /privacy/retention/flows/{flow}
+sample plan             PUT /samples/{flow}, DELETE /samples/{flow}
+sample draw             POST /samples/{flow}/draws
+sample list             GET /samples
 glossary add            PUT /glossary/{term}
 glossary list           GET /glossary
 glossary remove         DELETE /glossary/{term}
@@ -127,6 +130,7 @@ WITHOUT_A_ROUTE = {
     "mcp": "It is a process. The server has /mcp.",
     "new": "It writes a flow's code to a folder.",
     "eval": "It names a module and a folder of cases, and runs in a store of its own.",
+    "case export": "It writes real data to a folder, beyond the reach of roles.",
     "token": "A credential must not make or end credentials.",
     "user": "A credential must not make or end credentials.",
     "connectors add": "It names URLs and server paths.",

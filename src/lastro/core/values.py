@@ -14,6 +14,10 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+class OperatorOnly:
+    """In `Annotated[str, OperatorOnly]`, marks an input that names a place or code, which no request may then give."""
+
+
 def to_cents(amount: Decimal) -> Decimal:
     """Round to the centavo, halves away from zero."""
     return amount.quantize(CENT, ROUND_HALF_UP) + 0  # adding zero turns -0.00 into 0.00

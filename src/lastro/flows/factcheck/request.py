@@ -3,11 +3,13 @@
 import json
 import os
 import re
+from typing import Annotated
 
 from pydantic import Field
 
 from lastro import Citation, File, Problem, Value
 from lastro.checking import entailer_in_environment
+from lastro.formats import OperatorOnly
 from lastro.readers import Source
 
 _BAD_PAIR = Problem(
@@ -30,7 +32,7 @@ class Request(Value):
     """Those of the knowledge base that are sources too."""
     at: str | None = None
     """When their documents must be in force. By default, now."""
-    entailer: str | None = Field(default_factory=entailer_in_environment)
+    entailer: Annotated[str | None, OperatorOnly] = Field(default_factory=entailer_in_environment)
     """The entailment model, for a case that has no language model."""
 
 
@@ -41,7 +43,7 @@ class Pair(Value):
 
 class Pairs(Value):
     pairs: tuple[Pair, ...]
-    entailer: str | None = Field(default_factory=entailer_in_environment)
+    entailer: Annotated[str | None, OperatorOnly] = Field(default_factory=entailer_in_environment)
 
 
 def read_pairs(path: str | os.PathLike[str]) -> Pairs:

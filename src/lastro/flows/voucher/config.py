@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, ConfigDict, Discriminator, Field, JsonValue, Tag, model_validator
 
 from lastro import File, Money, Value
+from lastro.formats import OperatorOnly
 
 T = TypeVar("T")
 
@@ -115,7 +116,7 @@ class Expected(Value):
 
 
 class Connection(Value):
-    url: str = ""
+    url: Annotated[str, OperatorOnly] = ""
     token_env: str | None = None
     token_cabecalho: str = "Authorization"
     por_segundo: Annotated[float, Field(gt=0)] | None = None
@@ -205,7 +206,7 @@ class Config(Value):
     simulacao: bool = False
     execucao: str = ""
     """Tells one run from another, since each reads the provider again."""
-    origem: str = ""
+    origem: Annotated[str, OperatorOnly] = ""
     """The file that this was read from."""
 
     @property

@@ -15,6 +15,7 @@ from lastro.server.api import (
     permits,
     privacy,
     reviews,
+    samples,
     search,
     shapes,
     sources,
@@ -24,7 +25,7 @@ from lastro.server.api import (
 
 _PARTS = (
     flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
-    operations, knowledge, privacy,
+    operations, knowledge, privacy, samples,
 )  # fmt: skip
 
 

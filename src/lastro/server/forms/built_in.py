@@ -92,9 +92,7 @@ def form(name: str, flow: Flow, fixed: Fixed) -> Form | None:
 
 
 def _factcheck(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    made = form_of(name, flow, fixed)
-    offered = (each for each in made.fields if each.name != "entailer")  # a path, or something to download
-    return replace(made, title=title, fields=tuple(offered))
+    return replace(form_of(name, flow, fixed), title=title)
 
 
 def _permit(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
-from pathlib import Path, PurePath
+from os import PathLike
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -15,12 +16,14 @@ from pydantic_core import to_jsonable_python
 
 from lastro.cases.files import Contents, File
 from lastro.cases.inputs import INVALID
+from lastro.core.values import OperatorOnly
 from lastro.core.wording import Language, Reason, Wording
 from lastro.server.uploads import Entered, parse_json
 
 Kind = Literal["file", "files", "text", "texts", "integer", "decimal", "boolean", "date", "month", "choice", "json"]
 
 _MOST_PROBLEMS = 10
+_PLACES = (PathLike, AnyUrl, ImportString, OperatorOnly)
 _SCALARS: dict[object, Kind] = {
     File: "file", str: "text", datetime: "text", int: "integer", Decimal: "decimal", float: "decimal", bool: "boolean",
     date: "date",
@@ -65,8 +68,8 @@ class Field:
 
 
 def fields_of(inputs: Mapping[str, FieldInfo], *, fixed: Iterable[str] = ()) -> tuple[Field, ...]:
-    """Without those that the operator fixed, and those that could name a path, a module or a URL."""
-    closed = {*fixed, *(name for name, info in inputs.items() if _names_a_place([info.annotation, *info.metadata]))}
+    """Without those that the operator fixed, and those that could name a path, a module, a URL or who decided."""
+    closed = {*fixed, *(name for name, info in inputs.items() if _is_closed([info.annotation, *info.metadata]))}
     return tuple(Field.of(name, info) for name, info in inputs.items() if name not in closed)
 
 
@@ -137,12 +140,12 @@ def _bare(annotation: Any) -> Any:
     return _bare(others[0]) if get_origin(annotation) in (Union, UnionType) and len(others) == 1 else annotation
 
 
-def _names_a_place(annotations: list[Any]) -> bool:
+def _is_closed(annotations: list[Any]) -> bool:
     seen: list[Any] = []
     while annotations:
         each = annotations.pop()
         kind = each if isinstance(each, type) else type(each)
-        if issubclass(kind, PurePath | AnyUrl | ImportString) or kind.__name__.endswith(("Dsn", "PathLike")):
+        if issubclass(kind, _PLACES) or kind.__name__.endswith("Dsn") or getattr(kind, "holds_decisions", False):
             return True
         if each is not File and not any(each is other for other in seen):
             seen.append(each)
