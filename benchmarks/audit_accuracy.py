@@ -42,7 +42,8 @@ def measure(setting: str, seed: int, count: int, folder: Path, xsd: Path | None)
             arguments.append(f"--xsd={xsd}")
         report = _audit([*arguments, f"--db={place / 'lastro.db'}"])
         score.add_file(admission, report, ["R01", "R02"] if xsd else ["R02"])
-        for line, item in zip(admission.guide.in_sequence, report["items"], strict=True):
+        lines = [line for each in admission.in_the_lot for line in each.guide.in_sequence]
+        for line, item in zip(lines, report["items"], strict=True):
             score.add_line(admission, line, item)
             if style and line.item.kind in nursing.KINDS:
                 by_style[style].add_line(admission, line, item)

@@ -23,8 +23,13 @@ STATUSES = {
 def write(admission: Admission, folder: Path, style: str | None = None) -> list[str]:
     """With a style, the ward's part of the chart is a PDF in that style. Theatre, beds and fees stay in a table."""
     chance = Random(admission.name)
-    in_text = [entry for entry in admission.chart if style and entry.item.kind in nursing.KINDS]
-    events = [_chart_row(admission, entry, chance) for entry in admission.chart if entry not in in_text]
+    kinds = nursing.KINDS if style else ()
+    events = [
+        _chart_row(each, entry, chance)
+        for each in admission.in_the_lot
+        for entry in each.chart
+        if entry.item.kind not in kinds
+    ]
     contents = {
         **{path: _table(rows) for path, rows in admission.tables.items()},
         "chart/eventos.csv": _table(events),
@@ -33,8 +38,9 @@ def write(admission: Admission, folder: Path, style: str | None = None) -> list[
         "protocol/protocolo.md": "\n\n".join(["# Protocolo sintético", *admission.protocol]).encode(),
         **{f"history/{guide.lot}.xml": tiss.lot(admission, guide) for guide in admission.history},
     }
-    if style:
-        contents["chart/prontuario.pdf"] = pdf.typeset(admission, nursing.STYLES[style](in_text, chance))
+    for each in admission.in_the_lot if style else ():
+        blocks = nursing.STYLES[style]([entry for entry in each.chart if entry.item.kind in kinds], chance)
+        contents[f"chart/prontuario-{each.guide.number}.pdf"] = pdf.typeset(each, blocks)
     for path, content in contents.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)

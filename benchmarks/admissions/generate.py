@@ -4,14 +4,14 @@ from datetime import date, datetime, time
 from random import Random
 
 from .model import DAY, Admission, Guide
-from .scenes import authorisations, history, inclusions, prices, record, surgery
+from .scenes import authorisations, history, inclusions, others, prices, record, surgery
 from .stay import Stay
 
 VERSIONS = ("3.05.00", "4.01.00", "4.03.00")
 PATIENTS = ("Joana Fictícia Prado", "Sebastião Inventado Luz", "Conceição Suposta Reis", "Otávio Simulado Braga")
 
 # What befalls the bill as a whole. These go in turn, so that a small sample has them all.
-PLOTS = ("plain", "late", "partial", "own history", "overlap", "plain", "wrong senha", "plain", "resent", "plain")
+PLOTS = ("plain", "late", "partial", "own history", "overlap", "shared", "wrong senha", "plain", "resent", "shared")
 
 SCENES = (
     *[prices.mixed_faults] * 5,
@@ -24,6 +24,7 @@ SCENES = (
     *[record.not_given] * 3,
     record.unrecorded,
     record.course,
+    record.two_forms,
     record.protocol,
     inclusions.package,
     inclusions.included_in_a_rate,
@@ -47,6 +48,8 @@ def admission(seed: int, index: int) -> Admission:
         scene(stay)
     if plot == "wrong senha":
         authorisations.wrong_senha(stay)
+    elif plot == "shared":
+        others.another_patient(stay)
     elif plot == "resent":
         history.presented_before(stay)
     elif plot == "own history":

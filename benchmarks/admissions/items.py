@@ -58,6 +58,11 @@ DRUGS = [
     Drug("Haloperidol", 5, "mg", "ampola", "IM", "Haldol"),
 ]
 
+TWO_FORMS = (
+    Drug("Ciprofloxacino", 200, "mg", "bolsa", "EV", "Cipro"),
+    Drug("Ciprofloxacino", 500, "mg", "comprimido", "VO", "Cipro"),
+)
+
 # Each is the bill's description and, after the bar, the ward's name for it.
 NAMES = {
     "material": [

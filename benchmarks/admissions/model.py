@@ -91,3 +91,9 @@ class Admission:
     """Rows, by the path of their file."""
     history: list[Guide] = field(default_factory=list)
     protocol: list[str] = field(default_factory=list)
+    others: list["Admission"] = field(default_factory=list)
+    """Other patients in the same lot, each with a guide and a chart."""
+
+    @property
+    def in_the_lot(self) -> list["Admission"]:
+        return [self, *self.others]

@@ -59,7 +59,8 @@ def system_log(entries: list[Entry], chance: Random) -> Iterator[Block]:
 
 def ruled_sheet(entries: list[Entry], chance: Random) -> Iterator[Block]:
     """A prescription a day, whose times nursing checks in the last column."""
-    for day, of_day in _grouped(entries, lambda entry: entry.at.date()):
+    yield from timed_notes(unordered := _unordered(entries), chance)
+    for day, of_day in _grouped((each for each in entries if each not in unordered), lambda entry: entry.at.date()):
         yield f"PRESCRIÇÃO MÉDICA E CHECAGEM - {day:%d/%m/%Y}"
         rows = [["Item", "Prescrição", "Horários / checagem"]]
         for number, (_, uses) in enumerate(_grouped(of_day, lambda entry: entry.item.code), 1):
@@ -69,7 +70,8 @@ def ruled_sheet(entries: list[Entry], chance: Random) -> Iterator[Block]:
 
 def typed_sheet(entries: list[Entry], chance: Random) -> Iterator[Block]:
     """The same with no rules, for a day that runs from 07:00, and with materials and exams listed apart."""
-    for day, of_day in _grouped(entries, _nursing_day):
+    yield from timed_notes(unordered := _unordered(entries), chance)
+    for day, of_day in _grouped((each for each in entries if each not in unordered), _nursing_day):
         yield f"Prescrição do dia {day:%d/%m/%Y}"
         drugs = [entry for entry in of_day if entry.item.drug]
         for number, (_, uses) in enumerate(_grouped(drugs, lambda entry: entry.item.code), 1):
@@ -115,6 +117,12 @@ def _nursing_day(entry: Entry) -> date:
 
 def _happened(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.status != PRESCRIBED]
+
+
+def _unordered(entries: list[Entry]) -> list[Entry]:
+    """The doses of drugs that nobody prescribed, which have no line on a prescription to be checked on."""
+    ordered = {entry.item for entry in entries if entry.status == PRESCRIBED}
+    return [entry for entry in entries if entry.item.drug and entry.item not in ordered]
 
 
 def _orders(day: date, entries: list[Entry]) -> Iterator[Block]:

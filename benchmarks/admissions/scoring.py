@@ -86,7 +86,8 @@ def _errors(admission: Admission, line: Line, answer: Answer, item: dict[str, An
         errors["missed"] = concerned
     if due > answer.due:
         errors["wrongly_paid"] = concerned
-    if pending > answer.pending:
+    held_for_another_cause = pending and line.question in ("R33", "R34") and not item["proposed"]
+    if pending > answer.pending or held_for_another_cause:
         errors["inconclusive"] = concerned
     verdict = "indevido" if refused else "inconclusivo" if pending else "devido"
     sound = item["verdict"] == verdict and due + refused + pending == line.total
@@ -100,6 +101,6 @@ def _rightly_named(admission: Admission, line: Line, answer: Answer, item: dict[
         return not item["glosas"]
     kind = "procedure" if line.item.kind in ("surgery", "visit") else line.item.kind
     right = {glosa(fault, admission.version, kind) for fault in answer.faults}
-    named = {(each["rule"], each["code"]) for each in item.get("proposed", []) if answer.pending}
+    named = {(each["rule"], each["code"]) for each in item["proposed"] if answer.pending}
     named |= {(each["rule"], each["code"]) for each in item["glosas"]}
     return len(named) == 1 and named <= right if line.voids else named == right

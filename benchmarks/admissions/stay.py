@@ -40,7 +40,9 @@ class Stay:
     def day(self) -> date:
         return self.chance.choice(self.days)
 
-    def item(self, *kinds: str, name: str = "", table: str = "", priced: bool = True, in_tuss: bool = True) -> Item:
+    def item(
+        self, *kinds: str, name: str | Drug = "", table: str = "", priced: bool = True, in_tuss: bool = True
+    ) -> Item:
         """A new item of one of these kinds, in the price table and in TUSS unless told otherwise."""
         kinds = kinds or SUPPLIES
         kind = kinds[0] if name else self.chance.choices(kinds, [len(self._unused[each]) ** 2 for each in kinds])[0]

@@ -28,7 +28,8 @@ def lot(admission: Admission, guide: Guide, faults: Collection[str] = ()) -> byt
         "destino": {"registroANS": PAYER},
         "Padrao": admission.version,
     }
-    guides = {"guiaResumoInternacao": _guide(admission, guide, accident="7" if "R01" in faults else "9")}
+    others = [_guide(other, other.guide) for other in admission.others if guide is admission.guide]
+    guides = {"guiaResumoInternacao": [_guide(admission, guide, accident="7" if "R01" in faults else "9"), *others]}
     _add(root, "cabecalho", header)
     _add(root, "prestadorParaOperadora", {"loteGuias": {"numeroLote": guide.lot, "guiasTISS": guides}})
     text = "".join(root.itertext()) + ("edited" if "R02" in faults else "")
@@ -50,7 +51,7 @@ def _add(parent: etree._Element, name: str, value: Any) -> None:
             element.text = str(value)
 
 
-def _guide(admission: Admission, guide: Guide, accident: str) -> dict[str, Any]:
+def _guide(admission: Admission, guide: Guide, accident: str = "9") -> dict[str, Any]:
     named = admission.version < "4"
     lines = list(enumerate(guide.in_sequence, 1))
     procedures = [_procedure(*each) for each in lines if each[1].item.kind not in EXPENSES]

@@ -164,6 +164,16 @@ def with_team(role, factor, team="", who="222"):
         [Item(factor="0.30", team=ASSISTANT), second(factor="0.30", team=ASSISTANT)],
         ["300", "60 2605"],
     ),
+    a_share_that_equals_the_other_routes_rate=(
+        [SHARES | {"percentuais": {"01": "50%"}}, ACCESS],
+        [Item(factor="0.50", team=ASSISTANT), second("diferente", factor="0.50", team=ASSISTANT)],
+        ["500", "140 1837"],
+    ),
+    a_surcharge_that_gives_another_assistants_share=(
+        [SHARES, ROOM | {"acrescimo": "50%"}],
+        [Item(factor="0.30", team=(("02", "222"),), chart={"acomodacao_plano": "enfermaria"})],
+        ["200 1747"],
+    ),
 )
 def test_a_member_of_the_team_is_paid_their_share(run, terms, items, expected):
     assert outcomes(run(*documents(terms, *items))) == expected

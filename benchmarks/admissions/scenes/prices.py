@@ -12,7 +12,8 @@ from ..stay import Stay
 def mixed_faults(stay: Stay) -> None:
     """One line with any of: units not recorded, units not authorised, an overprice, and a total that is too high."""
     item, day = stay.item(priced=False), stay.day()
-    price, anvisa = _agree_price(stay, item, day)
+    way = stay.one_of("listed", "long", "addendum", *["formula"] * 2 * (item.kind != "material"))
+    price, anvisa = _agree_price(stay, item, day, way)
     each = stay.one_of(1, 1, 2) if item.drug else 1
     given, skipped = stay.chance.randint(1, 3), stay.one_of(0, 0, 1)
     stay.record(item, day, stay.chance.sample([DONE] * given + [NOT_DONE] * skipped, given + skipped), each)
@@ -29,6 +30,8 @@ def mixed_faults(stay: Stay) -> None:
     if stay.odds(0.35):
         unit += stay.one_of(2 * CENT, 50 * CENT, cents(price * percent(stay.chance.randint(10, 60))) + 2 * CENT)
         faults.append("R07")
+    elif way == "long" and kept * unit >= kept * price + CENT:
+        faults.append("R07")  # a listed price is exact: the line may be rounded, but not each of its units
     line = stay.bill(item, day, quantity, unit, anvisa=anvisa)
     if stay.odds(0.25):
         line.total += CENT * (quantity + stay.one_of(2, 30, 1500))
@@ -40,12 +43,11 @@ def mixed_faults(stay: Stay) -> None:
         line.resembles.update(["R07", "R06"] if line.total != unit * quantity else ["R07"])
 
 
-def _agree_price(stay: Stay, item: Item, day: date) -> tuple[Decimal, str]:
-    """Put the item in the contract in one of several ways. Return its price that day, and any ANVISA registration."""
-    way = stay.one_of("listed", "long", "addendum", "formula", "formula")
+def _agree_price(stay: Stay, item: Item, day: date, way: str) -> tuple[Decimal, str]:
+    """Put the item in the contract in that way. Return its price that day, and any ANVISA registration."""
     if way == "formula" and item.kind == "drug":
         return _by_cmed(stay, item)
-    if way == "formula" and item.kind == "procedure":
+    if way == "formula":
         return _by_cbhpm(stay, item), ""
     price = item.price + (Decimal(stay.chance.randint(1, 99)).scaleb(-4) if way == "long" else 0)
     if way == "addendum":

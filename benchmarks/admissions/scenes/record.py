@@ -1,5 +1,6 @@
 """What the chart and the protocol show: R26 to R31, R33 and R34."""
 
+from ..items import TWO_FORMS
 from ..model import DAY, DONE, NOT_DONE
 from ..stay import Stay
 
@@ -73,6 +74,17 @@ def course(stay: Stay) -> None:
             last.cut(last.total - each * item.price, "R29")
         for line in lines:
             line.resembles.add("R29")
+
+
+def two_forms(stay: Stay) -> None:
+    """One substance by vein and by mouth on one day. The dearer form may be billed for a dose of the other."""
+    day = stay.day()
+    injected, oral = (stay.item("drug", name=drug) for drug in TWO_FORMS)
+    stay.give(oral, day, 2, "R29")
+    line = stay.give(injected, day, 1, "R29")
+    if stay.odds(0.4):
+        line.quantity, line.total = 2, 2 * line.unit
+        line.cut(line.unit, "R29")
 
 
 def protocol(stay: Stay) -> None:

@@ -217,9 +217,14 @@ def _read(factors: Sequence[Factor], line: Line, units: Decimal, price: Decimal)
         elif abs(exact - line.factor) < CENT:
             by_factor.append(values)
 
-    def strain(values: Sequence[Decimal]) -> tuple[int, int]:
+    def strain(values: Sequence[Decimal]) -> tuple[int, int, int]:
+        """The faults that it supposes, the rates taken for another's, and the surcharges."""
         pairs = list(zip(factors, values, strict=True))
-        return sum(value > factor.due(value) for factor, value in pairs), sum(value > ONE for value in values)
+        return (
+            sum(value > factor.due(value) for factor, value in pairs),
+            sum(value not in (ONE, factor.value) for factor, value in pairs),
+            sum(value > ONE for value in values),
+        )
 
     # Where nothing gives either, the line has the benefit of every surcharge that is not ruled out.
     utmost = tuple(ONE if factor.standing is Standing.DENIED else max(factor.readings) for factor in factors)
