@@ -41,6 +41,7 @@ from lastro.store.idempotency import Idempotency
 if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
     from lastro.cases.reactions.service import Events
+    from lastro.cases.sampling import Samples
     from lastro.knowledge.connectors.service import Connectors
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.drift.service import Report as Drift
@@ -141,6 +142,12 @@ class Lastro:
         from lastro.cases.erasure.service import Privacy
 
         return Privacy(self._engine)
+
+    @property
+    def samples(self) -> "Samples":
+        from lastro.cases.sampling import Samples
+
+        return Samples(self._engine)
 
     @property
     def duties(self) -> "Duties[Lastro]":

@@ -19,6 +19,9 @@ case replay             GET /cases/{case}/replay
 review list             GET /reviews
 review show             GET /reviews/{review}
 review decide           POST /reviews/{review}/decision, POST /reviews/decisions
+sample plan             POST /samples/plans
+sample draw             POST /samples/draws
+sample list             GET /samples
 demand add              POST /demands
 demand list             GET /demands
 demand show             GET /demands/{demand}, GET /demands/{demand}/files/{sha256}
@@ -131,6 +134,9 @@ WITHOUT_A_ROUTE = {
     "new": "It writes a flow's code to a folder.",
     "eval": "It names a module and a folder of cases, and runs in a store of its own.",
     "case export": "It writes real data to a folder, beyond the reach of roles.",
+    "new": "It writes source code.",
+    "eval": "It runs a folder of cases, which may name any path or address.",
+    "case export": "It writes real data to a folder, outside access control.",
     "token": "A credential must not make or end credentials.",
     "user": "A credential must not make or end credentials.",
     "connectors add": "It names URLs and server paths.",

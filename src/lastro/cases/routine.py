@@ -10,6 +10,7 @@ from lastro.knowledge.service import Knowledge
 if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
     from lastro.cases.reactions.service import Events
+    from lastro.cases.sampling import Samples
 
 _MINUTE = timedelta(minutes=1)
 _TICKED = "ClockTicked"
@@ -23,6 +24,8 @@ class _Workspace(Protocol):
     def events(self) -> "Events": ...
     @property
     def privacy(self) -> "Privacy": ...
+    @property
+    def samples(self) -> "Samples": ...
 
 
 def with_routine(duties: Iterable[Duty[Any]]) -> dict[str, Duty[Any]]:
@@ -50,5 +53,6 @@ _ROUTINE: tuple[Duty[_Workspace], ...] = (
     Duty("freshness", _MINUTE, _freshness, rest=_REST),
     Duty("reactions", _MINUTE, lambda workspace: workspace.events.retry()),
     Duty("clock", timedelta(hours=1), _tick),
+    Duty("sample", timedelta(hours=1), lambda workspace: workspace.samples.draw_due(), rest=_REST),
     Duty("retention", timedelta(days=1), lambda workspace: workspace.privacy.erase_expired()),
 )

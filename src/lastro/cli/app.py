@@ -19,6 +19,7 @@ from lastro.cli import (
     demands,
     docs,
     drift,
+    evaluation,
     events,
     factcheck,
     facts,
@@ -27,6 +28,7 @@ from lastro.cli import (
     privacy,
     queries,
     reviews,
+    samples,
     search,
     search_eval,
     serve,
@@ -72,9 +74,12 @@ app.add_typer(contract.app, name="contract")
 app.add_typer(voucher.app, name="voucher")
 app.add_typer(permit.app, name="permit")
 command(app)(factcheck.factcheck)
+command(app)(evaluation.new)
 command(app)(cases.run)
+command(app, "eval")(evaluation.evaluate)
 app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
+app.add_typer(samples.app, name="sample")
 app.add_typer(demands.app, name="demand")
 command(app)(worker.worker)
 command(app)(mcp.mcp)

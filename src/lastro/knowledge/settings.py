@@ -1,7 +1,8 @@
-"""A tenant's time zone, glossary, and what remote models may see."""
+"""A tenant's time zone, glossary, sample plans, and what remote models may see."""
 
 import json
 from collections.abc import Iterable
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lastro.core.errors import Problem
@@ -54,6 +55,13 @@ class Settings:
         """It holds from each case's next request on. With none, no stored knowledge leaves."""
         named = [levels] if isinstance(levels, str) else levels
         self._write("models", {"remote": json.dumps(sorted({level.strip().casefold() for level in named} - {""}))})
+
+    def sample_plans(self) -> dict[str, dict[str, Any]]:
+        """By flow. `lastro.samples` gives them their meaning."""
+        return {flow: json.loads(plan) for flow, plan in sorted(self._desk.own.current().settings_of("sample").items())}
+
+    def set_sample_plan(self, flow: str, plan: dict[str, Any] | None) -> None:
+        self._write("sample", {flow: json.dumps(plan) if plan else None})
 
     def glossary(self) -> dict[str, str]:
         """The tenant's own terms with their meanings. A search for either also looks for the other."""

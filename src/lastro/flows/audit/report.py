@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 from lastro import Citation, Money, Reason, Value, Wording
 from lastro.flows.audit.bill import ZERO, Guide, add
@@ -138,6 +138,8 @@ class Matter:
 
 
 class Report(Value):
+    answer_fields: ClassVar = ("totals", "items.code", "items.verdict.due", "items.verdict.refused")
+
     bill: str
     """The bill's file name."""
     bill_version: str

@@ -1,7 +1,7 @@
 """The check's roles, each with the criterion by which its work is accepted."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from lastro import Budget, Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.checking import Checker, Excerpt, Finding, LocalEntailer, claims_in, excerpts_of, judge, judge_of
@@ -59,6 +59,8 @@ class Retrieved(Value):
 
 
 class Findings(Value):
+    answer_fields: ClassVar = ("claims.text", "claims.verdict")
+
     claims: tuple[Finding, ...]
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:

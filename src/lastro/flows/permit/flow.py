@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
+from typing import ClassVar
 
 from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Withheld, Wording, role
 from lastro.flows.permit import words as say
@@ -51,6 +52,8 @@ class Quoted(Value):
 
 
 class Explanation(Value):
+    answer_fields: ClassVar = ("assessment.decision", "assessment.findings.topic", "assessment.findings.outcome")
+
     assessment: Assessment
     quotes: tuple[Quoted, ...]
     """The NRs' own words, for the rules whose edition is in the base."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 from lastro import Chunks, Reason, Value, Wording
 from lastro.flows.voucher.advice import TITLES, Suggestions, recommend
@@ -85,6 +85,8 @@ class Proposal(Value):
 
 
 class Closing(Value):
+    answer_fields: ClassVar = ("reconciliacao.por_dia",)
+
     somas: tuple[Sum, ...]
     lotes: tuple[Standing, ...]
     reconciliacao: Reconciliation

@@ -16,6 +16,7 @@ from lastro.server.api import (
     privacy,
     reviews,
     samples,
+    samples,
     search,
     shapes,
     sources,
@@ -25,7 +26,7 @@ from lastro.server.api import (
 
 _PARTS = (
     flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
-    operations, knowledge, privacy, samples,
+    operations, knowledge, privacy, samples, samples,
 )  # fmt: skip
 
 

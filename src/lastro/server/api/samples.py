@@ -1,58 +1,59 @@
-"""The regular sample of finished cases that goes to a specialist. Each one drawn is a review."""
+"""The regular sample of finished cases. The specialist answers each one as any review."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from lastro.cases.sampling import Sampled
 from lastro.server import forms
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
-from lastro.server.api.replies import Json, Once
-from lastro.server.callers import Administrator, Reader
-from lastro.server.site import Caller
+from lastro.server.api.replies import Json
+from lastro.server.callers import Administrator
+from lastro.workspace import Lastro
 
-router = APIRouter(prefix="/samples", tags=["samples"])
+router = APIRouter(tags=["quality"])
 
+_Plans = shapes.having("SamplePlans", plans=list[shapes.Object])
 _Samples = shapes.having("Samples", plans=list[shapes.Object], samples=list[shapes.Object])
 
 
-class SamplePlan(Body):
+class SampledFlow(Body):
+    flow: str
+
+
+class SamplePlan(SampledFlow):
     to: str = "specialist"
-    """The role whose inbox gets them."""
-    size: Annotated[int, Field(ge=1, le=10_000, strict=True)] = 5
-    days: Annotated[int, Field(ge=1, le=3660, strict=True)] = 7
-    """Between one draw and the next."""
+    size: Annotated[int, Field(ge=1)] = 5
+    days: Annotated[int, Field(ge=1, le=3660)] = 7
+    off: bool = False
+    """Stop sampling this flow."""
 
 
-@router.get("", response_model=_Samples)
-def list_samples(caller: Reader) -> Json:
+@router.get("/samples", response_model=_Samples)
+def list_samples(caller: Administrator) -> Json:
     """The plans, and each case that was drawn, with its verdict."""
-    return Json(_with_plans(caller, caller.lastro.samples.verdicts()))
+    drawn = caller.lastro.samples.verdicts()
+    return Json(_plans(caller.lastro) | {"samples": [each.to_json() for each in drawn]})
 
 
-@router.put("/{flow}", response_model=_Samples)
-def plan_sample(caller: Administrator, flow: str, body: SamplePlan) -> Json:
+@router.post("/samples/plans", response_model=_Plans)
+def plan_sample(caller: Administrator, body: SamplePlan) -> Json:
     """Have workers draw a flow's finished cases at regular intervals."""
-    caller.lastro.samples.plan(forms.find(caller, flow).name, **dict(body))
-    return list_samples(caller)
+    if body.off:
+        caller.lastro.samples.stop(body.flow)
+    else:
+        flow = caller.lastro.cases.flow(forms.find(caller, body.flow).name)
+        caller.lastro.samples.plan(flow.name, to=body.to, size=body.size, days=body.days)
+    return Json(_plans(caller.lastro))
 
 
-@router.delete("/{flow}", response_model=_Samples)
-def stop_sampling(caller: Administrator, flow: str) -> Json:
-    """What was drawn stays."""
-    caller.lastro.samples.stop(flow)
-    return list_samples(caller)
-
-
-@router.post("/{flow}/draws", response_model=_Samples)
-def draw_sample(caller: Administrator, flow: str, once: Once) -> Json:
+@router.post("/samples/draws", response_model=_Samples)
+def draw_sample(caller: Administrator, body: SampledFlow) -> Json:
     """Draw now, among the cases that finished since the last draw."""
-    return once(lambda: _with_plans(caller, caller.lastro.samples.draw(flow)))
+    drawn = caller.lastro.samples.draw(body.flow)
+    return Json(_plans(caller.lastro) | {"samples": [each.to_json() for each in drawn]})
 
 
-def _with_plans(caller: Caller, drawn: Iterable[Sampled]) -> shapes.Object:
-    plans = [{"flow": flow, **each._asdict()} for flow, each in caller.lastro.samples.plans().items()]
-    return {"plans": plans, "samples": [each.to_json() for each in drawn]}
+def _plans(lastro: Lastro) -> dict[str, object]:
+    return {"plans": [{"flow": flow, **plan._asdict()} for flow, plan in lastro.samples.plans().items()]}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 from lastro import Citation, Money, Reason, Value
 
@@ -69,6 +69,8 @@ class Precedent:
 
 class Decisions(Value):
     """A late input of the case: whatever people decided outside its reviews."""
+
+    holds_decisions: ClassVar = True
 
     entries: tuple[Entry, ...] = ()
     signature: Signature | None = None

@@ -1,0 +1,220 @@
+"""Reviewed cases, written out as cases with known answers. The answer is how the case stood once people had decided."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic_core import to_jsonable_python
+
+from lastro.cases import controls
+from lastro.cases import events as e
+from lastro.cases.acceptance import Parcel, wire_of
+from lastro.cases.chunks import Chunks
+from lastro.cases.files import File, files_in
+from lastro.cases.flow import Flow
+from lastro.cases.notes import Note
+from lastro.cases.questions import as_json
+from lastro.core.clock import from_micros
+from lastro.core.errors import InputError, Problem
+from lastro.core.evidence import Citation
+from lastro.core.wording import Reason
+from lastro.inbox.reviews import Decision
+from lastro.quality.evaluation import sandbox, sets
+from lastro.quality.evaluation.expectations import fields_of
+from lastro.quality.scaffold import write_new_folder
+from lastro.workspace import Lastro
+
+UNANSWERED = "_unanswered"
+
+_JUDGED = ("role", "approval", "disagreement", "rounds", "untrusted")
+"""The other reviews are about a breakdown, and say nothing of the answer."""
+_FACT_FIELDS = ("type", "subjectId", "predicate", "object", "validFrom", "validUntil", "observedAt")
+_NOTHING = object()
+_HEADING = "# Exported from a reviewed case. It holds REAL DATA, with no access control.\n"
+_TO_COMPLETE = "# A person refused what the flow concluded. Write the right answer, and move this folder up.\n"
+
+_NONE_REVIEWED = Problem(
+    "export_none_reviewed",
+    en=("No finished case of {flow} was reviewed by a person.", "Decide its reviews and resume it, or draw a sample."),
+    pt=("Nenhum caso encerrado de {flow} foi revisto por alguém.", "Decida as revisões e retome-o, ou sorteie casos."),
+)
+
+
+@dataclass
+class Exported:
+    """Ids of cases."""
+
+    answered: list[str] = field(default_factory=list)
+    unanswered: list[str] = field(default_factory=list)
+    """A person refused the result and gave no other, so someone has to write it."""
+    kept: list[str] = field(default_factory=list)
+    """Already in the folder, and left as they are."""
+
+
+def export(lastro: Lastro, flow: Flow, folder: Path, *, limit: int = 1000) -> Exported:
+    """Those that people reviewed, among the flow's newest `limit` cases."""
+    verdicts = {
+        each.case: each.decision for each in lastro.samples.verdicts(flow.name) if each.verdict != "cannot_tell"
+    }
+    done = Exported()
+    for summary in lastro.cases.list(flow=flow.name, limit=limit):
+        if summary.status not in ("completed", "partial") or summary.superseded_by:
+            continue
+        case = _Reviewed(lastro, flow, summary.id, verdicts.get(summary.id))
+        if not case.is_reviewed:
+            continue
+        if (folder / summary.id).exists() or (folder / UNANSWERED / summary.id).exists():
+            done.kept.append(summary.id)
+            continue
+        answer = case.answer()
+        write_new_folder((folder if answer else folder / UNANSWERED) / summary.id, case.files(answer))
+        (done.answered if answer else done.unanswered).append(summary.id)
+    if done == Exported():
+        raise _NONE_REVIEWED(flow=flow.name)
+    return done
+
+
+class _Reviewed:
+    def __init__(self, lastro: Lastro, flow: Flow, case: str, verdict: Decision | None) -> None:
+        desk = lastro.knowledge.desk
+        self._lastro, self._flow, self._verdict = lastro, flow, verdict
+        self._case, self._log = lastro.cases.get(case), controls.load(desk.own.store, desk.clock, case)
+        self._roles = lastro.cases.summary(case).roles
+        asked = {each.review: each for each in self._log.events if isinstance(each, e.Asked) and each.cause in _JUDGED}
+        self._decisions = [(asked[each.review], each) for each in self._case.decisions if each.review in asked]
+        inputs = self._log.state.inputs
+        self._inputs = {name: inputs[name] for name in inputs if not _holds_decisions(flow, name)}
+        self.is_reviewed = not self._case.erased_by and bool(verdict or self._decisions or self._inputs != inputs)
+
+    def answer(self) -> dict[str, Any] | None:
+        refused = any(asked.actions[decision.choice].does == "give_up" for asked, decision in self._decisions)
+        if self._verdict.choice == "disagree" if self._verdict else refused:
+            return None
+        if (result := self._case.result) is None:
+            endings = {task.role: work.ending for task, work in self._log.state.work.items() if not task.key}
+            unable = {role: "cannot_tell" for role, ending in endings.items() if isinstance(ending, e.Declined)}
+            return {"kind": "no_answer", "outcomes": unable} if unable else None
+        plain = _plain(result, [path.split(".") for path in getattr(result, "answer_fields", ())])
+        return None if plain is _NOTHING else {"result": plain}
+
+    def files(self, answer: dict[str, Any] | None) -> dict[Path, bytes]:
+        said = [decision for _, decision in self._decisions] + ([self._verdict] if self._verdict else [])
+        about = " ".join([f"Case {self._case.id}.", *(f"{each.choice}: {each.reason}" for each in said)])
+        fields = {"about": about, **(answer or {}), **self._setting()}
+        text = _HEADING + ("" if answer else _TO_COMPLETE) + yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+        inputs = {name: as_json(wire_of(held, self._log.payloads)) for name, held in self._inputs.items()}
+        paths = {file: _path("files", number, file.name) for number, file in enumerate(files_in(inputs), 1)}
+        return {
+            Path(sets.INPUT): _json(_with_paths(inputs, paths), indent=2),
+            Path(sets.EXPECTED): text.encode(),
+            **{Path(path): self._case.open(file).data for file, path in paths.items()},
+            **{Path(sets.KNOWLEDGE, name): content for name, content in self._knowledge()},
+        }
+
+    def _setting(self) -> dict[str, Any]:
+        """When and as whom it ran, the authorisations that it was given, and what its effects answered."""
+        events, flow = self._log.events, self._flow
+        readings = [each.at for each in events if isinstance(each, e.Stepped) and each.read]
+        authorised = [
+            asked.task.role
+            for asked, decision in self._decisions
+            if asked.task and decision.choice == "approve" and self._lastro.reviews.get(asked.review).question.not_by
+        ]
+        setting = {
+            "now": from_micros(max(readings, default=events[0].at)).isoformat(),
+            "as_roles": sorted(self._roles),
+            "decisions": dict.fromkeys(authorised, "approve"),
+            "given": {
+                role.name: as_json(wire)
+                for each in events
+                if isinstance(each, e.Delivered) and (role := flow.roles.get(each.task.role))
+                if role.effect and not (each.task.item or each.files)
+                for wire in [wire_of(each.value, self._log.payloads)]
+                if not Parcel.unpack(next(slot for slot in role.delivers if slot.name == each.slot), wire).citations
+            },
+        }
+        return {name: value for name, value in setting.items() if value}
+
+    def _knowledge(self) -> Iterator[tuple[str, bytes]]:
+        """The documents and facts that its steps were shown, where they can still be read."""
+        notes = [Note.load(self._log.payloads, each.note) for each in self._log.events if isinstance(each, e.Stepped)]
+        lastro, zone = self._lastro, self._lastro.settings.zone()
+        documents, facts = [], []
+        for number, (source, version) in enumerate(sorted({place for note in notes for place in note.shown}), 1):
+            with suppress(InputError):  # it is a fact, or one of the case's own files
+                edition = lastro.documents.edition(source, version, roles=self._roles)
+                path, card = _path(sandbox.DOCUMENTS, number, edition.source().name), edition.card
+                described = {"file": path, "id": source, "owner": card.owner, "collection": card.collection}
+                described |= {"authority": card.authority, "classification": card.classification}
+                documents.append({**described, "readers": ",".join(card.readers), **edition.period.to_json(zone)})
+                yield path, edition.source().data
+            with suppress(InputError):
+                facts.append(lastro.facts.show(version, roles=self._roles).record)
+        if documents:
+            yield sandbox.INVENTORY, _csv(documents)
+        if facts:
+            sources = {each.source.id for each in facts}
+            yield sandbox.SOURCES, _json([each.declared for each in lastro.sources.all() if each.id in sources])
+            yield sandbox.FACTS, b"".join(_json(_fact(each.to_json())) for each in facts)
+            if policies := lastro.sources.policies():
+                yield sandbox.POLICIES, _json(policies)
+
+
+def _holds_decisions(flow: Flow, name: str) -> bool:
+    """Such an input is the answer itself."""
+    return name in flow.inputs and getattr(flow.inputs[name].base, "holds_decisions", False)
+
+
+def _plain(value: Any, paths: Sequence[Sequence[str]]) -> Any:
+    """The parts of a value that `paths` name, or all of it, without evidence, prose that code words, and instants."""
+    if isinstance(value, Citation | File | Reason | Chunks | datetime):
+        return _NOTHING
+    names = dict.fromkeys(path[0] for path in paths if path) or fields_of(type(value))
+    if isinstance(value, list | tuple) and not hasattr(value, "_fields"):
+        items = [_plain(each, paths) for each in value]
+        return _NOTHING if any(each is _NOTHING for each in items) else items
+    if isinstance(value, Mapping):
+        parts = {str(key): _plain(each, paths) for key, each in value.items()}
+    elif names and value is not None:
+        parts = {name: _plain(getattr(value, name), [p[1:] for p in paths if p and p[0] == name]) for name in names}
+    else:
+        return to_jsonable_python(sorted(value) if isinstance(value, set | frozenset) else value)
+    return {name: each for name, each in parts.items() if each is not _NOTHING} or _NOTHING
+
+
+def _with_paths(value: Any, paths: Mapping[File, str]) -> Any:
+    if isinstance(value, dict):
+        is_file = value.keys() == {"name", "sha256", "kind"}
+        return paths[File(**value)] if is_file else {key: _with_paths(each, paths) for key, each in value.items()}
+    return [_with_paths(each, paths) for each in value] if isinstance(value, list) else value
+
+
+def _path(folder: str, number: int, name: str) -> str:
+    """The name came from a user, so it may be anything. The number keeps namesakes apart."""
+    safe = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name.rpartition("/")[2]).strip(". ")
+    return f"{folder}/{number}/{safe or 'file'}"
+
+
+def _fact(record: Mapping[str, Any]) -> dict[str, Any]:
+    fields = {name: record[name] for name in _FACT_FIELDS if record[name] is not None}
+    return fields | {"provenance": {"sourceId": record["provenance"]["sourceId"]}}
+
+
+def _json(value: object, indent: int | None = None) -> bytes:
+    return f"{json.dumps(value, ensure_ascii=False, indent=indent)}\n".encode()
+
+
+def _csv(rows: Sequence[Mapping[str, object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*rows[0]])
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()

@@ -1,0 +1,190 @@
+"""A folder of cases with known answers. All of it is checked against the flow before any case runs."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import AwareDatetime, Field, ValidationError
+
+from lastro.cases import inputs
+from lastro.cases.files import Contents
+from lastro.cases.flow import Flow
+from lastro.cases.roles import Role
+from lastro.cases.slots import Slot
+from lastro.core.errors import LastroError, Problem
+from lastro.core.values import Value
+from lastro.core.wording import Reason, Wording
+from lastro.quality.evaluation.expectations import Expectation
+from lastro.readers import Source
+from lastro.readers.documents.yaml_text import load_yaml
+
+INPUT, EXPECTED, KNOWLEDGE = "input.json", "expected.yaml", "knowledge"
+
+Kind = Literal["typical", "edge", "no_answer"]
+Outcome = Literal["delivered", "left_open", "cannot_tell", "asks", "withheld", "not_run"]
+
+_NO_CASES = Problem(
+    "eval_no_cases",
+    en=(
+        "There are no cases in {folder}.",
+        "Name the folder that has a folder for each, with input.json and expected.yaml.",
+    ),
+    pt=("Não há casos em {folder}.", "Informe a pasta que tem uma pasta para cada um, com input.json e expected.yaml."),
+)
+_INVALID = Problem(
+    "eval_case_invalid",
+    en=("{file}: {problem}.", "Mend it there. docs/evaluation.md describes the format."),
+    pt=("{file}: {problem}.", "Corrija nesse ponto. O formato está em docs/evaluation.md."),
+)
+_MISSING = Wording(
+    "eval.missing",
+    en="this file is missing. A folder that is not a case needs a name that starts with _",
+    pt="falta este arquivo. Uma pasta que não é um caso precisa de um nome começado por _",
+)
+_NOTHING = Wording(
+    "eval.nothing",
+    en="it expects nothing. Give `result`, `delivers`, `outcomes` or `status`",
+    pt="não espera nada. Informe `result`, `delivers`, `outcomes` ou `status`",
+)
+_TWICE = Wording("eval.twice", en="line {line} repeats the key {key}", pt="a linha {line} repete a chave {key}")
+_NO_ROLE = Wording(
+    "eval.no_role",
+    en="`{key}` names {role}, which is not one of: {known}",
+    pt="`{key}` cita {role}, que não é um destes: {known}",
+)
+
+
+class Expected(Value):
+    """An `expected.yaml`."""
+
+    kind: Kind = "typical"
+    about: str = ""
+    status: Literal["completed", "partial", "waiting"] | None = None
+    result: Any = None
+    delivers: dict[str, Any] = Field(default_factory=dict)
+    outcomes: dict[str, Outcome] = Field(default_factory=dict)
+    now: AwareDatetime | None = None
+    as_roles: tuple[str, ...] = ()
+    decisions: dict[str, str] = Field(default_factory=dict)
+    """What a person chooses when each role asks."""
+    given: dict[str, Any] = Field(default_factory=dict)
+    """Whole deliveries: what an effect would have answered, or what comes before the one role that is evaluated."""
+
+
+@dataclass(frozen=True)
+class KnownCase:
+    folder: Path
+    expected: Expected
+    inputs: dict[str, object]
+    given: dict[str, tuple[Slot, object]]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def digest(self) -> str:
+        """Of its inputs and its answer, so that only the same case is compared across runs."""
+        named = json.dumps(self.expected.model_dump(mode="json", exclude={"about"}), sort_keys=True)
+        return sha256(f"{named}\n{sorted(self.inputs.items())!r}".encode()).hexdigest()[:16]
+
+    def roles_checked(self, flow: Flow) -> set[str]:
+        last = [flow.producers[slot.name].name for slot in flow.goal] if self.expected.result is not None else []
+        return {*self.expected.delivers, *self.expected.outcomes, *last}
+
+
+def beside(flow: Flow) -> Path | None:
+    """The set that a flow ships: `cases`, in the folder that has its module and bears its name."""
+    file = getattr(sys.modules.get(flow.module), "__file__", None)
+    home = Path(file).parent if file else None
+    return home / "cases" if home and home.name == flow.name and (home / "cases").is_dir() else None
+
+
+def read_set(flow: Flow, folder: Path) -> list[KnownCase]:
+    found = sorted(folder.iterdir()) if folder.is_dir() else []
+    folders = [each for each in found if each.is_dir() and each.name != KNOWLEDGE and each.name[0] not in "_."]
+    if not folders:
+        raise _NO_CASES(folder=folder)
+    return [_read_case(flow, each) for each in folders]
+
+
+def invalid(file: Path, problem: Reason | str) -> LastroError:
+    return _INVALID(file=file, problem=problem)
+
+
+def _read_case(flow: Flow, folder: Path) -> KnownCase:
+    for name in (INPUT, EXPECTED):
+        if not (folder / name).is_file():
+            raise invalid(folder / name, _MISSING())
+    file = folder / EXPECTED
+    expected = _read_expected(file)
+    for problem in _problems(flow, expected):
+        raise invalid(file, problem)
+    try:
+        named = inputs.read(flow, folder / INPUT)
+    except LastroError as error:
+        raise invalid(folder / INPUT, error.message) from error
+    given = {name: _whole(flow.roles[name], value, file) for name, value in expected.given.items()}
+    return KnownCase(folder, expected, named, given)
+
+
+def _read_expected(file: Path) -> Expected:
+    text = Source.read(file).text
+    document = load_yaml(str(file), text)
+    for key in _repeated_keys(yaml.compose(text, yaml.SafeLoader)):
+        raise invalid(file, _TWICE(line=key.start_mark.line + 1, key=key.value))
+    try:
+        return Expected.model_validate(document or {})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise invalid(file, f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")) from None
+
+
+def _repeated_keys(node: yaml.Node | None) -> Iterator[yaml.Node]:
+    """YAML would keep the last of them, and so drop an expectation without a word."""
+    if isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            yield from [key] if key.value in seen else _repeated_keys(value)
+            seen.add(key.value)
+    elif isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            yield from _repeated_keys(item)
+
+
+def _problems(flow: Flow, expected: Expected) -> Iterator[Reason]:
+    """The caller stops at the first, so each check may rely on those above it."""
+    if expected.result is None and not (expected.status or expected.delivers or expected.outcomes):
+        yield _NOTHING()
+    routed = [role.name for role in flow.order]
+    for key, known in {"delivers": routed, "outcomes": routed, "decisions": flow.roles, "given": flow.roles}.items():
+        yield from (
+            _NO_ROLE(key=key, role=name, known=[*known]) for name in getattr(expected, key) if name not in known
+        )
+    if "result" in expected.model_fields_set:
+        yield from _misfits(flow, flow.goal, Expectation(expected.result, "result"))
+    for name, value in expected.delivers.items():
+        yield from _misfits(flow, flow.roles[name].delivers, Expectation(value, f"delivers.{name}"))
+
+
+def _misfits(flow: Flow, slots: tuple[Slot, ...], expectation: Expectation) -> list[Reason]:
+    def type_of(slot: Slot) -> Any:
+        by_item = slot.many or flow.producers[slot.name].name in flow.fan_outs
+        return dict[str, slot.annotation] if by_item else slot.annotation  # type: ignore[name-defined]
+
+    return min((expectation.misfits(type_of(slot)) for slot in slots), key=len)
+
+
+def _whole(role: Role, value: Any, file: Path) -> tuple[Slot, object]:
+    problems: list[Reason] = []
+    for slot in role.delivers:
+        try:
+            return slot, slot.whole.validate_json(json.dumps(value), context=Contents(folder=file.parent))
+        except ValidationError as error:
+            problems += slot.problems(error)
+    raise invalid(file, f"given.{role.name}: {problems[0]}".rstrip("."))
