@@ -2,11 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 EXAMPLE := examples/hospital
 
-.PHONY: demo test lint install constraints
+.PHONY: demo serve test lint install constraints
 
 demo: .venv/base
 	@$(BIN)/lastro audit $(EXAMPLE)/bill.xml --contract $(EXAMPLE)/contract --chart $(EXAMPLE)/chart \
 		--protocol $(EXAMPLE)/protocol --out out/hospital
+
+serve: .venv/server
+	@$(BIN)/python examples/serve.py --open
 
 test: .venv/test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -24,11 +27,12 @@ constraints: .venv/all .venv/test .venv/lint
 	$(BIN)/pip list --format freeze --exclude lastro --exclude pip | sed 's/+.*//' > constraints.txt
 
 EXTRAS_base :=
+EXTRAS_server := [server]
 EXTRAS_test := [test,server]
 EXTRAS_lint := [lint,llm,postgres,semantic,server]
 EXTRAS_all := [llm,postgres,semantic,server,benchmarks]
 
-.venv/base .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/base .venv/server .venv/test .venv/lint .venv/all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS_$(@F))'
 	@$(BIN)/python -m compileall -q src  # as pip does for a plain install, or each command may compile it again
 	@touch $@

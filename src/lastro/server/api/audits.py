@@ -72,7 +72,7 @@ async def decide_items(caller: Decider, case: str, body: Ruling, queuing: Queuin
     """One ruling on some lines of the bill."""
     due = None if body.due is None else Decimal(body.due)
     return await queuing(
-        lambda: _auditor(caller, case).decide(
+        lambda: auditing(caller, case).decide(
             case,
             body.action,
             body.lines,
@@ -90,22 +90,22 @@ async def hand_sheet_back(
     caller: Decider, case: str, body: Annotated[Sheet, Depends(sent(Sheet))], queuing: Queuing
 ) -> Json:
     """Take the decisions that were filled into the spreadsheet: all of them, or none."""
-    return await queuing(lambda: _auditor(caller, case).hand_back(case, body.sheet, by=caller.name))
+    return await queuing(lambda: auditing(caller, case).hand_back(case, body.sheet, by=caller.name))
 
 
 @router.post("/{case}/sign", status_code=202, response_model=shapes.Case)
 async def sign_audit(caller: Decider, case: str, queuing: Queuing) -> Json:
     """Sign it off as it stands. Refused while any line is pending."""
-    return await queuing(lambda: _auditor(caller, case).sign(case, by=caller.name))
+    return await queuing(lambda: auditing(caller, case).sign(case, by=caller.name))
 
 
 @router.post("/{case}/reopen", status_code=202, response_model=shapes.Case)
 async def reopen_audit(caller: Decider, case: str, body: Reopening, queuing: Queuing) -> Json:
     """Take the signature off, so that it can change."""
-    return await queuing(lambda: _auditor(caller, case).reopen(case, by=caller.name, reason=body.reason))
+    return await queuing(lambda: auditing(caller, case).reopen(case, by=caller.name, reason=body.reason))
 
 
-def _auditor(caller: Caller, case: str) -> Audits:
+def auditing(caller: Caller, case: str) -> Audits:
     """These settle what the audit's reviews ask, so they are for whoever may decide those."""
     sight.require(caller.lastro, case)
     owner = caller.lastro.cases.flow("audit").owner

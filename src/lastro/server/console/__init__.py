@@ -2,9 +2,9 @@
 
 from fastapi import FastAPI
 
-from lastro.server.console import cases, evidence, frame, inbox, starting
+from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, results, starting
 
-_PAGES = (frame, inbox, evidence, cases, starting)
+_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands)
 
 
 def install(app: FastAPI) -> None:

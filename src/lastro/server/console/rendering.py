@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache, partial
@@ -37,6 +38,12 @@ def _environment(language: Language) -> jinja2.Environment:
     def say(reason: Reason | str) -> str:
         return vocabulary.plainly(Reason.of(reason)).say(language)
 
+    def stored_reason(stored: Mapping[str, Any]) -> str | None:
+        """None for a user's own value that only has the same two keys."""
+        with suppress(TypeError, ValueError, ArithmeticError):
+            return say(Reason(**stored))
+        return None
+
     def figure(value: Decimal | int | str | None, style: str) -> str:
         return "—" if value is None else format_value(value, style, language)
 
@@ -68,7 +75,7 @@ def _environment(language: Language) -> jinja2.Environment:
         hint=lambda error: vocabulary.for_a_browser(say(error.hint)),
         headline=lambda question: vocabulary.headline(say(question)),
         step=lambda role, flow: say(steps.title_of(flow, role)),
-        reason=lambda stored: say(Reason(**stored)),
+        reason=stored_reason,
         as_json=partial(json.dumps, indent=2, ensure_ascii=False),
         day=day,
         moment=moment,
@@ -76,7 +83,9 @@ def _environment(language: Language) -> jinja2.Environment:
         number=lambda value: figure(value, "number"),
         place=lambda cited: say(vocabulary.place_of(links.citation_of(cited))),
         word=lambda name, kind: say(vocabulary.word(kind, name)),
+        options=lambda names, kind: [(name, say(vocabulary.word(kind, name))) for name in names],
     )
+    environment.tests["known"] = lambda name, kind: vocabulary.knows(kind, name)
     environment.globals.update(
         language=language, t=translated, url=links.url, evidence_url=links.evidence_url, asset=_asset
     )

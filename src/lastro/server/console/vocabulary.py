@@ -1,12 +1,15 @@
 """The engine's names, in the words of the people who use the console."""
 
 import re
+from typing import get_args
 
 from lastro.core.evidence import Citation
-from lastro.core.wording import Reason
+from lastro.core.wording import Language, Reason
 from lastro.knowledge.facts.rows import KNOWLEDGE_ID
+from lastro.server.console.labels import LABELS
 
 _WORDS: dict[str, dict[str, tuple[str, str]]] = {
+    **LABELS,
     "status": {
         "queued": ("Queued", "Na fila"),
         "running": ("In progress", "Em andamento"),
@@ -26,6 +29,16 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "permit-watch": ("Work permit watch", "Acompanhamento de permissão"),
         "voucher": ("Meal voucher closing", "Fechamento de vale-refeição"),
     },
+    "purpose": {
+        "audit": ("What is due, refused or pending, item by item.", "O devido, o glosado e o pendente, item a item."),
+        "tiss-check": ("What a payer would refuse, and how to mend it.", "O que seria glosado, e como corrigir."),
+        "tiss-appeal": ("Each glosa, beside the evidence against it.", "Cada glosa, ao lado do que a contesta."),
+        "contract": ("Prices and terms, each with its clause.", "Preços e condições, cada qual com sua cláusula."),
+        "factcheck": ("Which claims the sources bear out.", "Quais afirmações as fontes sustentam."),
+        "permit": ("Whether the work may go ahead, and why.", "Se o trabalho pode começar, e por quê."),
+        "permit-release": ("Check it again, and release it.", "Verificar de novo, e liberar."),
+        "voucher": ("Reconcile the month, and post it to the ERP.", "Conciliar o mês, e lançá-lo no ERP."),
+    },
     "choice": {
         "approve": ("Approve", "Aprovar"),
         "reject": ("Reject", "Rejeitar"),
@@ -44,6 +57,7 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "curator": ("Curator", "Curadoria"),
         "operator": ("Operator", "Operador"),
         "reviewer": ("Reviewer", "Revisor"),
+        "knowledge": ("Knowledge", "Conhecimento"),
         "owner": ("Owner", "Responsável"),
         "contracts": ("Contracts", "Contratos"),
         "medical_records": ("Medical records", "Prontuários"),
@@ -55,6 +69,7 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "UNVERIFIED": ("Not verified", "Não verificada"),
     },
     "standing": {
+        "ACTIVE": ("Current", "Atual"),
         "INGESTED": ("Awaits validation", "Aguarda validação"),
         "VALIDATED": ("Validated", "Validado"),
         "SUPERSEDED": ("Replaced", "Substituído"),
@@ -94,6 +109,8 @@ _REWORDED = {
 _FOR_A_TERMINAL = re.compile(r"`lastro |\s--[a-z]")
 _RECORD_ID = re.compile(rf" \({KNOWLEDGE_ID.pattern}\)")
 _FIRST_SENTENCE = re.compile(r"(.{20,}?[.?!])\s+(.*)", re.DOTALL)
+_PART_BREAK = re.compile(r"\.(?=[^\W\d])")
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _PLACES = {"page": "página", "lines": "linhas", "line": "linha", "row": "linha"} | {
     "paragraph": "parágrafo",
     "clause": "item",
@@ -107,6 +124,25 @@ def word(kind: str, name: str) -> Reason:
         return Reason.in_both(en=known[0], pt=known[1])
     tidy = re.sub(r"[_-]+", " ", name).strip()
     return Reason.of(tidy[:1].upper() + tidy[1:])
+
+
+def predicate(name: str) -> Reason:
+    """`training:NR10.validUntil` reads "Training NR10, valid until"."""
+
+    def said(part: str, language: Language) -> str:
+        kind, colon, code = part.partition(":")
+        if colon or knows("kind", kind):
+            return f"{word('kind', kind).say(language)} {code}".strip()
+        if knows("predicate", part):
+            return word("predicate", part).say(language)
+        return _WORD_BREAK.sub(" ", part).lower()
+
+    en, pt = (", ".join(said(part, each) for part in _PART_BREAK.split(name)) for each in get_args(Language))
+    return Reason.in_both(en=en[:1].upper() + en[1:], pt=pt[:1].upper() + pt[1:])
+
+
+def knows(kind: str, name: str) -> bool:
+    return name in _WORDS[kind]
 
 
 def plainly(reason: Reason) -> Reason:
@@ -125,6 +161,10 @@ def headline(question: str) -> tuple[str, str]:
 
 
 def place_of(citation: Citation) -> Reason:
+    if KNOWLEDGE_ID.fullmatch(citation.version):
+        subject, _, name = citation.locator.partition(" ")
+        code, what = subject.partition(":")[2] or subject, predicate(name)
+        return Reason.in_both(en=f"{code} · {what.say('en')}", pt=f"{code} · {what.say('pt')}")
     place = citation.locator.replace("!row ", ", row ")
     if citation.page and not place.startswith("page "):
         place = f"{place}, page {citation.page}"

@@ -1,0 +1,93 @@
+"""Open the console with the four examples loaded: `python examples/serve.py [options of lastro serve]`.
+
+Everything goes in `.lastro/examples`, apart from your own store. Delete that folder to start again.
+"""
+
+import socket
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+from lastro import File, Lastro
+from lastro.cases.files import Contents
+from lastro.cli.app import main
+from lastro.flows import audit, factcheck, permit, voucher
+from lastro.server.opening import open_site
+from lastro.server.site import Site
+
+HERE = Path(__file__).resolve().parent
+CONFIG = HERE / "lastro.toml"
+STORE = HERE.parent / ".lastro" / "examples" / "lastro.db"
+USER = "ana"
+USUAL_PORT = 8000
+DAY_OF_THE_PERMITS = "2026-09-01"
+
+
+def load(site: Site) -> None:
+    """Each example is loaded once, so that what people have decided stays as it is."""
+    lastro = site.lastro.acting_as("exemplo")
+    loaders = {"agenda-review": agenda, "permit": permits, "voucher": vouchers, "audit": bill}
+    for flow, loader in loaders.items():
+        if not lastro.cases.list(flow=flow, limit=1):
+            loader(lastro, site)
+    confirm_facts(lastro)
+
+
+def agenda(lastro: Lastro, site: Site) -> None:
+    draft, note = (File.read(HERE / "agenda" / name) for name in ("pauta.md", "nota.md"))
+    request = factcheck.Request(draft=draft, sources=(note,))
+    lastro.run(factcheck.factcheck, request)
+    lastro.run("agenda-review", request)
+
+
+def permits(lastro: Lastro, site: Site) -> None:
+    lastro.sources.add(HERE / "permits" / "sources.json")
+    confirm_facts(lastro)
+    permit.load(lastro, HERE / "permits" / "planilhas", verified_by="bia")
+    soon = (lastro.now() + timedelta(days=20)).date().isoformat()  # so that something expires, on any day
+    expiring = {"type": "FACT", "subjectId": "employee:EMP-221", "predicate": "training:NR35.validUntil"}
+    lastro.facts.add([expiring | {"object": soon}], source="lms")
+    permit.release(lastro, "WP-10232")
+    for code in ("PT-2", "WP-10231"):
+        permit.check(lastro, code, at=DAY_OF_THE_PERMITS)
+
+
+def confirm_facts(lastro: Lastro) -> None:
+    """The example's sources go stale in a day, unless they repeat what they said."""
+    for name in ("facts.jsonl", "conflict.jsonl"):
+        lastro.facts.add(HERE / "permits" / name, observed_at=lastro.now())
+
+
+def vouchers(lastro: Lastro, site: Site) -> None:
+    settings = site.config.flow_settings(lastro.tenant, "voucher")
+    voucher.run(lastro, voucher.Config.model_validate(settings, context=Contents(folder=HERE)))
+
+
+def bill(lastro: Lastro, site: Site) -> None:
+    folder = HERE / "hospital"
+    lastro.documents.add(folder / "contract", owner="Contratos", authority="AUTHORITATIVE", embed=False)
+    lastro.documents.add(folder / "protocol", owner="Diretoria clínica", authority="AUTHORITATIVE", embed=False)
+    contract, chart, protocol = (
+        tuple(map(File.read, sorted((folder / part).iterdir()))) for part in ("contract", "chart", "protocol")
+    )
+    request = audit.Request(bill=File.read(folder / "bill.xml"), contract=contract, chart=chart, protocol=protocol)
+    audit.Audits(lastro).run(request)
+
+
+def free_port() -> int:
+    """The usual one, or 0 for any other."""
+    with socket.socket() as probe:
+        try:
+            probe.bind(("127.0.0.1", USUAL_PORT))
+        except OSError:
+            return 0
+    return USUAL_PORT
+
+
+if __name__ == "__main__":
+    STORE.parent.mkdir(parents=True, exist_ok=True)
+    print("Loading the examples...", file=sys.stderr)
+    with open_site(CONFIG, str(STORE)) as opened:
+        load(opened)
+    where = ["--config", str(CONFIG), "--db", str(STORE), "--tenant", "default", "--port", str(free_port())]
+    sys.exit(main(["serve", *where, "--sign-in", USER, *sys.argv[1:]]))
