@@ -200,11 +200,11 @@ def test_a_flow_that_holds_one_of_lastros_offers_none_of_its_closed_inputs(lastr
 
 
 def test_a_sample_of_finished_cases_goes_to_the_specialists_inbox(client, cli, finish):
-    client.put("/v1/samples/orders", json={"to": "expert", "size": 1})
+    client.post("/v1/samples/plans", json={"flow": "orders", "to": "expert", "size": 1})
     case = finish(client.post(START, json={"amount": "1"}))
-    assert client.post("/v1/samples/orders/draws").json() == cli("sample list --json")
+    assert client.post("/v1/samples/draws", json={"flow": "orders"}).json() == cli("sample list --json")
     assert [each["case"] for each in client.get("/v1/reviews?to=expert").json()["reviews"]] == [case]
-    assert client.delete("/v1/samples/orders").json()["plans"] == []
+    assert client.post("/v1/samples/plans", json={"flow": "orders", "off": True}).json()["plans"] == []
 
 
 def test_a_stream_resumes_after_its_last_event_and_ends_with_the_case(client, finish):

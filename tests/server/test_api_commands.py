@@ -117,9 +117,6 @@ knowledge chain         GET /cases/{case}/evidence
 knowledge erase         POST /privacy/erasures
 knowledge receipts      GET /privacy/receipts
 knowledge retention     GET /privacy/retention, PUT /privacy/retention/flows/{flow}
-sample plan             PUT /samples/{flow}, DELETE /samples/{flow}
-sample draw             POST /samples/{flow}/draws
-sample list             GET /samples
 glossary add            PUT /glossary/{term}
 glossary list           GET /glossary
 glossary remove         DELETE /glossary/{term}
@@ -133,7 +130,6 @@ WITHOUT_A_ROUTE = {
     "mcp": "It is a process. The server has /mcp.",
     "new": "It writes a flow's code to a folder.",
     "eval": "It names a module and a folder of cases, and runs in a store of its own.",
-    "case export": "It writes real data to a folder, beyond the reach of roles.",
     "new": "It writes source code.",
     "eval": "It runs a folder of cases, which may name any path or address.",
     "case export": "It writes real data to a folder, outside access control.",

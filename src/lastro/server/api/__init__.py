@@ -16,7 +16,6 @@ from lastro.server.api import (
     privacy,
     reviews,
     samples,
-    samples,
     search,
     shapes,
     sources,
@@ -26,7 +25,7 @@ from lastro.server.api import (
 
 _PARTS = (
     flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
-    operations, knowledge, privacy, samples, samples,
+    operations, knowledge, privacy, samples,
 )  # fmt: skip
 
 
