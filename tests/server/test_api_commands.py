@@ -128,8 +128,6 @@ WITHOUT_A_ROUTE = {
     "serve": "It is a process.",
     "worker": "It is a process.",
     "mcp": "It is a process. The server has /mcp.",
-    "new": "It writes a flow's code to a folder.",
-    "eval": "It names a module and a folder of cases, and runs in a store of its own.",
     "new": "It writes source code.",
     "eval": "It runs a folder of cases, which may name any path or address.",
     "case export": "It writes real data to a folder, outside access control.",
