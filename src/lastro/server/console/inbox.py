@@ -147,7 +147,8 @@ def _show(
 
 def _just_decided(caller: Caller, review: str | None) -> Review | None:
     with suppress(InputError):
-        if review and (found := sight.review(caller.lastro, review)).decision:
+        found = sight.review(caller.lastro, review) if review else None
+        if found and found.decision and found.decision.by == caller.name:
             return found
     return None
 

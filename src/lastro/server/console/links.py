@@ -9,7 +9,8 @@ from zlib import crc32
 from lastro.core.evidence import Citation
 
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
-_PRINT = re.compile(r"([1-9][0-9]{0,5})-([0-9a-f]{8})")
+_PRINT = re.compile(r"([1-9][0-9]{0,8})-([0-9a-f]{8})")
+_END, _FARTHEST = 200, 200_000
 
 
 def url(path: str, /, **query: object) -> str:
@@ -47,7 +48,7 @@ def evidence_url(cited: Citation | Mapping[str, Any], case: str | None = None) -
 
 def fingerprint(quote: str) -> str:
     flat = " ".join(quote.split())
-    return flat and f"{len(flat)}-{crc32(flat.encode(errors='replace')):08x}"
+    return flat and f"{len(flat)}-{_checksum(flat, 0, len(flat)):08x}"
 
 
 def quote_in(text: str, mark: str) -> str | None:
@@ -55,5 +56,11 @@ def quote_in(text: str, mark: str) -> str | None:
     if not (found := _PRINT.fullmatch(mark)):
         return None
     flat, size, wanted = " ".join(text.split()), int(found[1]), int(found[2], 16)
-    parts = (flat[start : start + size] for start in range(len(flat) - size + 1))
-    return next((part for part in parts if crc32(part.encode(errors="replace")) == wanted), None)
+    starts = range(min(len(flat) - size + 1, _FARTHEST))
+    return next((flat[at : at + size] for at in starts if _checksum(flat, at, at + size) == wanted), None)
+
+
+def _checksum(text: str, start: int, end: int) -> int:
+    """Of a long span, only its two ends, so that trying every place stays cheap."""
+    ends = text[start : min(start + _END, end)] + text[max(end - _END, start) : end]
+    return crc32(ends.encode(errors="replace"))

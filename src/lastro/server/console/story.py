@@ -1,11 +1,12 @@
 """A case's timeline as a person would tell it: what was done, without the engine's bookkeeping."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 Entry = Mapping[str, Any]
 
+_UNFINISHED = ("intended", "delegated")
 _TONES = {
     "good": ("delivered", "decided"),
     "warn": ("asked", "returned", "declined", "disagreed", "outdated", "sought", "absent", "overdue", "refused"),
@@ -18,7 +19,9 @@ _TONES = {
 class Beat:
     """One entry, or a run of them in which the same step was done for one item after another."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry]
+    is_repeated: bool
+    """The step has run before, so a reader wants to know why it ran again."""
 
     @property
     def first(self) -> Entry:
@@ -43,10 +46,15 @@ class Beat:
 
 def beats_of(timeline: Iterable[Entry]) -> list[Beat]:
     beats: list[Beat] = []
+    done: set[tuple[str | None, ...]] = set()
     for entry in _worth_telling(timeline):
-        if not (beats and beats[-1].takes(entry)):
-            beats.append(Beat())
-        beats[-1].entries.append(entry)
+        job = tuple(map(entry.get, ("role", "item", "key")))
+        if beats and beats[-1].takes(entry):
+            beats[-1].entries.append(entry)
+        else:
+            beats.append(Beat([entry], is_repeated=job in done))
+        if entry["kind"] not in _UNFINISHED:
+            done.add(job)
     return beats
 
 

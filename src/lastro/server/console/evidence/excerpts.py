@@ -18,6 +18,7 @@ from lastro.server.console.links import quote_in
 
 _MOST_COLUMNS, _MOST_LINES, _LONGEST_LINE = 60, 400, 2000
 _LINE_END = re.compile(r"\r\n?|\n")
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _LEAF = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)>([^<&]+)</")
 
 _NO_PLACE = Problem(
@@ -80,7 +81,7 @@ Excerpt = Lines | Prose | Rows | Page
 
 
 def excerpt_of(source: Source, locator: str, mark: str, *, around: int, page: int | None = None) -> Excerpt:
-    """With `around` rows or lines on each side. Where no words have the fingerprint `mark`, the place is marked."""
+    """With `around` rows or lines on each side. `mark` is the fingerprint of the words to mark."""
     if source.is_table and not is_line_locator(locator):
         return _rows(source, locator, around)
     if is_line_locator(locator):
@@ -132,10 +133,10 @@ def _header_of(sheet: Sheet, below: int) -> int:
 
 
 def _lines(source: Source, locator: str, mark: str, around: int) -> Lines:
-    if (cited := source.text_at(Citation(source.name, source.version, locator, ""))) is None:
+    cited = source.text_at(Citation(source.name, source.version, locator, "")) or ""
+    if not (quote := quote_in(cited, mark) if mark else cited):  # redaction moves lines, and others must not be marked
         raise _NO_PLACE(file=source.name)
-    first, quote = int(re.findall("[0-9]+", locator)[0]), quote_in(cited, mark) or cited
-    start, end = _span(cited, quote)
+    first, (start, end) = int(re.findall("[0-9]+", locator)[0]), _span(cited, quote)
     own = _LINE_END.split(cited.removesuffix("\n").removesuffix("\r"))
     offsets = [0, *(each.end() for each in _LINE_END.finditer(cited))]
     lines = [
@@ -153,14 +154,15 @@ def _lines(source: Source, locator: str, mark: str, around: int) -> Lines:
 
 def _fields(xml: str) -> list[tuple[str, str]]:
     """None at all unless every value can be shown, so that the list never hides part of the quote."""
-    leaves = [(name, value.strip()) for name, value in _LEAF.findall(xml) if value.strip()]
+    leaves = [(_HUMP.sub(" ", name).capitalize(), value.strip()) for name, value in _LEAF.findall(xml) if value.strip()]
     is_whole = len(leaves) == sum(bool(text.strip()) for text in re.split(r"<[^<>]*>", xml)) and "<!" not in xml
     return leaves if is_whole and len(leaves) <= _MOST_COLUMNS else []
 
 
 def _span(text: str, quote: str) -> tuple[int, int]:
     """Where the quote is, however its lines are broken."""
-    found = re.search(r"\s+".join(map(re.escape, quote.split())), text) if quote != text else None
+    words = quote.split()
+    found = re.search(r"\s+".join(map(re.escape, words)), text) if words != text.split() else None
     return found.span() if found else (0, len(text))
 
 
