@@ -205,3 +205,39 @@ def test_a_scan_only_proposes_a_refusal_and_its_times_prove_nothing(read):
     result = read({"scan.pdf": making.pdf(making.scanned(page))}, billed(), billed("ondansetrona"))
     assert counts(result) == [(0, 0, 1), (0, 0, 1)]
     assert [item["causes"] for item in result["items"]] == [["machine_read"], ["chart_not_understood"]]
+
+
+def test_a_dated_heading_is_not_taken_for_the_rest_of_a_signed_note(read):
+    chart = (
+        "Anotações de enfermagem - 18/09/2026\n"
+        "14h00 - Administrada ondansetrona 4 mg EV conforme prescrição. Téc. Cleide Souza COREN-SP 123456\n"
+        "Prescrição do dia 17/09/2026\n1) Dipirona 1 g EV 1x/dia 11:00 ok"
+    )
+    assert counts(read(chart, billed(), billed("ondansetrona", day=18))) == [(1, 0, 0), (1, 0, 0)]
+
+
+def test_an_orders_number_is_no_count_after_a_refusal(read):
+    chart = "1) Ondansetrona 4 mg EV 1x/dia 08:00 recusou\n3) Dipirona 1 g EV 12/12h 08:00 feito 20:00 feito"
+    assert counts(read(DAY + chart, billed(quantity=6), billed("ondansetrona"))) == [(2, 4, 0), (0, 1, 0)]
+
+
+def test_a_row_of_dots_leads_to_the_orders_checks(read):
+    assert counts(read(DAY + "1) Dipirona 1 g EV 1x/dia ...... 11:00 ok")) == [(1, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Utilizado 1 trocarte descartável 10 mm às 7h. Novamente às 09:00.",
+        "Utilizado 1 trocarte descartável 10 mm às 7h. O segundo, às 09:00.",
+        "07:00 Utilizado 1 trocarte descartável 10 mm.\n09:00 Precisou de mais um.",
+    ],
+)
+def test_a_use_told_without_the_items_name_stops_a_refusal(read, text):
+    assert counts(read(DAY + text, billed("trocarte", 2))) == [(0, 0, 2)]
+
+
+def test_an_order_whose_doses_are_all_checked_is_a_prescription(read):
+    chart = DAY + "1. Dipirona 1 g EV 12/12h 08:00 ok 20:00 ok\n14:00 Administrada ondansetrona 4 mg EV."
+    result = read(chart, billed(quantity=2), billed("ondansetrona"), prescriptions_complete=True)
+    assert counts(result) == [(2, 0, 0), (0, 0, 1)]

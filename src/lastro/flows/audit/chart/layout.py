@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lastro import Citation
 from lastro.flows.audit.chart.tokens import DATE, tokens_of
+from lastro.flows.audit.chart.vocabulary import SHEETS
 from lastro.formats import fold
 from lastro.readers import Passage, Source
 
@@ -13,9 +14,11 @@ _WRAPS_FROM = 60
 _NOT_UNDERSTOOD = "?"
 
 _STARTS_ENTRY = re.compile(rf"[-*•#|>]|\d\d?[.)] |\d\d?[:h]|{DATE}|[a-z ]{{2,20}}:")
+_NUMBERED = re.compile(r"\d\d?[.)] +[A-ZÀ-Ú]")
+_DATED_TITLE = re.compile(rf"(?:{SHEETS})\b.*?(?:{DATE})")
 _BREAKS_OFF = re.compile(r"(?:,|\b(?:nao|foi|foram|sera|ser|de|d[ao]|a|as|o|e|em|se|que|com|sem|para|por|recusou))$")
 _ONLY_MARKS = {"time", "tick", "blank", "status", "joint"}
-_SENTENCE_END = re.compile(r"(?<=[.!])(?<!\b[A-Z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-ZÀ-Ú\d])")
+_SENTENCE_END = re.compile(r"(?<=[.!])(?<!\.\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-ZÀ-Ú\d])")
 _ABBREVIATED = re.compile(r"(?i)\b(t[eé]c|enf|aux|dra?|ass|resp|qtde?|amp|comp|cf|c[oó]d|obs|susp|adm)\.$")
 
 QUANTITY = r"qtde?|qt|quant|quantidade"
@@ -111,6 +114,8 @@ def _goes_on(before: Passage, line: Passage) -> bool:
         return True  # the times and checks of the order above
     if above.endswith((".", "!", ":")) or above.startswith("#"):
         return False
+    if _NUMBERED.match(line.text) or (line.text[0].isupper() and _DATED_TITLE.match(below)):
+        return False  # joined, its number would be a count, and its date would be lost
     if _BREAKS_OFF.search(above) or line.text[0].islower():
         return True
     closed = {each.kind for each in tokens_of(above)[-2:]} & {"tick", "blank"}

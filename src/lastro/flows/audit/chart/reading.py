@@ -81,6 +81,8 @@ class _Reader:
             elif not (heading and (identified or not stamp) and not _is_a_remark(fold(sentence), own)):
                 self.prose = True
                 self.entries += self._about_nothing(base, fold(sentence), own, follows=bool(position))
+                if position and TITLE.search(fold(sentence)) and (named := context.dates_in(fold(sentence))):
+                    context.doubt(named)  # a heading may have run into the note above it
         if not any(each.kind == "item" for each in tokens):
             self._last = ()
         if stamp:
@@ -163,6 +165,8 @@ class _Reader:
             doubted += [each for each in that_day if each.code in drugs]
         for code, days in dict.fromkeys((each.code, each.days[:1]) for each in doubted if each.code):
             yield replace(base, code=code, act=Act.UNCLEAR, days=days)
+        if follows and any(each.kind == "time" for each in tokens):  # it may check the last item, or repeat it
+            yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in self._last) if code)
         given = any(each.value is Act.GIVEN or each.kind == "tick" for each in tokens)
         if of_drugs or given:
             yield base

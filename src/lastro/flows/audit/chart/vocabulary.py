@@ -96,17 +96,20 @@ SUBSTANCES = _words(
 )
 """Known not to be another name for a billed one."""
 
+_AGAIN = r"idem|novamente|de novo|outra vez|mais (?:uma?|dois|duas)"
 OF_DRUGS = (
     r"medica[cdm]\w+|medicou|remedios?|doses?|analgesi\w+|antibiotic\w+|atb|antiemetic\w+|antitermic\w+|sintomatic\w+"
-    r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|idem|resgate|tomou|fez|dei|dad(?:o|as?)|mesm[oa]s?|cpm"
-    r"|conforme prescri\w+|ite(?:m|ns) \d+"
+    r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|resgate|tomou|fez|dei|dad(?:o|as?)|mesm[oa]s?|cpm"
+    rf"|conforme prescri\w+|ite(?:m|ns) \d+|{_AGAIN}"
 )
 CARE = (
     rf"(?:{GIVEN}|fez) (?:[oa] )?(?:banho|higiene|mudanca de decubito|exame fisico|passagem de plantao|dieta|admissao"
     r"|(?:controle|afericao|verificacao) de sinais vitais|sinais vitais|orientac\w+|deambulacao)"
 )
 """Done, and neither a drug nor a material."""
-OF_THINGS = r"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|idem"
+OF_THINGS = (
+    rf"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|{_AGAIN}"
+)
 RETRACTS = (
     r"desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|errata|retific\w+|corrig\w+|correcao|digo|sem efeito"
     r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|na verdade|em tempo|rasur\w+|indevid\w+"

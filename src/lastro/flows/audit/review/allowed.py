@@ -109,7 +109,9 @@ def not_prescribed(reading: Reading) -> Ceiling:
     ordered = {
         index
         for use in reading.evidence.uses
-        if use.ordered_on_the_eve or {event.status for event in use.events} & {Status.PRESCRIBED, Status.NOT_DONE}
+        if use.ordered_on_the_eve
+        or {event.status for event in use.events} & {Status.PRESCRIBED, Status.NOT_DONE}
+        or any(event.read_by != "table" for event in use.events)  # there it is only ever proposed
         for index in use.lines
     }
     complete = reading.request.prescriptions_complete

@@ -3,8 +3,9 @@
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import Kind
+from lastro.flows.audit.chart.tokens import tokens_of
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import Status
+from lastro.flows.audit.evidence import Event, Status
 from lastro.flows.audit.rules.frame import (
     PASSED,
     Audit,
@@ -55,21 +56,28 @@ def was_prescribed(audit: Audit) -> Prepared:
     uses = audit.evidence.uses
     eves = {index: use.ordered_on_the_eve for use in uses for index in use.lines if use.ordered_on_the_eve}
     events = [event for use in uses for event in use.events]
-    if audit.evidence.unread_chart or not (eves or any(event.status is Status.PRESCRIBED for event in events)):
+    if audit.evidence.unread_chart or not (eves or any(map(_is_an_order, events))):
         return Skip(NO_PRESCRIPTIONS())
     only_tables = all(event.read_by == "table" for event in events)
 
     def check(claim: Claim, left: Left) -> Outcome:
         if claim.line.kind is not Kind.DRUG:
             return None
-        if claim.record.statuses & {Status.PRESCRIBED, Status.NOT_DONE}:  # what is suspended had been ordered
-            return PASSED
+        if Status.NOT_DONE in claim.record.statuses or any(map(_is_an_order, claim.record.events)):
+            return PASSED  # what is suspended had been ordered
         if eve := eves.get(claim.line.id):
             return Pass(grounds=eve)
         refusal = Refuse(catalogue.NOT_PRESCRIBED, NOT_PRESCRIBED(day=claim.line.day))
         return refusal if only_tables else Propose(refusal, PERHAPS_ON_THE_SHEET())
 
     return check
+
+
+def _is_an_order(event: Event) -> bool:
+    """A prescription's line counts as done once nursing has checked it, and is then known by its frequency."""
+    if event.status is Status.PRESCRIBED:
+        return True
+    return event.read_by != "table" and any(token.kind == "frequency" for token in tokens_of(event.citation.quote))
 
 
 @rule("R34")
