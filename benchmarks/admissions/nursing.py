@@ -57,6 +57,29 @@ def system_log(entries: list[Entry], chance: Random) -> Iterator[Block]:
     yield rows
 
 
+def unruled_log(entries: list[Entry], chance: Random) -> Iterator[Block]:
+    """The same from an older system, in columns of spaces."""
+    title, rows = system_log(entries, chance)
+    yield title
+    yield from ("    ".join(row) for row in rows)
+
+
+def weekly_map(entries: list[Entry], chance: Random) -> Iterator[Block]:
+    """A row an item and a column a day, four days to a table."""
+    yield from timed_notes(unordered := _unordered(entries), chance)
+    entries = [entry for entry in entries if entry not in unordered]
+    days = sorted({entry.at.date() for entry in entries})
+    for start in range(0, len(days), 4):
+        shown = days[start : start + 4]
+        yield "MAPA DE MEDICAÇÃO E CUIDADOS"
+        rows = [["Prescrição", *(f"{day:%d/%m}" for day in shown)]]
+        for _, uses in _grouped((each for each in entries if each.at.date() in shown), lambda entry: entry.item.code):
+            by_day = dict(_grouped(uses, lambda entry: entry.at.date()))
+            cells = ("  ".join(_marks(by_day.get(day, []), chance)) for day in shown)
+            rows.append([_order(by_day[min(by_day)]), *cells])
+        yield rows
+
+
 def ruled_sheet(entries: list[Entry], chance: Random) -> Iterator[Block]:
     """A prescription a day, whose times nursing checks in the last column."""
     yield from timed_notes(unordered := _unordered(entries), chance)
@@ -188,4 +211,7 @@ def _hour(at: datetime, chance: Random) -> str:
     return chance.choice([f"{at:%H:%M}", f"{at.hour}h", f"{at:%Hh%M}", f"{at:%H}hs"])
 
 
-STYLES = {style.__name__: style for style in (system_log, ruled_sheet, typed_sheet, timed_notes, shift_prose)}
+STYLES = {
+    style.__name__: style
+    for style in (system_log, unruled_log, weekly_map, ruled_sheet, typed_sheet, timed_notes, shift_prose)
+}
