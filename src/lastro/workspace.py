@@ -20,6 +20,7 @@ from lastro.cases.errands import Queue
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS, Leases
 from lastro.cases.routine import with_routine
+from lastro.cases.sampling import Samples
 from lastro.cases.service import LONGEST_PAUSE, Cases, Named
 from lastro.cases.step import Progress
 from lastro.core.clock import Clock
@@ -41,7 +42,6 @@ from lastro.store.idempotency import Idempotency
 if TYPE_CHECKING:
     from lastro.cases.erasure.service import Privacy
     from lastro.cases.reactions.service import Events
-    from lastro.cases.sampling import Samples
     from lastro.knowledge.connectors.service import Connectors
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.drift.service import Report as Drift
@@ -144,9 +144,7 @@ class Lastro:
         return Privacy(self._engine)
 
     @property
-    def samples(self) -> "Samples":
-        from lastro.cases.sampling import Samples
-
+    def samples(self) -> Samples:
         return Samples(self._engine)
 
     @property

@@ -147,6 +147,8 @@ def test_versions_of_the_knowledge_and_of_the_code_are_compared_case_by_case(cli
     assert (now["comparison"]["better"], now["comparison"]["verdict"]) == (["above"], "undecided")
     assert "Now fail: above." in cli(f"eval {STINGY} cases --against {JUDGING}", code=1)
 
+    assert "eval_no_model_role" in cli(f"eval {JUDGING} cases --against-model openai:gpt-5", code=2)
+
     (tmp_path / "saved.json").write_text(json.dumps(now))
     (cases / "unknown" / "input.json").write_text('{"item": "flight", "amount": 1}')
     later = cli(f"eval {STINGY} cases --against saved.json --json", code=1)["comparison"]

@@ -133,3 +133,13 @@ def test_an_auditors_ruling_is_the_answer_and_no_part_of_the_input(cli, lastro):
 
     [mark] = cli("eval audit set --json", code=1)["cases"]
     assert "result.totals.due: expected 90.00, found 0.00" in mark["faults"]
+
+
+@on_sqlite
+def test_a_verdict_on_a_result_that_has_since_changed_is_not_exported(cli, lastro, clock):
+    case = lastro.run(judging, taxi(1))
+    agree_with_all(lastro, "judging")
+    clock.advance(hours=1)
+    lastro.cases.resume(lastro.cases.supply(case.id, taxi(2)).id)
+
+    assert "export_none_reviewed" in cli("case export tests.quality.claims:judging --out set", code=2)

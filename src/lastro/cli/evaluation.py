@@ -91,7 +91,7 @@ def evaluate(
     flow: FlowName,
     cases: Annotated[Path | None, typer.Argument(metavar="[CASES_DIR]", help="By default, the flow's own.")] = None,
     role: Annotated[str | None, _option("NAME", "Only this role, and what it depends on.")] = None,
-    threshold: Annotated[float, typer.Option(min=0, max=1, help="Exit 1 if a smaller share of cases passes.")] = 1.0,
+    threshold: Annotated[float, _option("SHARE", "From 0 to 1. Exit 1 if a smaller share of cases passes.")] = 1.0,
     knowledge: Annotated[Path | None, _option("DIR", "In place of the knowledge that the cases share.")] = None,
     against: Annotated[str | None, _option("FLOW|FILE.json", "Compare with another flow, or a saved result.")] = None,
     against_model: Annotated[str | None, _option("NAME|FILE", "Compare with another model, or `none`.")] = None,

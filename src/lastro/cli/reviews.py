@@ -130,7 +130,8 @@ def decide(
     if session.json:
         session.print_json(decided.to_json(session.language))
     else:
-        session.say(_GO_ON(case=decided.case) if decided.case else _RECORDED())
+        goes_on = decided.case and session.lastro.cases.summary(decided.case).status not in ("completed", "partial")
+        session.say(_GO_ON(case=decided.case) if goes_on else _RECORDED())
 
 
 def _print_question(session: Session, review: "Review") -> None:

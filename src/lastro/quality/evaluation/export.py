@@ -14,15 +14,15 @@ from typing import Any
 import yaml
 from pydantic_core import to_jsonable_python
 
-from lastro.cases import controls
 from lastro.cases import events as e
-from lastro.cases.acceptance import Parcel, wire_of
+from lastro.cases.acceptance import Refusal, wire_of
+from lastro.cases.case import Case
 from lastro.cases.chunks import Chunks
 from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note
 from lastro.cases.questions import as_json
-from lastro.core.clock import from_micros
+from lastro.core.clock import from_micros, to_micros
 from lastro.core.errors import InputError, Problem
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason
@@ -39,7 +39,7 @@ _JUDGED = ("role", "approval", "disagreement", "rounds", "untrusted")
 _FACT_FIELDS = ("type", "subjectId", "predicate", "object", "validFrom", "validUntil", "observedAt")
 _NOTHING = object()
 _HEADING = "# Exported from a reviewed case. It holds REAL DATA, with no access control.\n"
-_TO_COMPLETE = "# A person refused what the flow concluded. Write the right answer, and move this folder up.\n"
+_TO_COMPLETE = "# The right answer is not on record. Write it under `result`, and move this folder up.\n"
 
 _NONE_REVIEWED = Problem(
     "export_none_reviewed",
@@ -68,14 +68,14 @@ def export(lastro: Lastro, flow: Flow, folder: Path, *, limit: int = 1000) -> Ex
     for summary in lastro.cases.list(flow=flow.name, limit=limit):
         if summary.status not in ("completed", "partial") or summary.superseded_by:
             continue
-        case = _Reviewed(lastro, flow, summary.id, verdicts.get(summary.id))
-        if not case.is_reviewed:
+        case = lastro.cases.get(summary.id)
+        if case.erased_by or not (reviewed := _Reviewed(lastro, flow, case, verdicts.get(case.id))).is_reviewed:
             continue
         if (folder / summary.id).exists() or (folder / UNANSWERED / summary.id).exists():
             done.kept.append(summary.id)
             continue
-        answer = case.answer()
-        write_new_folder((folder if answer else folder / UNANSWERED) / summary.id, case.files(answer))
+        answer = reviewed.answer()
+        write_new_folder((folder if answer else folder / UNANSWERED) / summary.id, reviewed.files(answer))
         (done.answered if answer else done.unanswered).append(summary.id)
     if done == Exported():
         raise _NONE_REVIEWED(flow=flow.name)
@@ -83,22 +83,28 @@ def export(lastro: Lastro, flow: Flow, folder: Path, *, limit: int = 1000) -> Ex
 
 
 class _Reviewed:
-    def __init__(self, lastro: Lastro, flow: Flow, case: str, verdict: Decision | None) -> None:
-        desk = lastro.knowledge.desk
-        self._lastro, self._flow, self._verdict = lastro, flow, verdict
-        self._case, self._log = lastro.cases.get(case), controls.load(desk.own.store, desk.clock, case)
-        self._roles = lastro.cases.summary(case).roles
+    def __init__(self, lastro: Lastro, flow: Flow, case: Case, verdict: Decision | None) -> None:
+        self._lastro, self._flow, self._case = lastro, flow, case
+        self._log, self._roles = lastro.cases.log(case.id), lastro.cases.summary(case.id).roles
+        worked_at = max((each.at for each in self._log.events if isinstance(each, e.Stepped)), default=0)
+        self._verdict = (
+            verdict if verdict and to_micros(verdict.at) >= worked_at else None
+        )  # else it saw another result
         asked = {each.review: each for each in self._log.events if isinstance(each, e.Asked) and each.cause in _JUDGED}
         self._decisions = [(asked[each.review], each) for each in self._case.decisions if each.review in asked]
         inputs = self._log.state.inputs
         self._inputs = {name: inputs[name] for name in inputs if not _holds_decisions(flow, name)}
-        self.is_reviewed = not self._case.erased_by and bool(verdict or self._decisions or self._inputs != inputs)
+        self.is_reviewed = bool(self._verdict or self._decisions or self._inputs != inputs)
 
     def answer(self) -> dict[str, Any] | None:
         refused = any(asked.actions[decision.choice].does == "give_up" for asked, decision in self._decisions)
         if self._verdict.choice == "disagree" if self._verdict else refused:
             return None
-        if (result := self._case.result) is None:
+        try:
+            result = self._case.result
+        except Refusal:  # an earlier version of the flow made it, of a type that has since changed
+            return None
+        if result is None:
             endings = {task.role: work.ending for task, work in self._log.state.work.items() if not task.key}
             unable = {role: "cannot_tell" for role, ending in endings.items() if isinstance(ending, e.Declined)}
             return {"kind": "no_answer", "outcomes": unable} if unable else None
@@ -121,7 +127,7 @@ class _Reviewed:
 
     def _setting(self) -> dict[str, Any]:
         """When and as whom it ran, the authorisations that it was given, and what its effects answered."""
-        events, flow = self._log.events, self._flow
+        events = self._log.events
         readings = [each.at for each in events if isinstance(each, e.Stepped) and each.read]
         authorised = [
             asked.task.role
@@ -132,16 +138,17 @@ class _Reviewed:
             "now": from_micros(max(readings, default=events[0].at)).isoformat(),
             "as_roles": sorted(self._roles),
             "decisions": dict.fromkeys(authorised, "approve"),
-            "given": {
-                role.name: as_json(wire)
-                for each in events
-                if isinstance(each, e.Delivered) and (role := flow.roles.get(each.task.role))
-                if role.effect and not (each.task.item or each.files)
-                for wire in [wire_of(each.value, self._log.payloads)]
-                if not Parcel.unpack(next(slot for slot in role.delivers if slot.name == each.slot), wire).citations
-            },
+            "given": dict(self._effects()),
         }
         return {name: value for name, value in setting.items() if value}
+
+    def _effects(self) -> Iterator[tuple[str, Any]]:
+        """Only single, plain answers: a stand-in gives one value, and was shown no file or citation."""
+        effects, payloads = {name for name, role in self._flow.roles.items() if role.effect}, self._log.payloads
+        for each in self._log.events:
+            if isinstance(each, e.Delivered) and each.task.role in effects:
+                is_plain = not (each.task.item or each.files or Note.load(payloads, each.note).evidence)
+                yield from [(each.task.role, as_json(wire_of(each.value, payloads)))] if is_plain else []
 
     def _knowledge(self) -> Iterator[tuple[str, bytes]]:
         """The documents and facts that its steps were shown, where they can still be read."""

@@ -21,7 +21,7 @@ from lastro.core.errors import LastroError, Withheld
 from lastro.core.language_models import Model
 from lastro.core.principal import Principal
 from lastro.core.wording import Wording
-from lastro.quality.evaluation.sets import KNOWLEDGE, KnownCase, invalid
+from lastro.quality.evaluation.sets import KNOWLEDGE, KnownCase, invalid, within
 from lastro.workspace import Lastro
 
 SOURCES, POLICIES, FACTS, INVENTORY, DOCUMENTS = (
@@ -59,7 +59,7 @@ def sandbox(real: Lastro, case: KnownCase, *, model: Model | None, knowledge: Pa
             Path(scratch, "lastro.db"),
             tenant=real.tenant,
             principal=Principal("evaluation", frozenset(case.expected.as_roles)),
-            clock=case.expected.now and _StartingAt(case.expected.now),
+            clock=_StartingAt(case.expected.now) if case.expected.now else None,
             models=real.knowledge.desk.models,
             model=model or "none",
             capabilities=real.capabilities,
@@ -120,7 +120,7 @@ def _load(lastro: Lastro, folder: Path) -> None:
         for error in _refusals(lastro, folder):
             raise error
     except LastroError as error:
-        raise invalid(folder, error.message) from error
+        raise within(folder, error) from error
 
 
 def _refusals(lastro: Lastro, folder: Path) -> Iterator[LastroError]:

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lastro.cases import controls
 from lastro.cases.case import Case
 from lastro.cases.flow import Flow
-from lastro.cases.log import Log
 from lastro.cases.step import Progress
 from lastro.core.errors import InputError, Problem
 from lastro.core.language_models import Model
@@ -28,6 +26,16 @@ _NO_SET = Problem(
     "eval_no_set",
     en=("The flow {flow} ships no cases.", "Name their folder: lastro eval FLOW CASES_DIR"),
     pt=("O fluxo {flow} não traz casos.", "Informe a pasta deles: lastro eval FLUXO PASTA"),
+)
+_BAD_THRESHOLD = Problem(
+    "eval_bad_threshold",
+    en=("The threshold {threshold} is not a share.", "Give one from 0 to 1, such as 0.9."),
+    pt=("O mínimo {threshold} não é uma proporção.", "Informe um de 0 a 1, como 0.9."),
+)
+_NO_MODEL_ROLE = Problem(
+    "eval_no_model_role",
+    en=("No role of {flow} asks a model, so there are no two models to compare.", "Leave out --against-model."),
+    pt=("Nenhum papel de {flow} consulta um modelo, e não há modelos a comparar.", "Omita --against-model."),
 )
 _NO_KNOWLEDGE = Problem(
     "eval_no_knowledge",
@@ -74,10 +82,14 @@ def evaluate(
 ) -> Report:
     """Run the cases with effects disabled, and record the counts, which are all that reaches `lastro`'s store."""
     flow = version.flow
+    if not 0 <= threshold <= 1:
+        raise _BAD_THRESHOLD(threshold=threshold)
     if not (folder := folder or sets.beside(flow)):
         raise _NO_SET(flow=flow.name)
     cases = _cases(version, folder, role)
     if isinstance(against, Version):
+        if against.model != version.model and not (flow.backings or against.flow.backings):
+            raise _NO_MODEL_ROLE(flow=flow.name)
         against = _run(lastro, against, _cases(against, folder, role), role, progress)
     evaluation = _run(lastro, version, cases, role, progress)
     comparison = evaluation.against(against) if against else None
@@ -104,6 +116,8 @@ def evaluate(
 def _cases(version: Version, folder: Path, role: str | None) -> list[KnownCase]:
     if version.knowledge and not version.knowledge.is_dir():
         raise _NO_KNOWLEDGE(folder=version.knowledge)
+    for backing in version.flow.backings:
+        backing.check(version.model)
     cases = sets.read_set(version.flow, folder)
     if chosen := [case for case in cases if role is None or role in case.roles_checked(version.flow)]:
         return chosen
@@ -135,8 +149,8 @@ def _mark(lastro: Lastro, whole: Flow, known: KnownCase, role: str | None) -> Ma
     try:
         case = _decided(lastro, lastro.run(flow, named=named), expected.decisions)
     except InputError as error:
-        raise sets.invalid(known.folder, error.message) from error
-    marking, spent = Marking(flow, case, _log(lastro, case), expected), case.to_json()["spent"]
+        raise sets.within(known.folder, error) from error
+    marking, spent = Marking(flow, case, lastro.cases.log(case.id), expected), case.to_json()["spent"]
     faults = marking.faults()
     reasons = {each.reason.say(): each.reason for each in faults}
     return Mark(
@@ -158,7 +172,7 @@ def _decided(lastro: Lastro, case: Case, choices: dict[str, str]) -> Case:
     answered = set()
     while due := {
         review: asked.task
-        for review, asked in _log(lastro, case).state.reviews.items()
+        for review, asked in lastro.cases.log(case.id).state.reviews.items()
         if asked.task and asked.task.role in choices and asked.task.job not in answered
         if asked.cause != "demand" and choices[asked.task.role] in asked.actions
     }:
@@ -167,8 +181,3 @@ def _decided(lastro: Lastro, case: Case, choices: dict[str, str]) -> Case:
             lastro.reviews.decide(review, choices[task.role], by="the known case", reason=sets.EXPECTED)
         case = lastro.cases.resume(case.id)
     return case
-
-
-def _log(lastro: Lastro, case: Case) -> Log:
-    desk = lastro.knowledge.desk
-    return controls.load(desk.own.store, desk.clock, case.id)

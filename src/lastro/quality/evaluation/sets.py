@@ -16,7 +16,7 @@ from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
 from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
-from lastro.core.errors import LastroError, Problem
+from lastro.core.errors import InputError, LastroError, Problem
 from lastro.core.values import Value
 from lastro.core.wording import Reason, Wording
 from lastro.quality.evaluation.expectations import Expectation
@@ -41,6 +41,7 @@ _INVALID = Problem(
     en=("{file}: {problem}.", "Mend it there. docs/evaluation.md describes the format."),
     pt=("{file}: {problem}.", "Corrija nesse ponto. O formato está em docs/evaluation.md."),
 )
+_WITHIN = Wording("eval_case_refused", en="{place}: {message}", pt="{place}: {message}")
 _MISSING = Wording(
     "eval.missing",
     en="this file is missing. A folder that is not a case needs a name that starts with _",
@@ -117,6 +118,11 @@ def invalid(file: Path, problem: Reason | str) -> LastroError:
     return _INVALID(file=file, problem=problem)
 
 
+def within(place: Path, error: LastroError) -> LastroError:
+    """The same error and its own hint, saying which case or folder it came from."""
+    return InputError(_WITHIN(place=place, message=error.message), error.hint)
+
+
 def _read_case(flow: Flow, folder: Path) -> KnownCase:
     for name in (INPUT, EXPECTED):
         if not (folder / name).is_file():
@@ -128,7 +134,7 @@ def _read_case(flow: Flow, folder: Path) -> KnownCase:
     try:
         named = inputs.read(flow, folder / INPUT)
     except LastroError as error:
-        raise invalid(folder / INPUT, error.message) from error
+        raise within(folder, error) from error
     given = {name: _whole(flow.roles[name], value, file) for name, value in expected.given.items()}
     return KnownCase(folder, expected, named, given)
 

@@ -42,12 +42,15 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
     "choice": {
         "approve": ("Approve", "Aprovar"),
         "reject": ("Reject", "Rejeitar"),
-        "edit": ("Correct", "Corrigir"),
+        "edit": ("Edit", "Corrigir"),
         "hold": ("Keep pending", "Manter pendente"),
         "send_back": ("Send back", "Devolver"),
         "retry": ("Try again", "Tentar de novo"),
         "cancel": ("Cancel the case", "Cancelar o caso"),
         "done": ("It was done", "Foi feito"),
+        "agree": ("It is right", "Está certo"),
+        "disagree": ("It is wrong", "Está errado"),
+        "cannot_tell": ("I cannot tell", "Não sei dizer"),
         "not_done": ("It was not done", "Não foi feito"),
     },
     "recipient": {
@@ -55,6 +58,7 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "accounting": ("Accounting", "Contabilidade"),
         "safety": ("Safety", "Segurança"),
         "curator": ("Curator", "Curadoria"),
+        "specialist": ("Specialist", "Especialista"),
         "operator": ("Operator", "Operador"),
         "reviewer": ("Reviewer", "Revisor"),
         "knowledge": ("Knowledge", "Conhecimento"),
@@ -114,8 +118,9 @@ _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _PLACES = {"page": "página", "lines": "linhas", "line": "linha", "row": "linha"} | {
     "paragraph": "parágrafo",
     "clause": "item",
+    "section": "seção",
 }
-_PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?= [0-9])")
+_PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?= [0-9])|^section(?= )")
 
 
 def word(kind: str, name: str) -> Reason:
