@@ -24,6 +24,9 @@ class Fields:
     def texts(self, name: str) -> tuple[str, ...]:
         return tuple(each.strip() for each in self._entered(name) if isinstance(each, str))
 
+    def under(self, prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): self[name] for name in self.given if name.startswith(prefix)}
+
     def files(self, name: str) -> tuple[File, ...]:
         return tuple(each for each in self._entered(name) if isinstance(each, File))
 

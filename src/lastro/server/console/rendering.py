@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse
 from lastro.core.text import visible
 from lastro.core.wording import Language, Reason, format_value
 from lastro.server import problems
-from lastro.server.console import links, steps, vocabulary
+from lastro.server.console import links, rewording, steps, vocabulary
 
 STATIC = Path(__file__).parent / "static"
 
@@ -36,7 +36,7 @@ def _environment(language: Language) -> jinja2.Environment:
         return text.format(**values) if values else text
 
     def say(reason: Reason | str) -> str:
-        return vocabulary.plainly(Reason.of(reason)).say(language)
+        return rewording.said(vocabulary.plainly(Reason.of(reason)), language)
 
     def stored_reason(stored: Mapping[str, Any]) -> str | None:
         """None for a user's own value that only has the same two keys."""

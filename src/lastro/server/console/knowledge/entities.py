@@ -14,10 +14,11 @@ from lastro.knowledge.facts.corrections import waits
 from lastro.server import problems
 from lastro.server.callers import Curator, Lang, Reader
 from lastro.server.console.entering import figure
-from lastro.server.console.knowledge.naming import DAY, Names
+from lastro.server.console.knowledge.naming import Names
 from lastro.server.console.links import url
 from lastro.server.console.posted import Posted, attempt
 from lastro.server.console.rendering import render
+from lastro.server.console.rewording import DAY
 from lastro.server.console.slices import slice_of
 from lastro.server.site import Caller
 from lastro.server.uploads import parse_json

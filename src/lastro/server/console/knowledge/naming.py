@@ -9,9 +9,9 @@ from lastro.core.wording import Language, format_value
 from lastro.flows.permit.base import Base
 from lastro.knowledge.facts.rows import SEMANTIC_ID
 from lastro.server.console import vocabulary
+from lastro.server.console.rewording import DAY
 from lastro.workspace import Lastro
 
-DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _MOMENT = re.compile(rf"({DAY.pattern})T(\d\d:\d\d)(?::[\d.]+)?(Z|[+-]\d\d:\d\d)?", re.ASCII)
 
 

@@ -30,6 +30,7 @@ def permits(request: Request, caller: Reader, language: Lang, at: str = "") -> R
         names=names,
         shown=shown,
         assessments=[assess(base, each) for each in shown.items],
+        releases={each: permit.last_release(caller.lastro, each, at=at or None) for each in shown.items},
         notices=sight.cases(caller.lastro, flow=permit.permit_watch.name, status="waiting", limit=1).items,
         may_check=caller.may("run") and permit.permit.name in caller.site.config.flows_of(caller.tenant),
     )

@@ -150,7 +150,10 @@ def write_demonstrativo(request: Request, caller: Runner, case: str, form: Poste
     schemas = caller.site.config.flow_settings(caller.tenant, "audit").get("xsd")
     try:
         received = parse_when(form["received"]).isoformat()[:10] if form["received"] else None
-        issue = Issue.model_validate({name: form[name] for name in _ISSUE_TEXTS} | {"received": received})
+        texts = {name: form[name] for name in _ISSUE_TEXTS}
+        issue = Issue.model_validate(
+            texts | {"received": received, "cards": form.under("card."), "patients": form.under("patient.")}
+        )
         return downloads.download("demonstrativo.xml", demonstrativo(caller.lastro, case, issue, xsd=schemas))
     except InputError as error:
         return _again(request, caller, case, form, error)

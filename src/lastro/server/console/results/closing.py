@@ -1,5 +1,8 @@
 """The closing of a month of meal vouchers."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
@@ -9,9 +12,9 @@ from lastro.flows import voucher
 from lastro.flows.voucher.amounts import FATES, RECEIVED
 from lastro.flows.voucher.report.chart import Chart
 from lastro.flows.voucher.report.words import Words
-from lastro.flows.voucher.runs import closing_of, config_of
-from lastro.server import forms, problems, sight
-from lastro.server.callers import Runner
+from lastro.flows.voucher.runs import closing_in, closing_of, config_of
+from lastro.server import downloads, forms, problems, sight
+from lastro.server.callers import Reader, Runner
 from lastro.server.console import cases
 from lastro.server.console.posted import Posted, attempt
 from lastro.server.console.result_pages import View, result_page
@@ -42,6 +45,17 @@ def page(request: Request, caller: Caller, case: Case) -> View | None:
         "may_apply": caller.may("run") and case.flow in caller.site.config.flows_of(caller.tenant),
     }
     return View("results/closing.html", values)
+
+
+@router.get("/batch")
+def download_batch(caller: Reader, case: str, id: str = "") -> Response:
+    """An exported file, while it waits to be imported. Its path is the one that the case wrote to."""
+    for each in closing_in(sight.case(caller.lastro, case)).lotes:
+        if each.lote.lote_id == id and each.estado == "exportado" and each.retorno and each.retorno.arquivo:
+            with suppress(OSError):
+                path = Path(each.retorno.arquivo)
+                return downloads.download(path.name, path.read_bytes())
+    raise downloads.NO_SUCH_FILE(owner=case, name=id)
 
 
 @router.post("/apply")

@@ -47,6 +47,8 @@ def _view(caller: Caller, assessment: permit.Assessment, **told: object) -> View
         "now": now,
         "sentence": permit.sentence,
         "offered": caller.site.config.flows_of(caller.tenant) if caller.may("run") else (),
-        **{"question": None, "quotes": (), "release": None, "uncovered": None, "headline": assessment.headline},
+        "headline": assessment.headline,
+        "quotes": (),
+        **dict.fromkeys(("question", "release", "uncovered")),
     }
     return View("results/permit.html", values | told)

@@ -1,0 +1,63 @@
+"""Stored sentences name facts, files and settings as a terminal's user would type them. These are for a browser's."""
+
+import re
+from pathlib import PureWindowsPath
+from typing import Any
+
+from lastro.core.wording import Language, Reason, Wording, format_value
+from lastro.knowledge.facts.rows import SEMANTIC_ID
+from lastro.server.console.vocabulary import knows, predicate, word
+
+DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_ABSOLUTE = re.compile(r"(/|\\\\|[A-Za-z]:\\)[^\n]+\.\w+")
+
+_INSTEAD = {
+    f"voucher.advice.{motive}": Wording(f"console.advice.{motive}", en, pt)
+    for motive, en, pt in (
+        (
+            "mapeamento",
+            'Give "{detail}" a cost centre valid on that day, in the master data, or confirm a proposal for it.',
+            'Dê a "{detail}" um centro de custo válido no dia, no cadastro, ou confirme uma proposta a respeito.',
+        ),
+        (
+            "moeda_invalida",
+            "The currency is {detail}. Have the provider correct it, or give Lastro's operator the amount in reais.",
+            "A moeda é {detail}. Peça a correção ao provedor, ou informe o valor em reais a quem opera o Lastro.",
+        ),
+        (
+            "divergencia",
+            "Read {detail:date} again or correct its total. Lastro's operator can release the day as it is.",
+            "Reconsulte {detail:date} ou corrija o total. Quem opera o Lastro pode liberar o dia como está.",
+        ),
+        (
+            "periodo_fechado",
+            "{detail} is not open. Have it opened, or confirm a proposal to post in the open period.",
+            "{detail} não está aberto. Peça a abertura, ou confirme uma proposta de lançar no período aberto.",
+        ),
+    )
+}
+
+
+def said(reason: Reason, language: Language) -> str:
+    def reworded(code: str, values: dict[str, Any]) -> dict[str, Any]:
+        instead = _INSTEAD[code].code if code in _INSTEAD else code
+        return {"code": instead, "values": {name: plain(code, name, each) for name, each in values.items()}}
+
+    def plain(code: str, name: str, value: Any) -> Any:
+        match value:
+            case list():
+                return [plain(code, name, each) for each in value]
+            case {"code": str(inner), "values": dict(values)}:
+                return reworded(inner, values)
+            case str() if name in ("what", "about") and SEMANTIC_ID.fullmatch(value.partition(" ")[0]) and " " in value:
+                subject, _, about = value.partition(" ")
+                return f"“{predicate(about).say(language)}” ({subject.partition(':')[2]})"
+            case str() if value.startswith("--") and knows("option", option := value.partition(" ")[0]):
+                return f"“{word('option', option).say(language)}”"
+            case str() if code == "permit.side" and DAY.fullmatch(value):
+                return format_value(value, "date", language)
+            case str() if code.startswith("voucher.") and _ABSOLUTE.fullmatch(value):
+                return PureWindowsPath(value).name  # which takes either separator
+        return value
+
+    return Reason(**reworded(reason.code, reason.values)).say(language)
