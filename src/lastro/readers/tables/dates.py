@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Collection
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from lastro.core.text import fold
 from lastro.core.wording import Wording
 from lastro.readers.tables.sheet import Cell, Unreadable, show
 
 _TIME = re.compile(
-    r"(?:t|,? (?:as |- )?)(?P<clock>\d{1,2}(?::\d\d){1,2}|\d{1,2}h(?:\d\d)?)(?:[.,]\d+)?(?:h|min)? ?(?:[ap]m)?"
-    r" ?(?:(?P<utc>z|utc|gmt|\+00:?(?:00)?)|[+-]\d\d:?(?:\d\d)?|brt)?$"
+    r"(?:t|,? (?:as |- )?)(?P<clock>\d{1,2}(?::\d\d){1,2}|\d{1,2}h(?:\d\d)?)(?P<fraction>[.,]\d+)?(?:h|min)?"
+    r" ?(?P<half>[ap]m)? ?(?:(?P<utc>z|utc|gmt|\+00:?(?:00)?)|(?P<offset>[+-]\d\d:?(?:\d\d)?|brt))?$"
 )
 _YEAR_LAST = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})([/.-])(\d{1,2})\2(\d{1,2})")
@@ -40,6 +40,11 @@ NOT_A_DATE = Wording(
     "table.not_a_date",
     en='"{value}" is not a date that exists, written as dd/mm/yyyy.',
     pt='"{value}" não é uma data que exista, escrita como dd/mm/aaaa.',
+)
+NOT_AN_INSTANT = Wording(
+    "table.not_an_instant",
+    en='"{value}" is not a date and time that exist, written as dd/mm/yyyy hh:mm.',
+    pt='"{value}" não é uma data e hora que existam, escritas como dd/mm/aaaa hh:mm.',
 )
 MIXED_ORDER = Wording(
     "table.mixed_date_order",
@@ -104,15 +109,42 @@ def to_date(cell: Cell, *, month_first: bool) -> date | Unreadable:
         return cell.date() if isinstance(cell, datetime) else cell
     shown = show(cell)
     text = fold(shown)
-    if time := _TIME.search(text):
-        text = text[: time.start()]
-        clock = [int(part) for part in re.findall(r"\d+", time["clock"])]
-        if time["utc"] and any(clock) and clock[0] < 3:  # midnight itself is how programs write a bare date
+    if written := _TIME.search(text):
+        text = text[: written.start()]
+        clock = [int(part) for part in re.findall(r"\d+", written["clock"])]
+        if written["utc"] and any(clock) and clock[0] < 3:  # midnight itself is how programs write a bare date
             return Unreadable(shown, OTHER_DAY_IN_BRAZIL(value=shown))
     try:
         return _parse(_WEEKDAY.sub("", text), month_first)
     except (ValueError, KeyError):
         return Unreadable(shown, NOT_A_DATE(value=shown[:60]))
+
+
+def to_instant(cell: Cell, *, month_first: bool) -> date | Unreadable:
+    """A `datetime`, with its offset if one is written, or a `date` where the cell has no time."""
+    if isinstance(cell, date):
+        return cell
+    shown = show(cell)
+    text = _WEEKDAY.sub("", fold(shown))
+    try:
+        if written := _TIME.search(text):
+            return datetime.combine(_parse(text[: written.start()], month_first), _time(written))
+        day = _parse(text, month_first)
+    except (ValueError, KeyError):
+        return Unreadable(shown, NOT_AN_INSTANT(value=shown[:60]))
+    if serial := re.fullmatch(r"\d{5}[.,](\d+)", text):
+        return datetime.combine(day, time()) + timedelta(seconds=round(float(f"0.{serial[1]}") * 86_400))
+    return day
+
+
+def _time(written: re.Match[str]) -> time:
+    hour, minute, second, *_ = *map(int, re.findall(r"\d+", written["clock"])), 0, 0
+    if written["half"] and hour <= 12:
+        hour = hour % 12 + (12 if written["half"] == "pm" else 0)
+    zone: tzinfo | None = UTC if written["utc"] else None
+    if offset := written["offset"]:
+        zone = time.fromisoformat("00:00" + ("-03" if offset == "brt" else offset.rstrip(":"))).tzinfo
+    return time(hour, minute, second, int((written["fraction"] or ".")[1:7].ljust(6, "0")), zone)
 
 
 def _leading_pairs(cells: Collection[Cell]) -> dict[str, tuple[int, int]]:

@@ -44,8 +44,8 @@ class Column:
     """A column to read. Its header may be in any case, accent, spacing or punctuation."""
 
     name: str
-    kind: Literal["text", "code", "number", "date"] = "text"
-    """A `code` is text that a spreadsheet may have taken for a number."""
+    kind: Literal["text", "code", "number", "date", "instant"] = "text"
+    """A `code` is text that a spreadsheet may have taken for a number. An `instant` is a date that keeps its time."""
     _: KW_ONLY
     required: bool = False
     """The column must be there, with a value in every row."""

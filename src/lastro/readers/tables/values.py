@@ -14,6 +14,7 @@ from lastro.readers.tables.sheet import Cell, Unreadable, show
 
 CellValue = str | Decimal | date | None
 
+_DATED = ("date", "instant")
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", "N/A", "n/a", "NA", "NULL", "null", "NaN", "nan", "NaT", "None", "\\N"})
 _EMPTY_DATES = frozenset({"/  /", "/ /", "//", "__/__/____", "00/00/0000", "0000-00-00"})
 _ERRORS = re.compile(r"#(N/[AD]|REF!|DIV/0!|VAL(UE|OR)!|N[AO]ME\?|N[UÚ]M!|NUL[LO]!|SPILL!|DESPEJAR!|CALC!|#{2,})")
@@ -42,7 +43,7 @@ class Converter:
     def __init__(self, cells: Mapping[Column, Sequence[Cell]], other_cells: Iterable[Cell]) -> None:
         self._distinct = {column: {cell: _unwrapped(cell) for cell in set(each)} for column, each in cells.items()}
         self._other_cells = other_cells
-        self._day_first, self._month_first = dates.order_proofs(self._of_kind("date"))
+        self._day_first, self._month_first = dates.order_proofs(self._of_kind(*_DATED))
 
     @property
     def month_first_proof(self) -> str | None:
@@ -58,7 +59,7 @@ class Converter:
             cell: bare if type(bare) is Unreadable else None if bare in blank else convert(bare)
             for cell, bare in cells.items()
         }
-        return values | self._doubtful_dates(cells) if column.kind == "date" else values
+        return values | self._doubtful_dates(cells) if column.kind in _DATED else values
 
     def number(self, cell: Cell) -> Decimal | None:
         """A cell outside the columns asked for, if it is surely a number."""
@@ -69,8 +70,9 @@ class Converter:
     def _conversion(self, column: Column) -> Callable[[Cell], CellValue | Unreadable]:
         if column.kind == "number":
             return partial(numbers.to_number, mark=cache(partial(self._decimal_mark, column)))
-        if column.kind == "date":
-            return partial(dates.to_date, month_first=self.month_first_proof is not None)
+        if column.kind in _DATED:
+            read = dates.to_date if column.kind == "date" else dates.to_instant
+            return partial(read, month_first=self.month_first_proof is not None)
         return _to_code if column.kind == "code" else _to_text
 
     def _decimal_mark(self, column: Column) -> str | None:
@@ -84,7 +86,7 @@ class Converter:
         if self._day_first and self._month_first:
             other = min(self._day_first)
             doubts |= {cell: Unreadable(cell, dates.MIXED_ORDER(value=cell, other=other)) for cell in self._month_first}
-        elif self._month_first and (either := dates.left_in_doubt(self._of_kind("date"), self._month_first)):
+        elif self._month_first and (either := dates.left_in_doubt(self._of_kind(*_DATED), self._month_first)):
             other = min(either)
             doubts |= {cell: Unreadable(cell, dates.STRAY_ORDER(value=cell, other=other)) for cell in self._month_first}
         return doubts
@@ -93,8 +95,8 @@ class Converter:
     def _marks_of_file(self) -> set[str]:
         return numbers.decimal_marks([*self._of_kind("number"), *filter(numbers.is_amount, self._other_cells)])
 
-    def _of_kind(self, kind: str) -> list[Cell]:
-        return [cell for column, cells in self._distinct.items() if column.kind == kind for cell in cells.values()]
+    def _of_kind(self, *kinds: str) -> list[Cell]:
+        return [cell for column, cells in self._distinct.items() if column.kind in kinds for cell in cells.values()]
 
 
 def _unwrapped(cell: Cell) -> Cell:
