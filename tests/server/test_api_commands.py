@@ -19,6 +19,10 @@ case replay             GET /cases/{case}/replay
 review list             GET /reviews
 review show             GET /reviews/{review}
 review decide           POST /reviews/{review}/decision, POST /reviews/decisions
+metrics                 GET /metrics
+check                   GET /flows/{flow}/checks
+map                     GET /flows/{flow}/map
+bottlenecks             POST /bottlenecks
 sample plan             POST /samples/plans
 sample draw             POST /samples/draws
 sample list             GET /samples

@@ -69,7 +69,7 @@ class Consultation:
 
         return list(precedents.scopes_under(self._library.knowledge, prefix))
 
-    def publish(self, source: Source, collection: str, owner: str, readers: Names) -> None:
+    def publish(self, source: Source, collection: str, owner: str, readers: Names, review_every: str | None) -> None:
         from tempfile import TemporaryDirectory
 
         self._allowed(collection)
@@ -77,7 +77,7 @@ class Consultation:
             (path := Path(folder, Path(source.name).name)).write_bytes(source.data)
             report = self._library.knowledge.documents.add(
                 path, id=source.name, reinstate=True, embed=False, uploaded=True,
-                collection=collection, owner=owner, readers=readers or "*",
+                collection=collection, owner=owner, readers=readers or "*", review_every=review_every,
             )  # fmt: skip
         for refused in report.refused:
             raise Withheld(refused.error.message)

@@ -39,6 +39,8 @@ class Note(Value):
     """The (source, locator) of each citation in a delivery."""
     shown: tuple[tuple[str, str], ...] = ()
     """The (source, version) of everything that the step opened."""
+    rulings: tuple[int, int] | None = None
+    """How many of the flow's conclusions people upheld, and how many they overruled, as a role reported it."""
     draft: Ref | None = None
     """Work that was refused. It is kept for the record, and reaches no other role."""
     traceback: str | None = None

@@ -135,12 +135,14 @@ class Recorder:
     def deliver(self, parcel: Parcel, attempt: Attempt, by: str | None = None) -> None:
         step, shown, payloads = attempt.gate.step, attempt.gate.shown, self.log.payloads
         note = None
-        if parcel.citations or step.left_open or shown.opened or shown.kept or by or step.confidence != 1:
+        has_remarks = step.left_open or step.rulings or step.confidence != 1
+        if parcel.citations or shown.opened or shown.kept or by or has_remarks:
             note = Note(
                 open_points=tuple(self._point(reason, to) for reason, to in step.left_open),
                 reasons=shown.followed[1:] if shown.followed else (),
                 by=by,
                 confidence=step.confidence,
+                rulings=step.rulings,
                 evidence=tuple(dict.fromkeys((each.source, each.locator) for each in _cited(parcel, shown))),
                 shown=(*shown.opened, *sorted(shown.kept.keys() - shown.opened.keys())),
             ).stage(payloads)

@@ -72,6 +72,7 @@ class Step:
     confidence: float = 1.0
     """From 0 to 1, sent with the delivery. A role that judges, rather than computes, should set it."""
     left_open: list[tuple[Reason, str | None]] = field(default_factory=list, repr=False)
+    rulings: tuple[int, int] | None = field(default=None, repr=False)
 
     _shown: Shown = field(repr=False)
     _library: Callable[[], Library] = field(repr=False)
@@ -119,11 +120,13 @@ class Step:
         """The scopes that start so and have a precedent, for a role with too many to ask about one by one."""
         return self._base.precedents(prefix)
 
-    def publish(self, file: File, *, collection: str, owner: str, readers: Names = ()) -> None:
+    def publish(
+        self, file: File, *, collection: str, owner: str, readers: Names = (), review_every: str | None = None
+    ) -> None:
         """In an effect, add a file that the role made to a collection in its `reads`, as the document of that name."""
         if not (self.key and file.source):
             raise TypeError(f"{self._shown.role} may publish only as an effect, and only a file that it made")
-        self._base.publish(file.source, collection, owner, readers)
+        self._base.publish(file.source, collection, owner, readers, review_every)
 
     @overload
     def call(self, capability: Capability[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
@@ -188,6 +191,10 @@ class Step:
     def leave_open(self, reason: Reason | str, *, to: str | None = None) -> None:
         """Deliver all the same, but declare something unsettled. The case then ends as a partial."""
         self.left_open.append((Reason.of(reason), to))
+
+    def report_rulings(self, *, upheld: int, overruled: int) -> None:
+        """For the metrics, where a review's `approve` and `reject` do not say whether people agreed with the flow."""
+        self.rulings = upheld, overruled
 
     def progress(self, done: int, total: int) -> None:
         if self._progress:

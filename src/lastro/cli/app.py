@@ -13,7 +13,9 @@ from lastro.cli import (
     ask,
     audit,
     bill,
+    bottlenecks,
     cases,
+    checklist,
     connectors,
     contract,
     demands,
@@ -23,7 +25,9 @@ from lastro.cli import (
     events,
     factcheck,
     facts,
+    maps,
     mcp,
+    metrics,
     permit,
     privacy,
     queries,
@@ -77,10 +81,14 @@ command(app)(factcheck.factcheck)
 command(app)(evaluation.new)
 command(app)(cases.run)
 command(app, "eval")(evaluation.evaluate)
+command(app)(metrics.metrics)
+command(app)(checklist.check)
+command(app)(bottlenecks.bottlenecks)
 app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 app.add_typer(samples.app, name="sample")
 app.add_typer(demands.app, name="demand")
+command(app, "map")(maps.draw)
 command(app)(worker.worker)
 command(app)(mcp.mcp)
 command(app)(serve.serve)

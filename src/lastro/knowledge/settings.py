@@ -30,6 +30,13 @@ _UNKNOWN_TERM = Problem(
 )
 
 
+def zone_named(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise _BAD_ZONE(zone=name) from error
+
+
 class Settings:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -40,10 +47,7 @@ class Settings:
 
     def set_zone(self, name: str) -> None:
         """For the dates given from now on. Validities already recorded keep their instants."""
-        try:
-            ZoneInfo(name)
-        except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-            raise _BAD_ZONE(zone=name) from error
+        zone_named(name)
         self._write("time", {"zone": name})
 
     def remote_levels(self) -> list[str]:

@@ -11,9 +11,11 @@ from lastro.server.api import (
     facts,
     flows,
     knowledge,
+    maps,
     operations,
     permits,
     privacy,
+    quality,
     reviews,
     samples,
     search,
@@ -25,7 +27,7 @@ from lastro.server.api import (
 
 _PARTS = (
     flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
-    operations, knowledge, privacy, samples,
+    operations, knowledge, privacy, maps, samples, quality,
 )  # fmt: skip
 
 

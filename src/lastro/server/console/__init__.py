@@ -2,9 +2,9 @@
 
 from fastapi import FastAPI
 
-from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, results, starting
+from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, maps, quality, results, starting
 
-_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands)
+_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands, quality, maps)
 
 
 def install(app: FastAPI) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lastro.cases.case import Case
+from lastro.cases.flow import Flow
 from lastro.core.errors import Problem
 from lastro.server import sight
 from lastro.server.forms import built_in
@@ -24,11 +25,15 @@ def offered(caller: Caller) -> list[Form]:
     return [find(caller, name) for name in caller.site.config.flows_of(caller.tenant)]
 
 
+def flow_named(caller: Caller, name: str) -> Flow:
+    if name not in (known := caller.site.config.flows_of(caller.tenant)):
+        raise _NOT_OFFERED(flow=name, known=sorted(known))
+    return caller.lastro.cases.flow(name)
+
+
 def find(caller: Caller, name: str) -> Form:
     config = caller.site.config
-    if name not in (known := config.flows_of(caller.tenant)):
-        raise _NOT_OFFERED(flow=name, known=sorted(known))
-    flow, fixed = caller.lastro.cases.flow(name), config.flow_settings(caller.tenant, name)
+    flow, fixed = flow_named(caller, name), config.flow_settings(caller.tenant, name)
     if name in _AUDITING:
         fixed = config.flow_settings(caller.tenant, "audit") | fixed
     return built_in.form(name, flow, fixed) or form_of(name, flow, fixed)

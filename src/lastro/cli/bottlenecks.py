@@ -1,0 +1,80 @@
+"""`lastro bottlenecks`: where a manual process waits and does its work twice."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lastro.cli.session import Session
+from lastro.core.errors import Problem
+
+if TYPE_CHECKING:
+    from lastro.quality.bottlenecks.study import Study
+
+_BAR = 30
+_NOT_A_PAGE = Problem(
+    "bottlenecks_not_a_page",
+    en=("{path} is not the name of a page.", "Give --out a file that ends in .html, or a folder."),
+    pt=("{path} não é nome de página.", "Indique em --out um arquivo terminado em .html, ou uma pasta."),
+)
+
+
+def bottlenecks(
+    session: Session,
+    events: Annotated[Path, typer.Argument(metavar="EVENTS", help="A table of case, step, start and end.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a self-contained page.")] = None,
+    zone: Annotated[str | None, typer.Option(help="Of times that name none. By default, the tenant's.")] = None,
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Leave out the cases with a step that ends before it starts.")
+    ] = False,
+    flow: Annotated[str | None, typer.Option(help="Record the measurement for this flow's `lastro check`.")] = None,
+) -> None:
+    """Rank the steps of a manual process by wait and rework, from its log."""
+    from lastro.knowledge.settings import zone_named
+    from lastro.quality.bottlenecks import drawing, records
+    from lastro.quality.bottlenecks.log import read_log
+    from lastro.quality.bottlenecks.study import study
+    from lastro.readers import Source
+    from lastro.reports import write_files
+
+    page = out and _page(out)
+    name = flow and session.lastro.cases.flow(flow).name
+    where = zone_named(zone) if zone else session.lastro.settings.zone()
+    found = study(read_log(Source.read(events), where, skip_invalid=skip_invalid))
+    if page:
+        write_files(page.parent, {page.name: drawing.page(found, session.language).encode()})
+    if name:
+        records.keep(session.lastro, name, found)
+    if session.json:
+        session.print_json(found.to_json(session.language) | {"out": page and str(page)})
+    else:
+        _show(session, found)
+        if page:
+            session.say(str(page))
+
+
+def _page(out: Path) -> Path:
+    if out.is_dir() or not out.suffix:
+        return out / "bottlenecks.html"
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise _NOT_A_PAGE(path=out)
+    return out
+
+
+def _show(session: Session, study: "Study") -> None:
+    from lastro.quality.bottlenecks import drawing
+
+    rows, columns = list(drawing.rows(study)), session.text(drawing.COLUMNS()).split("|")
+    bars = ["█" * round(waiting * _BAR) + "░" * round(redoing * _BAR) for waiting, redoing in drawing.bars(study)]
+    session.say(drawing.headline(study), style="bold")
+    session.say()
+    session.table(
+        [*columns[:2], f"█ {session.text(drawing.WAITING())}  ░ {session.text(drawing.REDOING())}"],
+        [[*row[:2], bar] for row, bar in zip(rows, bars, strict=True)],
+        right=[1],
+    )
+    session.say()
+    session.table([columns[0], *columns[2:]], [[row[0], *row[2:]] for row in rows], right=range(1, len(columns)))
+    session.say()
+    for note in (*study.notes, drawing.METHOD()):
+        session.say(note)

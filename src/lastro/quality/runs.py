@@ -1,0 +1,67 @@
+"""Recorded cases, read many at a time and without their flow's code."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lastro.cases import events as e
+from lastro.cases.notes import Note
+from lastro.store import Store
+from lastro.workspace import Lastro
+
+_KEYS_A_QUERY = 250
+
+
+@dataclass(frozen=True)
+class Run:
+    case: str
+    status: e.Status
+    events: Sequence[e.Event]
+    """After the opening. Those that a fork inherited are left out, as they happened in another case."""
+    opened: e.Opened
+    notes: Mapping[e.Ref | None, Note]
+    """Those of its steps. An erased case has none."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in ("completed", "partial")
+
+
+def store_of(lastro: Lastro) -> Store:
+    return lastro.knowledge.desk.own.store
+
+
+def read_runs(store: Store, cases: Sequence[tuple[str, e.Status, int]]) -> list[Run]:
+    """From the (id, status, length) of each in the index of cases. What a case has logged since is left out."""
+    lengths = {case: length for case, _, length in cases}
+    logs: dict[str, list[e.Event]] = {case: [] for case in lengths}
+    select = "SELECT case_id, seq, body FROM events WHERE tenant = :tenant AND case_id IN ({}) ORDER BY case_id, seq"
+    for case, seq, body in among(store, select, lengths):
+        if seq <= lengths[case]:
+            logs[case].append(e.decode(body))
+    refs = {event.note for log in logs.values() for event in log if event.note and isinstance(event, e.Stepped)}
+    stored = among(store, "SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN ({})", refs)
+    notes = {ref: Note.model_validate_json(content) for ref, content in stored}
+    return [
+        Run(case, status, _own(opened, logs[case][1:]), opened, {} if _is_erased(logs[case]) else notes)
+        for case, status, _ in cases
+        if logs[case] and isinstance(opened := logs[case][0], e.Opened)
+    ]
+
+
+def among(store: Store, select: str, keys: Iterable[str]) -> Iterator[Any]:
+    """The rows of a query that has `{}` in place of a list of keys."""
+    listed = list(keys)
+    for start in range(0, len(listed), _KEYS_A_QUERY):
+        named = {f"k{number}": key for number, key in enumerate(listed[start : start + _KEYS_A_QUERY])}
+        yield from store.query(select.format(", ".join(f":{name}" for name in named)), **named)
+
+
+def _own(opened: e.Opened, events: list[e.Event]) -> list[e.Event]:
+    if not opened.forked_from:
+        return events
+    return events[next((at for at, event in enumerate(events) if isinstance(event, e.Rested)), 0) :]
+
+
+def _is_erased(log: list[e.Event]) -> bool:
+    return any(isinstance(event, e.Erased) for event in log)
