@@ -110,8 +110,13 @@ class Case:
     @property
     def files(self) -> list[File]:
         """Those among its inputs and in its result."""
-        values = [as_json(wire_of(held, self._payloads)) for held in self._state.inputs.values()]
-        return list({(each.name, each.sha256): each for each in files_in([self.result_json(), values])}.values())
+        every = (*files_in(self.result_json()), *self.given_files)
+        return list({(each.name, each.sha256): each for each in every}.values())
+
+    @property
+    def given_files(self) -> list[File]:
+        """Those among its inputs alone, which spares reading a large result."""
+        return list(files_in([as_json(wire_of(held, self._payloads)) for held in self._state.inputs.values()]))
 
     @property
     def decisions(self) -> tuple[Decision, ...]:

@@ -102,3 +102,16 @@ def test_no_template_turns_escaping_off_or_has_what_the_content_policy_would_blo
     for template in Path(console.__file__).parent.rglob("*.html"):
         text = template.read_text("utf-8")
         assert not [each for each in ("| safe", "|safe", "autoescape", " style=", "<style", "<script>") if each in text]
+
+
+def test_an_erased_case_shows_nothing_of_what_it_held(lastro, signed_in):
+    case, ana = claim(lastro, 5, "Zuleica", txt=b"Zuleica."), signed_in("auditor")
+    [cited] = page_of(ana.get(f"/cases/{case.id}")).xpath("//a[@class='cite']/@href")
+    assert "Zuleica" in ana.get(cited).text
+    lastro.privacy.erase_tenant(reason="The contract ended.")
+    ana = signed_in("auditor", name="bia")  # the users went too
+    for tab in ("", "/timeline", "/files"):
+        said = words(page_of(ana.get(f"/cases/{case.id}{tab}")))
+        assert "was erased" in said
+        assert "Zuleica" not in said
+    assert ana.get(cited).status_code == 404

@@ -42,7 +42,7 @@ def test_an_auditor_takes_a_bill_from_upload_to_download(visitor, site, lastro, 
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="Open centro-cirurgico.csv")).to_be_focused()
 
-    page.get_by_role("radio", name="Correct").check()
+    page.get_by_role("radio", name="Edit").check()
     page.get_by_label("Amount to pay").fill("300.00")
     page.get_by_label("Reason").fill("Agreed by telephone.")
     accessible(page)
@@ -95,7 +95,7 @@ def test_the_forms_work_without_script(visitor, lastro):
     page.get_by_role("link", name="Open receipt.txt").click()
     expect(page.locator("mark")).to_have_text("Taxi")
     page.go_back()
-    page.get_by_role("radio", name="Correct").check()
+    page.get_by_role("radio", name="Edit").check()
     page.get_by_label("Amount to pay").fill("20")
     page.get_by_role("textbox", name="Reason").fill("Half of it.")
     page.get_by_role("button", name="Record the decision").click()

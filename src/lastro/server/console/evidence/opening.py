@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from lastro.cases.case import Case
 from lastro.cases.files import File
@@ -37,27 +37,42 @@ class Archive:
     """For one request. The caller has already been let into the case."""
 
     def __init__(self, caller: Caller, case: Case | None) -> None:
-        self._caller, self._case = caller, case
+        self._caller, self._case = caller, case if case and not case.erased_by else None
 
     def open(self, source: str, version: str) -> Original | Version:
         """What is restricted looks like what is missing."""
-        lastro, case = self._caller.lastro, self._case
-        if case and (file := self._files.get((source, version))):
-            return Original(self._parsed_once("file", source, version, lambda: case.open(file)), file=file)
+        found = (
+            self._among(self._given, source, version)
+            or self._kept(source, version)
+            or self._among(self._every_file, source, version)
+        )
+        if not found:
+            raise _NOT_FOUND()
+        return found
+
+    def _among(self, files: list[File], name: str, version: str) -> Original | None:
+        file = next((each for each in files if (each.name, each.sha256[:16]) == (name, version)), None)
+        if not (file and self._case):
+            return None
+        return Original(self._parsed_once("file", name, version, partial(self._case.open, file)), file=file)
+
+    def _kept(self, id: str, version: str) -> Original | Version | None:
         try:
             if KNOWLEDGE_ID.fullmatch(version):
-                return lastro.facts.show(version)
-            edition = lastro.documents.edition(source, version)
+                return self._caller.lastro.facts.show(version)
+            edition = self._caller.lastro.documents.edition(id, version)
         except InputError:
-            raise _NOT_FOUND() from None
-        if edition.redacted:
-            return Original(edition.source(), edition=edition)
-        return Original(self._parsed_once("edition", source, version, edition.source), edition=edition)
+            return None
+        source = edition.source() if edition.redacted else self._parsed_once("edition", id, version, edition.source)
+        return Original(source, edition=edition)
 
     @cached_property
-    def _files(self) -> dict[tuple[str, str], File]:
-        files = self._case.files if self._case and not self._case.erased_by else []
-        return {(file.name, file.sha256[:16]): file for file in files}
+    def _given(self) -> list[File]:
+        return self._case.given_files if self._case else []
+
+    @cached_property
+    def _every_file(self) -> list[File]:
+        return self._case.files if self._case else []
 
     def _parsed_once(self, kind: str, name: str, version: str, load: Callable[[], Source]) -> Source:
         return _recent(_Wanted((self._caller.site, self._caller.tenant, kind, name, version), load))
