@@ -67,6 +67,10 @@ class Hook:
 class Backing(Protocol):
     """What a case must know of a role that a language model plays. `configured` is the workspace's model."""
 
+    @property
+    def guidance(self) -> tuple[tuple[str, str], ...]:
+        """The (name, version) of each text that its model may be sent."""
+
     def identity(self, configured: Model | None) -> str:
         """Changes with the model or its guidance, and so makes a new case."""
 
