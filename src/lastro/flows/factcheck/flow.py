@@ -24,6 +24,17 @@ _UNCITED = Wording(
     en="“{text}” is called {verdict} with no citation.",
     pt="“{text}” recebeu o parecer {verdict} sem citação.",
 )
+_TEXT_LOST = Wording("factcheck.text_lost", en="The draft's text was lost.", pt="O texto do rascunho se perdeu.")
+_UNASKED = Wording(
+    "factcheck.unasked",
+    en="A passage came twice, or from a base that was not to be searched.",
+    pt="Um trecho veio duas vezes, ou de uma base que não era para consultar.",
+)
+_REWRITTEN = Wording(
+    "factcheck.rewritten",
+    en="The report changes a finding, or a claim that its sources support.",
+    pt="O relatório altera um parecer, ou uma afirmação que as fontes sustentam.",
+)
 _NO_SOURCES = Problem(
     "factcheck_no_sources",
     en=(
@@ -80,6 +91,12 @@ def reader(request: Request, step: Step) -> DraftText:
     return DraftText(text=text_of(step.open(request.draft)))
 
 
+@reader.accept
+def keeps_the_text(draft: DraftText, request: Request, step: Step) -> Iterator[Reason]:
+    if not draft.text.strip() and step.open(request.draft).passages():
+        yield _TEXT_LOST()
+
+
 @role(reads=["*"], never="conclude")
 def researcher(request: Request, draft: DraftText, step: Step) -> Retrieved:
     """Search the knowledge base for each claim."""
@@ -89,6 +106,13 @@ def researcher(request: Request, draft: DraftText, step: Step) -> Retrieved:
         found = step.search(claim.statement.text, collections=request.collections, at=request.at, limit=_HITS_A_CLAIM)
         excerpts += excerpts_of(found)
     return Retrieved(excerpts=tuple(dict.fromkeys(excerpts)))
+
+
+@researcher.accept
+def brings_only_what_was_asked(retrieved: Retrieved, request: Request) -> Iterator[Reason]:
+    excerpts = retrieved.excerpts
+    if len(set(excerpts)) < len(excerpts) or (excerpts and not request.collections):
+        yield _UNASKED()
 
 
 @role(reads=["draft", "sources"], delegates=[judge], never="take a claim for true because it is plausible")
@@ -122,6 +146,13 @@ def cites_what_it_rules_on(findings: Findings) -> Iterator[Reason]:
 def writer(draft: DraftText, findings: Findings) -> Report:
     """Mark each change in the draft."""
     return Report(claims=findings.claims, revised=revise(draft.text, findings.claims))
+
+
+@writer.accept
+def keeps_the_findings(report: Report, draft: DraftText, findings: Findings) -> Iterator[Reason]:
+    is_sound = all(finding.verdict == "supported" for finding in findings.claims)
+    if report.claims != findings.claims or (is_sound and report.revised != draft.text):
+        yield _REWRITTEN()
 
 
 factcheck = Flow(

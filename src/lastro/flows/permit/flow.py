@@ -28,6 +28,19 @@ _CHANGED = Wording(
     en="{permit} was not released: its evidence changed as it was being signed. Ask again.",
     pt="{permit} não foi liberada: a evidência mudou durante a assinatura. Peça de novo.",
 )
+_UNCITED = Wording(
+    "permit.uncited", en="It is called releasable on no evidence.", pt="Foi dada como liberável sem evidência."
+)
+_ALTERED = Wording(
+    "permit.altered",
+    en="The explanation changes a finding, or quotes a rule that no finding applies.",
+    pt="A explicação altera uma constatação, ou cita regra que nenhuma delas aplica.",
+)
+_NOT_AS_SIGNED = Wording(
+    "permit.not_as_signed",
+    en="The release is not of the permit that was cleared, or has no signature.",
+    pt="A liberação não é da permissão verificada, ou não tem assinatura.",
+)
 
 
 class Request(Value):
@@ -82,6 +95,12 @@ def assessor(request: Request, step: Step) -> Assessment:
     return assessment
 
 
+@assessor.accept
+def releases_only_on_evidence(assessment: Assessment) -> Iterator[Reason]:
+    if assessment.decision == "releasable" and not any(each.citations for each in assessment.findings):
+        yield _UNCITED()
+
+
 @role(reads=NORMS, never="change a finding")
 def librarian(request: Request, assessment: Assessment, step: Step) -> Explanation:
     rules = dict.fromkeys(each.rule for each in assessment.findings if each.rule)
@@ -97,11 +116,23 @@ def librarian(request: Request, assessment: Assessment, step: Step) -> Explanati
     return Explanation(assessment=assessment, quotes=tuple(quotes))
 
 
+@librarian.accept
+def only_adds_the_rules(explanation: Explanation, assessment: Assessment) -> Iterator[Reason]:
+    applied = {each.rule for each in assessment.findings}
+    if explanation.assessment != assessment or any(each.rule not in applied for each in explanation.quotes):
+        yield _ALTERED()
+
+
 @role(reads=["facts"], never="let a permit through with a check that is not met")
 def gatekeeper(request: ReleaseRequest, step: Step) -> Cleared | CannotTell:
     base = Base.of_step(step)
     assessment = assess(base, base.permit(request.permit))
     return Cleared(assessment=assessment) if assessment.decision == "releasable" else CannotTell(_why_not(assessment))
+
+
+@gatekeeper.accept
+def leaves_no_obstacle(cleared: Cleared) -> Iterator[Reason]:
+    yield from map(sentence, cleared.assessment.obstacles)
 
 
 def _question(cleared: Cleared) -> Reason:
@@ -127,6 +158,12 @@ def releaser(cleared: Cleared, step: Step) -> Release:
     if now != cleared.assessment or not step.claim([(release, [_key(permit, len(list(releases(step, permit))))])]):
         raise Withheld(_CHANGED(permit=code_of(permit)))
     return release
+
+
+@releaser.accept
+def is_what_was_signed(release: Release, cleared: Cleared) -> Iterator[Reason]:
+    if release.permit != cleared.assessment.permit or not release.signed_by:
+        yield _NOT_AS_SIGNED()
 
 
 def releases(step: Step, permit: str) -> Iterator[Release]:

@@ -22,7 +22,13 @@ from lastro.reports import write_files
 
 SITE = "site"
 KEPT_AS = "permitRules:site"
-SOURCE = {"sourceId": "permit-rules", "sourceType": "USER", "authorityLevel": "VERIFIED", "freshness": "2y"}
+SOURCE = {
+    "sourceId": "permit-rules",
+    "sourceType": "USER",
+    "authorityLevel": "VERIFIED",
+    "freshness": "2y",
+    "owner": "safety",
+}
 
 _INVALID = Problem(
     "permit_rules_invalid",

@@ -17,7 +17,13 @@ from lastro.flows.permit.times import last_instant
 from lastro.readers import Row, files_under
 from lastro.reports import workbook, write_files, write_table
 
-SOURCE = {"sourceId": "planilhas", "sourceType": "USER", "authorityLevel": "UNVERIFIED"}
+SOURCE = {
+    "sourceId": "planilhas",
+    "sourceType": "USER",
+    "authorityLevel": "UNVERIFIED",
+    "freshness": "1y",
+    "owner": "safety",
+}
 
 _VOUCHED_FOR = timedelta(days=30)
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from lastro import Ask, Budget, Effect, Flow, Profile, Reason, Retry, Rounds, SendBack, Step, Wording, role
 from lastro.capabilities import Unavailable
-from lastro.flows.voucher import posting, register
+from lastro.flows.voucher import criteria, posting, register
 from lastro.flows.voucher.advice import Suggestions, suggest
 from lastro.flows.voucher.amounts import RECEIVED
 from lastro.flows.voucher.assistant import adviser, guesser, with_guesses, with_wording
@@ -218,6 +218,18 @@ def monitor(
 def loses_nothing(closing: Closing) -> Iterator[Reason]:
     return closing.leaks()
 
+
+planner.accept(criteria.covers_the_month)
+fetcher.accept(criteria.keeps_every_page)
+registrar.accept(criteria.keeps_closed_periods_closed)
+reconciler.accept(criteria.checks_every_day)
+matcher.accept(criteria.proposes_known_employees)
+bookkeeper.accept(criteria.makes_distinct_batches)
+rechecker.accept(criteria.reports_on_earlier_batches)
+approver.accept(criteria.respects_the_limit)
+sealer.accept(criteria.ships_what_was_cleared)
+verifier.accept(criteria.is_of_the_batch_sent)
+importer.accept(criteria.confirms_only_exports)
 
 voucher = Flow(
     "voucher",

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from lastro import File, Money, Problem, Step, Value, Wording
+from lastro import Citation, File, Money, Problem, Step, Value, Wording
 from lastro.flows.voucher.amounts import read_cents, reais
 from lastro.flows.voucher.config import Config, Expected
 from lastro.flows.voucher.query import month_of
@@ -36,6 +36,8 @@ class DayCheck(Value):
     ids_sobrando: tuple[str, ...] = ()
     liberado: bool = False
     """A person chose to post it although it diverges."""
+    citacao: Citation | None = None
+    """The row of the expected total, where that came from a file."""
 
     @property
     def verdict(self) -> str:
@@ -59,10 +61,16 @@ class Reconciliation(Value):
         return [day for day in self.por_dia if day.status == status]
 
 
+class _CitedTotal(Expected):
+    citacao: Citation
+
+
 def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
     given, by_day = config.totais_esperados, dict[date, Expected]()
     for each in _read(step.open(given)) if isinstance(given, File) else given:
-        if by_day.setdefault(each.data, each) != each and month_of(each.data) == config.competencia:
+        first = by_day.setdefault(each.data, each)
+        is_same = (first.valor, first.quantidade, first.ids) == (each.valor, each.quantidade, each.ids)
+        if not is_same and month_of(each.data) == config.competencia:
             raise _TWO_TOTALS(day=each.data)
     return by_day
 
@@ -109,6 +117,7 @@ def _check(day: date, found: Day | None, expected: Expected | None, config: Conf
         ids_faltando=tuple(sorted(wanted - ids)[:_MOST_IDS]),
         ids_sobrando=tuple(sorted(ids - wanted)[:_MOST_IDS]),
         liberado=not agrees and day in config.ajustes.dias_liberados,
+        citacao=expected.citacao if isinstance(expected, _CitedTotal) else None,
     )
 
 
@@ -123,4 +132,4 @@ def _read(source: Source) -> Iterable[Expected]:
             raise row.problem("valor", _NOT_CENTAVOS())
         if (count := row["quantidade"]) is not None and count != int(count):
             raise row.problem("quantidade", _NOT_A_COUNT())
-        yield Expected(data=row["data"], valor=reais(cents), quantidade=count)
+        yield _CitedTotal(data=row["data"], valor=reais(cents), quantidade=count, citacao=row.cite())

@@ -41,7 +41,7 @@ _NO_SET = Wording(
     en="No evaluation of version {version} is recorded, and the flow has no cases beside it.",
     pt="Não há avaliação da versão {version} registrada, e o fluxo não traz casos.",
 )
-_EVALUATE = Wording("check.evaluate", en="Run `lastro eval FLOW CASES_DIR`.", pt="Rode `lastro eval FLUXO PASTA`.")
+_EVALUATE = Wording("check.evaluate", en="Run `lastro eval FLOW [CASES_DIR]`.", pt="Rode `lastro eval FLUXO [PASTA]`.")
 _EVALUATED = Wording(
     "check.evaluated",
     en="On {at:date}, {passed} of {total} cases with known answers passed. Kinds of case: {kinds}.",

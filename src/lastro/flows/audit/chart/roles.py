@@ -20,6 +20,11 @@ from lastro.patterns import may_be_shown
 
 _MOST_QUESTIONS_A_FILE = 200
 
+_NOT_ALL_READ = Wording(
+    "audit.chart_not_all_read",
+    en="Each document of the chart must be read, or declared unreadable.",
+    pt="Cada documento do prontuário deve ser lido, ou declarado ilegível.",
+)
 KEPT_FROM_MODEL = Wording(
     "audit.chart_kept_from_model",
     en="The chart was not sent to the remote model. `lastro remote-models` must allow the level restricted for that.",
@@ -59,6 +64,13 @@ def chart_reader(request: Request, step: Step) -> Readings:
         return Readings(files=tuple(_interpreted(reading, items, step) for reading in readings))
     kept = step.model and any(entry.readable for reading in readings for entry in reading.entries)
     return Readings(files=tuple(readings), notes=(KEPT_FROM_MODEL(),) if kept else ())
+
+
+@chart_reader.accept
+def reads_every_document(readings: Readings, request: Request, step: Step) -> Iterator[Reason]:
+    documents = {file.sha256 for file in request.chart if not is_chart_table(step.open(file))}
+    if len(readings.files) != len(documents):
+        yield _NOT_ALL_READ()
 
 
 def _items(bill: Bill, terms: Terms) -> Iterator[Item]:

@@ -1,6 +1,6 @@
 """The roles that put to a person what the rules could not settle, and apply what people decide."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -62,6 +62,11 @@ NOT_A_SHARE = Wording(
     en="The amount to pay must be between zero and the {billed:money} billed.",
     pt="O valor a pagar deve ficar entre zero e os {billed:money} cobrados.",
 )
+_NOT_ALL_ASKED = Wording(
+    "audit.deciding.not_all_asked",
+    en="Each line that waits for a person must be in exactly one question.",
+    pt="Cada linha que aguarda uma pessoa deve estar em exatamente uma pergunta.",
+)
 _MISCOUNTED = Wording(
     "audit.deciding.decisions_miscounted",
     en="After the decisions, due, refused and pending do not add up to what is billed.",
@@ -101,6 +106,15 @@ def usher(report: Report, decisions: Decisions | None, step: Step) -> dict[str, 
     return {digest(*(key for key, _ in group)): _query(report, dict(group)) for group in groups}
 
 
+@usher.accept
+def asks_about_every_waiting_line(
+    queries: dict[str, Query], report: Report, decisions: Decisions | None, step: Step
+) -> Iterator[Reason]:
+    report = settle(report, decisions or Decisions(), step.decisions)
+    if sum(len(query.lines) for query in queries.values()) != sum(map(report.waits, report.items)):
+        yield _NOT_ALL_ASKED()
+
+
 @role(never="answer for the person")
 def examiner(query: Query) -> Answer | Ask:
     """Put a query to the auditor."""
@@ -130,7 +144,17 @@ def settler(report: Report, answers: dict[str, Answer], decisions: Decisions | N
     report = settle(report, decisions or Decisions(), step.decisions)
     for matter in report.requests_for(report.items):
         step.leave_open(matter.reason, to=matter.to)
+    outcomes = Counter(_is_upheld(item, is_signed=bool(report.signature)) for item in report.items)
+    step.report_rulings(upheld=outcomes[True], overruled=outcomes[False])
     return report
+
+
+def _is_upheld(item: Item, *, is_signed: bool) -> bool | None:
+    """None where the audit proposed nothing, or nobody has had the last word."""
+    found = item.audited
+    if item.verdict.pending or not (item.ruling or is_signed) or (found.pending and not found.proposal):
+        return None
+    return item.verdict.refused == (found.proposal.amount if found.proposal else found.refused)
 
 
 @settler.accept

@@ -98,7 +98,7 @@ def registrar(request: Request, proposal: Proposal, agreed: Agreed, step: Step) 
     heading = {"confirmacao": signature, "documentos": proposal.documents, "nao_lidas": list(agreed.nao_lidas)}
     version = next(iter(proposal.documents))
     file = File.of(f"termos-{version}.yaml", write_terms_file(heading, agreed.termos).encode())
-    step.publish(file, collection=collection_of(version), owner=decision.by, readers=request.readers)
+    step.publish(file, collection=collection_of(version), owner=decision.by, readers=request.readers, review_every="1y")
     return Kept(document=file.name)
 
 
