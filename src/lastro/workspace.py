@@ -88,6 +88,7 @@ class Lastro:
         self._clock = clock or Clock()
         self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
         self._models = models or Models.from_environment()
+        self._guard: Callable[[Lastro, str], None] = lambda workspace, case: None
         self._shelves: dict[str, Shelf] = {}
         self._leases = Leases(self._database, self._clock, lease)
         self._wire(tenant or os.environ.get("LASTRO_TENANT") or "default", principal or current_user(), lambda: False)
@@ -170,9 +171,20 @@ class Lastro:
         code = list(dict.fromkeys((*self.capabilities, *capabilities_in(capabilities))))
         return check(self.knowledge.desk, paths, code, self.connectors.replies())
 
-    def acting_as(self, principal: Principal | str, *, tenant: str | None = None) -> Self:
-        """A workspace for someone else, on the same connections."""
-        return copy(self)._wire(tenant or self.tenant, principal, self._engine.stopping)
+    def acting_as(
+        self,
+        principal: Principal | str,
+        *,
+        tenant: str | None = None,
+        guard: "Callable[[Lastro, str], None] | None" = None,
+    ) -> Self:
+        """A workspace for someone else, on the same connections.
+
+        `guard` is given the workspace and a case that a new one would supersede, and raises to refuse the new one.
+        """
+        other = copy(self)
+        other._guard = guard or self._guard
+        return other._wire(tenant or self.tenant, principal, self._engine.stopping)
 
     def work(self, *, concurrency: int = 4, until_idle: bool = False, stop: threading.Event | None = None) -> list[str]:
         """Advance the due cases of every tenant, until `stop` is set or, with `until_idle`, none is left.
@@ -217,7 +229,15 @@ class Lastro:
         self.knowledge = Knowledge(replace(desk, capabilities=TenantRegistry(self.capabilities, desk)))
         self.settings = self.knowledge.settings
         self._engine = Engine(
-            self._store, self._clock, self._leases, self._catalog, self.knowledge, self._catch_up, stopping, self.model
+            self._store,
+            self._clock,
+            self._leases,
+            self._catalog,
+            self.knowledge,
+            self._catch_up,
+            stopping,
+            self.model,
+            lambda case: self._guard(self, case),
         )
         self.reviews = Reviews(
             self._store,

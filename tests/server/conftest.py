@@ -37,9 +37,20 @@ def site(lastro, config):
     return Site(lastro, config)
 
 
+@pytest.fixture(scope="session")
+def routers():
+    return {}
+
+
 @pytest.fixture
-def app(site):
-    return create_app(site)
+def app(site, routers):
+    """FastAPI compiles an included router on its first request, which is slow. Routers hold no state, so apps share
+    them. The gate, the state and the routes of an app's own, such as /mcp, are new."""
+    app = create_app(site)
+    for place, route in enumerate(app.routes):
+        if included := getattr(route, "original_router", None):
+            app.routes[place] = routers.setdefault(id(included), route)
+    return app
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from lastro.server.config import Config
 from lastro.server.forms.form import form_of
 from lastro.server.running import in_background
 from lastro.server.uploads import Entered
-from tests.server.orders import Paid, Priced, orders
+from tests.server.orders import Order, Paid, Priced, orders
 
 START = "/v1/flows/orders/cases"
 
@@ -244,3 +244,16 @@ def test_a_body_that_cannot_be_read_or_kept_is_refused(client, finish):
     for body in (b"{", b"[]", b'{"amount": NaN}', b'{"amount": "\\u0000"}', b"[" * 5000):
         reply = client.post(START, content=body, headers={"Content-Type": "application/json"})
         assert (reply.status_code, reply.json()["code"]) == (422, "request_invalid")
+
+
+def test_a_case_in_full_has_its_large_values_and_only_an_admin_gets_tracebacks(client, client_as, lastro):
+    @role(never="succeed")
+    def breaker(order: Order) -> int:
+        raise KeyError(order.urgency)
+
+    text = "far " * 20_000
+    case = lastro.run(Flow("broken", roles=[breaker], goal=int), Order(amount=1, warehouse=text)).id
+    brief, whole = (client_as("viewer").get(f"/v1/cases/{case}?full={full}").text for full in ("false", "true"))
+
+    assert (text in brief, text in whole, "Traceback" in whole) == (False, True, False)
+    assert "Traceback" in client.get(f"/v1/cases/{case}?full=true").text

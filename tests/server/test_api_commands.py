@@ -7,7 +7,7 @@ from lastro.cli.app import app as commands
 ROUTES = """
 run                     POST /flows/{flow}/cases
 audit                   POST /flows/{flow}/cases, POST /audits/months, GET /cases/{case}/outputs/{output}
-factcheck               POST /flows/{flow}/cases
+factcheck               POST /flows/{flow}/cases, POST /factchecks/pairs
 case list               GET /cases
 case show               GET /cases/{case}
 case resume             POST /cases/{case}/resume

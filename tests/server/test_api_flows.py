@@ -130,3 +130,36 @@ def test_a_draft_is_checked_against_its_uploaded_source(client, finished):
     checked = finished(client.post("/v1/flows/factcheck/cases", files=files))
     assert checked["claims"][0]["verdict"] == "contradicted"
     assert client.get(f"/v1/cases/{checked['case']}/outputs/revised.md").text == checked["revised"]
+
+
+def test_pairs_are_checked_unless_the_operator_turned_checking_off(site, client, finished):
+    def send(text):
+        return client.post("/v1/factchecks/pairs", files={"pairs": ("pairs.jsonl", text.encode())})
+
+    pair = json.dumps({"premise": "The fee is R$ 30.", "hypothesis": "The fee is R$ 20."})
+    assert [each["verdict"] for each in finished(send(pair))["claims"]] == ["contradicted"]
+    assert send(f"{pair}\n[]").json()["detail"] == "pairs.jsonl, line 2, is not a pair."
+    site.config = Config.model_validate({"flows": {"factcheck": {"enabled": False}}})
+    assert send(pair).json()["code"] == "flow_not_offered"
+
+
+def test_a_lot_is_audited_again_only_with_the_roles_of_its_earlier_case(client, client_as, finished):
+    upload = {"data": {"owner": "rh", "readers": "icu"}, "files": {"files": ("icu.md", b"Only for the ward.")}}
+    client_as("curator", "icu").post("/v1/documents", **upload)
+    insider, outsider, start = client_as("auditor", "icu", name="bia"), client_as("auditor"), "/v1/flows/audit/cases"
+    earlier = finished(insider.post(start, files=uploads("contract", "chart")))["case"]
+    ruling = {"action": "pay", "lines": {"waiting": True}, "reason": "A secret of the ward."}
+    finished(insider.post(f"/v1/audits/{earlier}/decisions", json=ruling))
+
+    for uploader in (outsider, client):
+        refused = uploader.post(start, files=uploads("contract", "chart"))
+        assert (refused.status_code, refused.json()["code"]) == (403, "earlier_case_restricted")
+    assert insider.post(f"{start}?as_role=auditor", files=uploads()).json()["code"] == "earlier_case_restricted"
+    assert [(each["case"], each["superseded_by"]) for each in client.get("/v1/cases").json()["cases"]] == [
+        (earlier, None)
+    ]
+
+    later = finished(client.post(f"{start}?as_role=icu", files=uploads("contract", "chart")))["case"]
+    assert insider.get(f"/v1/cases/{earlier}").json()["superseded_by"] == later
+    assert ruling["reason"] in insider.get(f"/v1/cases/{later}/result").text
+    assert outsider.get(f"/v1/cases/{later}/result").json()["code"] == "case_restricted"

@@ -163,3 +163,16 @@ def test_a_demand_is_for_its_recipient_to_answer_and_its_sender_to_withdraw(clie
     answered = lawyer.post(f"{path}/answer", data={"result": "Fine."}, files={"artefacts": ("a.txt", b"why")}).json()
     assert (answered["status"], answered["result"]) == ("answered", "Fine.")
     assert sender.get(f"{path}/files/{answered['artefacts'][0]['sha256']}").content == b"why"
+
+
+def test_an_uploaded_inventory_declares_each_file_and_names_no_path(client, client_as):
+    def send(file):
+        sheet = f"arquivo;owner;readers\n{file};Bia;rh\n".encode()
+        return client.post("/v1/documents", files={"files": ("leave.md", POLICY), "inventory": ("list.csv", sheet)})
+
+    for path in ("../leave.md", "..", "/srv/leave.md", "C:leave.md", "rh\\leave.md"):
+        assert "without a folder" in send(path).text
+    assert client.get("/v1/documents").json()["documents"] == []
+    assert send("leave.md").status_code == 200
+    assert client_as("viewer", "rh").get("/v1/documents/leave.md").json()["owner"] == "Bia"
+    assert client_as("viewer").get("/v1/documents/leave.md").status_code == 404

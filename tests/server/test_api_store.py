@@ -1,10 +1,13 @@
 """Paging and idempotency keys, on both stores."""
 
+import re
+
 import pytest
 
-from lastro import InputError, Lastro
+from lastro import Flow, InputError, Lastro, Profile
+from lastro.core.principal import Principal
 from tests.conftest import db  # noqa: F401
-from tests.server.orders import Order, orders
+from tests.server.orders import Order, Paid, orders, payer, pricer
 
 DEMAND = {"to": "legal", "request": "Read it.", "expects": "An opinion."}
 KEY = {"Idempotency-Key": "k-1"}
@@ -58,6 +61,28 @@ def test_every_list_is_read_in_the_order_of_an_index(client, lastro, site, db, m
         for sql, values in paged:
             plan = str(connection.run(f"EXPLAIN {'' if is_postgres else 'QUERY PLAN'} {sql}", values))
             assert not any(word in plan for word in ("Sort", "Seq Scan", "TEMP B-TREE", "SCAN")), (sql, plan)
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)  # PostgreSQL plans by statistics, which so few rows lack
+def test_a_case_s_rival_and_a_review_s_successor_are_found_by_an_index(lastro, site, monkeypatch):
+    keyed = Flow("keyed", roles=[pricer, payer], goal=Paid)
+
+    @keyed.intake
+    def admit(order: Order) -> Profile:
+        return Profile(key=order.warehouse)
+
+    case = lastro.run(keyed, Order(amount=101))
+    asked, query = [], site.database.query
+    monkeypatch.setattr(site.database, "query", lambda sql, values: asked.append((sql, values)) or query(sql, values))
+    lastro.cases.superseded(lastro.run(keyed, Order(amount=102)).id)
+    with pytest.raises(InputError):
+        lastro.reviews.decide(case.reviews[0].id, "approve", by="bia", reason="Late.")
+
+    plans = [
+        str(query(f"EXPLAIN QUERY PLAN {sql}", values)) for sql, values in asked if re.search("(subject|topic) =", sql)
+    ]
+    assert len(plans) >= 3
+    assert all(re.search(r"(subject|topic)=\?", plan) for plan in plans), plans
 
 
 def test_a_request_sent_again_with_its_key_is_done_once(client, lastro):
@@ -117,3 +142,47 @@ def test_an_erasure_takes_the_kept_answers_too(client):
     client.post("/v1/demands", json=demand, headers=KEY)
     assert client.post("/v1/privacy/erasures", json={"subject": "employee:EMP-1", "reason": "N. 7"}).status_code == 200
     assert client.post("/v1/demands", json=demand, headers=KEY).status_code == 410
+
+
+def test_the_few_reviews_that_someone_may_see_fill_their_pages(client_as, lastro):
+    upload = {"data": {"owner": "rh", "readers": "rh"}, "files": {"files": ("pay.md", b"The discount is secret.")}}
+    client_as("curator", "rh").post("/v1/documents", **upload)
+    opened = []
+    for amount, role in enumerate(["sales", "night", "sales", "rh", "rh", "rh", "rh"], 101):
+        opened.append(lastro.acting_as(Principal("bia", frozenset({role}))).run(orders, Order(amount=amount)).id)
+    outsider = client_as("finance")
+
+    for path in ("/v1/reviews?", "/v1/reviews?to=finance&"):
+        sizes = []
+        seen = walk(outsider, path, "reviews", lambda page, sizes=sizes: sizes.append(len(page)))
+        assert (sorted(each["case"] for each in seen), sizes) == (sorted(opened[:3]), [2, 1])
+    assert len(walk(client_as("finance", "rh"), "/v1/reviews?", "reviews")) == 7
+
+
+def test_alerts_conflicts_and_history_are_paged(client):
+    sources = [{"sourceId": id, "sourceType": "DATABASE", "authorityLevel": "VERIFIED"} for id in "ab"]
+    client.post("/v1/sources", json={"sources": sources})
+    records = [
+        {"type": "FACT", "subjectId": "employee:1", "predicate": f"p{n}", "object": id, "provenance": {"sourceId": id}}
+        for n in range(5)
+        for id in "ab"
+    ]
+    assert client.post("/v1/facts", json={"records": records}).json()["refused"] == []
+    lists = {
+        "alerts": ("alerts?", 5),
+        "conflicts": ("facts/conflicts?", 5),
+        "records": ("facts/history?subject=employee:1&", 10),
+    }
+
+    for name, (path, count) in lists.items():
+        whole = client.get(f"/v1/{path}").json()[name]
+        assert (len(whole), len(client.get(f"/v1/{path}limit=2").json()[name])) == (count, 2)
+        assert walk(client, f"/v1/{path}", name) == whole
+        for cursor in ("nonsense", "e30", "W251bGxd"):
+            assert client.get(f"/v1/{path}after={cursor}").json()["code"] == "cursor_invalid"
+
+    def acknowledge(page):
+        for each in page:
+            assert client.post(f"/v1/alerts/{each['id']}/acknowledge").is_success
+
+    assert len(walk(client, "/v1/alerts?", "alerts", acknowledge)) == 5

@@ -9,12 +9,15 @@ from pathlib import Path
 
 import httpx
 import pytest
+from starlette.testclient import TestClient
 
-from lastro import Lastro
+from lastro import InputError, Lastro
 from lastro.knowledge.revisions import last_revision
+from lastro.server.app import create_app
 from lastro.server.opening import open_site
 from tests.conftest import ROOT
 from tests.conftest import db as on_both_stores  # noqa: F401
+from tests.server.test_api_flows import uploads
 
 FLOW = """
 from lastro import Flow, Value, role
@@ -141,3 +144,50 @@ def test_serve_answers_works_and_stops_on_ctrl_c(on_both_stores, tmp_path):  # n
     assert server.returncode == 0
     assert "Traceback" not in log
     assert link.partition("=")[2] not in log
+
+
+RULES = """
+from lastro.flows.audit import Objection, own_rule
+
+@own_rule("H01", "Teto", code="1705")
+def ceiling(billed):
+    return Objection(billed.amount, "Above our ceiling.", [billed.line.citation]) if billed.amount > 500 else None
+"""
+
+
+def test_the_operator_s_rules_reach_an_uploaded_bill_and_a_worker_of_its_own(db, tmp_path):
+    (folder := tmp_path / "etc").mkdir()
+    (folder / "ceilings.py").write_text(RULES, "utf-8")
+    (file := folder / "lastro.toml").write_text("[flows.audit]\nrules = ['ceilings']", "utf-8")
+    with open_site(file, db) as site, TestClient(create_app(site), base_url="http://localhost") as client:
+        client.headers["Authorization"] = f"Bearer {site.tokens('default').create('ana', 'auditor')[0]}"
+        case = client.post("/v1/flows/audit/cases", files=uploads("contract", "chart")).json()["case"]
+        worker = [sys.executable, "-m", "lastro", "worker", "--until-idle", f"--config={file}", f"--db={db}"]
+        subprocess.run(worker, check=True, capture_output=True, timeout=120)
+        assert "Above our ceiling." in client.get(f"/v1/cases/{case}/result").text
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("flows = 3", "Escreva uma [tabela], com as suas chaves."),
+        (
+            "[flows.voucher]\nprovedor.url = 'http://127.0.0.1/'\nerp = {tipo = 'csv', pasta = 'a'}\ncompetencia = 'maio'",
+            "Corrija o valor. O motivo: escreva o ano e depois o mês, como 2025-11.",
+        ),
+        ("server = 3", "Escreva uma [tabela], com as suas chaves."),
+        ("server.hosts = 'a'", "Escreva uma lista, entre [ ]."),
+        ("server.max_body_mb = '3'", "Escreva um número inteiro, sem aspas."),
+        ("server.max_body_mb = 0", "Informe um número maior ou igual a 1."),
+        ("server.url = 'http://a:b'", "Escreva http(s)://HOST/CAMINHO, sem usuário nem senha."),
+        ("server.proxies = ['a']", "Escreva um endereço ou uma rede, como 10.0.0.0/8."),
+        ("mail = {host = 'a', sender = 'a@b.c', security = 'ssl'}", "Escreva um destes: 'starttls', 'tls', 'none'."),
+        (f"{HOOK}secret_env = 'NOT_SET'", "Defina a variável de ambiente NOT_SET."),
+        (f"{HOOK}secret_env = 'LASTRO_LANG'", "Ponha em LASTRO_LANG um segredo de 24 bytes ou mais."),
+    ],
+)
+def test_a_fix_is_worded_in_portuguese(db, text, fix):
+    Path("lastro.toml").write_text(text, "utf-8")
+    with pytest.raises(InputError) as refused, open_site(db=db):
+        pass
+    assert refused.value.hint.say("pt") == fix

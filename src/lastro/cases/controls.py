@@ -145,6 +145,12 @@ def record_decision(log: Log, review: Review) -> None:
     amend(log, change)
 
 
+def current_on_subject(log: Log) -> Sequence[tuple[str, int]]:
+    """The cases on this one's subject that nothing has superseded, with when each opened."""
+    sql = "SELECT id, opened_at FROM cases WHERE tenant = :tenant AND subject = :subject AND superseded_by IS NULL"
+    return log.store.query(sql, subject=subject) if (subject := log.state.opened.subject) else []
+
+
 def make_current(log: Log) -> None:
     """Supersede the earlier cases on this one's subject. If it was superseded itself, it is now the later one."""
     opened = log.state.opened
@@ -152,10 +158,7 @@ def make_current(log: Log) -> None:
         _supersede(load(log.store, log.clock, opened.replaces), log.case)
     if not opened.subject:
         return
-    for case, opened_at in log.store.query(
-        "SELECT id, opened_at FROM cases WHERE tenant = :tenant AND subject = :subject AND superseded_by IS NULL",
-        subject=opened.subject,
-    ):
+    for case, opened_at in current_on_subject(log):
         # Of two that open at once, only the later one may supersede, or each would cancel the other.
         if case != log.case and (log.state.superseded_by or opened_at <= opened.at):
             _supersede(load(log.store, log.clock, case), log.case)

@@ -70,6 +70,8 @@ class Engine:
     """Once true, cases finish the steps under way and go back to the queue."""
     model: Model | None = None
     """The one that new cases are opened with."""
+    guard: Callable[[str], None] = lambda case: None
+    """Raises if the requester's cases may not take the place of this one."""
 
     def open(self, flow: Flow, parcels: Sequence[Parcel], requester: Principal) -> tuple[Log, PinnedFiles]:
         """The case for these inputs. A new one is only pending in its log, so that starting it shares the commit."""
@@ -129,6 +131,9 @@ class Engine:
 
     def submit(self, log: Log, *, queue: bool) -> None:
         """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
+        for rival, _ in controls.current_on_subject(log):
+            if rival != log.case:
+                self.guard(rival)
         if queue or log.state.opened.subject or log.state.opened.replaces:
             try:
                 log.commit()

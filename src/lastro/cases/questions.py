@@ -10,6 +10,7 @@ from typing import Any
 from lastro.cases import events as e
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.log import Log
+from lastro.cases.notes import Note
 from lastro.cases.outcomes import Ask, CannotTell, Choice
 from lastro.cases.slots import Slot
 from lastro.core.evidence import Citation
@@ -179,6 +180,7 @@ def put(
             question=stored,
             at=now,
             amount=question.amount,
+            roles=Note.load(log.payloads, log.state.opened.note).roles,
         ),
     )
 

@@ -102,12 +102,21 @@ class Samples:
         chosen = heapq.nsmallest(plan.size, fresh, key=lambda case: payloads.ref(_TOPIC + case))
         now = self._engine.clock.micros()
         questions = {case: payloads.stage(self._question(case).model_dump_json().encode()) for case in chosen}
+        openings = {case: controls.load(self._store, self._engine.clock, case).state.opened for case in chosen}
+        roles = {case: Note.load(payloads, opened.note).roles for case, opened in openings.items()}
         with suppress(Duplicate), self._store.transaction() as transaction:  # another process made the same draw
             payloads.save(transaction)
             for case, question in questions.items():
                 topic = f"{_TOPIC}{flow}/{case}"
                 open_review(
-                    transaction, review=f"s-{case}", case=case, topic=topic, to=plan.to, question=question, at=now
+                    transaction,
+                    review=f"s-{case}",
+                    case=case,
+                    topic=topic,
+                    to=plan.to,
+                    question=question,
+                    at=now,
+                    roles=roles[case],
                 )
         return [each for each in self.verdicts(flow) if each.case in questions]
 

@@ -1,7 +1,7 @@
 """`lastro.cases`: everything that a caller does with one tenant's cases."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -107,10 +107,19 @@ class Cases:
             return found
         raise CASE_NOT_FOUND(case=case)
 
+    def summaries(self, cases: Collection[str]) -> Sequence[Summary]:
+        """Those of a page's worth of cases, in any order. One that does not exist is left out."""
+        named = {f"c{place}": case for place, case in enumerate(cases)}
+        return self._summaries(f" AND id IN (:{', :'.join(named)})", **named) if named else []
+
     def length(self, case: str) -> int:
         """How many events it has, which is cheap enough to ask often."""
         last = "SELECT COALESCE(MAX(seq), 0) FROM events WHERE tenant = :tenant AND case_id = :case"
         return int(self._engine.store.query(last, case=case)[0][0])
+
+    def log(self, case: str) -> Log:
+        """Its events, with their chain checked, for tools that study many cases."""
+        return self._load(case)
 
     def timeline(self, case: str, *, language: Language = "en", full: bool = False) -> Sequence[dict[str, Any]]:
         """Each event in words, with the messages that each step received. `full` includes large values."""
@@ -156,6 +165,8 @@ class Cases:
             " AND subject = (SELECT subject FROM cases WHERE tenant = :tenant AND id = :case) ORDER BY opened_at",
             case=by,
         )
+        for (case,) in rows:  # of two that opened at once, neither was there to guard against the other
+            self._engine.guard(case)
         return [case for (case,) in rows]
 
     def set_precedents(self, case: str, scopes: Sequence[str], choice: str, *, by: str, reason: str) -> None:
@@ -200,6 +211,7 @@ class Cases:
         store, payloads = self._engine.store, Payloads(self._engine.store)
         columns = "id, flow, status, profile, opened_at, superseded_by"
         rows = store.query(f"SELECT {columns} FROM cases WHERE tenant = :tenant{where}", **parameters)
+        payloads.fetch(row[3] for row in rows)
         return [
             Summary(case, flow, status, note.label, from_micros(at), superseded_by, frozenset(note.roles))
             for case, flow, status, profile, at, superseded_by in rows

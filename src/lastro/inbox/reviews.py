@@ -1,7 +1,7 @@
 """Questions for people: each is decided once, and only while it is current."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -17,6 +17,7 @@ from lastro.core.values import Money, Value
 from lastro.core.wording import Language, Reason
 from lastro.inbox import refusals
 from lastro.store import Store, Transaction, outbox
+from lastro.store.database import Row
 from lastro.store.paging import Key, beyond
 from lastro.store.payloads import Payloads
 
@@ -141,11 +142,27 @@ class Reviews:
             return found
         raise refusals.UNKNOWN(review=review)
 
-    def open(self, *, to: str | None = None, after: Key | None = None, limit: int = 1000) -> list[Review]:
-        """Those that wait, the most money first and then the oldest. `after` is the `key` that ended the last page."""
+    def open(
+        self,
+        *,
+        to: str | None = None,
+        after: Key | None = None,
+        limit: int = 1000,
+        withhold: Callable[[frozenset[str]], object] | None = None,
+    ) -> list[Review]:
+        """Those that wait, the most money first and then the oldest. `after` is the `key` that ended the last page.
+
+        `withhold` is given the roles of a case, and says whether to pass over its reviews.
+        """
         self._catch_up()
         where, (page, start) = "status = 'open'" + (" AND recipient = :to" if to else ""), beyond(after, ranked=True)
-        return self._select(where + page, to=to, limit=limit, **start)
+        audiences = list(self._audiences()) if withhold else []
+        shown = [each for each in audiences if not (withhold and withhold(frozenset(each.split(",")) - {""}))]
+        if shown == audiences:
+            return self._select(where + page, to=to, limit=limit, **start)
+        where += " AND audience = :audience" + page
+        rows = (row for each in shown for row in self._rows(where, audience=each, to=to, limit=limit, **start))
+        return self._reviews(sorted(rows)[:limit])
 
     def of_case(self, case: str) -> list[Review]:
         """Those of one case that wait for a decision."""
@@ -207,20 +224,35 @@ class Reviews:
         if review.decision:
             raise refusals.ALREADY_DECIDED(review=review.id, by=review.decision.by, choice=review.decision.choice)
         if review.status == "outdated":
-            for newer in self._select(
-                "status = 'open' AND topic = (SELECT topic FROM reviews WHERE tenant = :tenant AND id = :id)",
+            for newer in self._select(  # the concatenation keeps the planner on the topic, and off the whole queue
+                "status || '' = 'open' AND topic = (SELECT topic FROM reviews WHERE tenant = :tenant AND id = :id)",
                 id=review.id,
             ):
                 raise refusals.REPLACED(review=review.id, version=review.version, current=newer.version, newer=newer.id)
             raise refusals.WITHDRAWN(review=review.id)
 
+    def _audiences(self) -> Iterator[str]:
+        """Those of the open reviews, with one seek for each, where DISTINCT would read every review."""
+        first = "SELECT MIN(audience) FROM reviews WHERE tenant = :tenant AND status = 'open'"
+        [(audience,)] = self._store.query(first)
+        while audience is not None:
+            yield audience
+            [(audience,)] = self._store.query(f"{first} AND audience > :last", last=audience)
+
     def _select(self, where: str, **parameters: object) -> list[Review]:
-        rows = self._store.query(
-            "SELECT id, case_id, version, recipient, status, overdue, opened_at, question, decision"
+        return self._reviews(self._rows(where, **parameters))
+
+    def _rows(self, where: str, **parameters: object) -> list[Row]:
+        """They sort as the queue does."""
+        return self._store.query(
+            "SELECT rank, opened_at, id, case_id, version, recipient, status, overdue, question, decision"
             f" FROM reviews WHERE tenant = :tenant AND {where}",
             **parameters,
         )
+
+    def _reviews(self, rows: Sequence[Row]) -> list[Review]:
         payloads = Payloads(self._store)
+        payloads.fetch(ref for row in rows for ref in row[-2:])
         return [
             Review(
                 review,
@@ -233,7 +265,7 @@ class Reviews:
                 Question.model_validate_json(payloads[question]),
                 Decision.model_validate_json(payloads[decision]) if decision else None,
             )
-            for review, case, version, to, status, overdue, opened_at, question, decision in rows
+            for _, opened_at, review, case, version, to, status, overdue, question, decision in rows
         ]
 
 
@@ -247,11 +279,12 @@ def open_review(
     question: str,
     at: int,
     amount: Decimal | None = None,
+    roles: Iterable[str] = (),
 ) -> None:
-    """Ask the stored `question`, as the next version of whatever was asked on this topic before."""
+    """Ask the stored `question`, as the next version of whatever was asked on this topic. `roles` are its case's."""
     transaction.query(
         "INSERT INTO reviews SELECT :tenant, :id, :case, :topic, COALESCE(MAX(version), 0) + 1, :to, 'open', 0, :at,"
-        " :question, NULL, :rank FROM reviews WHERE tenant = :tenant AND topic = :topic",
+        " :question, NULL, :rank, :audience FROM reviews WHERE tenant = :tenant AND topic = :topic",
         id=review,
         case=case,
         topic=topic,
@@ -259,6 +292,7 @@ def open_review(
         question=question,
         at=at,
         rank=_rank(amount),
+        audience=",".join(sorted(roles)),
     )
 
 

@@ -15,6 +15,7 @@ from lastro.core.language_models import Model
 from lastro.core.values import Value
 from lastro.server.access.credentials import TENANT
 from lastro.server.access.users import ADDRESS
+from lastro.server.config_fixes import unfit
 
 BUILT_IN_FLOWS = ("audit", "factcheck", "permit", "permit-release", "contract", "tiss-check", "tiss-appeal")
 """Those that need no settings. The voucher needs a provider and an ERP."""
@@ -38,56 +39,62 @@ def is_loopback(host: str) -> bool:
 
 
 def _url(text: str) -> str:
-    parts = urlsplit(text)
-    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc or parts.port == 0:
-        raise ValueError("write http(s)://HOST/PATH, with no user or password")
+    try:
+        port = (parts := urlsplit(text)).port
+    except ValueError:
+        raise unfit("url") from None
+    if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc or port == 0:
+        raise unfit("url")
     if not text.isascii() or not text.isprintable() or " " in text:
-        raise ValueError("write it in ASCII, with %20 for a space")
+        raise unfit("ascii")
     return text
 
 
 def _origin(text: str) -> str:
     parts = urlsplit(_url(text))
     if parts.path.strip("/") or parts.query or parts.fragment:
-        raise ValueError("give the server a host of its own, with no path, as in https://lastro.example.com")
+        raise unfit("origin")
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
 def _variable(name: str) -> str:
     if not (name.isascii() and name.isidentifier() and name.isupper()):
-        raise ValueError("give the name of an environment variable, in capitals, and not the secret itself")
+        raise unfit("variable")
     if not os.environ.get(name):
-        raise ValueError(f"set the environment variable {name}")
+        raise unfit("unset", name=name)
     return name
 
 
 def _existing(path: Path, info: ValidationInfo) -> Path:
     path = Path(info.context or "", path.expanduser()).resolve()
     if not path.exists():
-        raise ValueError(f"there is nothing at {path}")
+        raise unfit("path", path=path)
     return path
 
 
 def _network(text: str) -> str:
-    ip_network(text)
+    try:
+        ip_network(text)
+    except ValueError:
+        raise unfit("network") from None
     return text
 
 
 def _event(pattern: str) -> str:
     if not any(fnmatchcase(each, pattern) for each in EVENTS):
-        raise ValueError(f"name one of {', '.join(EVENTS)}, or several with *")
+        raise unfit("event", events=EVENTS)
     return pattern
 
 
 def _sender(text: str) -> str:
     if not (text.isprintable() and ADDRESS.fullmatch(parseaddr(text)[1])):
-        raise ValueError("write one address, as in Lastro <lastro@example.com>")
+        raise unfit("sender")
     return text
 
 
 def _tenant(name: str) -> str:
     if not TENANT.fullmatch(name):
-        raise ValueError("name a tenant with letters, digits, dots and dashes")
+        raise unfit("tenant")
     return name
 
 
@@ -138,9 +145,9 @@ class Mail(Value):
     @model_validator(mode="after")
     def _keeps_its_password(self) -> Self:
         if (self.user is None) != (self.password_env is None):
-            raise ValueError("give both `user` and `password_env`, or neither")
+            raise unfit("login")
         if self.user and self.security == "none" and not is_loopback(self.host):
-            raise ValueError('a password would travel in the clear: set `security` to "starttls" or "tls"')
+            raise unfit("clear")
         return self
 
     @property
@@ -158,8 +165,12 @@ class Webhook(Value):
 
     @model_validator(mode="after")
     def _can_sign(self) -> Self:
-        if len(self.key()) < _SHORTEST_KEY:
-            raise ValueError(f"put a secret of {_SHORTEST_KEY} bytes or more in {self.secret_env}")
+        try:
+            key = self.key()
+        except ValueError:
+            raise unfit("base64", name=self.secret_env) from None
+        if len(key) < _SHORTEST_KEY:
+            raise unfit("secret", size=_SHORTEST_KEY, name=self.secret_env)
         return self
 
     @property
@@ -193,7 +204,7 @@ class Tenant(Value):
     @model_validator(mode="after")
     def _tells_webhooks_apart(self) -> Self:
         if len({each.name for each in self.webhooks}) < len(self.webhooks):
-            raise ValueError("give each webhook its own `name`")
+            raise unfit("webhooks")
         return self
 
 

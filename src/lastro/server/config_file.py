@@ -17,6 +17,7 @@ from lastro.core.wording import Reason, Wording
 from lastro.readers import Source
 from lastro.server import config
 from lastro.server.config import Config
+from lastro.server.config_fixes import fix_for
 
 DEFAULT_FILE = Path("lastro.toml")
 
@@ -115,8 +116,7 @@ def _explained(error: ErrorDetails) -> tuple[Reason, Reason]:
         return UNKNOWN_KEY(), likely(str(error["loc"][-1]), [key for table in _TABLES for key in table.model_fields])
     if error["type"] == "missing":
         return _MISSING(), _ADD()
-    fix = error["msg"].removeprefix("Value error, ").replace("valid tuple", "list in [ ]")
-    return _UNFIT(), Reason.of(f"{fix[0].upper()}{fix[1:]}.")
+    return _UNFIT(), fix_for(error)
 
 
 def _flow_entries(document: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:

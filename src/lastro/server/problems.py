@@ -20,7 +20,8 @@ _CODES = {
     400: "host_refused",
     401: "unauthenticated sign_in_failed link_spent",
     403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction"
-    " fact_side_unseen capability_denied out_of_reach case_restricted demand_not_sent_by_you",
+    " fact_side_unseen capability_denied out_of_reach case_restricted demand_not_sent_by_you"
+    " earlier_case_restricted",
     404: "not_found alert_unknown aside_unknown capability_unknown connector_unknown document_unknown duty_unknown"
     " fact_unknown glossary_unknown locator_unknown permit_unknown snapshot_unknown source_unknown upload_unknown"
     " version_unknown document_not_here flow_not_offered not_declared",

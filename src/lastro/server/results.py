@@ -45,7 +45,7 @@ def _fields(lastro: Lastro, case: Case, language: Language) -> dict[str, Any]:
             return report.to_json(language) if (report := audit.report_of(case)) else {}
         case "permit":
             return permit.check_json(lastro, case, language)
-        case "factcheck" | "tiss-check":
+        case "factcheck" | "factcheck-pairs" | "tiss-check":
             return dict(case.result.to_json(language)) if case.result else {}
         case "tiss-appeal":
             return dict(case.result.to_json(_day(lastro.now()), language)) if case.result else {}

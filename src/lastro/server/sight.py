@@ -36,6 +36,17 @@ RESTRICTED = Problem(
     en=("Case {case} may hold what only the roles {roles} read.", "Leave it to someone who holds them."),
     pt=("O caso {case} pode conter o que só os papéis {roles} leem.", "Deixe-o para quem tem esses papéis."),
 )
+_EARLIER_RESTRICTED = Problem(
+    "earlier_case_restricted",
+    en=(
+        "This would take the place of case {case}, which may hold what only the roles {roles} read.",
+        "Leave it to someone who holds them. An admin names them in `as_role`.",
+    ),
+    pt=(
+        "Isto substituiria o caso {case}, que pode conter o que só os papéis {roles} leem.",
+        "Deixe-o para quem tem esses papéis. Um admin os informa em `as_role`.",
+    ),
+)
 BAD_CURSOR = Problem(
     "cursor_invalid",
     en=("`after` is not a place in this list.", "Give the `next` of the page before, unchanged."),
@@ -68,6 +79,18 @@ def require(lastro: Lastro, case: str) -> None:
     """Raises unless the case exists and the principal may see its content."""
     if lacking := _Eyes(lastro).lacks_for(case):
         raise RESTRICTED(case=case, roles=sorted(lacking))
+
+
+def require_successor(lastro: Lastro, case: str) -> None:
+    """Raises unless a case of the principal's may supersede this one, which ends it and may inherit its decisions.
+
+    Being an admin is not enough, since the new case would show them to everyone. A permit's check inherits nothing,
+    and its latest answer must stand whoever asked.
+    """
+    earlier = lastro.cases.summary(case)
+    lacking = (names(earlier.roles) - names(lastro.principal.roles)) & opening_roles(lastro.knowledge.desk)
+    if lacking and earlier.flow not in ("permit", "permit-release"):
+        raise _EARLIER_RESTRICTED(case=case, roles=sorted(lacking))
 
 
 def case(lastro: Lastro, id: str) -> Case:
@@ -122,8 +145,9 @@ def cases(
 
 def reviews(lastro: Lastro, *, to: str | None = None, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
     """Those that wait for a decision."""
-    page = _page(lastro.reviews.open, after, limit, to=to)
-    seen = list(filter(_Eyes(lastro).sees_review, page.items))
+    eyes = _Eyes(lastro)
+    page = _page(lastro.reviews.open, after, limit, to=to, withhold=eyes.lacks)
+    seen = eyes.among(page.items)
     for each in {review.question.text.code: review.case for review in seen}.values():
         _load_wording(lastro, each)
     return Page(seen, page.next)
@@ -146,8 +170,12 @@ def demands(
 
 
 def case_json(lastro: Lastro, id: str, language: Language, *, full: bool = False) -> dict[str, Any]:
-    """A case's fields and its timeline."""
-    return case(lastro, id).to_json(language) | {"timeline": lastro.cases.timeline(id, language=language, full=full)}
+    """A case's fields and its timeline. A traceback tells of the server's code and paths, so it is an admin's."""
+    fields, timeline = case(lastro, id).to_json(language), lastro.cases.timeline(id, language=language, full=full)
+    if ADMIN not in lastro.principal.roles:
+        for entry in timeline:
+            entry.pop("traceback", None)
+    return fields | {"timeline": timeline}
 
 
 class _Eyes:
@@ -166,11 +194,14 @@ class _Eyes:
     def is_recipient(self, record: DemandRecord) -> bool:
         return names(record.to) <= self._held
 
-    def sees_review(self, review: Review) -> bool:
+    def among(self, reviews: Sequence[Review]) -> Sequence[Review]:
         if ADMIN in self._held:
-            return True
-        if review.case:
-            return not self.lacks_for(review.case)
+            return reviews
+        cases = self._lastro.cases.summaries({each.case for each in reviews if each.case})
+        seen = {each.id for each in cases if not self.lacks(each.roles)}
+        return [each for each in reviews if (each.case in seen if each.case else self._sees_facts_of(each))]
+
+    def _sees_facts_of(self, review: Review) -> bool:
         try:
             self._lastro.facts.require_standing(review.id)
         except InputError:

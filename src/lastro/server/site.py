@@ -10,7 +10,7 @@ from lastro.core.clock import Clock
 from lastro.core.principal import Principal
 from lastro.inbox.reviews import Review
 from lastro.knowledge.scope import Names, names
-from lastro.server import refusals
+from lastro.server import refusals, sight
 from lastro.server.access import credentials, users
 from lastro.server.access.credentials import Credential, Tokens
 from lastro.server.access.roles import ADMIN, Permission, decides_for, permissions_of
@@ -42,7 +42,8 @@ class Caller:
 
     @cached_property
     def lastro(self) -> Lastro:
-        return self.site.lastro.acting_as(Principal(self.name, self.roles), tenant=self.tenant)
+        principal = Principal(self.name, self.roles)
+        return self.site.lastro.acting_as(principal, tenant=self.tenant, guard=sight.require_successor)
 
     @property
     def user(self) -> User:

@@ -18,6 +18,7 @@ _MISSING = Problem(
     ),
     kind=LastroError,
 )
+_AT_ONCE = 128
 _INSERT = "INSERT INTO payloads VALUES (:tenant, :ref, :content) ON CONFLICT DO NOTHING"
 
 
@@ -70,6 +71,14 @@ class Payloads:
 
     def saved(self) -> None:
         self._staged = []
+
+    def fetch(self, refs: Iterable[str | None]) -> None:
+        """Read many ahead. A query for each would be a trip to the server, or a turn behind every other thread."""
+        wanted = list({ref for ref in refs if ref and ref not in self._known})
+        for start in range(0, len(wanted), _AT_ONCE):
+            named = {f"r{place}": ref for place, ref in enumerate(wanted[start : start + _AT_ONCE])}
+            sql = f"SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN (:{', :'.join(named)})"
+            self._known.update(row for row in self._store.query(sql, **named) if self.ref(row[1]) == row[0])
 
     def find(self, ref: str) -> bytes | None:
         """None if there is no such content, or what is stored under its name no longer has that hash."""

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, ConfigDict, Discriminator, Field, JsonValue, Tag, model_validator
 
-from lastro import File, Money, Value
+from lastro import File, Money, Reason, Value
 from lastro.formats import OperatorOnly
 
 T = TypeVar("T")
@@ -24,13 +24,21 @@ def _zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("name an IANA zone, such as America/Sao_Paulo") from None
+        raise ValueError(
+            Reason.in_both(
+                en="name an IANA zone, such as America/Sao_Paulo", pt="informe um fuso da IANA, como America/Sao_Paulo"
+            )
+        ) from None
     return name
 
 
 def _month(text: str) -> str:
     if not re.fullmatch(r"(19|20)[0-9]{2}-(0[1-9]|1[0-2])", text):
-        raise ValueError("write the year and then the month, such as 2025-11")
+        raise ValueError(
+            Reason.in_both(
+                en="write the year and then the month, such as 2025-11", pt="escreva o ano e depois o mês, como 2025-11"
+            )
+        )
     return text
 
 
@@ -155,7 +163,7 @@ class ProviderConfig(Connection):
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if self.tipo == "http" and bool(self.url) == bool(self.arquivos):
-            raise ValueError("give either `url` or `arquivos`")
+            raise ValueError(Reason.in_both(en="give either `url` or `arquivos`", pt="informe `url` ou `arquivos`"))
         return self
 
 

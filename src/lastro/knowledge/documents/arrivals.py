@@ -70,10 +70,17 @@ class Offer:
     """The paths of one `docs add`. What cannot even be opened goes to the report."""
 
     def __init__(
-        self, paths: Sequence[Path], report: Report, *, id: str | None, inventory: Path | None, options: Collection[str]
+        self,
+        paths: Sequence[Path],
+        report: Report,
+        *,
+        id: str | None,
+        inventory: Path | None,
+        options: Collection[str],
+        sender: frozenset[str] | None = None,
     ) -> None:
         self._report, self._id = report, id
-        listings, notes = read_inventory(inventory, options) if inventory else ([], [])
+        listings, notes = read_inventory(inventory, options, names_only=sender is not None) if inventory else ([], [])
         report.notes += notes
         if inventory and not paths:
             paths = [path for each in listings if (path := inventory.parent / each.file).exists()]
@@ -88,7 +95,7 @@ class Offer:
         self._names = Counter(_text(file.name) for file in self.files)
         self.read_whole: dict[str, set[str]] = {}
         """The ids in each corpus whose every line could be read."""
-        self.sender: frozenset[str] | None = None
+        self.sender = sender
         """The access roles of whoever uploaded the files, if they are uploads."""
 
     def arrivals(self, file: Path, histories: Mapping[str, History]) -> Iterator[Arrival]:

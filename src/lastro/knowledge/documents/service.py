@@ -73,9 +73,10 @@ class Documents:
 
         report = Report()
         admission = Admission(from_options(declared), reinstate, self._desk.clock.micros())
-        listing = Path(inventory) if inventory else None
-        offer = Offer(list(map(Path, paths)), report, id=id, inventory=listing, options=admission.options)
-        offer.sender = self._desk.roles(None) if uploaded else None
+        listing, sender = Path(inventory) if inventory else None, self._desk.roles(None) if uploaded else None
+        offer = Offer(
+            list(map(Path, paths)), report, id=id, inventory=listing, options=admission.options, sender=sender
+        )
         Intake(self._desk, admission, report).take(offer, progress)
         if embed:
             from lastro.knowledge.search.vectors import embed_missing

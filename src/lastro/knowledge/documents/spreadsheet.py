@@ -1,7 +1,7 @@
 """An inventory spreadsheet: a row for each file, with what is declared of it."""
 
 from collections.abc import Collection
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
 from lastro.core.errors import InputError, LastroError
@@ -24,6 +24,11 @@ _IGNORED = Wording(
     en="{file}: these columns were not used: {headers}.",
     pt="{file}: estas colunas não foram usadas: {headers}.",
 )
+_ONLY_A_NAME = Wording(
+    "documents.only_a_name",
+    en="An uploaded file is called by its name, without a folder.",
+    pt="Um arquivo enviado é citado pelo nome, sem pasta.",
+)
 _TWICE = Wording(
     "documents.listed_twice", en="Row {row} names the same file.", pt="A linha {row} cita o mesmo arquivo."
 )
@@ -37,12 +42,19 @@ class Listing(NamedTuple):
     declared: dict[str, Any] | LastroError
 
 
-def read_inventory(path: Path, options: Collection[str] = ()) -> tuple[list[Listing], list[Reason]]:
-    """The rows, and notes on what was left out. A row with a bad value carries its error, to refuse only its file."""
+def read_inventory(
+    path: Path, options: Collection[str] = (), *, names_only: bool = False
+) -> tuple[list[Listing], list[Reason]]:
+    """The rows, and notes on what was left out. A row with a bad value carries its error, to refuse only its file.
+
+    With `names_only`, as for an upload, no row may reach outside the inventory's folder.
+    """
     table = Source.read(path).table(_COLUMNS)
     listings: dict[str, Listing] = {}
     for row in table:
         file = row["file"].replace("\\", "/").removeprefix("./")
+        if names_only and (file == ".." or file != PureWindowsPath(file).name):
+            raise row.problem("file", _ONLY_A_NAME())
         if file in listings:
             raise row.problem("file", _TWICE(row=listings[file].row.number))
         try:

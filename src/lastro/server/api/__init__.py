@@ -8,6 +8,7 @@ from lastro.server.api import (
     demands,
     documents,
     events,
+    factchecks,
     facts,
     flows,
     knowledge,
@@ -26,8 +27,8 @@ from lastro.server.api import (
 )
 
 _PARTS = (
-    flows, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits, events,
-    operations, knowledge, privacy, maps, samples, quality,
+    flows, factchecks, cases, reviews, demands, search, documents, facts, sources, audits, tiss, vouchers, permits,
+    events, operations, knowledge, privacy, maps, samples, quality,
 )  # fmt: skip
 
 

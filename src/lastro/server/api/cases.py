@@ -43,9 +43,9 @@ def list_cases(
 
 
 @router.get("/{case}", response_model=shapes.Timeline)
-def show_case(caller: Reader, case: str, language: Lang) -> Json:
-    """Its fields and its timeline."""
-    return Json(sight.case_json(caller.lastro, case, language))
+def show_case(caller: Reader, case: str, language: Lang, full: bool = False) -> Json:
+    """Its fields and its timeline. `full` includes large values and, for an admin, tracebacks."""
+    return Json(sight.case_json(caller.lastro, case, language, full=full))
 
 
 @router.get("/{case}/result", response_model=shapes.Case)

@@ -22,6 +22,8 @@ _Edition = shapes.having("Edition", id=str, version=str, revoked=bool, redacted=
 class NewDocuments(Upload):
     files: tuple[File, ...]
     """Documents, or .jsonl corpora."""
+    inventory: File | None = None
+    """A spreadsheet that declares the rest for each file, which it calls by name, without a folder."""
     owner: str | None = None
     """Who answers for the content."""
     id: str | None = None
@@ -60,8 +62,9 @@ def add_documents(
     """Add documents, or new versions of those that you may read in full."""
 
     def add() -> Any:
-        options: dict[str, Any] = body.model_dump(exclude={"files"})
+        options: dict[str, Any] = body.model_dump(exclude={"files", "inventory"})
         with scratch() as folder:
+            options["inventory"] = body.inventory and folder.put(body.inventory)
             report = acting(caller, as_role).documents.add(*folder.put_all(body.files), uploaded=True, **options)
             return folder.hidden(report.to_json(language))
 

@@ -6,10 +6,13 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import JsonValue, StrictBool, model_validator
 
 from lastro.cases.files import File
+from lastro.knowledge.facts.conflicts import Conflict
 from lastro.knowledge.facts.fields import length_of
+from lastro.knowledge.facts.history import Version
 from lastro.server.api import shapes
 from lastro.server.api.asking import AsRole, At, Body, KnownAt, Limit, Names, Upload, acting, sent, takes
 from lastro.server.api.documents import Revocation
+from lastro.server.api.paging import Paging
 from lastro.server.api.replies import Json, Once
 from lastro.server.callers import Curator, Lang, Reader
 from lastro.server.uploads import scratch
@@ -99,20 +102,31 @@ def add_facts(caller: Curator, body: Annotated[NewFacts, Depends(sent(NewFacts))
     return once(add)
 
 
-@router.get("/facts/history", response_model=_Records)
+@router.get("/facts/history", response_model=shapes.having("History", records=list[shapes.Record], **shapes.PAGED))
 def fact_history(
-    caller: Reader, subject: str, predicate: str | None = None, known_at: KnownAt = None, as_role: AsRole = None
+    caller: Reader,
+    paging: Paging,
+    subject: str,
+    predicate: str | None = None,
+    known_at: KnownAt = None,
+    as_role: AsRole = None,
 ) -> Json:
     """Every version from every source, in the order recorded."""
     versions = acting(caller, as_role).facts.history(subject, predicate, known_at=known_at)
-    return Json({"records": [each.to_json() for each in versions]})
+    return paging("records", versions, key=lambda version: [version.statements[0].row.number], each=Version.to_json)
 
 
-@router.get("/facts/conflicts", response_model=shapes.having("Conflicts", conflicts=list[shapes.Object]))
-def list_conflicts(caller: Reader, settled: bool = False, known_at: KnownAt = None, as_role: AsRole = None) -> Json:
+@router.get(
+    "/facts/conflicts", response_model=shapes.having("Conflicts", conflicts=list[shapes.Object], **shapes.PAGED)
+)
+def list_conflicts(
+    caller: Reader, paging: Paging, settled: bool = False, known_at: KnownAt = None, as_role: AsRole = None
+) -> Json:
     """Where sources disagree, with each side."""
     found = acting(caller, as_role).facts.conflicts(settled=settled, known_at=known_at)
-    return Json({"conflicts": [each.to_json() for each in found]})
+    return paging(
+        "conflicts", found, key=lambda each: [each.subject, each.predicate, each.period.start], each=Conflict.to_json
+    )
 
 
 @router.get("/facts/related", response_model=shapes.having("Related", relations=list[shapes.Object], truncated=bool))

@@ -6,8 +6,10 @@ from fastapi import APIRouter, Depends
 from pydantic import StrictBool
 
 from lastro.cases.files import File
+from lastro.core.clock import to_micros
 from lastro.server.api import shapes
 from lastro.server.api.asking import AsRole, Body, Names, Upload, acting, sent, takes
+from lastro.server.api.paging import Paging
 from lastro.server.api.replies import Json
 from lastro.server.callers import Administrator, Curator, Lang, Reader
 from lastro.server.uploads import scratch
@@ -41,11 +43,16 @@ class Descriptions(Upload):
     """List additions and other minor changes too."""
 
 
-@router.get("/alerts", response_model=_Alerts)
-def list_alerts(caller: Reader, language: Lang, acknowledged: bool = False) -> Json:
+@router.get("/alerts", response_model=shapes.having("AlertPage", alerts=list[shapes.Object], **shapes.PAGED))
+def list_alerts(caller: Reader, language: Lang, paging: Paging, acknowledged: bool = False) -> Json:
     """Those whose condition still holds, the oldest first."""
     found = caller.lastro.knowledge.alerts.open(acknowledged=acknowledged)
-    return Json({"alerts": [each.to_json(language) for each in found]})
+    return paging(
+        "alerts",
+        found,
+        key=lambda notice: [to_micros(notice.alert.raised_at), notice.alert.kind, notice.alert.about],
+        each=lambda notice: notice.to_json(language),
+    )
 
 
 @router.post("/alerts/{alert}/acknowledge", response_model=_Alerts)

@@ -41,6 +41,10 @@ class Paged(Shape):
     next: str | None = Field(description="The `after` of the next page. Only null says that the list has ended.")
 
 
+PAGED: Object = {name: field.annotation for name, field in Paged.model_fields.items()}
+"""Its fields, for `having`."""
+
+
 class Citation(Shape):
     source: str
     version: str
