@@ -114,12 +114,12 @@ def test_the_bill_knowledge_and_demands_fit_a_phone_and_keep_hostile_text_as_tex
     demand = lastro.demands.add(to="rh", request=HOSTILE, expects=HOSTILE).id
     page = visitor("admin", viewport=PHONE)
 
-    page.goto(f"/cases/{audit_the_bill(lastro).id}?show=open")
+    page.goto(f"/cases/{audit_the_bill(lastro).id}?show=open#items")
     page.get_by_label("Item 22").check()
     expect(page.get_by_role("button", name="Record decision")).to_be_in_viewport()
     page.get_by_label("For the ticked items").select_option("part")
     page.get_by_label("Amount to pay").fill("350")
-    page.get_by_label("Why").fill(HOSTILE)
+    page.get_by_label("Why", exact=True).fill(HOSTILE)
     accessible(page)
     page.get_by_role("button", name="Record decision").click()
     page.get_by_role("link", name="Decided 1").click()

@@ -34,7 +34,8 @@ def test_an_entity_shows_what_was_known_then_beside_what_is_known_now(lastro, cl
     assert "WP-10231 · Assigned to" in words(page)
     assert "validUntil" not in words(page)
     then = page_of(ana.get(page.xpath("//tbody//a[contains(@href, 'known_at')]/@href")[-1]))
-    assert texts(then, "//tr[@class='changed']/*") == ["Name Changed", "João da Silva", "J. Silva"]
+    assert texts(then, "//tr[@class='changed']/*")[:3] == ["Name Changed", "João da Silva", "J. Silva"]
+    assert "Equipment PPE-001, valid until" in texts(then, "(//table)[1]//tr[not(@class)]/th")
     assert signed_in("admin", name="rui", tenant="other").get(ENTITY).status_code == 404
 
 

@@ -111,6 +111,15 @@ def test_an_old_check_of_a_permit_says_when_it_no_longer_holds(lastro, signed_in
     assert page.xpath("//section[@class='verdict good']") == []
 
 
+def test_a_release_that_was_rejected_does_not_read_as_one(lastro, signed_in):
+    learn_of_the_permits(lastro)
+    case = permit.release(lastro, "WP-10232")
+    lastro.reviews.decide(case.reviews[0].id, "reject", by="bia", reason="The scaffold is loose.")
+    lastro.cases.resume(case.id)
+    page = page_of(signed_in("viewer").get(f"/cases/{case.id}"))
+    assert texts(page, "//section[@class='verdict warn']//h2") == ["WP-10232 was not released."]
+
+
 def test_the_examples_load_once(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(copy := shutil.copytree(ROOT / "examples", tmp_path / "examples"))
     script = runpy.run_path(str(copy / "serve.py"))
@@ -120,4 +129,4 @@ def test_the_examples_load_once(tmp_path, monkeypatch):
         script["load"](site)
         assert {each.flow for each in cases} >= {"audit", "voucher", "permit", "factcheck"}
         assert (site.lastro.cases.list(), site.lastro.reviews.open()) == (cases, reviews)
-        assert permit.assessment_of(site.lastro, "WP-10232").decision == "releasable"
+        assert permit.sign(site.lastro, "WP-10232", by="ana", reason="Site inspected.").result.signed_by == "ana"

@@ -33,7 +33,7 @@ def release(request: Request, caller: Caller, case: Case) -> View | None:
 @result_page("permit-watch")
 def notice(request: Request, caller: Caller, case: Case) -> View | None:
     concern = case.get(permit.Concern)
-    return concern and _view(caller, concern.assessment, headline=concern.headline)
+    return _view(caller, concern.assessment, headline=concern.headline) if concern else None
 
 
 def _view(caller: Caller, assessment: permit.Assessment, **told: object) -> View:
