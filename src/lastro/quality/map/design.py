@@ -23,6 +23,7 @@ _MOST_FAULTS = 10
 _MOST_IN_A_VIEW = 300
 _KINDS = {
     "missing": "missing", "extra_forbidden": "unknown", "string_type": "text", "string_too_short": "text",
+    "string_unicode": "text",
     "tuple_type": "list", "too_short": "empty", "model_type": "mapping",
 }  # fmt: skip
 

@@ -17,7 +17,7 @@ from lastro.quality.map.model import Component, Relation, View
 _BOX, _LABEL, _LANE, _MARGIN = 172, 132, 12, 8
 _NAME_SIZE, _LABEL_SIZE = 13.5, 11.5
 _LINE, _GAP, _SWEEPS = 16, 20, 8
-_PIECES = re.compile(r"[^ _/>.:-]*[ _/>.:-]+|[^ _/>.:-]+")
+_BREAKS = re.compile(r"(?<=[ _/>.:-])|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(eq=False)
@@ -85,7 +85,7 @@ def lay_out(view: View, abreast: int, room: int) -> Drawing:
 def wrap(text: str, width: float, size: float, most: int = 3) -> list[str]:
     """What does not fit ends in an ellipsis. The page has the whole text beside the drawing."""
     lines = [""]
-    for piece in _PIECES.findall(" ".join(text[:200].split())):
+    for piece in _BREAKS.split(" ".join(text[:200].split())):
         for part in [piece] if _width(piece, size) <= width else piece:
             if lines[-1] and _width((lines[-1] + part).rstrip(), size) > width:
                 lines.append("")
