@@ -172,7 +172,8 @@ def test_the_operator_s_rules_reach_an_uploaded_bill_and_a_worker_of_its_own(db,
     [
         ("flows = 3", "Escreva uma [tabela], com as suas chaves."),
         (
-            "[flows.voucher]\nprovedor.url = 'http://127.0.0.1/'\nerp = {tipo = 'csv', pasta = 'a'}\ncompetencia = 'maio'",
+            "[flows.voucher]\nprovedor.url = 'http://127.0.0.1/'\n"
+            "erp = {tipo = 'csv', pasta = 'a'}\ncompetencia = 'maio'",
             "Corrija o valor. O motivo: escreva o ano e depois o mês, como 2025-11.",
         ),
         ("server = 3", "Escreva uma [tabela], com as suas chaves."),
