@@ -52,8 +52,15 @@ def read(run):
         ("08:00 Dipirona 1 g, 2 ampolas, administradas", 2),
         ("07:00 Realizado banho de aspersão.\n08:00 Administrada dipirona 1 g.", 1),
         ("08:00 Dipirona 1 g, ampola: administrado 2 g EV (Ana Lima, COREN 12345)", 2),
-        ("Às 9h o paciente recusou dipirona.", 0),
-        ("Às 9h não foi\nadministrada dipirona 1 g.", 0),
+        ("08:00 Administrado omeprazol 40 mg EV.\nÀs 9h o paciente recusou dipirona.", 0),
+        ("Dipirona 1 g EV: administrada às 06h e às 12h; às 18h não administrada, paciente em exame.", 2),
+        ("Hoje não foi\nadministrada dipirona 1 g.", 0),
+        ("08:00 Dipirona 1 g suspensa, não administrada.", 0),
+        ("08:00 Dipirona 1 g suspensa. Não administrada.", 0),
+        ("08:00 Feita dipirona 1 g EV.\n14:00 Feita dipirona 1 g EV.\n20:00 Recusou dipirona. Médico ciente.", 2),
+        ("08:00 Feita dipirona 1 g EV.\n14:00 Não administrada dipirona 1 g EV por falta de acesso venoso.", 1),
+        ("08:00 Feita dipirona 1 g EV.\n12:00 PA 120x80 mmHg, FC 80 bpm, glicemia 98 mg/dl.", 1),
+        ("08:00 Feita dipirona 1 g EV.\n12:00 Realizado curativo em FO. Recebeu visita da família.", 1),
         ("Dipirona 1 g suspensa por ordem médica.", 0),
         ("| Medicamento | Dose | 08h | 14h | 20h |\n|--|--|--|--|--|\n| Dipirona | 1 g | ✓ | recusou | ✓ |", 2),
     ],
@@ -74,6 +81,15 @@ def test_what_is_understood_counts_like_a_row(read, text, due):
         "Administrada dipirona 1 g às 14h na UPA.",
         "Administrada dipirona 1 g 6/6h.",
         "Administrada dipirona às 14h.",
+        "Dipirona 1 g suspensa. Reiniciada à tarde.",
+        "14:00 Trocada dipirona 1 g EV.",
+        "14:00 Administrada dipirona 1 g EV por Conta Própria.",
+        "Prescrição - 17/09/2026\nAdm. dipirona 1 g EV às 14h",
+        "14:00 Administrada dipirona 1 g EV. Medicação trazida pela família.",
+        "14:00 Administrada dipirona 1 g EV.\nDigo, tramadol.",
+        "14:00 Recusou dipirona 1 g EV. Após orientação, aceitou.",
+        "14:00 Recusou dipirona 1 g EV.\n14:40 Conversado com paciente, que concordou em receber.",
+        "14:00 Recusou dipirona 1 g EV por dor mas depois aceitou.",
         "Administrada dipirona 1 g VO às 14h.",
         "Administrada Novalgina 1 g às 14h.",
         "Administrada dipirrona 1 g às 14h.",
@@ -109,6 +125,12 @@ def test_what_is_not_understood_is_neither_paid_nor_refused(read, text):
         "Administradas as medicações da prescrição",
         "Medicado conforme prescrição.",
         "20:00 Feito Xarelix 1 g EV.",
+        "20:00 Cumprida prescrição médica.",
+        "Também às 20:00.",
+        '20:00 "  "  "',
+        "Continua no verso.",
+        "Página 1 de 3",
+        "Evolução médica - 17/09/2026\n19:00 Recebeu dipirona 1 g EV com melhora da dor.",
         "Dipirona 1 g EV 6/6h",
     ],
 )
@@ -241,3 +263,80 @@ def test_an_order_whose_doses_are_all_checked_is_a_prescription(read):
     chart = DAY + "1. Dipirona 1 g EV 12/12h 08:00 ok 20:00 ok\n14:00 Administrada ondansetrona 4 mg EV."
     result = read(chart, billed(quantity=2), billed("ondansetrona"), prescriptions_complete=True)
     assert counts(result) == [(2, 0, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        "Evolução médica - 17/09/2026\n22:30 Suspensa dipirona.",
+        "Evolução médica - 17/09/2026\nSuspensa dipirona.",
+        "Evolução médica - 17/09/2026\n08:00 Prescrita dipirona 1 g EV.",
+        f"{DAY}22:00 Recusou dipirona 1 g EV.",
+    ],
+)
+def test_one_mention_says_nothing_of_the_days_other_doses(read, chart):
+    assert counts(read(chart, billed(quantity=3))) == [(0, 0, 3)]
+
+
+def test_a_refused_dose_is_refused_in_the_charts_own_word(read):
+    [item] = read(f"{DAY}22:00 Recusou dipirona 1 g EV.")["items"]
+    assert (item["refused"], item["reason"].split('"')[1]) == ("100.00", "recusou")
+
+
+def described(description, quantity=1, kind="02"):
+    table = {"02": "20", "03": "19", "07": "18"}[kind]
+    return builders.expense(
+        quantity, code="90000001", description=description, day="2026-09-17", table=table, kind=kind
+    )
+
+
+def test_a_service_that_is_stopped_was_running(read):
+    chart = f"{DAY}08:00 Feito omeprazol 40 mg EV.\n13:00 Suspenso oxigênio."
+    assert counts(read(chart, described("Oxigênio por hora", 3, "07"), chart_complete=True)) == [(0, 0, 3)]
+
+
+@pytest.mark.parametrize(
+    ("description", "kind", "text", "units"),
+    [
+        ("Dipirona 1 g, ampola", "02", "Adm. dipirona 1g EV CPM.", 1),
+        ("Dipirona 1 g, ampola", "02", "Medicado com dipirona EV.", 1),
+        ("Dipirona 1 g, ampola", "02", "Dipirona 1 g EV administrada por Ana Souza.", 1),
+        ("Dipirona 1 g, ampola", "02", "Administrado item 3 da prescrição (dipirona 1 g EV).", 1),
+        ("DIPIRONA SODICA 500MG/ML SOL INJ CX 100 AMP VD AMB X 2ML", "02", "Administrada dipirona 2 g EV.", 2),
+        ("Ceftriaxona 1 g", "02", "Administrada ceftriaxona 1 g em 100 ml de SF 0,9% EV em 30 min (D2).", 1),
+        ("Cloreto de sódio 0,9% 500 ml bolsa", "02", "Instalado SF 0,9% 500 ml EV.", 1),
+        ("Insulina regular 100 UI/ml (por UI)", "02", "Administrada insulina regular 10 UI SC.", 10),
+        ("Hemograma com contagem de plaquetas", "07", "Coletado hemograma.", 1),
+        ("Equipo macrogotas", "03", "Trocado equipo macrogotas.", 1),
+        ("Cateter venoso periférico 20G", "03", "Puncionado AVP em MSE com cateter 20G.", 1),
+    ],
+)
+def test_plain_nursing_lines_are_read(read, description, kind, text, units):
+    assert counts(read(f"{DAY}10:00 {text}", described(description, units, kind))) == [(units, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"), [("Conferida a dipirona.", (1, 0, 0)), ("Dipirona não chegou.", (0, 0, 1))]
+)
+def test_a_table_settles_a_passage_that_was_not_understood_unless_it_may_deny_the_dose(read, note, expected):
+    table = "codigo;data;quantidade;situacao\n90000001;17/09/2026;1;administrado\n"
+    assert counts(read({"a.csv": table, "b.txt": f"{DAY}09:00 {note}"})) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("term", "dose", "expected"),
+    [
+        ("tipo: unidade, codigo: '90000001', dose: 500, unidade: mg", "1 g", (2, 1, 0)),
+        ("tipo: sobra, paga: true, itens: {codigos: ['90000001']}", "1500 mg", (2, 1, 0)),
+    ],
+)
+def test_the_term_that_turns_a_dose_into_units_is_applied_and_cited(read, term, dose, expected):
+    terms = f"termos:\n- {{clausula: '4', {term}}}\n"
+    result = read(f"{DAY}10:00 Administrada dipirona {dose} EV.", billed(quantity=3), terms=terms)
+    assert counts(result) == [expected]
+    assert "termos.yaml" in {each["source"] for each in result["items"][0]["citations"]}
+
+
+def test_one_items_reversal_takes_back_no_other(read):
+    chart = f"{DAY}08:00 Administrada dipirona 1 g EV.\n09:00 Ondansetrona 4 mg estornada."
+    assert counts(read(chart, billed(), billed("ondansetrona"))) == [(1, 0, 0), (0, 0, 1)]

@@ -291,10 +291,46 @@ def test_decisions_taken_at_once_are_all_kept(db, request_of):
 
 
 @on_a_file
-def test_whoever_pays_a_line_with_no_record_is_told_that_its_price_was_not_checked(db, request_of):
+def test_whoever_pays_a_line_with_no_price_is_told_that_its_price_was_not_checked(db, request_of):
     with Lastro(db) as lastro:
-        case = Audits(lastro).run(request_of(b.bill(b.expense(unit="130.00")), chart=b.events(b.event(code=FINE))))
+        case = Audits(lastro).run(request_of(b.bill(b.expense(unit="130.00")), b.prices(b.price(code=FINE))))
         [review] = case.reviews
         approval, _, rejection, _ = review.to_json()["consequences"].values()
         assert approval == "Pays R$ 130.00. That is the price billed, which was not checked against the contract."
         assert rejection == "Refuses R$ 130.00 under 3052, and pays R$ 0.00."
+
+
+@on_a_file
+def test_paying_all_that_is_open_keeps_a_firm_glosa_that_only_waited_for_the_limit(cli, case):
+    case = cli(f"{AUDIT} --review-above 100,00 --json")["case"]
+    cli(f"bill decide {case} --all --choice pay {ANA}")
+    assert outcome(cli(f"bill sign {case} --by Ana --json"))[:3] == [(50, 0, 0), (700, 0, 0), (100, 30, 0)]
+
+
+@on_a_file
+def test_paying_a_line_that_lacked_its_record_holds_it_to_the_contracts_price(cli, case):
+    Path("prices.csv").write_text(b.prices(b.price("40,00", code=NO_RECORD)), encoding="utf-8")
+    result = cli(f"{AUDIT} --json")
+    assert "R$ 10.00 is still not due" in result["items"][0]["reason"]
+    assert "Refuses R$ 10.00" in reviews(cli)[-1]["consequences"]["approve"]
+    cli(f"bill decide {result['case']} --item 1 --choice pay {ANA}")
+    assert outcome(cli(f"bill show {result['case']} --json"))[0] == (40, 10, 0)
+
+
+@on_a_file
+def test_a_later_audit_of_the_lot_keeps_the_documents_that_were_supplied(cli, case):
+    Path("late.csv").write_text(b.events(b.event(code=NO_RECORD)), encoding="utf-8")
+    cli(f"bill supply {case} --chart late.csv")
+    cli(f"bill decide {case} --all --choice pay {ANA}")
+    cli(f"bill sign {case} --by Ana")
+    Path("other.csv").write_text(b.events(b.event(code="70000009")), encoding="utf-8")
+    for _ in range(2):
+        later = cli(f"{AUDIT} --chart other.csv --json")
+        assert later["case"] != case
+        assert (outcome(later)[0], later["signature"]["by"]) == ((50, 0, 0), "Ana")
+
+
+@on_a_file
+def test_a_glosa_code_that_the_audit_does_not_know_is_pointed_out_before_signing(cli, case):
+    cli(f"bill decide {case} --all --choice refuse --glosa 9999 {ANA}")
+    assert "glosa code 9999" in cli(f"bill show {case} --json")["notes"][0]

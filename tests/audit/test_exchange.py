@@ -204,6 +204,7 @@ def test_a_signed_audit_is_answered_and_the_answer_appealed(desk, sound, layout,
     appeal = (desk.out / "recurso.xml").read_bytes()
     sound(appeal, version)
     assert values(appeal, "codGlosaItem") == [*above, "1705"]
+    assert all(" unidade(s) de " in each for each in values(appeal, "justificativaItem")[: len(above)])
     assert values(appeal, "valorTotalRecursado") == [refused]
     assert values(appeal, "justificativaItem")[-1].endswith("..." if version < "4" else "linha 2.")
 
@@ -374,3 +375,12 @@ def test_a_message_appeals_at_most_a_hundred_guides(desk, sound):
     for file, number, total in (("recurso.xml", "12", "1000.00"), ("recurso-2.xml", "12-2", "10.00")):
         sound(appeal := (desk.out / file).read_bytes(), "4.01.00")
         assert values(appeal, "numeroGuiaRecGlosaPrestador") + values(appeal, "valorTotalRecursado") == [number, total]
+
+
+def test_the_check_finds_in_a_document_what_the_bill_never_mentions(desk):
+    contract = f"codigo;descricao;valor\n{CODE};Trocarte;100,00\n90000005;Tramadol 100 mg ampola;9,00\n"
+    chart = f"Enfermagem - {DAY}\n10:00 Administrado tramadol 100 mg EV.\n18:00 Recusou tramadol 100 mg EV.\n"
+    documents = desk.given(contract=contract)
+    (notes := desk.out.parent / "notes.txt").write_text(chart, encoding="utf-8")
+    [found] = desk.check(documents, "--chart", notes)["unbilled"]
+    assert (found["code"], found["amount"], found["citations"][0]["source"]) == ("90000005", "9.00", "notes.txt")

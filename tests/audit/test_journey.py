@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
+from tests.audit import builders as b
 from tests.conftest import ROOT
+from tests.readers import making
 
 
 @pytest.mark.parametrize("db", ["sqlite"], indirect=True)
@@ -45,3 +47,32 @@ def test_a_lot_goes_from_xml_and_pdfs_through_a_person_to_a_valid_demonstrativo(
         totals[name] for name in ("billed", "due", "refused")
     ]
     assert "3052" in {each.text for each in message.iterfind(".//{*}tipoGlosa")}
+
+
+CONTRACT = """CONTRATO SINTÉTICO
+CLÁUSULA PRIMEIRA - DOS PREÇOS
+1.1 Os serviços serão remunerados conforme a tabela abaixo:
+70000001 Trocarte descartável R$ 90,00
+70000002 Luva de procedimento R$ 90,00
+CLÁUSULA SEGUNDA - DOS ACRÉSCIMOS
+2.1 Os trocartes terão acréscimo de 20%, salvo quando reprocessados."""
+
+
+@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+def test_under_a_confirmed_pdf_an_unread_clause_stops_a_firm_glosa_and_a_late_price_is_taken(cli):
+    names = {"70000001": "Trocarte descartável", "70000002": "Luva de procedimento", "70000003": "Clipe"}
+    files = {
+        "bill.xml": b.bill(*(b.expense(code=code, description=name) for code, name in names.items())),
+        "chart.csv": b.events(*(b.event(code=code) for code in names)),
+        "late.csv": b.prices(b.price(code="70000003")),
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+    Path("contrato.pdf").write_bytes(making.pdf(making.lines(*CONTRACT.splitlines())))
+    cli("contract propose contrato.pdf")
+    cli("contract confirm contrato.pdf --by Rui --reason Conferido")
+    case = cli("audit bill.xml --contract contrato.pdf --chart chart.csv --json")["case"]
+
+    named, other, late = cli(f"bill supply {case} --contract late.csv --json")["items"]
+    assert (named["causes"], named["proposed"][0]["amount"]) == (["unread_clause"], "10.00")
+    assert (other["refused"], late["verdict"]) == ("10.00", "devido")

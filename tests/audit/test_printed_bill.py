@@ -52,3 +52,9 @@ def test_a_printed_bill_that_its_total_does_not_prove_is_refused(run, bill, code
     with pytest.raises(InputError, match=r"conta\.pdf") as refusal:
         run(bill)
     assert refusal.value.code == code
+
+
+def test_a_hospitals_own_code_beside_the_tuss_code_is_passed_over(run):
+    lines = (*HEADER, "17/09/2026 12345 70000001 Trocarte 1 100,00 100,00", "Total geral 100,00")
+    [item] = run({"conta.pdf": making.pdf(making.lines(*lines))})["items"]
+    assert (item["code"], item["description"]) == ("70000001", "Trocarte")

@@ -26,7 +26,9 @@ def with_planted(tmp_path, request_of):
             role = audit.roles[name]
             sound = lastro.run(audit, request).get(role.delivers[0].base)
             script = scripted(role, *[spoil(sound)] * times, sound)
-            flow = Flow("planted", roles=[script if each is role else each for each in audit.roles_behind(Report)], goal=Report)
+            flow = Flow(
+                "planted", roles=[script if each is role else each for each in audit.roles_behind(Report)], goal=Report
+            )
             return lastro.run(flow, request), script
 
     return planted

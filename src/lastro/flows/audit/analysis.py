@@ -10,6 +10,7 @@ from lastro.flows.audit import doubts, holds
 from lastro.flows.audit.bill import ZERO, Kind, add
 from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.rules import RULES
+from lastro.flows.audit.rules.exceptions import Exceptions
 from lastro.flows.audit.rules.frame import (
     PASSED,
     Audit,
@@ -38,6 +39,12 @@ NEARBY = Wording(
     en="The chart also has {done:number} on {days:date} that no line bills ({rows}); check the date billed.",
     pt="O prontuário tem ainda {done:number} em {days:date}, que nenhuma linha cobra ({rows}); confira a data cobrada.",
 )
+IF_PAID = Wording(
+    "audit.if_paid",
+    en="Once that is settled, {amount:money} is still not due. {reasons:sentences}",
+    pt="Resolvido isso, {amount:money} continuam indevidos. {reasons:sentences}",
+)
+_ABOUT_THE_AMOUNT = (Stage.TOTAL, Stage.PRICE, Stage.FACTOR)
 
 
 class _Backing(TypedDict):
@@ -88,6 +95,8 @@ class Analysis:
         self._contract = holds.Completeness(request.contract_complete, evidence.unread_contract)
         self._outright: list[tuple[str, Check]] = []
         self._later: list[tuple[str, Check]] = []
+        self._pricing: list[tuple[str, Check]] = []
+        self._exceptions = Exceptions(evidence.contract)
         self._findings: list[Finding] = []
         self._passed: list[str] = []
         self._causes: dict[str, Reason] = {}
@@ -119,6 +128,7 @@ class Analysis:
                 self._passed.append(rule.id)
             case _ if prepared:
                 (self._outright if rule.stage is Stage.OUTRIGHT else self._later).append((rule.id, prepared))
+                self._pricing += [(rule.id, prepared)] if rule.stage in _ABOUT_THE_AMOUNT else []
 
     def _skip(self, rule: str, cause: Reason, lines: int = 1) -> None:
         self._causes.setdefault(cause.code, cause)
@@ -139,10 +149,11 @@ class Analysis:
                 proposal = Proposal(tuple(tally.glosas), tuple(rejected.glosas))
                 causes = [*gaps, *tally.questions, *filter(None, (tally.held, rejected.held))]
                 tally.take_in(rejected)
-                return _waiting(claim, causes, backing, tally, proposal)
+                verdict = _waiting(claim, causes, backing, tally, proposal)
+                return self._priced(verdict, claim, rejected) if gaps or rejected.held else verdict
             tally = rejected  # the whole line is refused whatever the answer
         if tally.held or (gaps and not tally.ended):
-            return _waiting(claim, [tally.held] if tally.held else gaps, backing, tally)
+            return self._priced(_waiting(claim, [tally.held] if tally.held else gaps, backing, tally), claim, tally)
         return Verdict(
             due=tally.left.amount,
             refused=line.total - tally.left.amount,
@@ -157,6 +168,21 @@ class Analysis:
             **backing,
         )
 
+    def _priced(self, verdict: Verdict, claim: Claim, so_far: _Tally) -> Verdict:
+        """To pay a pending line settles its doubt, and not its price, so the rules on the amount go on."""
+        if not holds.can_be_priced(claim):
+            return verdict
+        ran = {*so_far.passed, *(glosa.rule for glosa in so_far.glosas)}
+        tally = _Tally(so_far.left, trusting=False, glosas=[*so_far.glosas], refusals=[*so_far.refusals])
+        self._apply([each for each in self._pricing if each[0] not in ran], claim, tally)
+        if tally.held:
+            return verdict
+        if not tally.glosas:
+            return replace(verdict, if_paid=())
+        note = IF_PAID(amount=claim.line.total - tally.left.amount, reasons=tally.refusals)
+        grounds = _joined(verdict.grounds, tally.grounds)
+        return replace(verdict, if_paid=tuple(tally.glosas), reasons=(*verdict.reasons, note), grounds=grounds)
+
     def _tally(self, claim: Claim, gaps: Sequence[Reason], *, trusting: bool) -> _Tally:
         line, tally = claim.line, _Tally(Left(claim.line.total, claim.quantity), trusting)
         if line.day and line.quantity and not claim.reversed:
@@ -170,6 +196,8 @@ class Analysis:
             if (outcome := check(claim, tally.left)) is PASSED:  # most are, and `match` is slow
                 tally.passed.append(name)
                 continue
+            if isinstance(outcome, Refuse) and self._exceptions:
+                outcome = self._exceptions.weigh(name, outcome, claim.line)
             match outcome:
                 case None:
                     continue
@@ -209,7 +237,7 @@ class Analysis:
         return _Backing(
             line=line.id,
             contract=tuple(price.citation for price in claim.prices or claim.other_prices),
-            clauses=tuple(dict.fromkeys((*named, *claim.mentions))),
+            clauses=tuple(dict.fromkeys((*named, *claim.mentions, *claim.terms))),
             chart=tuple(event.citation for event in (*events, *(record.nearby if holds.spans_days(claim) else ()))),
         )
 

@@ -8,7 +8,8 @@ from decimal import Decimal
 
 from lastro import Citation, Reason
 from lastro.flows.audit.bill import Bill, Guide, Line, Unread, add
-from lastro.flows.audit.evidence import Event, Price, Status, Use, key, same_table
+from lastro.flows.audit.evidence import Event, Price, Status, Use
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.formats import CENT
 
 _SURGERY = re.compile("3[0-9]{7}")  # the chapter of TUSS table 22 for surgical and invasive procedures
@@ -47,6 +48,8 @@ class Claim:
     """Rows of the same code for other days or tables."""
     mentions: tuple[Citation, ...]
     """What the contract's documents say of the code, beyond the price rows."""
+    terms: tuple[Citation, ...]
+    """The contract's terms by which the record was counted."""
     unpriced: Reason | None
     billed_that_day: Decimal
     """What all the lines that draw on the record bill."""
@@ -88,6 +91,7 @@ def claims_of(use: Use, bill: Bill) -> Iterator[Claim]:
                 prices=prices,
                 other_prices=() if prices else use.prices,
                 mentions=use.mentions,
+                terms=use.terms,
                 unpriced=use.unpriced,
                 billed_that_day=billed,
                 taken=taken,

@@ -10,7 +10,8 @@ from functools import cache
 
 from lastro import Citation, InputError
 from lastro.flows.audit.documents import Paper, is_table
-from lastro.flows.audit.evidence import Clause, Price, key
+from lastro.flows.audit.evidence import Clause, Price
+from lastro.flows.audit.identifiers import key
 from lastro.readers import Document, Passage
 
 _PASSAGES_SHOWN = 3

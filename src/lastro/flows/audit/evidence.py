@@ -9,8 +9,6 @@ from typing import Literal
 from lastro import Citation, Reason, Value
 from lastro.flows.audit.background.model import Background
 from lastro.flows.audit.bill import Sparse, Unread, within
-from lastro.flows.audit.identifiers import key as key
-from lastro.flows.audit.identifiers import same_table as same_table
 from lastro.flows.audit.pricing.evidence import Agreement
 
 
@@ -78,6 +76,8 @@ class Use:
     events: tuple[Event, ...]
     doubt: Sparse[Reason | None] = None
     """Why the chart's text settles nothing of that day."""
+    terms: Sparse[tuple[Citation, ...]] = ()
+    """The contract's terms by which the text's doses became billed units."""
     nearby: Sparse[tuple[Event, ...]] = ()
     """Where the day's rows fall short of what is billed, those of the days around it that no line bills."""
     ordered_on_the_eve: Sparse[tuple[Citation, ...]] = ()

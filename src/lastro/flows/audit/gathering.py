@@ -6,7 +6,7 @@ from datetime import date
 from lastro import Problem, Step
 from lastro.flows.audit.bill import Bill, within
 from lastro.flows.audit.documents import Paper, Part
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.terms.confirmed import with_confirmed_terms
 

@@ -8,7 +8,7 @@ from lastro import Reason
 from lastro.flows.audit import doubts
 from lastro.flows.audit.bill import Kind, Like, Unread, within
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.formats import fold
 
 
@@ -57,6 +57,13 @@ def before_judging(claim: Claim, *, chart: Completeness, contract: Completeness)
         lapsed = (each for each in beside_prices if not within(line.day, each.first_day, each.last_day))
         causes = _first(line.unread, "total"), _first(lapsed, "validity"), _other_guide(claim), _other_count(claim)
         yield from filter(None, causes)
+
+
+def can_be_priced(claim: Claim) -> bool:
+    """Whether the line's price can be judged, whatever became of its record."""
+    line = claim.line
+    sound = line.day and line.quantity and not (claim.reversed or claim.unpriced or line.unread)
+    return bool(sound) and len({price.value for price in claim.prices}) == 1 and not claim.prices[0].unread
 
 
 def before_refusing_quantity(claim: Claim) -> Reason | None:

@@ -14,6 +14,7 @@ from lastro.readers import Passage, Source
 _MONEY = r"(?:r\$ ?)?(-?\d{1,3}(?:\.?\d{3}){0,2},\d\d)"
 _FIGURE = re.compile(r"-?\d{1,3}(?:\.?\d{3}){0,2}(?:,\d{1,4})?")
 _DATE = re.compile(r"(?<![\d/])(\d\d)/(\d\d)/(\d{4}|\d\d)(?![\d/])(?: \d\d:\d\d)?")
+_TUSS_DIGITS = 8
 _CODE = re.compile(
     r"(?<!\S)(?:(00|18|19|20|22|90|98) )?(\d{5,10}|\d\.\d\d\.\d\d\.\d\d-?\d|\d\.\d\d\.\d\d\.\d\d\d)(?!\S)"
 )
@@ -147,7 +148,7 @@ class _Reader:
         text = " ".join(map(_text, lines))
         dated = _DATE.search(text)
         words, figures = _figures(_DATE.sub(" ", text))
-        day, code = _day(dated) if dated else self._day, _CODE.search(" ".join(words))
+        day, code = _day(dated) if dated else self._day, _billed_code(" ".join(words))
         if not (day and code and (amounts := _amounts(figures))):
             raise BAD_LINE(file=self._source.name, place=lines[0].locator)
         quantity, price, factor, used = amounts
@@ -206,6 +207,14 @@ def _figures(text: str) -> tuple[list[str], list[str]]:
 
 def _text(line: Passage) -> str:
     return " ".join(re.sub(r"R\$|\|", " ", line.text).split())
+
+
+def _billed_code(text: str) -> re.Match[str] | None:
+    """Of two codes side by side, the one with TUSS's eight digits. The other is the hospital's own."""
+    first = _CODE.search(text)
+    second = first and _CODE.match(text, first.end() + 1)
+    digits = [len(re.sub(r"\D", "", each[2])) for each in (first, second) if each]
+    return second if digits[1:] == [_TUSS_DIGITS] and digits[0] != _TUSS_DIGITS else first
 
 
 def _code(text: str) -> str:

@@ -4,6 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import Annotated
+
+from pydantic import Field
 
 from lastro import File, Money, Value
 from lastro.readers import Source, files_under
@@ -17,6 +20,15 @@ class OwnRule(Value):
     code: str
     code_4_03: str
     fingerprint: str
+
+
+class Late(Value):
+    """A file that was supplied to an open case, which a later audit of the lot takes over."""
+
+    part: Annotated[str, Field(pattern="^(contract|chart|protocol|invoices|authorisations|history|tuss|xsd)$")]
+    sha256: str
+    replaces: tuple[str, ...] = ()
+    """The digests of the namesakes whose place it took."""
 
 
 class Request(Value):
@@ -48,6 +60,8 @@ class Request(Value):
     """Whose glosa codes to use for a bill that is a table. By default, the newest."""
     review_above: Money | None = None
     """A line that bills more than this waits for a person, whatever its verdict."""
+    late: tuple[Late, ...] = ()
+    """Kept by `Audits.supply`."""
 
 
 def read_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[File, ...]:

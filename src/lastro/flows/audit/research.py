@@ -14,7 +14,8 @@ from lastro.flows.audit.chart.entries import Reading
 from lastro.flows.audit.chart.tally import Tally
 from lastro.flows.audit.clauses import ContractText
 from lastro.flows.audit.documents import Paper, distinct, is_chart_table, is_table, read_events, read_prices
-from lastro.flows.audit.evidence import Clause, Event, Price, Status, Use, key
+from lastro.flows.audit.evidence import Clause, Event, Price, Status, Use
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.terms.file import is_data, prices_in, read_terms
 from lastro.flows.audit.unread import Leftovers
 from lastro.formats import fold
@@ -43,6 +44,7 @@ class Finder:
             lambda: defaultdict(list)
         )
         self._doubts: dict[tuple[str, date | None, str], Reason] = {}
+        self._applied: defaultdict[tuple[str, date | None], dict[Citation, None]] = defaultdict(dict)
         self._terms = read_terms(contract)
         for price in prices_in(self._terms):
             self._prices[key(price.code)].append(price)
@@ -66,6 +68,8 @@ class Finder:
         for each in list(Tally(self._bill, readings, self._events_on, self._terms, complete=complete).written()):
             if each.events:
                 self._events[key(each.code), each.day][each.guide] += each.events
+            if each.terms:
+                self._applied[each.code, each.day] |= dict.fromkeys(each.terms)
             if each.doubt:
                 self._doubts[each.code, each.day, each.guide] = each.doubt
 
@@ -85,6 +89,7 @@ class Finder:
                 prices=prices,
                 events=events,
                 doubt=self._doubt(day, code, guides) if self._doubts else None,
+                terms=tuple(self._applied.get((code, day), ())),
                 nearby=tuple(self._nearby(day, code, guides, short)) if day and short > 0 else (),
                 ordered_on_the_eve=self._eve(day, code, guides) if day and lines[0].kind is Kind.DRUG else (),
                 mentions=self._mentions(day, code, prices) if day else (),

@@ -46,6 +46,8 @@ class Verdict:
     doubts: Sparse[tuple[str, ...]] = ()
     """The codes of the causes that keep the line pending."""
     proposal: Sparse[Proposal | None] = None
+    if_paid: Sparse[tuple[Glosa, ...] | None] = None
+    """What the contract's price still refuses of a pending line that a person pays. None if it could not be priced."""
     passed: Sparse[tuple[str, ...]] = ()
     """The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]

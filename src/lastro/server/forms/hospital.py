@@ -58,7 +58,7 @@ class _Contract(Value):
 
 
 def request_fields(fixed: Fixed) -> tuple[Field, ...]:
-    return fields_of(Request.model_fields, fixed=[*fixed, *_OPERATORS])
+    return fields_of(Request.model_fields, fixed=[*fixed, *_OPERATORS, "late"])
 
 
 def request_of(name: str, fixed: Fixed, values: Values) -> Request:

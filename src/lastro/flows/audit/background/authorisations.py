@@ -9,7 +9,7 @@ from lastro import Problem, Wording
 from lastro.flows.audit import columns
 from lastro.flows.audit.background.model import Authorisation, Standing
 from lastro.flows.audit.bill import ZERO, Bill
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.message import Element, Message, content_of, find, find_all, name, text
 from lastro.flows.audit.tiss import read_date, read_number
 from lastro.formats import fold

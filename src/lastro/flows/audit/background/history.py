@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from lastro.flows.audit.background.model import EarlierGuide
 from lastro.flows.audit.bill import Bill, Guide
 from lastro.flows.audit.documents import read_bill
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.readers import Source
 
 

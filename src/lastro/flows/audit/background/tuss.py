@@ -6,7 +6,7 @@ from datetime import date
 from lastro import Problem
 from lastro.flows.audit.background.model import TussTable, TussTerm
 from lastro.flows.audit.bill import Bill
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.readers import Column, Row, Source
 
 _COLUMNS = (

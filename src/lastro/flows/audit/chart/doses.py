@@ -39,7 +39,7 @@ def may_be_the_same(one: Entry, other: Entry) -> bool:
     if abs((one.days[0] - other.days[0]).days) > 1 or (one.citations == other.citations and one.at != other.at):
         return False
     together = one.place.sheet == other.place.sheet
-    times = [each.at or (each.noted if together else None) for each in (one, other)]
+    times = [each.at or each.noted if together else _time_given(each) for each in (one, other)]
     if not (times[0] and times[1]):
         return not set(_possible_days(one)).isdisjoint(_possible_days(other))
     moments = [datetime.combine(each.days[0], at) for each, at in ((one, times[0]), (other, times[1]))]
@@ -93,6 +93,11 @@ def _as_needed(doses: Sequence[tuple[Entry, Decimal]], wanted: Mapping[date, Dec
         days[index] = day = next((day for day in sorted(dose.days) if given[day] < wanted.get(day, 0)), dose.days[0])
         given[day] += units
     return [days[index] for index in range(len(doses))]
+
+
+def _time_given(entry: Entry) -> time | None:
+    """The time of a doctor's note is not that of the dose that it recalls."""
+    return None if entry.place.medical and entry.at == entry.noted else entry.at
 
 
 def _possible_days(entry: Entry) -> tuple[date, ...]:

@@ -92,6 +92,18 @@ ONLY_ORDERED = doubt(
         "prescrição sem a checagem. Peça o registro de enfermagem desses dias.",
     ),
 )
+EARLIER_DOSES = doubt(
+    "chart_earlier_doses",
+    to=RECORDS,
+    en=(
+        "The chart says that it was stopped or once not given, and nothing of the rest of the day.",
+        "a suspension or a refusal, with no record of the other hours. Ask for the nursing record of those days.",
+    ),
+    pt=(
+        "O prontuário diz que foi suspenso ou deixou de ser dado uma vez, e nada diz do resto do dia.",
+        "suspensão ou recusa, sem registro dos outros horários. Peça o registro de enfermagem desses dias.",
+    ),
+)
 SILENT = doubt(
     "chart_silent",
     to=AUDITOR,

@@ -43,6 +43,8 @@ class Place:
     dated: bool = False
     """The first of `days` is certain."""
     sheet: str = ""
+    medical: bool = False
+    """A doctor's note, which orders doses and recalls them, and is not where they are checked."""
     guide: str = ""
     card: str = ""
     patient: str = ""
@@ -52,7 +54,7 @@ class Place:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
     code: str
-    """Empty for a hint that names no billed item."""
+    """Empty for a hint, or a dose, that names no billed item."""
     act: Act
     place: Place
     days: tuple[date, ...]
@@ -62,6 +64,12 @@ class Entry:
     """When its note was written, which tells it from other notes of the sheet."""
     units: Decimal | None = None
     """The dose in billed units, which is a fraction for part of a vial."""
+    said: str = ""
+    """The chart's word for a dose that was not given, where it has one of its own."""
+    all_day: bool = False
+    """It was not given that day at all, and not only at its time."""
+    gainsays: bool = False
+    """Though not understood, it may deny a dose."""
     of_drugs: bool = True
     """Whether a hint with no code is of drugs, or of other things."""
     readable: bool = False

@@ -34,6 +34,7 @@ _IN_USE = re.compile(
 )
 _ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
 TITLE = re.compile(rf"\b(?:{v.SHEETS})\b")
+_MEDICAL = re.compile(r"\b(?:evolucao|relatorio|anotac\w+|registros?) (?:medic|clinic)[oa]s?\b")
 _ANAESTHESIA = re.compile(r"\b(?:ficha|boletim|registro|folha) (?:de )?anestesi")
 
 
@@ -142,7 +143,7 @@ class Context:
         if titled:
             self._sheets += 1
             self._latest, self.counted = None, False
-            self.place = replace(self.place, sheet=f"{self._file}/{self._sheets}")
+            self.place = replace(self.place, sheet=f"{self._file}/{self._sheets}", medical=bool(_MEDICAL.search(text)))
 
     def _date(self, text: str) -> date | None:
         numbers = [int(each) for each in re.findall(r"\d+", text)]

@@ -11,11 +11,23 @@ from lastro.flows.audit.bill import Kind, Line
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Item
 from lastro.flows.audit.chart.tokens import Token, measure, tokens_of
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
+from lastro.formats import fold
 
 _SHORTEST_CODE = 5
 _SHORTEST_STEM = 4
 _ALIKE = 0.8
+_TOLD_APART = {"venoso", "periferico"}
+"""Words of a name that may stand elsewhere in the sentence, as in "acesso venoso periférico com cateter"."""
+_CMED = {
+    r"\b(cx|ct) (?:c/ ?)?\d+\b(?! ?(?:m?g|ml|ui)\b)": r"\1",
+    r"\+ ?(?:\d+ )?(?:sol )?dil\b.*": "",
+    r"\bx ?(?=\d[\d,.]* ?(?:m?g|ml)\b)": "",
+    r"\b(?:iv/im|im/iv)\b": "inj",
+    r"\bcom(?= (?:rev|ct|cx)\b)": "comprimido",
+    r"\bser(?= preenc)": "seringa",
+    r"\bcap(?= (?:dura|ct|cx)\b)": "capsula",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +45,12 @@ class Described:
 
     @classmethod
     def of(cls, item: Item) -> "Described":
-        tokens = tokens_of(item.description)
-        words = [word for each in tokens if each.value is None or each.kind == "status" for word in each.text.split()]
+        text = _unpacked(fold(item.description)) if item.drug else fold(item.description)
+        tokens = tokens_of(text)
+        words, needed = _words(tokens), _words(tokens_of(re.sub(v.UNSAID, "", text)))
         spare = v.INCIDENTAL | v.FORMS.keys() | v.PACKS | v.ROUTES.keys() | {"ml", "hora"}
-        named = [word for word in words if word[0].isalnum() and (word not in spare or word == "bolsa" == words[0])]
+        spare |= v.PACKAGING | {"ui"} if item.drug else set()
+        named = [word for word in needed if word[0].isalnum() and (word not in spare or word == "bolsa" == words[0])]
         return cls(
             item,
             name=tuple(map(_singular, named)),
@@ -50,6 +64,8 @@ class Described:
         """Whether the token only repeats the description. A drug's amounts are its dose."""
         if token.kind == "strength" or (token.kind in ("amount", "number") and not self.item.drug):
             return token.value in self.figures
+        if token.text in ("n", "no") and not self.item.drug:
+            return True  # as in "sonda nº 18"
         return token.kind in ("word", "joint") and (_singular(token.text) in self.texts or token.text in v.INCIDENTAL)
 
     def units(self, amounts: Sequence[tuple[Decimal, str]], count: Decimal | None) -> Decimal | None:
@@ -85,8 +101,9 @@ class Catalogue:
     def marked(self, tokens: Sequence[Token]) -> list[Token]:
         """The tokens, with one of the kind `item` in place of those that name an item."""
         marked, index = [], 0
+        around = {each.text for each in tokens} & _TOLD_APART
         while index < len(tokens):
-            mention, length = self._mention(tokens[index:])
+            mention, length = self._mention(tokens[index:], around)
             marked.append(Token("item", tokens[index].text, mention) if mention else tokens[index])
             index += length
         return marked
@@ -101,7 +118,7 @@ class Catalogue:
             ):
                 yield each.item
 
-    def _mention(self, tokens: Sequence[Token]) -> tuple[Mention | None, int]:
+    def _mention(self, tokens: Sequence[Token], around: set[str]) -> tuple[Mention | None, int]:
         first = tokens[0]
         if first.kind not in ("word", "number"):
             return None, 1
@@ -113,7 +130,7 @@ class Catalogue:
             alike = self._resembling(first.text)
             return (Mention(alike, certain=not alike) if alike or first.text in v.SUBSTANCES else None), 1
         spans = [(each, _span(each, tokens)) for each in headed]
-        whole = [(each, n) for each, n in spans if {_singular(t.text) for t in tokens[:n]} >= set(each.name)]
+        whole = [(each, n) for each, n in spans if {_singular(t.text) for t in tokens[:n]} | around >= set(each.name)]
         if not whole:
             return Mention(tuple(headed), certain=False), 1
         longest = max(length for _, length in whole)
@@ -132,10 +149,24 @@ class Catalogue:
 
 def is_drug(line: Line) -> bool:
     """A table may not say, and then a strength in the description does."""
-    dosed = re.search(r"(?i)\d ?(mg|mcg|g|ui|meq|%)(?!\w)", line.description) and not re.search(
-        r"\d ?G\b", line.description
-    )
-    return line.kind is Kind.DRUG or (line.kind is Kind.OTHER and bool(dosed))
+    return line.kind is Kind.DRUG or (line.kind is Kind.OTHER and states_a_strength(line.description))
+
+
+def states_a_strength(description: str) -> bool:
+    """A capital G is a needle's gauge."""
+    dosed = re.search(r"(?i)\d ?(mg|mcg|g|ui|meq|%)(?!\w)", description)
+    return bool(dosed) and not re.search(r"\d ?G\b", description)
+
+
+def _unpacked(description: str) -> str:
+    """One unit's description, from CMED's of a box with its diluent."""
+    for pattern, plain in _CMED.items():
+        description = re.sub(pattern, plain, description)
+    return description
+
+
+def _words(tokens: Sequence[Token]) -> list[str]:
+    return [word for each in tokens if each.value is None or each.kind == "status" for word in each.text.split()]
 
 
 def _span(item: Described, tokens: Sequence[Token]) -> int:
@@ -155,8 +186,8 @@ def _content(item: Item, tokens: Sequence[Token]) -> dict[str, Decimal]:
     content = {unit: number for number, unit in amounts}
     if len(content) < len(amounts) or any(each.text in ("/", "+") for each in tokens):
         content = {}  # two substances, or a strength written in a way that is not known
-    elif re.search(r"(?i)\bpor ml\b", item.description):
-        content["ml"] = Decimal(1)
+    elif billed_by := re.search(r"(?i)\bpor (ml|ui)\b", item.description):
+        content = {billed_by[1].lower(): Decimal(1)} if billed_by[1].lower() == "ui" else content | {"ml": Decimal(1)}
     if item.holds:
         number, unit = measure(item.holds[0], item.holds[1].casefold())
         content = content if content.get(unit) == number else {unit: number}

@@ -19,7 +19,7 @@ _DATED_TITLE = re.compile(rf"(?:{SHEETS})\b.*?(?:{DATE})")
 _BREAKS_OFF = re.compile(r"(?:,|\b(?:nao|foi|foram|sera|ser|de|d[ao]|a|as|o|e|em|se|que|com|sem|para|por|recusou))$")
 _ONLY_MARKS = {"time", "tick", "blank", "status", "joint"}
 _SENTENCE_END = re.compile(r"(?<=[.!])(?<!\.\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-ZÀ-Ú\d])")
-_ABBREVIATED = re.compile(r"(?i)\b(t[eé]c|enf|aux|dra?|ass|resp|qtde?|amp|comp|cf|c[oó]d|obs|susp|adm)\.$")
+_ABBREVIATED = re.compile(r"(?i)\b(t[eé]c|enf|aux|dra?|ass|resp|qtde?|amp|comp|cf|conf|c[oó]d|obs|susp|adm)\.$")
 
 QUANTITY = r"qtde?|qt|quant|quantidade"
 _COLUMNS = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lastro.flows.audit.bill import Bill
 from lastro.flows.audit.chart.entries import Place, Reading
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 
 ANY = ""
 """In place of a guide: all the lot's guides share the page."""

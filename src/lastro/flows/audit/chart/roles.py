@@ -11,8 +11,8 @@ from lastro.flows.audit.chart.items import is_drug
 from lastro.flows.audit.chart.model import CLASSIFICATION, interpret, interpreter
 from lastro.flows.audit.chart.reading import read_sheet
 from lastro.flows.audit.documents import is_chart_table, read_bill
-from lastro.flows.audit.evidence import key
 from lastro.flows.audit.gathering import gather
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.terms.file import read_terms
 from lastro.flows.audit.terms.model import BillingUnit, Terms
@@ -54,7 +54,7 @@ def chart_reader(request: Request, step: Step) -> Readings:
     if not files:
         return Readings()
     bill = step.open(request.bill).parsed(read_bill)
-    items = tuple(_items(bill, read_terms(gather("contract", request, bill, step))))
+    items = tuple(billed_items(bill, read_terms(gather("contract", request, bill, step))))
     around = min((line.day for line in bill.lines if line.day), default=date.min)
     asked = {
         file: step.delegate(sheet_reader, Sheet(chart=file, items=items, around=around)) for file in files.values()
@@ -73,7 +73,7 @@ def reads_every_document(readings: Readings, request: Request, step: Step) -> It
         yield _NOT_ALL_READ()
 
 
-def _items(bill: Bill, terms: Terms) -> Iterator[Item]:
+def billed_items(bill: Bill, terms: Terms) -> Iterator[Item]:
     units = {key(term.codigo): term for term in terms.of(BillingUnit) if term.confirmado}
     for code, line in {line.code: line for line in bill.lines}.items():
         term = units.get(key(code))

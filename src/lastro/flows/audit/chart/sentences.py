@@ -1,10 +1,11 @@
 """What one sentence says was done with the items that it names. It is understood whole, or not at all."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
 from decimal import Decimal
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Act
@@ -14,6 +15,8 @@ from lastro.flows.audit.chart.tokens import Token
 _NOT_GIVEN = {Act.WITHHELD, Act.SUSPENDED}
 _SILENT = ("harmless", "diluent", "joint", "date")
 _TELLING = ("item", "status", "time", "tick", "blank", "frequency")
+_BECAUSE = ("por", "devido", "pois", "porque")
+_TAKES_BACK = re.compile(rf"\b(?:{v.RETRACTS}|{v.RELENTS}|{v.LATER}|{v.OF_DRUGS}|ja|ontem|amanha|enquanto|ora|hora)\b")
 
 
 class NotUnderstood(Exception):
@@ -123,11 +126,17 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
     item = chosen(mention, tokens)
     if tokens[-1].text in ("na", "no") or _adds_amounts(tokens):
         raise NotUnderstood  # NA may be "não administrado"
-    units = units_in(tokens, item, counted=counted)
-    acts = _acts(tokens, implied)
+    for status in (each.text for each in _of_kind(tokens, "status")):
+        if (item.item.drug and re.search(v.HANDLED, status)) or (status == "adm" and implied is Act.ORDERED):
+            raise NotUnderstood  # "trocada" may be for another drug, and an order's "adm." is "administrar"
+    units = units_in(_without_the_excuse(tokens), item, counted=counted)
+    acts = [act for part in _parts(tokens) for act in _acts(part, implied)]
+    if len({at for _, at in acts}) < len(acts):
+        raise NotUnderstood
     given = sum(act is Act.GIVEN for act, _ in acts)
-    if given and units is None and item.item.drug and not mention.by_code:
-        raise NotUnderstood  # it could be any strength
+    routed = any(v.ROUTES.get(each.text) == item.form for each in tokens)
+    if given and units is None and item.item.drug and not (mention.by_code or routed):
+        raise NotUnderstood  # it could be any form of the drug
     if given > 1 and units != 1 and _of_kind(tokens, "count", "number") and not _of_kind(tokens, "tick", "frequency"):
         raise NotUnderstood  # two at 8 and at 14 may be two in all
     if given and len(acts) > 1 and units != 1 and _of_kind(tokens, "count"):
@@ -137,8 +146,24 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
     yield from (Dose(item, act, at, units) for act, at in acts)
 
 
+def _without_the_excuse(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Why a dose was not given may be in any words, if they end the sentence and take nothing back."""
+    start = next((index for index, each in enumerate(tokens) if each.text in _BECAUSE), len(tokens))
+    marks, excuse = _of_kind(tokens, "status", "tick"), tokens[start:]
+    plain = all(each.kind in ("word", "harmless") and each.text != "nao" for each in excuse)
+    if not (marks and plain and all(each.value in _NOT_GIVEN for each in marks)):
+        return tokens
+    return tokens if _TAKES_BACK.search(" ".join(each.text for each in excuse)) else tokens[:start]
+
+
 def _adds_amounts(tokens: Sequence[Token]) -> bool:
     return any(one.text == "e" and other.kind == "amount" for one, other in pairwise(tokens))
+
+
+def _parts(tokens: Sequence[Token]) -> list[Sequence[Token]]:
+    """Between semicolons, if each has its own time and status."""
+    parts = [list(part) for apart, part in groupby(tokens, lambda each: each.text == ";") if not apart]
+    return [*parts] if all(_of_kind(part, "time") and _of_kind(part, "status") for part in parts) else [tokens]
 
 
 def _acts(tokens: Sequence[Token], implied: Act | None) -> list[tuple[Act, time | None]]:

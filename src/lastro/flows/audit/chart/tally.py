@@ -9,13 +9,14 @@ from decimal import Decimal
 
 from lastro import Citation, Reason
 from lastro.flows.audit import doubts as general
-from lastro.flows.audit.bill import Bill, Line, add
+from lastro.flows.audit.bill import Bill, Kind, Line, add
 from lastro.flows.audit.chart import doses, doubts
 from lastro.flows.audit.chart.entries import Act, Entry, Reading
 from lastro.flows.audit.chart.items import is_drug
 from lastro.flows.audit.chart.owners import ANY, Owners
-from lastro.flows.audit.evidence import Event, Status, key
-from lastro.flows.audit.terms.model import Terms, VialWaste
+from lastro.flows.audit.evidence import Event, Status
+from lastro.flows.audit.identifiers import key
+from lastro.flows.audit.terms.model import BillingUnit, Term, Terms, VialWaste
 
 _DAY = timedelta(1)
 _PLACES = Decimal("0.0001")  # those of a quantity in TISS
@@ -44,6 +45,8 @@ class Written:
     guide: str
     events: tuple[Event, ...]
     doubt: Reason | None
+    terms: tuple[Citation, ...]
+    """Those by which doses became billed units."""
 
 
 @dataclass(slots=True)
@@ -55,6 +58,7 @@ class _Day:
     doubt: Reason | None = None
     unless_covered: Reason | None = None
     """A doubt only if the bill has more than the record."""
+    terms: list[Term] = field(default_factory=list)
 
     @property
     def done(self) -> Decimal:
@@ -68,13 +72,15 @@ class Tally:
     def __init__(self, bill: Bill, readings: Sequence[Reading], rows: Rows, terms: Terms, *, complete: bool) -> None:
         self._bill, self._readings, self._rows, self._terms, self._complete = bill, readings, rows, terms, complete
         self._owners = Owners(bill, readings)
+        self._units_of = {key(term.codigo): [term] for term in terms.of(BillingUnit) if term.confirmado}
         self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
         self._covered: set[tuple[str | None, date]] = set()
         self._checked_sheets: set[str] = set()
         for entry in (entry for reading in readings for entry in reading.entries):
             self._entries[entry.code].append(entry)
             if entry.act is Act.GIVEN:
-                self._covered.add((self._owners.of(entry.place), entry.days[0]))
+                if not entry.place.medical:
+                    self._covered.add((self._owners.of(entry.place), entry.days[0]))
                 self._checked_sheets.add(entry.place.sheet)
 
     def written(self) -> Iterator[Written]:
@@ -85,7 +91,8 @@ class Tally:
                 pools[line.code, ANY if line.code in shared else self._guide_of(line)].append(line)
         for (code, guide), lines in pools.items():
             for day, found in self._days(lines, guide).items():
-                yield Written(code, day, guide, tuple(_events(found, code, day, guide)), found.doubt)
+                terms = tuple(dict.fromkeys(each.citacao for each in found.terms if each.citacao))
+                yield Written(code, day, guide, tuple(_events(found, code, day, guide)), found.doubt, terms)
 
     def _days(self, lines: Sequence[Line], guide: str) -> dict[date, _Day]:
         code, guides = lines[0].code, {self._guide_of(line) for line in lines}
@@ -100,6 +107,8 @@ class Tally:
             self._count(understood, days, lines[0])
         for entry in (each for each in ours if each.act is Act.UNCLEAR):
             for day in entry.days or list(days):
+                if not entry.gainsays and 0 < days[day].billed <= add(row.done for row in days[day].rows):
+                    continue  # the tables back all that is billed, whatever more the passage tells
                 days[day].entries.append((entry, Decimal(0)))
                 days[day].doubt = doubts.NOT_UNDERSTOOD()
         for day, found in days.items():
@@ -112,7 +121,7 @@ class Tally:
         counted = [each for each in rows if each.act is Act.GIVEN]
         sure: list[tuple[Entry, Decimal]] = []
         repeats = []
-        for entry in sorted(entries, key=lambda each: (each.read_by != "text", each.at is None)):
+        for entry in sorted(entries, key=lambda each: (each.read_by != "text", each.place.medical, each.at is None)):
             if entry.act is Act.GIVEN and not any(doses.may_be_the_same(entry, each) for each in counted):
                 counted.append(entry)
                 sure.append((entry, self._units(entry, line, days)))
@@ -139,13 +148,16 @@ class Tally:
     def _units(self, entry: Entry, line: Line, days: defaultdict[date, _Day]) -> Decimal:
         """The fewest that the dose can be billed as."""
         units, doubt = entry.units or Decimal(1), None if entry.units else general.UNCOUNTED()
+        applied: list[Term] = [*self._units_of.get(key(line.code), ())] if entry.units else []
         if units % 1:
             terms = [each for each in self._terms.of(VialWaste, entry.days[0]) if each.itens.has(line)]
             paid = {each.paga for each in terms if each.confirmado}
             units = Decimal(math.ceil(units)) if paid == {True} else units.quantize(_PLACES)
             doubt = None if len(paid) == 1 else doubts.WASTE()
-        for day in entry.days if doubt else ():
-            days[day].unless_covered = doubt
+            applied += [each for each in terms if each.confirmado]
+        for day in entry.days:
+            days[day].terms += applied
+            days[day].unless_covered = doubt or days[day].unless_covered
         return units
 
     def _against_refusing(
@@ -156,6 +168,8 @@ class Tally:
         nameless = [] if found.rows else [each for each in self._of("", guide) if each.of_drugs == drug]
         near = [each for each in (*entries, *nameless) if not each.days or {day, day - _DAY} & set(each.days)]
         near += [each for each in entries if each.act is Act.UNCLEAR and day + _DAY in each.days]
+        if line.kind is Kind.DAILY_RATE:  # a word on the room is no dose that midnight could move
+            near = [each for each in near if each.code and (each.act is not Act.HINT or day in each.days)]
         foreign = [each for each in near if each.code and self._owners.of(each.place) is None]
         if hints := foreign or [each for each in near if each.act in (Act.HINT, Act.UNCLEAR)]:
             # Another patient's page is never quoted.
@@ -172,6 +186,9 @@ class Tally:
             missed = add(each.units or Decimal(1) for each in found.those(Act.WITHHELD, Act.SUSPENDED, Act.UNCHECKED))
             if (unseen or not self._complete) and found.done + missed < found.billed:
                 return doubts.ONLY_ORDERED()
+        covered = bool({(ANY, day), (guide, day)} & self._covered)
+        if doubt := _without_a_dose(found, line, recorded=covered or self._complete):
+            return doubt
         scanned = any(each.scanned for each in self._readings)
         if found.entries:
             unseen = scanned and all(each.read_by == "text" for each, _ in found.entries)
@@ -179,7 +196,6 @@ class Tally:
         if any(each.gaps for each in self._readings):
             return None  # the unread files are named to whoever holds the line
         named = bool(line.description) and (drug or not any(each.prose for each in self._readings))
-        covered = {(ANY, day), (guide, day)} & self._covered
         return doubts.SILENT() if self._complete and (scanned or not named or not covered) else None
 
     def _of(self, code: str, guide: str) -> list[Entry]:
@@ -191,6 +207,20 @@ class Tally:
 
     def _guide_of(self, line: Line) -> str:
         return key(self._bill.guides[line.guide].number)
+
+
+def _without_a_dose(found: _Day, line: Line, *, recorded: bool) -> Reason | None:
+    """Why a day with no dose given is not refused. `recorded` is whether the chart has where its doses would be."""
+    if found.those(Act.GIVEN) or not found.entries:
+        return None
+    withheld, suspended = found.those(Act.WITHHELD), found.those(Act.SUSPENDED)
+    if suspended and not withheld and line.kind is Kind.OTHER and not is_drug(line):
+        return doubts.EARLIER_DOSES()  # oxygen or a pump that is stopped was running
+    if recorded or any(x.all_day or not (x.at or x.noted or x.place.medical) for x in (*withheld, *suspended)):
+        return None
+    if add(Decimal(math.ceil(each.units or 1)) for each in withheld) >= found.billed:
+        return None
+    return doubts.EARLIER_DOSES() if withheld or suspended else doubts.ONLY_ORDERED()
 
 
 def _billed(lines: Sequence[Line]) -> dict[date, Decimal]:
@@ -218,7 +248,7 @@ def _events(found: _Day, code: str, day: date, guide: str) -> Iterator[Event]:
                 day=day,
                 quantity=sum((units for _, units in entries), Decimal(0)),
                 status=status,
-                written=written,
+                written=first.said or written,
                 read_by=first.read_by,
                 citation=citation,
             )

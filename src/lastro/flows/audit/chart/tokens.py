@@ -46,6 +46,7 @@ _PATTERNS = {
     "amount": rf"(?:{_NUMBER}) ?(?:mg|mcg|μg|gr?|ml|l|ui|meq|mm|cm){_END}",
     "count": rf"(?:qtde?|quantidade)[.:]? ?(?:{_NUMBER}){_END}|(?:x ?\d{{1,3}}|1x){_END}",
     "number": rf"(?:{_NUMBER}|\d+|{'|'.join(v.NUMBERS)}){_END}(?![/])",
+    "shorthand": rf"(?:{'|'.join(v.SHORTHAND)})(?![a-z])",
     "word": r"[a-z0-9]+(?:-(?:se|ampolas?))?",
     "joint": r"[,;]",
     "stray": r"[^\s.:()|*_#•·–—-]",
@@ -53,6 +54,8 @@ _PATTERNS = {
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
 
 _NAME = r"[A-ZÀ-Ú][^\W\d_]*\.?"
+_PROPER = r"[A-ZÀ-Ú][a-zà-ú]+\b"
+_NO_NAME = re.compile(rf"\b(?:{v.RETRACTS}|{v.ELSEWHERE}|{v.NOT_THE_HOSPITALS}|conta propria)\b")
 _TITLE = (
     r"(?i:t[eé]c(?:nic[oa])?|enf(?:ermeir[oa]|[ªa])?|aux|dra?"
     r"|ass(?:inatura)?|resp(?:ons[aá]vel)?|profissional|rubrica)\b[.:]*"
@@ -60,6 +63,7 @@ _TITLE = (
 _SIGNATURE = re.compile(
     rf"\b(?:(?:por|pel[oa]) )?(?:{_TITLE} ?)+(?:de enfermagem )?(?P<name>{_NAME}(?: (?:d[aeo]s? )?{_NAME}){{0,3}})"
     rf"|(?P<registered>(?:{_NAME} ){{1,3}}{_NAME})(?=[, -]+(?i:coren|crm))"
+    rf"|\bpor (?P<agent>{_PROPER}(?: (?:d[aeo]s? )?{_PROPER}){{1,3}})"
     r"|(?i:\b(?:coren|crm)(?:[-/ ]?[a-z]{2}\b)?[-:. ]*[\d.]+(?:[-/](?:te|enf|ae)\b)?)"
     r"|(?:(?<=[✓✔√☑])|(?<=\bok)|(?<=\bOK)|(?<=checado)) ?\(?(?P<initials>[A-Z]{2,3})\b\)?"
 )
@@ -81,7 +85,9 @@ def unsigned(text: str, names: frozenset[str]) -> str:
     """Without who signed it. What follows a title in capitals is a name only if no word of it means something."""
 
     def blank(found: re.Match[str]) -> str:
-        signer = tokens_of(found["name"] or found["registered"] or found["initials"] or "")
+        if _NO_NAME.search(fold(found["agent"] or "")):
+            return found[0]
+        signer = tokens_of(found["name"] or found["registered"] or found["agent"] or found["initials"] or "")
         telling = names | _NOT_INITIALS | v.ROUTES.keys() - {""}
         return found[0] if any(each.kind != "word" or each.text in telling for each in signer) else " "
 
@@ -99,6 +105,8 @@ def _tokens(text: str) -> Iterator[Token]:
         kind, words = found.lastgroup or "", found[0]
         if kind in _ACTS:
             yield Token("status", words, _ACTS[kind])
+        elif kind == "shorthand":
+            yield from (Token("word", word) for word in v.SHORTHAND[words].split())
         elif kind == "time":
             yield Token(kind, words, _time(words))
         elif kind in ("amount", "strength"):

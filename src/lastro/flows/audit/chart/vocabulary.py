@@ -9,8 +9,11 @@ def _aliases(**names: str) -> dict[str, str]:
     return {alias: name for name, aliases in names.items() for alias in aliases.split()}
 
 
+HANDLED = r"(?:trocad|passad|puncionad|inserid|colocad)[oa]s?"
+"""Says that a thing was used. Of a drug it says nothing certain."""
 GIVEN = (
-    r"(?:(?:administrad|aplicad|infundid|realizad|utilizad|usad|instalad|feit|checad|efetuad|executad|ministrad"
+    rf"(?:{HANDLED}|medicad[oa] com|adm(?![.:]* *(?:em )?\d\d?/)"
+    r"|(?:administrad|aplicad|infundid|realizad|utilizad|usad|instalad|feit|checad|efetuad|executad|ministrad"
     r"|injetad|consumid|coletad|colhid|implantad)[oa]s?"
     r"|administr(?:ei|o|amos|ou-se)|apli(?:quei|co)|realiz(?:ei|o)|instal(?:ei|o)|utiliz(?:ei|o|ou-se)|recebeu)"
 )
@@ -35,15 +38,31 @@ HARMLESS_PHRASES = (
     r"|(?:dor|eva) \d+/10|pa:? \d+ ?[/x] ?\d+(?: ?mmhg)?|\d\d[.,]\d ?[o°] ?c|dose unica|bem tolerad[oa]"
     r"|recus(?:ou|a) (?:[oa] )?(?:dieta|banho|almoco|jantar|cafe|lanche|ceia)|pel[oa] (?:paciente|medic[oa]|equipe)"
     r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)"
+    r"|item \d+ da (?:prescricao(?: medica)?|pm)|em \d+ ?min(?:utos)?|(?<=\()d\d\d?(?=\))|\d+ ?mg/dl"
+    r"|conf\.? (?:prescricao(?: medica)?|pm)|(?:em|via) (?:bic|bomba de infusao continua)|com (?:sucesso|boa aceitacao)"
+    r"|com tecnica asseptica|(?:na )?primeira tentativa|(?:medic|enfermeir)[oa] (?:ciente|comunicad[oa])"
+    r"|(?<=paciente )(?:em (?:exame|procedimento|cirurgia)|ausente|fora do leito|sem acesso|hipotens[oa]|afebril)"
+    r"|comunicad[oa] (?:a?o |a )?(?:medic[oa]|enfermeir[oa]|plantonista)"
 )
 HARMLESS = _words(
     """a as o os ao de da do das dos em na no nas nos com foi foram sendo paciente pcte pct cliente via dose horario
-    horarios checagem medicacao medicamento item codigo cod quantidade situacao status data hora dia hoje
-    queixa apresentou apresenta dor febre nausea regiao periumbilical avp dormindo venoso jejum
+    horarios checagem medicacao medicamento item codigo cod quantidade situacao status data hora dia hoje neste nesta
+    queixa apresentou apresenta dor febre nausea regiao periumbilical dormindo venoso jejum
     nauseas abdominal intensa leve moderada melhora alivio bolus lento lenta lentamente acesso periferico msd mse
     membro superior direito esquerdo deltoide gluteo consciente orientado orientada leito motivo medica medico
-    enfermagem profilaxia profilatica anestesica inducao"""
+    enfermagem profilaxia profilatica anestesica inducao vomito vomitos emese cefaleia algia febril abdome sangue
+    episodio amostra antebraco braco coxa"""
 )
+SHORTHAND = {
+    **dict.fromkeys(("sf", "soro fisiologico", "solucao fisiologica"), "cloreto de sodio"),
+    **dict.fromkeys(("sg", "soro glicosado"), "glicose"),
+    **dict.fromkeys(("jelco", "abocath"), "cateter venoso periferico"),
+    "avp": "acesso venoso periferico",
+    "svd": "sonda vesical de demora",
+    "ecg": "eletrocardiograma",
+    "hemograma completo": "hemograma",
+}
+"""Each has one meaning, in a chart and in a bill alike."""
 
 ROUTES = {
     **dict.fromkeys(_words("ev iv im sc endovenosa endovenoso intravenosa intramuscular subcutanea"), "injected"),
@@ -74,9 +93,15 @@ MONTHS = [
 
 INCIDENTAL = _words(
     """de da do em por para com e a o uso sol solucao po liofilizado cloridrato sodica sodico dissodico monoidratada
-    citrato brometo descartavel esteril"""
+    potassica calcica maleato besilato citrato brometo descartavel esteril"""
 )
 """What a bill's description may have and a chart leave out."""
+PACKAGING = _words(
+    "cx ct vd amb trans transl inc opc plas bl al pvc pe pp rev dura liof infus sist fech preenc emb hosp"
+)
+"""As CMED abbreviates it."""
+UNSAID = r"com contagem de plaquetas.*|(?:pesquisa e/ou )?dosagem$|convencional(?: de ate 12 derivacoes)?$"
+"""The rest of a TUSS name, where it sets the exam apart from no other."""
 
 BRANDS = _aliases(
     dipirona="novalgina metamizol anador", cefazolina="kefazol fazolon", ceftriaxona="rocefin", propofol="diprivan",
@@ -96,23 +121,39 @@ SUBSTANCES = _words(
 )
 """Known not to be another name for a billed one."""
 
-_AGAIN = r"idem|novamente|de novo|outra vez|mais (?:uma?|dois|duas)"
+_AGAIN = r"idem|igual|novamente|de novo|outra vez|mais (?:uma?|dois|duas)"
 OF_DRUGS = (
     r"medica[cdm]\w+|medicou|remedios?|doses?|analgesi\w+|antibiotic\w+|atb|antiemetic\w+|antitermic\w+|sintomatic\w+"
     r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|resgate|tomou|fez|dei|dad(?:o|as?)|mesm[oa]s?|cpm"
-    rf"|conforme prescri\w+|ite(?:m|ns) \d+|{_AGAIN}"
+    rf"|(?:conforme|cumpr\w+|segu\w+) (?:a )?(?:prescri\w+|pm)|ite(?:m|ns) \d+|{_AGAIN}"
 )
 CARE = (
     rf"(?:{GIVEN}|fez) (?:[oa] )?(?:banho|higiene|mudanca de decubito|exame fisico|passagem de plantao|dieta|admissao"
-    r"|(?:controle|afericao|verificacao) de sinais vitais|sinais vitais|orientac\w+|deambulacao)"
+    r"|(?:controle|afericao|verificacao) de sinais vitais|sinais vitais|orientac\w+|deambulacao|visita|plantao"
+    r"|em (?:poltrona|decubito|posicao))"
 )
 """Done, and neither a drug nor a material."""
+HANDLING = (
+    rf"\b(?:{HANDLED}|{GIVEN} (?:curativo|puncao|coleta|sondagem|tricotomia|aspiracao|glicemia|hgt))\b(?!.* com )"
+)
+"""Done with materials, and with no drug."""
+RELENTS = (
+    r"(?<!nao )(?:aceit(?:ou|a|ando|o|ar)|concord\w+|consent\w+|permit\w+|autorizou|deixou|convencid[oa]|reconsider\w+)"
+    r"(?! (?:bem |toda |parcialmente )?(?:[oa] )?(?:dieta|banho|almoco|jantar|cafe|lanche|ceia|agua|liquidos))"
+    r"|mudou de ideia|voltou atras|(?:reinici|retom|reintroduz|resolv|regulariz|reprogram|reapraz)\w+"
+)
+LATER = r"depois|mais tarde|em seguida|posteriormente|porem|contudo|entretanto|no entanto|mas|so|somente|apenas|exceto"
+NOT_THE_HOSPITALS = (
+    r"(?:medica\w+|remedios?|uso|frasco) (?:\w+ )?propri[oa]s?|d[oa] propri[oa] paciente|trazid[oa]s?|trouxe"
+    r"|(?:fornecid|comprad)[oa]s? pel[oa]|amostra gratis"
+)
 OF_THINGS = (
     rf"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|{_AGAIN}"
 )
+CORRECTS = r"digo|na verdade|em tempo|errata|retific\w+|corrig\w+|correcao|leia-se"
 RETRACTS = (
-    r"desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|errata|retific\w+|corrig\w+|correcao|digo|sem efeito"
-    r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|na verdade|em tempo|rasur\w+|indevid\w+"
+    rf"{CORRECTS}|desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|sem efeito"
+    r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|rasur\w+|indevid\w+"
 )
 ELSEWHERE = (
     r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?|historico"

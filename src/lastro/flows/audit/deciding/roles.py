@@ -199,5 +199,7 @@ def _outcome(choice: str, items: Sequence[Item], tiss_version: str) -> Outcome:
 
 
 def _was_priced(item: Item) -> bool:
-    """The rules stop at a line's first gap, so paying it can pay an overprice that they never saw."""
-    return not item.verdict.pending or "R07" in (*item.verdict.passed, *(glosa.rule for glosa in item.objections))
+    """Paying a line whose price is itself in doubt can pay an overprice that no rule saw."""
+    verdict = item.verdict
+    ran = (*verdict.passed, *(glosa.rule for glosa in item.objections))
+    return not verdict.pending or verdict.if_paid is not None or "R07" in ran

@@ -57,6 +57,10 @@ class Selection(Value):
     overrule: bool = False
     """Reach lines that are judged or decided too, as naming an item or a rule does."""
 
+    @property
+    def reaches_judged_lines(self) -> bool:
+        return self.overrule or (bool(self.items or self.rules) and not self.waiting)
+
     def among(self, report: Report) -> dict[str, Item]:
         """By their keys. A value that no line has is an error, since it is most likely mistyped."""
         conditions: list[tuple[str, set[str], Callable[[Item], Iterable[str]]]] = [
@@ -72,10 +76,9 @@ class Selection(Value):
         for option, values, of in conditions:
             if unknown := values.difference(*map(of, report.items)):
                 raise NO_SUCH_LINE(option=option, value=sorted(unknown))
-        any_line = self.overrule or (bool(self.items or self.rules) and not self.waiting)
 
         def wanted(item: Item) -> bool:
-            reached = any_line or bool(item.verdict.pending) or report.waits(item)
+            reached = self.reaches_judged_lines or bool(item.verdict.pending) or report.waits(item)
             return reached and all(not values.isdisjoint(of(item)) for _, values, of in conditions)
 
         if not (found := dict(keyed(report.items, wanted))):

@@ -1,5 +1,6 @@
 """`Audits`: everything that a person does with the audits of one workspace."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -7,6 +8,7 @@ from lastro import Case, File, Lastro
 from lastro.flows.audit.bill import add
 from lastro.flows.audit.deciding import refusals
 from lastro.flows.audit.deciding.keys import seal_of
+from lastro.flows.audit.deciding.late import with_files, with_late_files_of
 from lastro.flows.audit.deciding.precedents import scopes_of
 from lastro.flows.audit.deciding.rulings import Action, Decisions, Entry, Reopening, Ruling, Signature
 from lastro.flows.audit.deciding.selection import Selection
@@ -27,12 +29,13 @@ class Audits:
         self._lastro, self._cases, self._progress, self._detach = lastro, lastro.cases, progress, detach
 
     def run(self, request: Request, *, detach: bool = False, progress: Progress | None = None) -> Case:
-        """Audit a bill. If the case supersedes another, what people decided there stands for the unchanged lines."""
+        """Audit a bill. A case that supersedes another takes over its late files and its decisions."""
         finish_decided(self._lastro)
         detach, progress = detach or self._detach, progress or self._progress
         case = self._cases.submit(audit, request) if detach else self._cases.run(audit, request, progress=progress)
-        inherited = [self._inherit(case, earlier) for earlier in self._cases.superseded(case.id)]
-        if not any(inherited):
+        earlier = self._cases.superseded(case.id)
+        inherited = [self._inherit(case, each) for each in earlier]
+        if not any([self._take_late_files(case, earlier), *inherited]):
             return case
         return self._cases.get(case.id) if detach else self._cases.resume(case.id, progress=progress)
 
@@ -75,8 +78,14 @@ class Audits:
             for item in chosen.values():
                 for fault in refusals.faults_in(ruling, item):
                     raise refusals.BAD_DECISION(item=report.name_of(item), fault=fault)
-            scopes[:] = {scope for item in chosen.values() for scope in scopes_of(item, report.provider)}
-            return [Entry(ruling, tuple(chosen))]
+            # A firm glosa that only waits for the limit is not lifted along with the doubts.
+            spared = action == "pay" and not lines.reaches_judged_lines
+            firm = dict.fromkeys(key for key, item in chosen.items() if spared and item.audited.glosas)
+            rest = tuple(key for key in chosen if key not in firm)
+            both = Entry(ruling, rest), Entry(dataclasses.replace(ruling, action="confirm"), tuple(firm))
+            meant = (chosen[key] for key in rest)
+            scopes[:] = {scope for item in meant for scope in scopes_of(item, report.provider)}
+            return [entry for entry in both if entry.lines]
 
         self._enter(case, entries, ruling.by)
         if precedent and scopes:
@@ -103,10 +112,9 @@ class Audits:
             if report and report.signature:
                 raise refusals.SIGNED(case=case, by=report.signature.by)
             for document in report.documents if report else ():
-                if document.collection and files.get(document.part):
+                if document.collection and files.get(document.part) and not getattr(request, document.part):
                     raise refusals.FROM_THE_BASE(collection=document.collection)
-            joined = {part: _joined(getattr(request, part), late, replace) for part, late in files.items()}
-            return Request.model_validate(dict(request) | joined)
+            return with_files(request, files, replace=replace)
 
         self._cases.revise(case, change, by=by, admit=True)
         return self._go_on(case)
@@ -152,6 +160,22 @@ class Audits:
 
     def _go_on(self, case: str) -> Case:
         return self._cases.get(case) if self._detach else self._cases.resume(case, progress=self._progress)
+
+    def _take_late_files(self, case: Case, predecessors: Sequence[str]) -> bool:
+        cases = (self._cases.get(each) for each in reversed(predecessors))
+        requests = [request for each in cases if not each.erased_by and (request := each.given(Request))]
+
+        def change(now: Case) -> Request:
+            request = now.given(Request)
+            assert request, "an audit opens with its request"
+            for earlier in requests:
+                request = with_late_files_of(earlier, request)
+            return request
+
+        if case.status == "cancelled" or not requests or change(case) == case.given(Request):
+            return False
+        self._cases.revise(case.id, change, admit=True)
+        return True
 
     def _inherit(self, case: Case, predecessor: str) -> bool:
         earlier, mark = self._cases.get(predecessor), f"{predecessor}/{self._cases.length(predecessor)}"
@@ -214,17 +238,6 @@ def _unsigned(case: Case) -> Report:
     if report.signature:
         raise refusals.SIGNED(case=case.id, by=report.signature.by)
     return report
-
-
-def _joined(held: Sequence[File], late: Sequence[File], replace: bool) -> tuple[File, ...]:
-    files = {file.name: file for file in held}
-    for file in late:
-        if any(each.sha256 == file.sha256 for each in files.values()):
-            continue
-        if file.name in files and not replace:
-            raise refusals.NAMESAKE(file=file.name)
-        files[file.name] = file
-    return tuple(files.values())
 
 
 def _name(by: str) -> str:

@@ -14,6 +14,7 @@ from lastro.flows.audit.bill import ZERO, Kind, add
 from lastro.flows.audit.catalogue import BY_AUDIT, MISSING_DOCUMENT
 from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
 from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
+from lastro.flows.audit.exchange.causes import codes_in
 from lastro.flows.audit.report import HELD_BY_A_PERSON, Item, Report, totals_of
 from lastro.flows.audit.verdicts import Glosa
 from lastro.reviews import Decision
@@ -42,6 +43,11 @@ _REOPENED = Wording(
     "audit.deciding.reopened",
     en="Signed by {signer} on {signed:date}, and reopened by {by} on {day:date}: “{reason}”.",
     pt="Assinado por {signer} em {signed:date}, e reaberto por {by} em {day:date}: “{reason}”.",
+)
+_UNKNOWN_CODES = Wording(
+    "audit.deciding.unknown_codes",
+    en="The audit does not know the glosa code {codes} in TISS {version}. Check it in table 38 before signing.",
+    pt="A auditoria não conhece o código de glosa {codes} na TISS {version}. Confira-o na tabela 38 antes de assinar.",
 )
 _SIGNATURE_LAPSED = Wording(
     "audit.deciding.signature_lapsed",
@@ -81,6 +87,9 @@ def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -
         )
         for each in decisions.reopenings
     ]
+    chosen = {item.ruling.code for item in report.items if item.ruling and item.ruling.code} if entries else set()
+    if unknown := sorted(chosen - codes_in(report.tiss_version)):
+        notes.append(_UNKNOWN_CODES(codes=unknown, version=report.tiss_version))
     signature = decisions.signature
     if signature and (signature.seal != seal_of(report.items) or any(map(report.waits, report.items))):
         notes.append(_SIGNATURE_LAPSED(by=signature.by, day=_day(signature.at)))
@@ -117,6 +126,8 @@ def glosas_after(
     own = item.objections
     if action == "confirm":
         return own
+    if action == "pay" and found.if_paid is not None:
+        return found.if_paid
     if action == "pay" and found.proposal:
         return found.proposal.otherwise  # these rest on nothing that the person was asked about
     if action in ("pay", "hold") or not (refused := item.billed - (due or ZERO)):

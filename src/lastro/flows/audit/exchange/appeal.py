@@ -235,7 +235,9 @@ def _named(protocols: Sequence[Protocol]) -> Iterator[tuple[str, int, Refusal]]:
 def _position(name: str, protocol: int, refusal: Refusal, weighing: Weighing, *, limit: int) -> Position:
     text = ""
     if weighing.argument:
-        text = fitted(f"{weighing.argument.say('pt')} Ver {Words('pt').places(weighing.proof)}.", limit)
+        said = f"{weighing.argument.say('pt')} Ver {Words('pt').places(weighing.proof)}"
+        quotes = [f'{said}: "{each.quote}"' for each in weighing.proof[:1] if each.row is None]  # a row reads badly
+        text = fitted(next((each for each in quotes if len(each) <= limit), f"{said}."), limit)
     return Position(
         name=name,
         protocol=protocol,

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from lastro import Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.flows.audit import flow as auditing
 from lastro.flows.audit.analysis import Analysis
 from lastro.flows.audit.bill import Bill, add
 from lastro.flows.audit.chart.entries import Readings
-from lastro.flows.audit.documents import ABSENCES, Dossier, read_bill
-from lastro.flows.audit.evidence import Evidence, key
+from lastro.flows.audit.chart.reading import read_sheet
+from lastro.flows.audit.chart.roles import billed_items
+from lastro.flows.audit.documents import ABSENCES, Dossier, distinct, is_chart_table, read_bill
+from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.exchange import appeal as appealing
 from lastro.flows.audit.exchange.appeal import Appeal, Received, Term
 from lastro.flows.audit.exchange.checkup import Checkup, at_risk, below_the_contract, left_out
 from lastro.flows.audit.exchange.grounds import Scales, Weighing
 from lastro.flows.audit.exchange.received import Statement, read_statement
-from lastro.flows.audit.exchange.unbilled import surplus, unmatched_rows, with_lines
+from lastro.flows.audit.exchange.unbilled import surplus, unbilled_items, unmatched_doses, unmatched_rows, with_lines
 from lastro.flows.audit.flow import Review, audit
 from lastro.flows.audit.gathering import gather
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.rules.frame import Audit
 from lastro.flows.audit.terms.file import read_terms
@@ -70,10 +74,20 @@ def prospector(
 ) -> Omissions:
     """Find what the chart records and no line bills."""
 
+    chart, contract = gather("chart", request, bill, step), gather("contract", request, bill, step)
+    documents = [paper.source for paper in distinct(chart) if not is_chart_table(paper.source)]
+    terms = read_terms(contract)
+    items = list(billed_items(bill, terms))
+    if documents and (others := list(unbilled_items(bill, contract, terms, documents))):
+        items += others
+        around = min((line.day for line in bill.lines if line.day), default=date.min)
+        readings = Readings(files=tuple(read_sheet(source, items, around) for source in documents))
+
     def researched(other: Bill) -> Trial:
         return Trial(bill=other, evidence=auditing.researcher(request, dossier, other, readings, step))
 
-    rows = list(unmatched_rows(bill, gather("chart", request, bill, step)))
+    rows = list(unmatched_rows(bill, chart))
+    rows += unmatched_doses(with_lines(bill, rows), readings.files, items) if documents else ()
     probed = researched(with_lines(bill, rows)) if rows else Trial(bill=bill, evidence=evidence)
     lines = list(surplus(probed.bill, probed.evidence))
     return Omissions(trial=researched(with_lines(bill, lines)) if lines else None)

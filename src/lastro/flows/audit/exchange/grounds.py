@@ -8,9 +8,9 @@ from decimal import Decimal
 from lastro import Citation, Money, Reason, Wording
 from lastro.flows.audit.bill import ONE, ZERO, Bill, Line, add
 from lastro.flows.audit.catalogue import TITLES
-from lastro.flows.audit.evidence import key
 from lastro.flows.audit.exchange.causes import rules_for
 from lastro.flows.audit.exchange.received import Detail, Protocol, Refusal
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.verdicts import Verdict
 
 _RECORD = frozenset({"R28", "R29", "R30", "R31"})
@@ -24,8 +24,8 @@ _NEED_NO_PAPER = frozenset({"R09", "R10", "R25", "R26", "R27"}) | _INCLUDED
 
 BY_RECORD = Wording(
     "tiss.by_record",
-    en="The chart backs {quantity:number} on {day:date}.",
-    pt="O prontuário comprova {quantity:number} em {day:date}.",
+    en="The chart backs {quantity:number} unit(s) of {item} on {day:date}.",
+    pt="O prontuário comprova {quantity:number} unidade(s) de {item} em {day:date}.",
 )
 BY_PRICE = Wording(
     "tiss.by_price",
@@ -189,7 +189,8 @@ def _argue(refusal: Refusal, lines: Sequence[Line], verdicts: Sequence[Verdict])
     grounds = [citation for verdict in verdicts for citation in (*verdict.grounds, *verdict.bill[1:])]
     first = verdicts[0]
     if rules & (_RECORD | {"R10"}):
-        argument, proof = BY_RECORD(quantity=first.supported, day=lines[0].day), chart
+        item = lines[0].description or lines[0].code
+        argument, proof = BY_RECORD(quantity=first.supported, item=item, day=lines[0].day), chart
     else:
         argument, proof = BY_PRICE(price=first.agreed_price, due=first.due), [*contract, *grounds]
     if refusal.item is None or not rules & (_RECORD | _PRICE | {"R10"}):

@@ -2,19 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from lastro import Citation
+from lastro import Citation, InputError
 from lastro.flows.audit.bill import ZERO, Bill, Kind, Line, add, within
-from lastro.flows.audit.documents import Paper, distinct, is_chart_table, read_events
-from lastro.flows.audit.evidence import Evidence, Use, key
+from lastro.flows.audit.chart.entries import Act, Item, Reading
+from lastro.flows.audit.chart.items import states_a_strength
+from lastro.flows.audit.chart.owners import ANY, Owners
+from lastro.flows.audit.chart.tokens import tokens_of
+from lastro.flows.audit.documents import Paper, distinct, is_chart_table, is_table, read_events, read_prices
+from lastro.flows.audit.evidence import Evidence, Use
+from lastro.flows.audit.identifiers import key
+from lastro.flows.audit.terms.file import is_data
+from lastro.flows.audit.terms.model import ItemPrice, Terms
 from lastro.formats import CENT, fold
-from lastro.readers import Row
+from lastro.readers import Row, Source
 
 # A trial line asks for next to nothing, so that no rule cuts its price and the verdict shows the contract's.
 _TRIAL_PRICE = CENT
+_LONGEST_HEAD = 30
 
 
 def unmatched_rows(bill: Bill, chart: Sequence[Paper]) -> Iterator[Line]:
@@ -36,6 +45,37 @@ def unmatched_rows(bill: Bill, chart: Sequence[Paper]) -> Iterator[Line]:
             if guide is not None and guide in periods and code and (guide, code, day) not in seen:
                 seen.add((guide, code, day))
                 yield _blank(guide, row["codigo"], _description(row), day, row.cite())
+
+
+def unmatched_doses(bill: Bill, readings: Sequence[Reading], items: Sequence[Item]) -> Iterator[Line]:
+    """The same, of what the chart's documents record as given."""
+    owners, periods = Owners(bill, readings), _periods(bill)
+    descriptions = {item.code: item.description for item in items}
+    seen = {(line.guide, key(line.code), line.day) for line in bill.lines}
+    for entry in (entry for reading in readings for entry in reading.entries if entry.code and entry.act is Act.GIVEN):
+        owner, code, day = owners.of(entry.place), key(entry.code), entry.days[0]
+        ours = (index for index in periods if owner in (ANY, key(bill.guides[index].number)))
+        guides = [index for index in ours if within(day, *periods[index])]
+        if len(guides) == 1 and not any((guides[0], code, each) in seen for each in entry.days):
+            seen.add((guides[0], code, day))
+            yield _blank(guides[0], entry.code, descriptions[entry.code], day, entry.citations[0])
+
+
+def unbilled_items(bill: Bill, contract: Sequence[Paper], terms: Terms, documents: Sequence[Source]) -> Iterator[Item]:
+    """What the contract prices and describes, the bill lacks, and the documents have the code or first word of."""
+    words: set[str] = set()
+    for source in documents:
+        with suppress(InputError):  # the dossier says which documents could not be read
+            words.update(token.text for line in source.lines() for token in tokens_of(line.text))
+    described = {term.codigo: term.descricao for term in terms.of(ItemPrice) if term.confirmado}
+    for paper in distinct(contract):
+        if is_table(paper.source) and not is_data(paper.source):
+            described |= {row["codigo"]: _description(row) for row in paper.source.parsed(read_prices)}
+    billed = {key(line.code) for line in bill.lines}
+    for code, description in described.items():
+        head = "".join(token.text for token in tokens_of(description[:_LONGEST_HEAD])[:1])
+        if key(code) not in billed and {code, head, f"{head}s"} & words:
+            yield Item(code=code, description=description, drug=states_a_strength(description))
 
 
 def surplus(bill: Bill, evidence: Evidence) -> Iterator[Line]:

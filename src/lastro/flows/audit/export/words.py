@@ -120,7 +120,14 @@ _LABELS = reports.labels(
         ),
     ],
 )
-_PORTUGUESE_PLACES = {"row": "linha", "line": "linha", "lines": "linhas", "paragraph": "parágrafo", "page": "página"}
+_PORTUGUESE_PLACES = {
+    "columns": "colunas",
+    "row": "linha",
+    "line": "linha",
+    "lines": "linhas",
+    "paragraph": "parágrafo",
+    "page": "página",
+}
 _PLACE = re.compile(rf"(?:^|(?<=[!,\d] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
 
 

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from lastro import File, InputError, LastroError
 from lastro.flows.audit.bill import Bill
 from lastro.flows.audit.documents import Part, is_table, read_bill, read_events
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.month.tree import Tree
 from lastro.flows.audit.request import told_apart
 from lastro.formats import fold

@@ -7,7 +7,7 @@ from typing import Any
 
 from lastro import LastroError, Reason
 from lastro.flows.audit.bill import ZERO
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.report import Report, Totals
 from lastro.formats import Language
 

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from lastro import Citation
 from lastro.flows.audit.bill import Bill, Guide, Line, add
-from lastro.flows.audit.evidence import Evidence, Use, key, same_table
+from lastro.flows.audit.evidence import Evidence, Use
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.flows.audit.pricing.evidence import SURGEON, Member, Operation
 
 T = TypeVar("T")

@@ -55,8 +55,19 @@ class Invoice:
     citation: Citation
 
 
+@dataclass(frozen=True, slots=True)
+class UnreadClause:
+    """It looks like a term, and was not understood."""
+
+    name: str
+    text: str
+    citation: Citation | None
+    """None where its document was not given."""
+
+
 class Agreement(Value):
     terms: Terms = Terms()
+    unread_clauses: tuple[UnreadClause, ...] = ()
     listed: tuple[Listed, ...] = ()
     """The rows of imported tables from which prices were worked out."""
     operations: tuple[Operation, ...] = ()

@@ -9,7 +9,8 @@ from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Line, Unread
 from lastro.flows.audit.doubts import CONTRACTS, doubt
-from lastro.flows.audit.evidence import Price, Use, key, same_table
+from lastro.flows.audit.evidence import Price, Use
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.flows.audit.pricing.evidence import Agreement
 from lastro.flows.audit.pricing.wordings import cited, unconfirmed
 from lastro.flows.audit.terms.model import CbhpmPrice, ImportedTables, Listed, Opme, Rounding, TablePrice, Term

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from lastro.flows.audit.bill import ONE, Bill, Kind, Line, within
-from lastro.flows.audit.evidence import Evidence, key
+from lastro.flows.audit.evidence import Evidence
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.acts import Act, Acts
 from lastro.flows.audit.terms.model import Inclusion, Package, PartOf
 

@@ -20,7 +20,7 @@ from lastro.flows.audit.pricing.evidence import (
     Room,
 )
 from lastro.flows.audit.pricing.formulas import Formulas
-from lastro.flows.audit.terms.file import read_terms
+from lastro.flows.audit.terms.file import read_terms, unread_clauses
 from lastro.flows.audit.terms.model import Terms
 from lastro.flows.audit.terms.tables import imported_tables
 from lastro.formats import fold
@@ -52,6 +52,7 @@ def with_the_terms(
 ) -> tuple[tuple[Use, ...], Agreement]:
     """The uses with the prices that formulas give them, and all else that the contract's rules read."""
     agreement = _agreement(read_terms(contract), chart, invoices)
+    agreement = agreement.model_copy(update={"unread_clauses": tuple(unread_clauses(contract))})
     if not agreement.terms:
         return tuple(uses), agreement
     formulas = Formulas(bill, agreement, imported_tables(contract, agreement.terms))

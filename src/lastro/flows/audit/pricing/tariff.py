@@ -17,7 +17,8 @@ from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import ONE, Kind, Line
 from lastro.flows.audit.claims import Claim, tolerance
 from lastro.flows.audit.doubts import AUDITOR, CONTRACTS, doubt
-from lastro.flows.audit.evidence import Evidence, key
+from lastro.flows.audit.evidence import Evidence
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing import reductions, surcharges
 from lastro.flows.audit.pricing.acts import Act
 from lastro.flows.audit.pricing.factor import Factor, Standing

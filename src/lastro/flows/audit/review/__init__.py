@@ -12,7 +12,8 @@ from decimal import Decimal
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Guide, Line
 from lastro.flows.audit.doubts import MACHINE_READ
-from lastro.flows.audit.evidence import Event, Price, Status, key, same_table
+from lastro.flows.audit.evidence import Event, Price, Status
+from lastro.flows.audit.identifiers import key, same_table
 from lastro.flows.audit.review import allowed, earlier, terms, worth
 from lastro.flows.audit.review.reading import Ceiling, Reading, Worth
 from lastro.flows.audit.verdicts import Verdict

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from lastro.flows.audit.bill import Line
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.review.reading import NOTHING, Ceiling, Reading, refused_by
 from lastro.flows.audit.verdicts import Verdict
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TypeVar, get_args
 
 from lastro.flows.audit.bill import Line
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.evidence import Operation
 from lastro.flows.audit.review.reading import Reading, Worth
 from lastro.flows.audit.review.terms import Cited

@@ -9,7 +9,7 @@ from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.background.model import Authorisation
 from lastro.flows.audit.bill import Guide, Kind, Line, Senha, add
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
 from lastro.flows.audit.rules.allowance import Allowances
 from lastro.flows.audit.rules.frame import (

@@ -6,7 +6,7 @@ from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import within
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.rules.frame import PASSED, Audit, Left, Outcome, Prepared, Propose, Refuse, Skip, rule
 
 _TUSS_TABLES = ("18", "19", "20", "22")

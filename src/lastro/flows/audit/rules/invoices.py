@@ -7,7 +7,7 @@ from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import Kind, Line, add
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.evidence import Invoice
 from lastro.flows.audit.pricing.wordings import cited, unconfirmed
 from lastro.flows.audit.rules.frame import Audit, Hold, Left, Outcome, Pass, Prepared, Propose, Refuse, Skip, rule

@@ -10,7 +10,7 @@ from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.background.model import EarlierGuide
 from lastro.flows.audit.bill import Guide, Line, Window, add
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.rules.frame import PASSED, Audit, Left, Outcome, Prepared, Propose, Refuse, Skip, Stage, rule
 from lastro.flows.audit.rules.record import by_record
 

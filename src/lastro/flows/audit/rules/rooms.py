@@ -7,7 +7,7 @@ from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import ONE, add
 from lastro.flows.audit.claims import Claim, claims_of
-from lastro.flows.audit.evidence import key
+from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
 from lastro.flows.audit.rules.allowance import Allowances
 from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, granted, places, unless_still_open

@@ -7,8 +7,11 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from pydantic import ValidationError
+
 from lastro import Citation, InputError
 from lastro.flows.audit.evidence import Price
+from lastro.flows.audit.pricing.evidence import UnreadClause
 from lastro.flows.audit.terms.model import ItemPrice, Term, Terms
 from lastro.flows.audit.terms.syntax import Heading, Written, is_terms_file, read_terms_file
 from lastro.flows.audit.terms.tables import is_imported
@@ -71,6 +74,22 @@ def read_terms(contract: Sequence["Paper"]) -> Terms:
                 }
                 terms.append(term.model_copy(update=changes))
     return Terms.model_validate({"termos": terms})
+
+
+def unread_clauses(contract: Sequence["Paper"]) -> Iterator[UnreadClause]:
+    """Those that a terms file lists with their words, unless their document was confirmed again since."""
+    headings = [each.source.parsed(read_terms_file).heading for each in contract if each.source.parsed(is_terms_file)]
+    texts = {source.version: source for source in _texts(contract)} if headings else {}
+    for heading in headings:
+        outdated = _confirmed_again(heading, headings)
+        for entry in heading.nao_lidas:
+            with suppress(ValidationError):  # a list written by hand may only number them
+                listed = Term.model_validate({"clausula": entry.get("clausula", "?"), "citacao": entry.get("citacao")})
+                if (quoted := listed.citacao) and quoted.version not in outdated:
+                    source = texts.get(quoted.version)
+                    found = source and quoted.is_quoted_in(source.text_at(quoted) or "")
+                    cited = replace(quoted, source=source.name) if source and found else None
+                    yield UnreadClause(listed.clausula, quoted.quote, cited)
 
 
 def prices_in(terms: Terms) -> Iterator[Price]:
