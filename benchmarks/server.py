@@ -197,11 +197,11 @@ def measure(postgres: str | None, *, size: int, rounds: int, seconds: float) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("--quick", action="store_true", help="20,000 cases in place of 100,000, and 6 seconds of load")
+    parser.add_argument("--quick", action="store_true", help="10,000 cases in place of 100,000, and 5 seconds of load")
     parser.add_argument("--postgres", metavar="URL", help="a server on which to create the stores, in place of SQLite")
     options = parser.parse_args()
     os.environ.update(LASTRO_EMBEDDER="none", LASTRO_RERANKER="none", LASTRO_MODEL="none", LASTRO_TENANT="default")
-    size, rounds, seconds = (20_000, 7, 6) if options.quick else (100_000, 21, 60)
+    size, rounds, seconds = (10_000, 21, 5) if options.quick else (100_000, 21, 60)
     results = measure(options.postgres, size=size, rounds=rounds, seconds=seconds)
     if options.json:
         print(json.dumps(results))
