@@ -127,6 +127,7 @@ def test_what_is_not_understood_is_neither_paid_nor_refused(read, text):
         "20:00 Feito Xarelix 1 g EV.",
         "20:00 Cumprida prescrição médica.",
         "Também às 20:00.",
+        "20:00 Profilaxia em dia.",
         '20:00 "  "  "',
         "Continua no verso.",
         "Página 1 de 3",

@@ -51,7 +51,7 @@ HARMLESS = _words(
     nauseas abdominal intensa leve moderada melhora alivio bolus lento lenta lentamente acesso periferico msd mse
     membro superior direito esquerdo deltoide gluteo consciente orientado orientada leito motivo medica medico
     enfermagem profilaxia profilatica anestesica inducao vomito vomitos emese cefaleia algia febril abdome sangue
-    episodio amostra antebraco braco coxa"""
+    episodio tax temperatura amostra antebraco braco coxa"""
 )
 SHORTHAND = {
     **dict.fromkeys(("sf", "soro fisiologico", "solucao fisiologica"), "cloreto de sodio"),
@@ -125,6 +125,7 @@ _AGAIN = r"idem|igual|novamente|de novo|outra vez|mais (?:uma?|dois|duas)"
 OF_DRUGS = (
     r"medica[cdm]\w+|medicou|remedios?|doses?|analgesi\w+|antibiotic\w+|atb|antiemetic\w+|antitermic\w+|sintomatic\w+"
     r"|administr\w+|infu[ns]\w+|injec\w+|hidratacao|soroterapia|repet\w+|repique|resgate|tomou|fez|dei|dad(?:o|as?)|mesm[oa]s?|cpm"
+    r"|profilaxia|anticoagul\w+|sedac\w+|sedad[oa]"
     rf"|(?:conforme|cumpr\w+|segu\w+) (?:a )?(?:prescri\w+|pm)|ite(?:m|ns) \d+|{_AGAIN}"
 )
 CARE = (
