@@ -1,12 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXAMPLE := examples/hospital
 
 .PHONY: demo serve test lint install constraints
 
 demo: .venv/base
-	@$(BIN)/lastro audit $(EXAMPLE)/bill.xml --contract $(EXAMPLE)/contract --chart $(EXAMPLE)/chart \
-		--protocol $(EXAMPLE)/protocol --out out/hospital
+	@$(BIN)/lastro demo
 
 serve: .venv/server
 	@$(BIN)/python examples/serve.py --open
@@ -18,6 +16,7 @@ lint: .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 install: .venv/all

@@ -9,6 +9,7 @@ RUN apt-get update \
 
 COPY pyproject.toml constraints.txt README.md /source/
 COPY src /source/src
+COPY examples/hospital /source/examples/hospital
 RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[llm,postgres,semantic,server]' \
     && useradd --system --create-home --home-dir /data lastro
 

@@ -36,7 +36,7 @@ from lastro.knowledge.duties import Duties, Duty, Rota
 from lastro.knowledge.events import RECEIVED, WRITTEN
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.shelf import Desk, Shelf
-from lastro.store import Store, open_database, outbox
+from lastro.store import Store, address_of, open_database, outbox
 from lastro.store.idempotency import Idempotency
 
 if TYPE_CHECKING:
@@ -49,8 +49,6 @@ if TYPE_CHECKING:
     from lastro.knowledge.search.results import Results
     from lastro.knowledge.sources import Sources
     from lastro.knowledge.trust import Trust
-
-DEFAULT_DB = ".lastro/lastro.db"
 
 
 class Lastro:
@@ -86,7 +84,7 @@ class Lastro:
         self.model = Model.of(model or os.environ.get("LASTRO_MODEL"))
         """The language model that new cases are opened with, by default `LASTRO_MODEL`. "none" is none."""
         self._clock = clock or Clock()
-        self._database = open_database(db or os.environ.get("LASTRO_DB") or DEFAULT_DB)
+        self._database = open_database(address_of(db))
         self._models = models or Models.from_environment()
         self._guard: Callable[[Lastro, str], None] = lambda workspace, case: None
         self._shelves: dict[str, Shelf] = {}

@@ -130,7 +130,7 @@ def test_without_the_extra_there_are_no_models_and_the_error_says_how_to_install
     monkeypatch.delenv("LASTRO_EMBEDDER")
 
     assert Models.from_environment() == Models(lack_extra=True)
-    with pytest.raises(LastroError, match=r"pip install '\.\[semantic\]'"):
+    with pytest.raises(LastroError, match=r'pip install "lastro\[semantic\]"'):
         LocalEmbedder().embed_query("a luva")
 
 

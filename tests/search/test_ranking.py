@@ -115,7 +115,7 @@ def test_without_the_extra_search_works_and_says_what_it_lacks(open_base, rules)
     results = base.lastro.search("quando o capacete é trocado?")
 
     assert (results.mode, results.answered, results.hits[0].citation.clause) == ("lexical", True, "1.2")
-    assert all("pip install '.[semantic]'" in str(note) for note in (report.notes[0], *results.notes))
+    assert all('pip install "lastro[semantic]"' in str(note) for note in (report.notes[0], *results.notes))
     assert results.notes
     assert base.lastro.search("capacete", mode="lexical").notes == ()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lastro import InputError, LastroError
-from lastro.store import _connect, open_database
+from lastro.store import connect, open_database
 
 migrate = import_module("lastro.store.migrate")
 CURRENT = len(list(migrate.MIGRATIONS.glob("*.sql")))
@@ -19,7 +19,7 @@ def formats(database):
 
 
 def contents(db):
-    with closing(_connect(db)) as database:
+    with closing(connect(db)) as database:
         rows = {table: database.query(f"SELECT * FROM {table}", {}) for table in database.tables()}
     return rows, db.startswith("postgres") or Path(db).read_bytes()
 
@@ -78,7 +78,7 @@ def test_a_migration_that_fails_undoes_those_before_it(db, database, upgrade):
     ],
 )
 def test_a_newer_store_or_someone_elses_database_is_refused_untouched(db, script, code):
-    with closing(_connect(db)) as database, database.transaction() as connection:
+    with closing(connect(db)) as database, database.transaction() as connection:
         connection.run_script(script)
     before = contents(db)
     with pytest.raises(InputError, match=code):

@@ -12,6 +12,7 @@ from lastro.cli import (
     alerts,
     ask,
     audit,
+    backup,
     bill,
     bottlenecks,
     cases,
@@ -19,7 +20,9 @@ from lastro.cli import (
     connectors,
     contract,
     demands,
+    demo,
     docs,
+    doctor,
     drift,
     evaluation,
     events,
@@ -38,9 +41,9 @@ from lastro.cli import (
     serve,
     settings,
     sources,
+    tiss,
     tokens,
     users,
-    tiss,
     voucher,
     worker,
 )
@@ -71,6 +74,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+command(app)(demo.demo)
 command(app)(audit.audit)
 app.add_typer(bill.app, name="bill")
 app.add_typer(tiss.app, name="tiss")
@@ -112,6 +116,9 @@ command(app)(queries.queries)
 app.add_typer(settings.glossary, name="glossary")
 command(app)(settings.zone)
 command(app, "remote-models")(settings.remote_models)
+command(app)(backup.backup)
+command(app)(backup.restore)
+command(app)(doctor.doctor)
 
 
 def _version(wanted: bool) -> None:

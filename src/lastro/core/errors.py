@@ -1,5 +1,7 @@
 """Errors that say what happened, to what, and what to do next, under a stable code."""
 
+import sys
+
 from lastro.core.wording import Language, Reason, Wording
 
 
@@ -56,12 +58,13 @@ class Problem:
         return self._kind(message, Reason(self._hint.code, message.values))
 
 
+# Another Python's pip would not find Lastro installed, and would look for a stranger's package of that name.
+PIP_INSTALL = (f'"{sys.executable}"' if " " in sys.executable else sys.executable) + " -m pip install"
+_GET_EXTRA = PIP_INSTALL.replace("{", "{{").replace("}", "}}") + ' "lastro[{extra}]"'
+
 MISSING_EXTRA = Problem(
     "missing_extra",
-    en=("This needs the `{extra}` extra, which is not installed.", "In Lastro's folder, run: pip install '.[{extra}]'"),
-    pt=(
-        "Isto precisa do extra `{extra}`, que não está instalado.",
-        "Na pasta do Lastro, rode: pip install '.[{extra}]'",
-    ),
+    en=("This needs the `{extra}` extra, which is not installed.", f"Run: {_GET_EXTRA}"),
+    pt=("Isto precisa do extra `{extra}`, que não está instalado.", f"Rode: {_GET_EXTRA}"),
     kind=LastroError,
 )

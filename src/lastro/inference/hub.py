@@ -7,10 +7,11 @@ from pathlib import Path
 from lastro.core.errors import LastroError, Problem
 
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_WEIGHTS = "model.safetensors"
 _FILES = [
     "config.json",
     "config_sentence_transformers.json",
-    "model.safetensors",
+    _WEIGHTS,
     "modules.json",
     "sentence_bert_config.json",
     "tokenizer.json",
@@ -46,6 +47,18 @@ _NOT_FETCHED = Problem(
     ),
     kind=LastroError,
 )
+
+
+def is_at_hand(model: str) -> bool:
+    """Whether its weights are in its folder or in Hugging Face's cache. Nothing is fetched."""
+    if (folder := Path(model).expanduser()).is_dir():
+        return (folder / _WEIGHTS).is_file()
+    try:
+        from huggingface_hub import try_to_load_from_cache
+
+        return isinstance(try_to_load_from_cache(model, _WEIGHTS), str)
+    except (ModuleNotFoundError, ValueError):
+        return False
 
 
 def model_folder(model: str) -> Path:

@@ -44,7 +44,7 @@ class Manifest:
 
 def prepared(model: str, task: Task) -> Path:
     """The folder of a model's prepared files, made on first use. A name stays at the revision first fetched."""
-    folder = _cache_root() / "models" / _key(model, task)
+    folder = _folder(model, task)
     if _is_whole(folder):
         return folder
     from lastro.inference.conversion import convert
@@ -64,6 +64,14 @@ def prepared(model: str, task: Task) -> Path:
         if not _is_whole(folder):  # else another process was first, with the same files
             raise _CANNOT_WRITE(folder=folder.parent, cause=error.strerror or error) from error
     return folder
+
+
+def is_prepared(model: str, task: Task) -> bool:
+    return _is_whole(_folder(model, task))
+
+
+def _folder(model: str, task: Task) -> Path:
+    return _cache_root() / "models" / _key(model, task)
 
 
 def _is_whole(folder: Path) -> bool:

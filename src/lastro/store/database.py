@@ -2,7 +2,7 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, Protocol, TypeVar
@@ -12,6 +12,7 @@ from lastro.core.errors import LastroError, Problem
 T = TypeVar("T")
 Row = tuple[Any, ...]
 Parameters = dict[str, Any]
+Select = Callable[[str], Iterator[Row]]
 
 BUSY_SECONDS = 60
 
@@ -42,6 +43,9 @@ class Connection(Protocol):
 
     def run_script(self, sql: str) -> None: ...
 
+    def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Fill a new table from a stream of any length. Ids that it generates afterwards follow those given."""
+
     def announce(self, tenant: str, case: str) -> None:
         """Tell workers, when this transaction commits, that the case can advance."""
 
@@ -68,10 +72,18 @@ class Database(ABC):
         """A transaction that no other migration overlaps."""
 
     @abstractmethod
+    def snapshot(self) -> AbstractContextManager[Select]:
+        """Queries that stream their rows, all as they were at the first query, and hold up no writer."""
+
+    @abstractmethod
     def tables(self) -> set[str]: ...
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def leave(self) -> None:
+        """Close without any tidying of its files, as befits a store that was only looked at."""
+        self.close()
 
     def write(self, work: Callable[[Connection], T], *, sync: bool = True) -> T:
         """Like `transaction`, for short work that may run on another thread and share its commit with others.

@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from lastro.core.errors import LastroError, Problem
-from lastro.store.database import STORE_FAILED, Connection, Database, Duplicate, Parameters, Row
+from lastro.store.database import STORE_FAILED, Connection, Database, Duplicate, Parameters, Row, Select
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ _POOL_SIZE = 10
 _CONNECT_SECONDS = 10
 _RECONNECT_SECONDS = 3
 _MOST_DEADLOCKS = 5
+_PATIENCE = "idle_in_transaction_session_timeout"
 _logger = logging.getLogger("lastro")
 _TYPES = {
     "BLOB": "BYTEA",
@@ -83,6 +84,16 @@ class _Connection:
         for portable, own in _TYPES.items():
             sql = sql.replace(portable, own)
         self._raw.execute(sql)
+
+    def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        self._raw.execute(f"SET LOCAL {_PATIENCE} = 0")  # reading one large row can take long
+        with self._raw.cursor().copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        for column in columns:
+            [(sequence,)] = self._raw.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, column])
+            if sequence:
+                self._raw.execute(f"SELECT setval(%s, MAX({column})) FROM {table}", [sequence])
 
     def announce(self, tenant: str, case: str) -> None:
         self.run(f"{_ENQUEUE} AND tenant = :tenant AND id = :case", {"tenant": tenant, "case": case})
@@ -152,6 +163,17 @@ class Postgres(Database):
                 raw.execute("CREATE INDEX jobs_waiting ON procrastinate_jobs (lock) WHERE status = 'todo'")
             yield _Connection(raw)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Select]:
+        with (
+            self._explained(),
+            closing(psycopg.connect(self.url, autocommit=True, connect_timeout=_CONNECT_SECONDS)) as raw,
+        ):
+            raw.execute(f"SET {_PATIENCE} = 0")
+            raw.execute("SELECT pg_advisory_lock_shared(%s)", [_MIGRATION_LOCK])  # no snapshot hides a changed table
+            raw.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield lambda sql: raw.cursor(binary=True).stream(sql)
+
     def announce_due(self, now: int) -> None:
         """Give a job to each case whose pause or lease has run out. A job scheduled ahead would block present ones."""
         self.query(_RETRY_STALLED, {"now": now})
@@ -200,7 +222,7 @@ def _without_password(url: str) -> str:
 
 def _configure(raw: psycopg.Connection[Any]) -> None:
     # A frozen worker would otherwise hold its row locks for ever, and nobody could take its cases over.
-    raw.execute("SET idle_in_transaction_session_timeout = '10s'")
+    raw.execute(f"SET {_PATIENCE} = '10s'")
 
 
 @cache

@@ -2,15 +2,15 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import apsw
 
 from lastro.core.errors import Problem
-from lastro.store.database import BUSY_SECONDS, STORE_FAILED, Connection, Database, Duplicate, Parameters, Row
+from lastro.store.database import BUSY_SECONDS, STORE_FAILED, Connection, Database, Duplicate, Parameters, Row, Select
 from lastro.store.groups import GroupCommit
 from lastro.store.migrate import NOT_A_STORE
 
@@ -41,6 +41,10 @@ class _Connection:
 
     def run_script(self, sql: str) -> None:
         self._cursor.execute(sql).fetchall()
+
+    def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        places = ", ".join("?" * len(columns))
+        self._cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})", map(tuple, rows))
 
     def announce(self, tenant: str, case: str) -> None:
         """Workers of a file poll an index of due cases, so there is nobody to tell."""
@@ -108,6 +112,15 @@ class SQLite(Database):
                     raise self._explain(error) from error
                 time.sleep(0.01)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Select]:
+        try:
+            with closing(_Connection(self.name).raw) as reader:
+                reader.execute("BEGIN")
+                yield reader.execute
+        except apsw.Error as error:
+            raise self._explain(error) from error
+
     def tables(self) -> set[str]:
         return {name for (name,) in self.query("SELECT name FROM sqlite_schema WHERE type = 'table'", {})}
 
@@ -116,6 +129,13 @@ class SQLite(Database):
             while self._readers:
                 self._readers.pop().raw.close()
             self._writer.raw.close()
+
+    def leave(self) -> None:
+        with suppress(OSError):
+            if Path(f"{self.name}-wal").stat().st_size:  # the last to close would fold this log into the file
+                for connection in (self._writer, *self._readers):
+                    connection.raw.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+        self.close()
 
     def _explain(self, error: apsw.Error) -> Exception:
         if getattr(error, "extendedresult", None) in _UNIQUE:

@@ -30,11 +30,21 @@ FAILED = Problem(
 )
 
 
+def find_program() -> str | None:
+    windows = Path(os.environ.get("PROGRAMFILES", "")) / "Tesseract-OCR"  # its installer does not touch the PATH
+    return shutil.which("tesseract") or (shutil.which("tesseract", path=windows) if windows.is_absolute() else None)
+
+
+def has_portuguese(program: str) -> bool:
+    try:
+        return b"por" in subprocess.run([program, "--list-langs"], capture_output=True, timeout=30).stdout.split()
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
 def recognise(file: str, image: bytes, *, first_page: int = 1) -> list[Page]:
     """The pages of an image, of which a TIFF may have several."""
-    windows = Path(os.environ.get("PROGRAMFILES", "")) / "Tesseract-OCR"  # its installer does not touch the PATH
-    program = shutil.which("tesseract") or (windows.is_absolute() and shutil.which("tesseract", path=windows))
-    if not program:
+    if not (program := find_program()):
         raise MISSING(file=file)
     try:
         done = subprocess.run(
