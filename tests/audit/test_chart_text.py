@@ -171,6 +171,14 @@ def test_the_bill_may_date_a_dose_on_either_side_of_midnight(read):
     assert twice == [(0, 0, 4), (0, 0, 2)]
 
 
+def test_a_refusal_after_midnight_is_shown_to_the_line_of_the_sheets_day(read):
+    chart = DAY + "22:00 Administrada ondansetrona 4 mg EV.\n06:00 Dipirona 1 g EV - paciente recusou."
+    [item] = read(chart, billed())["items"]
+    assert item["verdict"] == "inconclusivo"
+    assert "midnight" in item["reason"]
+    assert "recusou" in item["citations"][-1]["quote"]
+
+
 def test_a_night_shifts_note_crosses_midnight(read):
     chart = "Plantão noturno 17/09/2026\n02:00 Administrada dipirona 1 g."
     assert counts(read(chart, billed(day=18))) == counts(read(chart)) == [(1, 0, 0)]

@@ -55,7 +55,7 @@ def test_pending_lines_wait_as_reviews_and_the_case_completes_once_they_are_deci
     larger, smaller = reviews(cli)
     assert (larger["amount"], smaller["amount"]) == ("700.00", "50.00")
     assert "Ask for the price table" in larger["question"]
-    assert larger["consequences"]["reject"] == "Refuses R$ 700.00 under 3052, and pays R$ 0.00."
+    assert larger["consequences"]["reject"] == "Refuses R$ 700.00 under 3018, and pays R$ 0.00."
     assert {each["source"] for each in larger["evidence"]} == {"bill.xml", "chart.csv"}
 
     cli(f"review decide {larger['id']} --choice reject {ANA}")
@@ -297,7 +297,7 @@ def test_whoever_pays_a_line_with_no_price_is_told_that_its_price_was_not_checke
         [review] = case.reviews
         approval, _, rejection, _ = review.to_json()["consequences"].values()
         assert approval == "Pays R$ 130.00. That is the price billed, which was not checked against the contract."
-        assert rejection == "Refuses R$ 130.00 under 3052, and pays R$ 0.00."
+        assert rejection == "Refuses R$ 130.00 under 3018, and pays R$ 0.00."
 
 
 @on_a_file

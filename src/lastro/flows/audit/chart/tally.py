@@ -139,6 +139,11 @@ class Tally:
             days[day].doubt = doubts.MIDNIGHT()
         for day in (day for entry in repeats for day in entry.days):
             days[day].unless_covered = doubts.REPEATED(least=days[day].done)
+        for entry in (each for each in entries if each.act in (Act.WITHHELD, Act.SUSPENDED) and len(each.days) > 1):
+            by_the_sheet = days[entry.days[1]]
+            if not by_the_sheet.entries and not by_the_sheet.rows and not days[entry.days[0]].billed:
+                by_the_sheet.entries.append((entry, Decimal(0)))
+                by_the_sheet.unless_covered = doubts.MIDNIGHT()
         moved = {entry: day for (entry, _), day in zip(sure, placed, strict=True)}
         for given, other in doses.disagreements(entries, rows):
             found = days[moved.get(given, given.days[0])]

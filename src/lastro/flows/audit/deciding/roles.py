@@ -9,7 +9,7 @@ from lastro.flows.audit.bill import ZERO, add
 from lastro.flows.audit.deciding.keys import digest, keyed
 from lastro.flows.audit.deciding.rulings import Decisions
 from lastro.flows.audit.deciding.settling import Answer, action_for, glosas_after, is_share_of, settle
-from lastro.flows.audit.doubts import DOUBTS
+from lastro.flows.audit.doubts import AUDITOR, DOUBTS
 from lastro.flows.audit.report import Item, Report, totals_of
 
 Decided = Annotated[Report, "decided"]
@@ -172,7 +172,9 @@ def _query(report: Report, lines: dict[str, Item]) -> Query:
     if len(items) == 1:
         name, description = report.name_of(first), f"{first.description} ({first.code})".strip()
         asks = [
-            _OPEN(request=DOUBTS[code].request() if code in DOUBTS else _CORRECTED()) for code in first.verdict.doubts
+            _OPEN(request=DOUBTS[code].request() if code in DOUBTS else _CORRECTED())
+            for code in first.verdict.doubts
+            if code not in DOUBTS or DOUBTS[code].to != AUDITOR  # what is asked of the auditor is this very review
         ]
         found = [*first.reasons, *asks, *above]
         question = _ONE(lot=lot, item=name, description=description, amount=amount, found=found)

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 
 from lastro import Case, Money, Value, Wording
 from lastro.flows.audit.bill import ZERO, Kind, add
-from lastro.flows.audit.catalogue import BY_AUDIT, MISSING_DOCUMENT
+from lastro.flows.audit.catalogue import BY_AUDIT
 from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
 from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
 from lastro.flows.audit.exchange.causes import codes_in
@@ -137,7 +137,7 @@ def glosas_after(
         if amount := min(glosa.amount, refused):
             glosas.append(glosa if amount == glosa.amount else Glosa(glosa.rule, glosa.code, amount))
             refused -= amount
-    usual = (MISSING_DOCUMENT if found.pending else BY_AUDIT).pick(tiss_version, Kind.OTHER)
+    usual = BY_AUDIT.pick(tiss_version, Kind.OTHER)
     return (*glosas, Glosa(BY_A_PERSON, code or usual, refused)) if refused else tuple(glosas)
 
 
