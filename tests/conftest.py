@@ -2,6 +2,7 @@ import json
 import os
 import shlex
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -50,18 +51,26 @@ def shared_data():
 
 
 @pytest.fixture
-def postgres_url():
-    """An empty database on the server that LASTRO_TEST_POSTGRES names."""
+def new_postgres():
+    """Makes empty databases on the server that LASTRO_TEST_POSTGRES names, and gives their URLs."""
     server = os.environ.get("LASTRO_TEST_POSTGRES")
     if not server:
         pytest.skip("set LASTRO_TEST_POSTGRES to the URL of a PostgreSQL server")
     import psycopg
 
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as admin:
+    def create():
+        name = f"test_{uuid.uuid4().hex}"
         admin.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        dropping.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
+        return urlsplit(server)._replace(path=f"/{name}").geturl()
+
+    with psycopg.connect(server, autocommit=True) as admin, ExitStack() as dropping:
+        yield create
+
+
+@pytest.fixture
+def postgres_url(new_postgres):
+    return new_postgres()
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -1,4 +1,6 @@
+import shutil
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 
@@ -19,3 +21,18 @@ def store(database):
 @pytest.fixture
 def theirs(database):
     return Store(database, "theirs")
+
+
+@pytest.fixture
+def upgrade(tmp_path, monkeypatch):
+    """Become a later version of Lastro, which has these further migrations."""
+
+    migrate = import_module("lastro.store.migrate")
+
+    def add(*scripts):
+        folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
+        for number, script in enumerate(scripts):
+            (folder / f"999{number}.sql").write_text(script)
+        monkeypatch.setattr(migrate, "MIGRATIONS", folder)
+
+    return add

@@ -1,4 +1,3 @@
-import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -22,19 +21,6 @@ def contents(db):
     with closing(connect(db)) as database:
         rows = {table: database.query(f"SELECT * FROM {table}", {}) for table in database.tables()}
     return rows, db.startswith("postgres") or Path(db).read_bytes()
-
-
-@pytest.fixture
-def upgrade(tmp_path, monkeypatch):
-    """Become a later version of Lastro, which has these further migrations."""
-
-    def add(*scripts):
-        folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
-        for number, script in enumerate(scripts):
-            (folder / f"999{number}.sql").write_text(script)
-        monkeypatch.setattr(migrate, "MIGRATIONS", folder)
-
-    return add
 
 
 def test_an_empty_store_gets_every_migration(database):

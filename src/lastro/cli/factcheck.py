@@ -10,7 +10,6 @@ import typer
 from lastro.cli.cases import AsRole, By, Detach, print_case, start
 from lastro.cli.search import At
 from lastro.cli.session import Session
-from lastro.core.errors import Problem
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -28,17 +27,6 @@ _VERDICTS = {
 _REVISED = Wording("cli.factcheck.revised", en="Revised draft:", pt="Texto revisado:")
 _WRITTEN = Wording("cli.factcheck.written", en="Revised draft: {file}", pt="Texto revisado: {file}")
 _NO_CLAIMS = Wording("cli.factcheck.no_claims", en="It makes no claims.", pt="Não há afirmações.")
-_NOT_WRITTEN = Problem(
-    "factcheck_not_written",
-    en=(
-        "{file} could not be written: {cause}.",
-        "Give --out a file that you can write to. The check will not be redone.",
-    ),
-    pt=(
-        "Não foi possível gravar {file}: {cause}.",
-        "Informe em --out um arquivo gravável. A conferência não será refeita.",
-    ),
-)
 
 
 def factcheck(
@@ -108,15 +96,9 @@ def _print_claims(session: Session, claims: Sequence["Finding"]) -> None:
 
 
 def _save(text: str, path: Path) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(text.encode())
-        partial.replace(path)
-    except OSError as error:
-        if partial.is_file():
-            partial.unlink()
-        raise _NOT_WRITTEN(file=path, cause=error.strerror or error) from error
+    from lastro.reports import write_files
+
+    write_files(path.parent, {path.name: text.encode()})
 
 
 def _one_line(text: str) -> str:

@@ -1,0 +1,82 @@
+import re
+import socket
+import subprocess
+import sys
+import zoneinfo
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+
+from lastro.cli import main
+from lastro.readers.pdf import ocr
+
+on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+
+
+def parts(cli, code=0):
+    return {part["name"]: part for part in cli("doctor --json", code)["parts"]}
+
+
+@on_sqlite
+def test_the_demo_audits_the_example(cli):
+    assert cli("demo --json")["totals"]["billed"] == "7378.30"
+    assert "conta sintética" in cli("demo --lang pt")
+    assert {path.name for path in Path("out/hospital").iterdir()} == {"report.html", "report.xlsx"}
+
+
+def test_the_doctor_creates_no_store(cli, tmp_path):
+    for _ in range(2):
+        assert "will be created" in parts(cli)["store"]["detail"]
+    assert list(tmp_path.iterdir()) == []
+    cli("case list")
+    assert re.search(r"format \d+$", parts(cli)["store"]["detail"])
+
+
+@on_sqlite
+def test_the_doctor_fails_on_a_bad_store_and_without_time_zones(cli, db, monkeypatch):
+    Path(db).write_text("not a database, but long enough to be taken for one")
+    for name in ["tzdata", *(name for name in sys.modules if name.startswith("tzdata."))]:
+        monkeypatch.setitem(sys.modules, name, None)
+    zoneinfo.reset_tzpath([])
+    try:
+        found = parts(cli, 1)
+    finally:
+        zoneinfo.reset_tzpath()
+    assert [name for name, part in found.items() if part["status"] == "broken"] == ["store", "zones"]
+    assert found["zones"]["fix"].endswith("pip install tzdata")
+
+
+@on_sqlite
+def test_the_doctor_gives_the_command_for_what_is_missing_and_fetches_nothing(cli, tmp_path, monkeypatch):
+    def without_fastapi(name, find=metadata.distribution):
+        return find("no-such-package" if name == "fastapi" else name)
+
+    monkeypatch.setattr(metadata, "distribution", without_fastapi)
+    monkeypatch.setattr(ocr, "find_program", lambda: sys.executable)  # a program that lists no language
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("It used the network."))
+    monkeypatch.setenv("LASTRO_ENTAILER", "nobody/nothing")
+    found = parts(cli)
+
+    assert {found[name]["status"] for name in ("server", "tesseract", "entailer")} == {"missing"}
+    assert found["server"]["fix"].endswith('-m pip install "lastro[server]"')
+    assert "lacks the language `por`" in found["tesseract"]["detail"]
+    assert "hf download nobody/nothing" in found["entailer"]["fix"]
+
+    (tmp_path / "model.safetensors").touch()
+    monkeypatch.setenv("LASTRO_ENTAILER", str(tmp_path))
+    assert parts(cli)["entailer"]["status"] == "ok"
+
+
+def test_the_shell_completes_commands(monkeypatch, capsys):
+    for name, value in {"_LASTRO_COMPLETE": "complete_bash", "COMP_WORDS": "lastro case v", "COMP_CWORD": "2"}.items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(SystemExit):
+        main([])
+    assert capsys.readouterr().out.split() == ["verify"]
+
+
+def test_help_loads_nothing_heavy():
+    program = "import sys, lastro.cli; lastro.cli.main(['--help']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert {"apsw", "httpx", "jinja2", "lxml", "numpy", "pydantic", "rich"}.isdisjoint(loaded)
