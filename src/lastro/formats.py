@@ -4,17 +4,22 @@ from lastro.core import exact_json
 from lastro.core.text import fold
 from lastro.core.values import CENT, OperatorOnly, to_cents
 from lastro.core.wording import Language, format_value
-from lastro.readers.documents.yaml_text import load_yaml
+from lastro.readers.json_text import load_json
 from lastro.readers.tables.dates import dates_in
+from lastro.readers.xml_text import load_xml
+from lastro.readers.yaml_text import compose_yaml, load_yaml
 
 __all__ = [
     "CENT",
     "Language",
     "OperatorOnly",
+    "compose_yaml",
     "dates_in",
     "exact_json",
     "fold",
     "format_value",
+    "load_json",
+    "load_xml",
     "load_yaml",
     "to_cents",
 ]

@@ -83,7 +83,7 @@ def test_a_guide_with_a_total_and_no_items_is_an_open_point(run):
         (bill(expense()).replace("loteGuias", "recursoGlosa"), "recursoGlosa"),
         (bill(expense()).replace(NAMESPACE, "urn:other"), "not in the TISS namespace"),
         ("<nfeProc><NFe/></nfeProc>", "nfeProc"),
-        (bill(expense())[:400], "not well-formed"),
+        (bill(expense())[:400], "not valid XML"),
         (bill(expense(total="cem")), 'valorTotal is missing or unreadable in guide 0001 ("cem")'),
         ('<!DOCTYPE m [<!ENTITY a "b">]>' + bill(expense()), "DOCTYPE"),
         ("Segue a conta.", "neither TISS XML nor a table"),

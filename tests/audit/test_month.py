@@ -14,7 +14,6 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from lastro.cli import main
-from lastro.flows.audit.month import tree
 from tests.audit import builders as b
 
 pytestmark = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
@@ -111,11 +110,11 @@ def test_a_zip_writes_nothing_and_is_refused_when_damaged_or_too_large(cli, monk
     assert outcomes(cli("audit month.zip --json")) == {"a1.xml": ("waiting", "0.00")}
     assert not (tmp_path.parent.parent / "a1.xml").exists()
 
-    monkeypatch.setattr(tree, "MOST_MB", 1)
+    monkeypatch.setattr("lastro.readers.archives.MAX_ZIP_MB", 1)
     pack({"a1.xml": " " * (2 << 20)})
-    assert cli("audit month.zip --json", code=2)["error"]["code"] == "month_too_large"
+    assert cli("audit month.zip --json", code=2)["error"]["code"] == "file_expands_too_far"
     Path("month.zip").write_bytes(Path("month.zip").read_bytes()[:100])
-    assert cli("audit month.zip --json", code=2)["error"]["code"] == "month_bad_zip"
+    assert cli("audit month.zip --json", code=2)["error"]["code"] == "file_damaged"
 
 
 def test_no_patient_identifier_reaches_logs_traces_progress_or_the_rows_of_a_case(cli, db, caplog, capsys, monkeypatch):

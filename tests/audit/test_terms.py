@@ -79,8 +79,8 @@ def test_json_is_read_alike_and_holds_only_with_its_edition():
         ("30%", "1.480", 'line 5: "1.480" can be read two ways'),
         ("    clausula: 7.10\n", "", "line 2: clausula is missing"),
         ("    itens", "    vigencia_fim: 31/02/2026\n    itens", "line 4: vigencia_fim cannot be"),
-        ("    itens", "    clausula: 8\n    itens", "line 4: clausula is given twice"),
-        ("[0071630]", "[*]", "line 4: This is not valid YAML"),
+        ("    itens", "    clausula: 8\n    itens", "line 4: this is not valid YAML: clausula is given twice"),
+        ("[0071630]", "[*]", "line 4: this is not valid YAML"),
         ("termos:", "termo:", 'line 2: "termo" is not known here. Use termos.'),
     ],
 )

@@ -87,7 +87,7 @@ def test_a_cancelled_case_says_so_in_portuguese(cli):
 @pytest.mark.parametrize(
     ("line", "content", "code", "words"),
     [
-        (f"run {FLOW} --input bad.json", '{"id": 1,\n}', "input_not_json", "bad.json is not JSON: line 2"),
+        (f"run {FLOW} --input bad.json", '{"id": 1,\n}', "file_syntax", "bad.json, line 2: this is not valid JSON"),
         (f"run {FLOW} --input bad.json", '{"amount": "1.005"}', "input_invalid", "Order.amount"),
         ("run nothing --input order.json", "", "flow_not_found", "nothing"),
         ("run no_such_module:flow --input order.json", "", "flow_not_loaded", "no_such_module"),

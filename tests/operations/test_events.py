@@ -82,7 +82,7 @@ def test_the_examples_of_the_standard_are_read(lastro, shared_data):
         (json.dumps(event("2", time="2025-12-01T10:00:00")), "time"),
         (json.dumps(event("2", specversion="0.3")), "specversion"),
         (json.dumps(event(None)), '"id"'),
-        (json.dumps(event("2", float("nan"))), "data"),
+        (json.dumps(event("2", float("nan"))), "NaN is not a number"),
         (json.dumps(event("2", "\ud800")), "data"),
         (json.dumps(event("1", "EXPIRED")), "said something else"),
     ],

@@ -115,7 +115,7 @@ def test_one_role_is_judged_on_given_inputs_whatever_comes_before_it(cli, cases)
         ("delivers: {analist: {due: 80}}", "names analist"),
         ("delivers: {researcher: {citation: {quote: {contains: ''}}}}", "would match anything"),
         ("outcomes: {analyst: fine}", "outcomes.analyst"),
-        ("result: {due: 1}\nresult: {due: 80}", "line 2 repeats the key result"),
+        ("result: {due: 1}\nresult: {due: 80}", "result is given twice"),
         ("result: {due: 80", "not valid YAML"),
     ],
 )

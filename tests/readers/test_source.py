@@ -113,7 +113,7 @@ def test_a_parser_runs_once():
         ("a.zip", archive({"a.txt": "x"}), "file_unsupported"),
         ("a.bin", bytes(range(256)), "file_unsupported"),
         ("a.json", b'{"a": 1}', "file_unsupported"),
-        ("a.json", b'{"a": ', "invalid_yaml"),
+        ("a.json", b'{"a": ', "file_syntax"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

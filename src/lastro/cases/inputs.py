@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
 from lastro.core.errors import Problem
 from lastro.readers import Source
+from lastro.readers.json_text import load_json
 
 _UNMATCHED = Problem(
     "input_unmatched",
@@ -40,17 +40,6 @@ INVALID = Problem(
     "input_invalid",
     en=("{where} is not valid. {problems:sentences}", "Mend those fields and submit it again."),
     pt=("{where} não é válido. {problems:sentences}", "Corrija esses campos e envie de novo."),
-)
-_NOT_JSON = Problem(
-    "input_not_json",
-    en=(
-        "{file} is not JSON: line {line}, column {column}: {cause}.",
-        "Mend it there. Keys and text take double quotes.",
-    ),
-    pt=(
-        "{file} não é JSON: linha {line}, coluna {column}: {cause}.",
-        "Corrija nesse ponto. Chaves e textos levam aspas duplas.",
-    ),
 )
 
 
@@ -93,12 +82,4 @@ def read(flow: Flow, path: Path) -> dict[str, object]:
 
 
 def read_json(source: Source) -> Any:
-    try:
-        return json.loads(source.text, parse_float=_number)
-    except json.JSONDecodeError as error:
-        raise _NOT_JSON(file=source.name, line=error.lineno, column=error.colno, cause=error.msg) from None
-
-
-def _number(text: str) -> float | str:
-    """A float where that loses no digit, and otherwise the digits themselves, which a decimal field reads exactly."""
-    return float(text) if Decimal(repr(float(text))) == Decimal(text) else text
+    return load_json(source.name, source.text)

@@ -1,6 +1,5 @@
 """`lastro facts`: adding records, and what people do to them. The commands that only read are in `fact_queries`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -145,8 +144,10 @@ def correct(
     valid_from: Annotated[str | None, _text("DATE", "Since when.")] = None,
 ) -> None:
     """Propose a correction. It is feedback, and changes nothing until it is validated."""
+    from lastro.core import exact_json
+
     try:
-        parsed = json.loads(value)
+        parsed = exact_json.loads(value, fraction=exact_json.plain_number)
     except ValueError:
         parsed = value
     id = session.lastro.facts.correct(

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from lastro.core.errors import Problem
 from lastro.readers.documents.model import Document, Passage
 from lastro.readers.encoding import decode
-from lastro.readers.kinds import DAMAGED, REFUSALS, UNSUPPORTED, Kind
+from lastro.readers.kinds import REFUSALS, Kind
 from lastro.readers.lines import Lines
+from lastro.readers.refusals import DAMAGED, UNSUPPORTED
 from lastro.readers.tables.delimited import delimiters, read_delimited
-from lastro.readers.tables.sheet import Sheet
+from lastro.readers.tables.sheet import Sheet, too_many_cells
+from lastro.readers.xml_text import check_elements
 
 if TYPE_CHECKING:
     from lastro.readers.documents.blocks import Draft
@@ -36,8 +38,8 @@ def read_sheets(file: str, data: bytes, kind: Kind) -> list[Sheet]:
     if kind == "web_sheet":
         from lastro.readers.tables.web import read_web_sheet
 
-        with _bounded_nesting(file):
-            return read_web_sheet(file, decode(data))
+        with _bounded(file):
+            return read_web_sheet(file, _markup(file, data))
     raise REFUSALS.get(kind, NOT_A_TABLE)(file=file)
 
 
@@ -55,12 +57,12 @@ def read_draft(file: str, data: bytes, kind: Kind) -> "Draft":
     if kind == "html":
         from lastro.readers.documents.html import read_html
 
-        with _bounded_nesting(file):
-            return read_html(decode(data))
+        with _bounded(file):
+            return read_html(_markup(file, data))
     if kind == "markdown":
         from lastro.readers.documents.markdown import read_markdown
 
-        with _bounded_nesting(file):
+        with _bounded(file):
             return read_markdown(file, decode(data))
     if kind == "text":
         from lastro.readers.documents.text import read_text
@@ -72,7 +74,8 @@ def read_draft(file: str, data: bytes, kind: Kind) -> "Draft":
 def read_data(file: str, data: bytes) -> Document:
     from lastro.readers.documents.openapi import is_openapi, read_openapi
     from lastro.readers.documents.typedoc import is_typedoc, read_typedoc
-    from lastro.readers.documents.yaml_text import load_json, load_yaml
+    from lastro.readers.json_text import load_json
+    from lastro.readers.yaml_text import load_yaml
 
     text = decode(data)
     try:
@@ -94,9 +97,16 @@ def _paragraphs(text: str) -> Iterator[Passage]:
         yield Passage(found[0].strip(), lines.locator(*found.span()))
 
 
+def _markup(file: str, data: bytes) -> str:
+    check_elements(file, text := decode(data))
+    return text
+
+
 @contextmanager
-def _bounded_nesting(file: str) -> Iterator[None]:
+def _bounded(file: str) -> Iterator[None]:
     try:
         yield
     except RecursionError as error:
         raise DAMAGED(file=file) from error
+    except OverflowError as error:
+        raise too_many_cells(file) from error

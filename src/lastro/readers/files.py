@@ -1,13 +1,15 @@
 """Finding files and getting their bytes."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from lastro.core.errors import Problem
 from lastro.readers.encoding import decode
+from lastro.readers.limits import MAX_FILE_MB
 
-MAX_FILE_MB = 256
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "_category_.json", "_category_.yml"}
 
 MISSING = Problem(
@@ -49,13 +51,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers. A file of any size streams, unless it is UTF-16 or UTF-32."""
+    """The lines that are not blank, with their numbers. A file of any size streams, if UTF-8 or the like with LF."""
     try:
         if path.is_dir():
             raise FOLDER(file=path)
         with path.open("rb") as file:
-            is_wide = b"\0" in file.peek(4)[:4]
-            lines = decode(read_bytes(path)).split("\n") if is_wide else map(decode, file)
+            start = file.peek(4)
+            is_odd = b"\0" in start[:4] or (b"\r" in start[:-1] and b"\n" not in start)
+            lines = re.split(r"\r\n?|\n", decode(read_bytes(path))) if is_odd else map(decode, _bounded(file, path))
             yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     except OSError as error:
         raise _explained(error, path) from error
@@ -76,6 +79,13 @@ def files_under(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
         except OSError as error:
             raise _explained(error, Path(error.filename or path)) from error
     return list(found.values())
+
+
+def _bounded(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    while line := file.readline(MAX_FILE_MB << 20):
+        if len(line) == MAX_FILE_MB << 20:
+            raise TOO_LARGE(file=path, limit=MAX_FILE_MB)
+        yield line
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:

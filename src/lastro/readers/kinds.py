@@ -1,23 +1,21 @@
 """What a file is: by its content first, and by its extension second."""
 
-import io
 import re
-import zipfile
-import zlib
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Literal
 
-from lastro.core.errors import Problem
+from lastro.core.errors import InputError, LastroError
+from lastro.readers.archives import EXPANDS_TOO_FAR, Archive, expands_too_far
 from lastro.readers.encoding import decode
+from lastro.readers.refusals import DAMAGED, EMPTY, ENCRYPTED, UNSUPPORTED
 from lastro.readers.tables.delimited import looks_like_table
 
 Kind = Literal[
     "csv", "xlsx", "workbook", "web_sheet", "xml", "pdf", "image", "docx", "html", "markdown", "data", "text",
-    "empty", "encrypted", "damaged", "unsupported",
+    "empty", "encrypted", "damaged", "too_large", "unsupported",
 ]  # fmt: skip
 """`workbook` is XLS, XLSB or ODS; `web_sheet` is the HTML or XML that systems name .xls; `data` is JSON or YAML."""
-
-MAX_EXPANDED_MB = 512
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*")
@@ -31,39 +29,13 @@ _BY_EXTENSION: dict[str, Kind] = {
 }
 _NEVER_TEXT = (".pdf", ".docx", ".xlsx", ".xlsm", ".ods")
 
-EMPTY = Problem(
-    "file_empty",
-    en=("{file} has nothing to read.", "Check that it was saved or downloaded whole."),
-    pt=("{file} não tem nada para ler.", "Confira se ele foi salvo ou baixado por inteiro."),
-)
-ENCRYPTED = Problem(
-    "file_encrypted",
-    en=("{file} is protected by a password.", "Open it with the password and save a copy without one."),
-    pt=("{file} está protegido por senha.", "Abra-o com a senha e salve uma cópia sem ela."),
-)
-DAMAGED = Problem(
-    "file_damaged",
-    en=("{file} is damaged or incomplete.", "Get it again, or open it in its own program and save a copy."),
-    pt=(
-        "{file} está danificado ou incompleto.",
-        "Obtenha-o de novo, ou abra-o no programa de origem e salve uma cópia.",
-    ),
-)
-UNSUPPORTED = Problem(
-    "file_unsupported",
-    en=("{file} is not in a format that can be read here.", "Save it as PDF, DOCX, HTML, Markdown, text, CSV or XLSX."),
-    pt=("{file} não está em um formato lido aqui.", "Salve-o como PDF, DOCX, HTML, Markdown, texto, CSV ou XLSX."),
-)
-EXPANDS_TOO_FAR = Problem(
-    "file_expands_too_far",
-    en=("{file} expands to more than {limit} MB.", "Split it, or copy only the part in use into a new file."),
-    pt=(
-        "{file} passa de {limit} MB quando descompactado.",
-        "Divida-o, ou copie só a parte usada para um arquivo novo.",
-    ),
-)
-REFUSALS = {"empty": EMPTY, "encrypted": ENCRYPTED, "damaged": DAMAGED, "unsupported": UNSUPPORTED}
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+REFUSALS: dict[str, Callable[..., LastroError]] = {
+    "empty": EMPTY,
+    "encrypted": ENCRYPTED,
+    "damaged": DAMAGED,
+    "too_large": expands_too_far,
+    "unsupported": UNSUPPORTED,
+}
 
 
 def kind_of(name: str, data: bytes) -> Kind:
@@ -78,26 +50,11 @@ def kind_of(name: str, data: bytes) -> Kind:
     return _kind_of_text(PurePath(name).suffix.lower(), decode(data[: 1 << 17]).lstrip("\ufeff \t\r\n"))
 
 
-def check_expansion(name: str, data: bytes) -> None:
-    """Refuse an archive that would not fit in memory, going by what it expands to and not by what it says."""
-    if not data.startswith(_ZIP):
-        return
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_EXPANDED_MB << 20:
-                raise EXPANDS_TOO_FAR(file=name, limit=MAX_EXPANDED_MB)
-            if archive.testzip():  # an entry that understates its size fails its checksum
-                raise DAMAGED(file=name)
-    except ZIP_ERRORS as error:
-        raise DAMAGED(file=name) from error
-
-
 def _kind_of_archive(data: bytes) -> Kind:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = set(archive.namelist())
-    except ZIP_ERRORS:
-        return "damaged"
+        names = Archive("", data).names
+    except InputError as error:
+        return "too_large" if EXPANDS_TOO_FAR.describes(error) else "damaged"
     if "xl/workbook.xml" in names:
         return "xlsx"
     if "xl/workbook.bin" in names or b"opendocument.spreadsheet" in data[:200]:

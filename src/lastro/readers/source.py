@@ -16,8 +16,9 @@ from lastro.readers.documents.model import Box, Document, Passage
 from lastro.readers.documents.written import lines_of_draft, lines_of_text
 from lastro.readers.encoding import decode
 from lastro.readers.files import read_bytes
-from lastro.readers.kinds import EMPTY, REFUSALS, Kind, kind_of
+from lastro.readers.kinds import REFUSALS, Kind, kind_of
 from lastro.readers.lines import Lines, is_line_locator
+from lastro.readers.refusals import EMPTY
 from lastro.readers.tables.delimited import delimiters, read_delimited
 from lastro.readers.tables.header import Column
 from lastro.readers.tables.passages import row_passages

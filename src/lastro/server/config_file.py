@@ -107,7 +107,7 @@ def likely(key: str, known: Sequence[str]) -> Reason:
 def _parsed(file: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(Source.read(file).text, parse_float=str)  # digits, since some are money
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise _NOT_TOML(file=file, cause=error) from None
 
 

@@ -1,20 +1,19 @@
 """What a request sends, from JSON or from a form, as plain values and `File`s. Nothing here reads a path."""
 
-import json
 import re
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NoReturn
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from lastro.cases.files import File
+from lastro.core import exact_json
 from lastro.core.errors import LastroError
-from lastro.core.exact_json import plain_number
 from lastro.core.wording import Reason
 from lastro.readers import Source
 from lastro.server.refusals import MALFORMED
@@ -67,8 +66,8 @@ async def _entered(request: Request) -> dict[str, Entered]:
 def parse_json(text: bytes | str) -> Any:
     """With no digit of a number lost, and nothing that a store could not keep."""
     try:
-        return storable(json.loads(text, parse_float=plain_number, parse_constant=_not_a_number))
-    except (ValueError, RecursionError, ArithmeticError) as error:
+        return storable(exact_json.loads(text, fraction=exact_json.plain_number))
+    except exact_json.NotJson as error:
         raise MALFORMED(problems=f"it is not JSON ({error})") from None
 
 
@@ -149,7 +148,3 @@ def _with_files(value: Any) -> Any:
         case list():
             return [*map(_with_files, value)]
     return value
-
-
-def _not_a_number(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a number")

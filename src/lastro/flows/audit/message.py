@@ -9,6 +9,7 @@ from lxml import etree
 
 from lastro import Citation, Problem
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, supported_version
+from lastro.formats import load_xml
 from lastro.readers import Source
 
 Element = etree._Element
@@ -18,16 +19,6 @@ _TISS = f"{{{NAMESPACE}}}"
 _ENVELOPES = ("mensagemTISS", "loteGuiasWS")
 _NOT_MARKUP = r"<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>"
 
-BAD_XML = Problem(
-    "bill_bad_xml",
-    en=("{file} is not well-formed XML, at line {line}: {cause}", "Export the lot again from the billing system."),
-    pt=("{file} não é um XML bem formado, na linha {line}: {cause}", "Exporte o lote de novo do sistema de origem."),
-)
-HAS_DOCTYPE = Problem(
-    "bill_has_doctype",
-    en=("{file} declares a DOCTYPE, which TISS does not use.", "Remove it, or export the lot again."),
-    pt=("{file} declara um DOCTYPE, que o TISS não usa.", "Remova-o, ou exporte o lote de novo."),
-)
 UNKNOWN_LAYOUT = Problem(
     "bill_unknown_layout",
     en=(
@@ -146,18 +137,7 @@ def hashed_text(root: Element) -> str:
 
 
 def parse(source: Source) -> Element:
-    content = source.text.lstrip("\ufeff \t\r\n").rstrip("\0\x1a")
-    if re.match(rf"(?:{_NOT_MARKUP}|\s)*+<!DOCTYPE", content, re.DOTALL):
-        raise HAS_DOCTYPE(file=source.name)
-    # The source has decoded the bytes by what they are, which is often not what the XML declares.
-    parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    try:
-        return etree.fromstring(content.encode(), parser)
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+.*", "", str(error), flags=re.DOTALL)
-        raise BAD_XML(file=source.name, line=error.lineno, cause=f"{cause.splitlines()[0][:120]}.") from error
+    return load_xml(source.name, source.text)
 
 
 def content_of(root: Element) -> str:

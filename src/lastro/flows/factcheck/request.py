@@ -1,6 +1,5 @@
 """What a check is asked to do."""
 
-import json
 import os
 import re
 from typing import Annotated
@@ -9,7 +8,7 @@ from pydantic import Field
 
 from lastro import Citation, File, Problem, Value
 from lastro.checking import entailer_in_environment
-from lastro.formats import OperatorOnly
+from lastro.formats import OperatorOnly, exact_json
 from lastro.readers import Source
 
 _BAD_PAIR = Problem(
@@ -52,7 +51,7 @@ def read_pairs(path: str | os.PathLike[str]) -> Pairs:
         if not line.strip():
             continue
         try:
-            fields = json.loads(line)
+            fields = exact_json.loads(line)
             premise, hypothesis = (fields[name].encode().decode() for name in ("premise", "hypothesis"))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise _BAD_PAIR(file=source.name, line=number) from error

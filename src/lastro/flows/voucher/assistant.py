@@ -13,7 +13,7 @@ from lastro.patterns import model_role
 _MOST_UNKNOWN = 50
 _CANDIDATES = 5
 _BLANK = re.compile(r"\{detail(?::(\w+))?\}")
-_FIXED = re.compile(r"\{[^}]*\}|\w+(?:[._]\w+)+|\d+|R\$")
+_FIXED = re.compile(r"\{[^}]*\}|\w+(?:[._]\w++)+|\d+|R\$")
 
 _ALTERED = Wording(
     "voucher.advice_altered",

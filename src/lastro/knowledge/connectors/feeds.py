@@ -1,6 +1,5 @@
 """A feed's replies, from its files or, page by page and through the registry, from its address."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,14 +11,14 @@ from urllib.parse import quote, urljoin
 
 from lastro.capabilities import Http, Page, Pager, Reply, Unavailable, capability
 from lastro.capabilities.registry import Caller
+from lastro.core import exact_json
 from lastro.core.errors import Problem
-from lastro.core.exact_json import plain_number
 from lastro.knowledge.connectors.declaration import Feed, Refresh, Xapi
 from lastro.knowledge.connectors.misfits import Misfit, check_fit
 from lastro.knowledge.events.mappings import value_at
 from lastro.knowledge.shelf import Desk
 from lastro.readers import Source, files_under
-from lastro.readers.documents.yaml_text import INVALID
+from lastro.readers.json_text import load_json
 
 _NEXT_LINK = re.compile(r'<([^>]*)>[^,<]*;\s*rel="?next\b', re.IGNORECASE)
 _GONE = 404
@@ -158,15 +157,11 @@ def _of_items(schema: dict[str, Any] | None) -> dict[str, Any] | None:
 
 def _body(reply: Reply) -> Any:
     reply.json()  # which explains what is not JSON
-    return json.loads(reply.content, parse_float=plain_number)
+    return exact_json.loads(reply.content, fraction=exact_json.plain_number)
 
 
 def _in_file(source: Source, file: Path) -> Any:
-    is_lines = file.suffix.lower() in (".jsonl", ".ndjson")
-    values = []
-    for number, text in enumerate(source.text.split("\n") if is_lines else [source.text]):
-        try:
-            values += [json.loads(text, parse_float=plain_number)] if text.strip() or not is_lines else []
-        except json.JSONDecodeError as error:
-            raise INVALID(file=file, line=number + error.lineno, format="JSON", cause=error.msg) from None
-    return values if is_lines else values[0]
+    if file.suffix.lower() not in (".jsonl", ".ndjson"):
+        return load_json(str(file), source.text)
+    lines = enumerate(source.text.split("\n"), 1)
+    return [load_json(str(file), line, first_line=number) for number, line in lines if line.strip()]

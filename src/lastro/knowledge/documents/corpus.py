@@ -7,13 +7,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from lastro.core import exact_json
 from lastro.core.errors import LastroError, Problem
 from lastro.knowledge.documents.sources import KeptSource
 from lastro.readers import Document, Passage, Source
 from lastro.readers.documents.document import document_from
 from lastro.readers.documents.text import read_text
 from lastro.readers.files import read_lines
-from lastro.readers.kinds import EMPTY
+from lastro.readers.refusals import EMPTY
 
 _LONGEST_UNCUT = 2400
 _LONGEST_PARAGRAPH = 8000  # whoever made the corpus chose its units, so a paragraph stays whole within reason
@@ -60,10 +61,10 @@ def read_corpus(path: Path, file: str) -> Iterator[tuple[str, Source | LastroErr
 
 def _record(line: str) -> dict[str, Any] | None:
     try:
-        record = json.loads(line)
+        record = exact_json.loads(line, fraction=exact_json.plain_number)
         if "\\ud" in line or "\\uD" in line:  # half of a surrogate pair is valid JSON, and cannot be stored
             record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError):
+    except ValueError:
         return None
     if not isinstance(record, dict) or type(record.get("_id")) not in (str, int):
         return None

@@ -11,7 +11,8 @@ import yaml
 
 from lastro.core.evidence import Citation
 from lastro.readers import Source
-from lastro.readers.documents.yaml_text import load_json, load_yaml
+from lastro.readers.json_text import load_json
+from lastro.readers.yaml_text import compose_yaml, load_yaml
 
 Pointer = tuple[str | int, ...]
 
@@ -84,7 +85,7 @@ def _is_yaml(source: Source) -> bool:
 
 
 def _composed(source: Source) -> yaml.Node:
-    node: yaml.Node | None = yaml.compose(source.text, yaml.SafeLoader)
+    node = compose_yaml(source.name, source.text)
     assert node, "an empty file describes nothing, so it is never cited"
     return node
 

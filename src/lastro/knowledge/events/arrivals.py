@@ -10,14 +10,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from lastro.core.exact_json import plain_number
+from lastro.core import exact_json
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.events.envelope import CloudEvent
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Unfit
-from lastro.readers.encoding import decode
-from lastro.readers.files import read_bytes, read_lines
-from lastro.readers.kinds import EMPTY
+from lastro.readers.files import read_lines
+from lastro.readers.refusals import EMPTY
 
 Given = str | os.PathLike[str] | CloudEvent | Mapping[str, Any] | Iterable[CloudEvent | Mapping[str, Any]]
 
@@ -46,8 +45,7 @@ def _in_file(path: Path) -> Iterator[tuple[Reason, object]]:
     is_lines = path.suffix.lower() in (".jsonl", ".ndjson") and not first[1].lstrip().startswith("[")
     if is_lines or isinstance(_parsed(first[1]), dict):
         return ((fields.LINE(file=path.name, number=number), _parsed(line)) for number, line in chain([first], lines))
-    if isinstance(whole := _parsed(decode(read_bytes(path))), Unfit):
-        fields.read_json(path)  # which says where
+    whole = fields.read_json(path)
     return _numbered(path.name, whole if isinstance(whole, list) else [whole])
 
 
@@ -57,9 +55,9 @@ def _numbered(file: str, values: Iterable[object]) -> Iterator[tuple[Reason, obj
 
 def _parsed(text: str) -> object:
     try:
-        return json.loads(text, parse_float=plain_number)
-    except (ValueError, RecursionError, ArithmeticError) as error:
-        return Unfit(fields.NOT_JSON(column=getattr(error, "colno", 1)))
+        return exact_json.loads(text, fraction=exact_json.plain_number)
+    except exact_json.NotJson as error:
+        return Unfit(fields.NOT_JSON(column=error.colno, cause=error.cause))
 
 
 def _checked(value: object) -> CloudEvent:

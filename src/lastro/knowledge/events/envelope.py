@@ -1,14 +1,13 @@
 """A CloudEvent in the structured JSON form, and the three extensions that give its lineage."""
 
 import base64
-import json
 from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, BeforeValidator, ConfigDict, Field, model_validator
 
-from lastro.core.exact_json import plain_number
+from lastro.core.exact_json import loads, plain_number
 from lastro.core.values import Value
 
 OWN_SOURCE = "urn:lastro"
@@ -56,8 +55,8 @@ class CloudEvent(Value):
     def content(self) -> Any:
         """The data, decoded where it is JSON in base 64."""
         if self.data_base64 and "json" in (self.datacontenttype or "json"):
-            with suppress(ValueError, RecursionError):
-                return json.loads(base64.b64decode(self.data_base64, validate=True), parse_float=plain_number)
+            with suppress(ValueError):
+                return loads(base64.b64decode(self.data_base64, validate=True), fraction=plain_number)
         return self.data
 
     def to_json(self) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Reading the fields of records, sources and policies, with a reason a person can act on for each refusal."""
 
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from lastro.core.wording import Reason, Wording
 from lastro.knowledge.scope import names
 from lastro.readers.encoding import decode
 from lastro.readers.files import read_bytes
+from lastro.readers.json_text import load_json
 
 T = TypeVar("T", bound=str)
 Fields = Mapping[str, Any]
@@ -39,7 +39,9 @@ REFUSED = Problem(
 MISSING = Wording("facts.missing", en='"{field}" is missing.', pt='Falta "{field}".')
 NOT_AN_OBJECT = Wording("facts.not_an_object", en="{what} is not a JSON object.", pt="{what} não é um objeto JSON.")
 NOT_JSON = Wording(
-    "facts.not_json", en="It is not valid JSON, at column {column}.", pt="Não é JSON válido, na coluna {column}."
+    "facts.not_json",
+    en="It is not valid JSON, at column {column}: {cause}.",
+    pt="Não é JSON válido, na coluna {column}: {cause}.",
 )
 LINE = Wording("facts.line", en="{file}, line {number}", pt="{file}, linha {number}")
 ENTRY = Wording("facts.entry", en="{file}, entry {number}", pt="{file}, item {number}")
@@ -190,11 +192,7 @@ def strangers(given: Fields, known: frozenset[str]) -> list[str]:
 
 
 def read_json(path: Path) -> Any:
-    try:
-        return json.loads(decode(read_bytes(path)))
-    except (ValueError, RecursionError) as error:
-        place = LINE(file=path, number=getattr(error, "lineno", 1))
-        raise REFUSED(place=place, cause=NOT_JSON(column=getattr(error, "colno", 1))) from None
+    return load_json(str(path), decode(read_bytes(path)))
 
 
 def length_of(text: str | None, option: str) -> timedelta:

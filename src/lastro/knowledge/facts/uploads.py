@@ -7,13 +7,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic_core import from_json as from_json_text
-
+from lastro.core import exact_json
 from lastro.core.wording import Reason
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.readers.files import read_lines
-from lastro.readers.kinds import EMPTY
+from lastro.readers.refusals import EMPTY
 
 BATCH = 5000
 
@@ -67,16 +66,9 @@ def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 def _parsed(number: int, line: str) -> Entry:
     try:
-        return Entry(number, _loads(line), line)
-    except (ValueError, RecursionError) as error:
-        return Entry(number, Unfit(fields.NOT_JSON(column=getattr(error, "colno", 1))), "")
-
-
-def _loads(line: str) -> Any:
-    try:
-        return from_json_text(line)
-    except ValueError:  # the slower parser says where, and takes half of a surrogate pair
-        return json.loads(line)
+        return Entry(number, exact_json.loads(line, fraction=float), line)
+    except exact_json.NotJson as error:
+        return Entry(number, Unfit(fields.NOT_JSON(column=error.colno, cause=error.cause)), "")
 
 
 def _written(record: object) -> str:

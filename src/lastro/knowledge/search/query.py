@@ -26,7 +26,7 @@ _CLAUSE_WORDS = re.compile(r"(?i)\b(?:cl[aá]usula|clause|item)\b|(?<=\bart)igo"
 _MEANING = re.compile(
     r"\b(?:que (?:e|sao|quer dizer|se entende)\b|signific|defin|conceito|considerad|gloss|what (?:is|are)\b|mean)"
 )
-_SYMBOL = re.compile(r"[^\W\d]\w*(?:[.:/][\w{}/-]+)+")
+_SYMBOL = re.compile(r"[^\W\d]\w*(?:[.:/][\w{}/-]++)+")
 
 
 class Identifier(NamedTuple):

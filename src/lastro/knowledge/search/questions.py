@@ -1,6 +1,5 @@
 """Questions with known answers, from JSON Lines, a spreadsheet, or a BEIR set's queries and judgments."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lastro.core import exact_json
 from lastro.core.errors import Problem
 from lastro.readers import Column, Source
 from lastro.readers.files import read_lines
@@ -89,8 +89,8 @@ def _records(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
         return
     for number, line in read_lines(path):
         try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
+            record = exact_json.loads(line, fraction=exact_json.plain_number)
+        except ValueError:
             record = None
         yield number, record if isinstance(record, dict) else {}
 

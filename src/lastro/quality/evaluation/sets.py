@@ -8,7 +8,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
-import yaml
 from pydantic import AwareDatetime, Field, ValidationError
 
 from lastro.cases import inputs
@@ -21,7 +20,7 @@ from lastro.core.values import Value
 from lastro.core.wording import Reason, Wording
 from lastro.quality.evaluation.expectations import Expectation
 from lastro.readers import Source
-from lastro.readers.documents.yaml_text import load_yaml
+from lastro.readers.yaml_text import load_yaml
 
 INPUT, EXPECTED, KNOWLEDGE = "input.json", "expected.yaml", "knowledge"
 
@@ -52,7 +51,7 @@ _NOTHING = Wording(
     en="it expects nothing. Give `result`, `delivers`, `outcomes` or `status`",
     pt="não espera nada. Informe `result`, `delivers`, `outcomes` ou `status`",
 )
-_TWICE = Wording("eval.twice", en="line {line} repeats the key {key}", pt="a linha {line} repete a chave {key}")
+
 _NO_ROLE = Wording(
     "eval.no_role",
     en="`{key}` names {role}, which is not one of: {known}",
@@ -140,27 +139,12 @@ def _read_case(flow: Flow, folder: Path) -> KnownCase:
 
 
 def _read_expected(file: Path) -> Expected:
-    text = Source.read(file).text
-    document = load_yaml(str(file), text)
-    for key in _repeated_keys(yaml.compose(text, yaml.SafeLoader)):
-        raise invalid(file, _TWICE(line=key.start_mark.line + 1, key=key.value))
+    document = load_yaml(str(file), Source.read(file).text)
     try:
         return Expected.model_validate(document or {})
     except ValidationError as error:
         first = error.errors()[0]
         raise invalid(file, f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")) from None
-
-
-def _repeated_keys(node: yaml.Node | None) -> Iterator[yaml.Node]:
-    """YAML would keep the last of them, and so drop an expectation without a word."""
-    if isinstance(node, yaml.MappingNode):
-        seen = set()
-        for key, value in node.value:
-            yield from [key] if key.value in seen else _repeated_keys(value)
-            seen.add(key.value)
-    elif isinstance(node, yaml.SequenceNode):
-        for item in node.value:
-            yield from _repeated_keys(item)
 
 
 def _problems(flow: Flow, expected: Expected) -> Iterator[Reason]:

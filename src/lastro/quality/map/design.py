@@ -7,12 +7,13 @@ from difflib import get_close_matches
 import yaml
 from pydantic import ValidationError
 
-from lastro.core.errors import Problem
+from lastro.core.errors import InputError, Problem
 from lastro.core.wording import Language
 from lastro.quality.map.model import Map
 from lastro.quality.map.words import Say, together
 from lastro.readers import Source
-from lastro.readers.documents.yaml_text import load_json, load_yaml
+from lastro.readers.json_text import load_json
+from lastro.readers.yaml_text import compose_yaml, load_yaml
 
 SUFFIXES = (".json", ".yaml", ".yml")
 
@@ -44,8 +45,8 @@ def read_design(source: Source, language: Language = "en") -> Map:
     except ValidationError as error:
         faults = list(_misshapen(error, say))
     tree = None
-    with suppress(yaml.YAMLError):  # JSON is YAML, but for tabs
-        tree = yaml.compose(source.text.replace("\t", " "), yaml.SafeLoader)
+    with suppress(InputError):  # not all JSON is YAML
+        tree = compose_yaml(source.name, source.text)
     lines = [
         say("fault", line=_line(tree, place), place=_spelled(place), fault=fault)
         for place, fault in faults[:_MOST_FAULTS]

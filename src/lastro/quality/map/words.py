@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from lastro.core.wording import Language, Wording
 from lastro.quality.map.model import Claim
-from lastro.readers.documents.yaml_text import load_yaml
+from lastro.readers.yaml_text import load_yaml
 
 
 @dataclass(frozen=True)

@@ -1,43 +1,44 @@
 """Word documents as they read with every tracked change accepted."""
 
-import io
 import re
-import zipfile
-from collections.abc import Iterator
-from xml.etree import ElementTree
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 from xml.etree.ElementTree import Element
 
+from lastro.readers.archives import Archive
 from lastro.readers.documents.blocks import Block, Draft, runs_on, table_rows
 from lastro.readers.documents.docx_numbering import Numbering, Styles, value
 from lastro.readers.documents.model import Link
 from lastro.readers.encoding import from_symbol_font
-from lastro.readers.kinds import DAMAGED, ZIP_ERRORS, check_expansion
+from lastro.readers.refusals import DAMAGED
+from lastro.readers.xml_text import xml_part
 
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_TEXT = ("pPr", "del", "moveFrom", "Fallback", "txbxContent")
 
 
 def read_docx(file: str, data: bytes) -> Draft:
-    check_expansion(file, data)
+    archive = Archive(file, data)
+    names = sorted(archive.names)
+    main = next(name for name in names if name.startswith("word/document"))
+    part = partial(_part, file, archive)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = sorted(archive.namelist())
-            main = next(name for name in names if name.startswith("word/document"))
-            reader = _Reader(archive, main)
-            blocks = list(reader.blocks(_part(archive, main)))
-            edges = (_part(archive, name) for name in names if re.fullmatch(r"word/(header|footer)\d*\.xml", name))
-            margins = dict.fromkeys(block.text for edge in edges for block in reader.blocks(edge))
-            return Draft(blocks, title=reader.title, margins=tuple(margins))
-    except (ElementTree.ParseError, *ZIP_ERRORS) as error:
+        reader = _Reader(part, main)
+        blocks = list(reader.blocks(part(main)))
+        edges = (part(name) for name in names if re.fullmatch(r"word/(header|footer)\d*\.xml", name))
+        margins = dict.fromkeys(block.text for edge in edges for block in reader.blocks(edge))
+    except (KeyError, ValueError, OverflowError, RecursionError) as error:  # some part has the wrong shape
         raise DAMAGED(file=file) from error
+    return Draft(blocks, title=reader.title, margins=tuple(margins))
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile, main: str) -> None:
-        self._styles = Styles(_part(archive, "word/styles.xml"))
-        self._numbering = Numbering(_part(archive, "word/numbering.xml"), self._styles)
-        self._footnotes = {note.get("id"): note for note in _part(archive, "word/footnotes.xml")}
-        relations = _part(archive, f"word/_rels/{main.removeprefix('word/')}.rels")
+    def __init__(self, part: Callable[[str], Element], main: str) -> None:
+        self._styles = Styles(part("word/styles.xml"))
+        self._numbering = Numbering(part("word/numbering.xml"), self._styles)
+        self._footnotes = {note.get("id"): note for note in part("word/footnotes.xml")}
+        relations = part(f"word/_rels/{main.removeprefix('word/')}.rels")
         self._targets = {each.get("Id"): each.get("Target", "") for each in relations}
         self._tables = 0
         self.title = ""
@@ -114,15 +115,17 @@ class _Reader:
         yield from table_rows(grid, self._tables, headers=headers)
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> Element:
-    """A part of the file, empty if it is absent, with bare names: Word has two namespaces for the same markup."""
-    if name not in archive.namelist():
-        return Element("absent")
-    root = ElementTree.fromstring(archive.read(name))
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib = {key.rpartition("}")[2]: each for key, each in element.attrib.items()}
-    return root
+def _part(file: str, archive: Archive, name: str) -> Element:
+    """A part of the file, empty if it is absent."""
+    return _bare(xml_part(file, archive, name)) if name in archive.names else Element("absent")
+
+
+def _bare(given: Any) -> Element:
+    """With no namespaces, of which Word has two for the same markup."""
+    element = Element(given.tag.rpartition("}")[2], {key.rpartition("}")[2]: each for key, each in given.items()})
+    element.text = given.text
+    element.extend([*map(_bare, given)])
+    return element
 
 
 def _visible(parent: Element) -> Iterator[Element]:

@@ -18,6 +18,7 @@ _UNSEEN = re.compile("script|style|template|noscript|head|nav|svg|button|select|
 _HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 _INLINE = re.compile("a|abbr|b|big|cite|code|em|font|i|img|ins|kbd|label|mark|q|small|span|strong|su[bp]|time|tt|u|wbr")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_MAX_MERGED = 2_000_000
 _MAX_SPAN = 200
 
 
@@ -46,6 +47,7 @@ def grid_of(table: Any) -> list[list[str]]:
     """The text of a table's cells, with a merged cell in every row that it covers, and a header in every column."""
     rows = _rows(table)
     grid: list[dict[int, str]] = [{} for _ in rows]
+    room = _MAX_MERGED
     for index, row in enumerate(rows):
         column = 0
         for cell in row.xpath("td|th"):
@@ -55,7 +57,10 @@ def grid_of(table: Any) -> list[list[str]]:
             reader.read(cell)
             text = " ".join(block.text for block in reader.blocks)
             width = _span(cell, "colspan")
-            for covered in grid[index : index + _span(cell, "rowspan")]:
+            below = grid[index : index + _span(cell, "rowspan")]
+            if (room := room - (width * len(below) - 1)) < 0:
+                raise OverflowError
+            for covered in below:
                 covered.update({column + at: text if not at or cell.tag == "th" else "" for at in range(width)})
     return [[cells.get(column, "") for column in range(max(cells, default=-1) + 1)] for cells in grid]
 

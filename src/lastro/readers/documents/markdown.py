@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from lastro.readers.documents.blocks import Block, Draft, runs_on, table_rows
 from lastro.readers.documents.html import read_html
 from lastro.readers.documents.model import Link
-from lastro.readers.documents.yaml_text import load_yaml
+from lastro.readers.yaml_text import load_yaml
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _UNQUOTED = re.compile(r"(?m)((?::|^\s*-) +)((?:\[\[[^\[\n]*\]\]|\{\{).*?) *$")  # wikilinks and templates

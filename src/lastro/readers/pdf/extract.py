@@ -14,10 +14,10 @@ import pypdfium2.raw as raw
 
 from lastro.core.errors import Problem
 from lastro.readers.encoding import from_symbol_font
-from lastro.readers.kinds import DAMAGED, ENCRYPTED
+from lastro.readers.limits import MAX_PAGE_OBJECTS, MAX_PAGES, OBJECTS, TOO_COMPLEX
 from lastro.readers.pdf.page import Page, Rect, Word, lines_from
-
-MAX_PAGES = 5000
+from lastro.readers.pdf.streams import check_streams
+from lastro.readers.refusals import DAMAGED, ENCRYPTED
 
 _LOCK = threading.Lock()  # PDFium may not be entered from two threads, even for different files
 _WORD_OR_BREAK = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?|\n")
@@ -39,6 +39,7 @@ _Placer = Callable[[float, float, float, float], Rect]
 
 def pages_of(file: str, data: bytes) -> Iterator[tuple[Page, bytes | None]]:
     """Each page, and its image where that has to be recognised."""
+    check_streams(file, data)
     try:
         with _LOCK:
             document = pdfium.PdfDocument(data)
@@ -48,6 +49,8 @@ def pages_of(file: str, data: bytes) -> Iterator[tuple[Page, bytes | None]]:
                 raise TOO_MANY_PAGES(file=file, limit=MAX_PAGES)
             for index in range(count):
                 with _LOCK, closing(document[index]) as page:
+                    if raw.FPDFPage_CountObjects(page.raw) > MAX_PAGE_OBJECTS:
+                        raise TOO_COMPLEX(file=file, limit=MAX_PAGE_OBJECTS, what=OBJECTS())
                     result = _read(page, index + 1)
                 yield result
         finally:

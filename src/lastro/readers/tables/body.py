@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lastro.core.errors import Problem
 from lastro.core.text import fold
 from lastro.readers.tables.header import Column, Header, letter
-from lastro.readers.tables.sheet import Cell, show
+from lastro.readers.tables.sheet import Cell, check_size, show
 
 _TOTAL = r"(?:(?:valor |grand )?(?:sub-? ?)?tota(?:l|is|ls)|soma|sum)"
 _BARE_TOTAL = re.compile(rf"{_TOTAL}(?: geral)?(?: \(?r\$\)?)?\W*", re.IGNORECASE)
@@ -57,6 +57,7 @@ class Body:
 def body_under(header: Header, file: str) -> Body:
     body = Body(header, header.positions(file))
     width = len(header.cells)
+    check_size(file, len(header.sheet.rows), width)  # short rows are filled out to it
     key = min(body.positions.values())
     name = show(header.cells[key]).casefold()
     for number, cells in enumerate(header.sheet.rows[header.number :], header.number + 1):
@@ -82,6 +83,8 @@ def body_under(header: Header, file: str) -> Body:
 def _is_aside(cells: list[Cell], body: Body) -> bool:
     header = body.header
     filled = [cell for cell in cells if cell != ""]
+    if all(isinstance(cell, str) and not cell.strip("-=") for cell in filled):  # a rule, as databases print one
+        return True
     if all(fold(show(cells[each])) == fold(show(header.cells[each])) for each in body.positions.values()):
         return True
     if any(filled == [cell for cell in title if cell != ""] for title in header.sheet.rows[: header.number - 1]):

@@ -48,8 +48,7 @@ def looks_like_table(text: str) -> bool:
 def read_delimited(file: str, text: str, delimiter: str) -> Sheet:
     if declared := _DECLARATION.match(text):
         text = text[declared.end() :]  # a spreadsheet does not show this line, or count it
-    check_size(file, max(text.count("\n"), text.count("\r")), 1)
-    check_size(file, 1, text.count(delimiter))
+    check_size(file, max(text.count("\n"), text.count("\r")), 1, besides=text.count(delimiter))
     lines = io.StringIO(text.rstrip("\x1a\0").replace("\ufeff", ""), newline="").readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows: list[list[Cell]] = []
@@ -65,6 +64,7 @@ def read_delimited(file: str, text: str, delimiter: str) -> Sheet:
             start = end
     except csv.Error as error:
         raise UNCLOSED_QUOTE(file=file, row=len(rows) + 1) from error
+    check_size(file, 1, max(map(len, rows), default=0))
     return Sheet(rows, delimiter=delimiter, records=records)
 
 

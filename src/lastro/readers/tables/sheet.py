@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
-from lastro.core.errors import Problem
+from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Reason, Wording
-
-MAX_ROWS = 1_048_576
-MAX_CELLS = 20_000_000
+from lastro.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 
 TOO_MANY_CELLS = Problem(
     "table_too_large",
     en=(
-        "{file} spans more than {rows:number} rows or {cells:number} cells.",
+        "{file} spans more than {rows:number} rows, {columns:number} columns or {cells:number} cells.",
         "Split it, or delete stray cells far from the table.",
     ),
     pt=(
-        "{file} ocupa mais de {rows:number} linhas ou {cells:number} células.",
+        "{file} ocupa mais de {rows:number} linhas, {columns:number} colunas ou {cells:number} células.",
         "Divida-o, ou apague células soltas longe da tabela.",
     ),
 )
@@ -74,6 +72,11 @@ def show(cell: Cell) -> str:
     return str(cell)
 
 
-def check_size(file: str, rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
-        raise TOO_MANY_CELLS(file=file, rows=MAX_ROWS, cells=MAX_CELLS)
+def check_size(file: str, rows: int, columns: int, *, besides: int = 0) -> None:
+    """`besides` counts the cells of the file's other sheets."""
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns + besides > MAX_CELLS:
+        raise too_many_cells(file)
+
+
+def too_many_cells(file: str) -> LastroError:
+    return TOO_MANY_CELLS(file=file, rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)

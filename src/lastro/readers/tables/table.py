@@ -11,7 +11,7 @@ from typing import Any
 from lastro.core.errors import LastroError, Problem
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
-from lastro.readers.kinds import EMPTY
+from lastro.readers.refusals import EMPTY
 from lastro.readers.tables.body import Body, body_under
 from lastro.readers.tables.header import Column, Header, best_header, closeness
 from lastro.readers.tables.leftovers import Aside, Loose

@@ -2,10 +2,12 @@
 
 import re
 from datetime import datetime
-from xml.etree import ElementTree
 
-from lastro.readers.kinds import DAMAGED
+from lxml.etree import _Element
+
+from lastro.readers.refusals import DAMAGED
 from lastro.readers.tables.sheet import Cell, Sheet, check_size
+from lastro.readers.xml_text import load_xml
 
 _EXCEL_2003 = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
@@ -13,8 +15,8 @@ _EXCEL_2003 = "{urn:schemas-microsoft-com:office:spreadsheet}"
 def read_web_sheet(file: str, text: str) -> list[Sheet]:
     if "<Workbook" in text[:2000]:
         try:
-            return _excel_2003(file, ElementTree.fromstring(text.lstrip()))
-        except (ElementTree.ParseError, ValueError) as error:
+            return _excel_2003(file, load_xml(file, text))
+        except ValueError as error:
             raise DAMAGED(file=file) from error
     from lastro.readers.documents.html import grid_of, parse_html
 
@@ -23,7 +25,7 @@ def read_web_sheet(file: str, text: str) -> list[Sheet]:
     return [Sheet([list(row) for table in tables for row in grid_of(table)])]
 
 
-def _excel_2003(file: str, workbook: ElementTree.Element) -> list[Sheet]:
+def _excel_2003(file: str, workbook: _Element) -> list[Sheet]:
     worksheets = [each for each in workbook.iter(f"{_EXCEL_2003}Worksheet") if each.find(".//{*}Data") is not None]
     return [
         Sheet(_rows(file, each), name=each.get(f"{_EXCEL_2003}Name", "") if len(worksheets) > 1 else "")
@@ -31,7 +33,7 @@ def _excel_2003(file: str, workbook: ElementTree.Element) -> list[Sheet]:
     ]
 
 
-def _rows(file: str, worksheet: ElementTree.Element) -> list[list[Cell]]:
+def _rows(file: str, worksheet: _Element) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for row in worksheet.iter(f"{_EXCEL_2003}Row"):
         number = int(row.get(f"{_EXCEL_2003}Index", len(rows) + 1))
@@ -46,7 +48,7 @@ def _rows(file: str, worksheet: ElementTree.Element) -> list[list[Cell]]:
     return rows
 
 
-def _value(data: ElementTree.Element | None) -> Cell:
-    text = "" if data is None else "".join(data.itertext()).strip()
+def _value(data: _Element | None) -> Cell:
+    text = "" if data is None else "".join(map(str, data.itertext())).strip()
     kind = data.get(f"{_EXCEL_2003}Type") if data is not None and text else None
     return float(text) if kind == "Number" else datetime.fromisoformat(text) if kind == "DateTime" else text

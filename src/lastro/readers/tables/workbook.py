@@ -5,7 +5,10 @@ import math
 from datetime import date
 from typing import TYPE_CHECKING
 
-from lastro.readers.kinds import DAMAGED, ENCRYPTED, ZIP_ERRORS, check_expansion
+from lastro.readers.archives import Archive
+from lastro.readers.limits import MAX_CELLS
+from lastro.readers.refusals import DAMAGED, ENCRYPTED
+from lastro.readers.tables import ods
 from lastro.readers.tables.sheet import Cell, Sheet, check_size
 from lastro.readers.tables.xlsx import Corrections, corrections_by_sheet
 
@@ -16,9 +19,8 @@ if TYPE_CHECKING:
 def read_workbook(file: str, data: bytes, *, is_xlsx: bool) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    check_expansion(file, data)
     try:
-        corrections = corrections_by_sheet(file, data) if is_xlsx else {}
+        corrections = _inspected(file, Archive(file, data), is_xlsx) if data.startswith(b"PK") else {}
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             found = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             sheets = [
@@ -27,7 +29,7 @@ def read_workbook(file: str, data: bytes, *, is_xlsx: bool) -> list[Sheet]:
             ]
     except PasswordError as error:
         raise ENCRYPTED(file=file) from error
-    except (CalamineError, SyntaxError, *ZIP_ERRORS) as error:
+    except (CalamineError, ValueError, OSError) as error:
         raise DAMAGED(file=file) from error
     except BaseException as error:
         if type(error).__name__ == "PanicException":  # how Rust gives up on a malformed file; it cannot be imported
@@ -38,6 +40,15 @@ def read_workbook(file: str, data: bytes, *, is_xlsx: bool) -> list[Sheet]:
         Sheet(rows, name=each.name if len(used) > 1 else "", hidden=each.visible != SheetVisibleEnum.Visible)
         for each, rows in used
     ]
+
+
+def _inspected(file: str, archive: Archive, is_xlsx: bool) -> dict[str, Corrections]:
+    """Refuses what would exhaust memory inside calamine, which would end the process."""
+    for name in archive.names:
+        content = archive.read(name)  # one that understates its size fails here
+        if name == "content.xml":
+            ods.check_extent(file, content)
+    return corrections_by_sheet(file, archive) if is_xlsx else {}
 
 
 def _rows(file: str, sheet: "CalamineSheet", corrections: Corrections) -> list[list[Cell]]:
@@ -52,7 +63,10 @@ def _rows(file: str, sheet: "CalamineSheet", corrections: Corrections) -> list[l
     rows += [[""] * width for _ in range(height - len(rows))]
     for (row, column), cell in corrections.items():
         rows[row][column] = cell
-    for (row, column), cell in _merged_down(rows, sheet.merged_cell_ranges or []).items():
+    merged = sheet.merged_cell_ranges or []
+    if sum(max(min(bottom, height) - top, 0) for (top, _), (bottom, _) in merged) > MAX_CELLS:  # they overlap
+        raise DAMAGED(file=file)
+    for (row, column), cell in _merged_down(rows, merged).items():
         rows[row][column] = cell
     return rows
 

@@ -3,15 +3,16 @@
 The sheets are searched as bytes, which costs a fraction of parsing them a second time.
 """
 
-import io
 import re
-import zipfile
 from collections.abc import Iterator
-from xml.etree import ElementTree
+
+from lxml.etree import _Element
 
 from lastro.core.wording import Wording
+from lastro.readers.archives import Archive
 from lastro.readers.tables.sheet import Cell, Unreadable, check_size
 from lastro.readers.tables.values import ERROR_CELL
+from lastro.readers.xml_text import xml_part
 
 Corrections = dict[tuple[int, int], Cell]
 """Cells by row and column, counted from zero."""
@@ -30,31 +31,30 @@ NOT_CALCULATED = Wording(
 )
 
 
-def corrections_by_sheet(file: str, data: bytes) -> dict[str, Corrections]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        workbook = archive.read("xl/workbook.xml")
-        relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        targets = {each.get("Id"): each.get("Target", "") for each in relations}
-        padded = _padded_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in archive.namelist() else {}
-        corrections = {}
-        for sheet in ElementTree.fromstring(workbook).iterfind(".//{*}sheet"):
-            target = targets.get(next((value for key, value in sheet.items() if key.endswith("}id")), None))
-            if target:
-                xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-                if prefix := re.search(rb"<(\w+:)worksheet", xml[:500]):  # as .NET libraries write it
-                    xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
-                _check_extent(file, xml)
-                corrections[sheet.get("name", "")] = dict(
-                    [*_padded(xml, padded), *_errors(xml), *_uncalculated(xml, bool(_RECALCULATE.search(workbook)))]
-                )
-        return corrections
+def corrections_by_sheet(file: str, archive: Archive) -> dict[str, Corrections]:
+    recalculates = bool(_RECALCULATE.search(archive.read("xl/workbook.xml")))
+    targets = {each.get("Id"): each.get("Target", "") for each in xml_part(file, archive, "xl/_rels/workbook.xml.rels")}
+    padded = _padded_styles(xml_part(file, archive, "xl/styles.xml")) if "xl/styles.xml" in archive.names else {}
+    corrections, cells = {}, 0
+    for sheet in xml_part(file, archive, "xl/workbook.xml").iterfind(".//{*}sheet"):
+        target = targets.get(next((str(value) for key, value in sheet.items() if str(key).endswith("}id")), None))
+        if target:
+            xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+            if prefix := re.search(rb"<(\w+:)worksheet", xml[:500]):  # as .NET libraries write it
+                xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
+            height, width = _extent(xml)
+            check_size(file, height, width, besides=cells + xml.count(b"<c>"))  # a cell may have no address
+            cells += height * width + xml.count(b"<c>")
+            corrections[sheet.get("name", "")] = dict(
+                [*_padded(xml, padded), *_errors(xml), *_uncalculated(xml, recalculates)]
+            )
+    return corrections
 
 
-def _check_extent(file: str, xml: bytes) -> None:
+def _extent(xml: bytes) -> tuple[int, int]:
     """calamine allocates the whole rectangle, so one stray cell in a far corner would exhaust memory."""
     last = _ADDRESS.match(xml, max(xml.rfind(b' r="', 0, max(xml.rfind(b"v>"), xml.rfind(b"is>"))), 0))
-    if last:
-        check_size(file, int(last[2]), max(map(_column, {last[1], *_FAR_COLUMN.findall(xml)})) + 1)
+    return (int(last[2]), max(map(_column, {last[1], *_FAR_COLUMN.findall(xml)})) + 1) if last else (0, 0)
 
 
 def _errors(xml: bytes) -> Iterator[tuple[tuple[int, int], Cell]]:
@@ -78,9 +78,8 @@ def _padded(xml: bytes, styles: dict[int, str]) -> Iterator[tuple[tuple[int, int
                 yield place, value.zfill(mask.count("0"))
 
 
-def _padded_styles(xml: bytes) -> dict[int, str]:
+def _padded_styles(styles: _Element) -> dict[int, str]:
     """The styles such as 0000 or 000\\.000\\.000\\-00, which show a number with leading zeros."""
-    styles = ElementTree.fromstring(xml)
     masks = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/{*}numFmt")}
     used = (masks.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/{*}xf"))
     return {style: mask for style, mask in enumerate(used) if re.fullmatch(r'00(0|-|\\[./-]|"[./-]")*', mask)}

@@ -1,54 +1,15 @@
 """The files of a month, each named by its path within it. A zip is read in memory, and nothing of it is written."""
 
-import io
 import os
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from lastro import File, InputError, LastroError, Problem
-from lastro.readers import Source, files_under
+from lastro import File, InputError, LastroError
+from lastro.readers import Archive, Source, files_under
 
-MOST_FILES, MOST_MB, MOST_MB_A_FILE = 20_000, 1024, 256
-
-_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a bounded piece at a time
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")
-
-BAD_ZIP = Problem(
-    "month_bad_zip",
-    en=("{file} is damaged, or is not a zip.", "Ask for it again, or unpack it and give the folder."),
-    pt=("{file} está danificado, ou não é um zip.", "Peça-o de novo, ou descompacte-o e informe a pasta."),
-)
-TOO_LARGE = Problem(
-    "month_too_large",
-    en=(
-        "{file} unpacks to more than {files:number} files or {size:number} MB, or has a file above {one} MB.",
-        "Split the month into smaller zips.",
-    ),
-    pt=(
-        "{file} descompactado passa de {files:number} arquivos ou {size:number} MB, ou de {one} MB em um só.",
-        "Divida o mês em zips menores.",
-    ),
-)
-BAD_MEMBER = Problem(
-    "month_bad_member",
-    en=(
-        "{file} is damaged, has a password, or is packed in an unusual way.",
-        "Unpack the zip, and give the folder.",
-    ),
-    pt=(
-        "{file} está danificado, tem senha, ou foi compactado de modo incomum.",
-        "Descompacte o zip, e informe a pasta.",
-    ),
-)
-NAMED_TWICE = Problem(
-    "month_named_twice",
-    en=("{file} has two files named {name}.", "Unpack it, keep the right one, and give the folder."),
-    pt=("{file} tem dois arquivos chamados {name}.", "Descompacte-o, fique com o certo, e informe a pasta."),
-)
 
 
 @dataclass
@@ -107,33 +68,11 @@ def _bytes(path: Path) -> bytes:
 
 
 def _unzip(source: Source, tree: Tree) -> None:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source.data))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise BAD_ZIP(file=source.name) from None
-    members = archive.infolist()
-    sizes = [member.file_size for member in members]
-    if len(members) > MOST_FILES or sum(sizes) > MOST_MB << 20 or max(sizes, default=0) > MOST_MB_A_FILE << 20:
-        raise TOO_LARGE(file=source.name, files=MOST_FILES, size=MOST_MB, one=MOST_MB_A_FILE)
-    for member in sorted(members, key=lambda each: each.filename.casefold()):
-        name = member.filename.replace("\\", "/")
-        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
-        if name.endswith("/") or not parts or any(map(_is_litter, parts)):
-            continue
-        if (path := PurePosixPath(*parts)) in tree.files:
-            raise NAMED_TWICE(file=source.name, name=path)
-        tree.add(path, partial(_unpacked, archive, member))
+    archive = Archive(source.name, source.data)
+    for name in sorted(archive.names, key=str.casefold):
+        if not any(map(_is_litter, (path := PurePosixPath(name)).parts)):
+            tree.add(path, partial(archive.read, name))
 
 
 def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.casefold() in _LITTER
-
-
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.compress_type not in _PACKINGS:
-        raise BAD_MEMBER(file=member.filename)
-    try:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)  # never more than it declares, and its checksum then fails
-    except (zipfile.BadZipFile, RuntimeError, EOFError, ValueError, zlib.error):
-        raise BAD_MEMBER(file=member.filename) from None

@@ -70,7 +70,9 @@ def _agreement(terms: Terms, chart: Sequence[Paper], invoices: Sequence[Paper]) 
         ),
         rooms=tuple({(room.guide, room.written): room for table in tables for room in _rooms(table)}.values()),
         invoices=tuple(each for source in sources if is_table(source) for each in source.parsed(read_invoices)),
-        unread_invoices=tuple(source.name for source in sources if not is_table(source)),
+        unread_invoices=tuple(
+            source.name for source in sources if not (is_table(source) and source.parsed(read_invoices))
+        ),
     )
 
 

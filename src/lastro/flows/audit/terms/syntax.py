@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from lastro import Citation, Problem, Reason, Value, Wording
 from lastro.flows.audit.terms.fields import Day, Flag, Invalid, Items, Text
 from lastro.flows.audit.terms.model import AnyTerm, Term
+from lastro.formats import compose_yaml
 from lastro.readers import Source
 
 Entry = dict[str, Any]
@@ -23,19 +24,14 @@ Entry = dict[str, Any]
 KINDS: dict[str, type[Term]] = {each.model_fields["tipo"].default: each for each in get_args(get_args(AnyTerm)[0])}
 
 _TERMS_KEY = re.compile(r"""(?m)^["']?termos["']?\s*:|"termos"\s*:\s*\[""")
-_NODES_A_CHARACTER = 20  # aliases can make a few lines stand for gigabytes
+
 
 BAD_TERMS = Problem(
     "terms_invalid",
     en=("{file}, line {line}: {cause}", "Correct that line. docs/audit-contracts.md lists the keys of each term."),
     pt=("{file}, linha {line}: {cause}", "Corrija a linha. docs/audit-contracts.md lista as chaves de cada termo."),
 )
-_SYNTAX = Wording(
-    "terms.syntax",
-    en="This is not valid YAML or JSON ({cause}). Check the indentation, and quote a value that has a colon or a *.",
-    pt="Isto não é YAML nem JSON válido ({cause}). Confira o recuo, e use aspas em valor com dois-pontos ou *.",
-)
-_TWICE = Wording("terms.twice", en="{key} is given twice. Keep one.", pt="{key} aparece duas vezes. Mantenha uma.")
+
 _CUT_BY_A_COMMA = Wording(
     "terms.cut_by_a_comma",
     en='{key} has no value. Between braces, a value with a comma needs quotes, as in "90,50".',
@@ -106,13 +102,7 @@ def is_terms_file(source: Source) -> bool:
 
 
 def read_terms_file(source: Source) -> TermsFile:
-    reader = _Reader(source)
-    try:
-        return reader.read()
-    except (yaml.YAMLError, RecursionError) as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
-        cause = _SYNTAX(cause=getattr(error, "problem", None) or type(error).__name__)
-        raise BAD_TERMS(file=source.name, line=line, cause=cause) from error
+    return _Reader(source).read()
 
 
 def to_term(entry: Mapping[str, Any]) -> Term:
@@ -146,11 +136,9 @@ class _Reader:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._room = _NODES_A_CHARACTER * len(source.text)
 
     def read(self) -> TermsFile:
-        text = self._source.text.replace("\t", " ") if self._source.text.lstrip()[:1] == "{" else self._source.text
-        root = yaml.compose(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        root = compose_yaml(self._source.name, self._source.text)
         if not isinstance(root, yaml.MappingNode):
             raise BAD_TERMS(file=self._source.name, line=1, cause=_MISSING(key="termos"))
         try:
@@ -175,17 +163,12 @@ class _Reader:
         return Written(term, entry, self._source.cite_text(start, start + len(self._source.text[start:end].rstrip())))
 
     def _value(self, node: yaml.Node) -> Any:
-        self._room -= 1
-        if self._room < 0:
-            raise self._refusal(node, (), _SYNTAX(cause="too many aliases"))
         if isinstance(node, yaml.SequenceNode):
             return [self._value(each) for each in node.value]
         if not isinstance(node, yaml.MappingNode):
             return None if node.tag.endswith(":null") else node.value
         fields: Entry = {}
         for name, value in node.value:
-            if str(name.value) in fields:
-                raise self._refusal(name, (), _TWICE(key=name.value))
             if node.flow_style and value.value == "" and not getattr(value, "style", None):
                 raise self._refusal(name, (), _CUT_BY_A_COMMA(key=name.value))
             fields[str(name.value)] = self._value(value)
