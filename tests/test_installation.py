@@ -1,4 +1,5 @@
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -80,3 +81,33 @@ def test_help_loads_nothing_heavy():
     program = "import sys, lastro.cli; lastro.cli.main(['--help']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert {"apsw", "httpx", "jinja2", "lxml", "numpy", "pydantic", "rich"}.isdisjoint(loaded)
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("line", "held"),
+    [
+        ("audit hospital/bill.xml --contract hospital/contract", "precos.csv"),
+        ("bottlenecks process/eventos.csv", "eventos.csv"),
+        ("docs add hospital/contract --owner ana", "precos.csv"),
+        ("facts add permits/facts.jsonl", "facts.jsonl"),
+        ("voucher run voucher/config.json", "transacoes.csv"),
+        ("voucher run voucher/config.json", "colaboradores.csv"),
+        ("factcheck agenda/pauta.md --source agenda/nota.md --out revista.md", "revista.md"),
+        ("demo", "report.xlsx"),
+    ],
+)
+def test_a_file_that_excel_holds_open_is_named(cli, monkeypatch, capsys, line, held):
+    def as_on_windows(method):
+        def refusing(path, *more, **options):
+            if any(isinstance(each, Path) and each.name == held for each in (path, *more)):
+                raise PermissionError(13, "Permission denied")
+            return method(path, *more, **options)
+
+        return refusing
+
+    shutil.copytree(Path(__file__).parents[1] / "examples", ".", dirs_exist_ok=True)
+    for name in ("open", "read_bytes", "replace"):
+        monkeypatch.setattr(Path, name, as_on_windows(getattr(Path, name)))
+    main(line.split())
+    assert re.search(rf"{held}.*Close it in Excel", "".join(capsys.readouterr()), re.DOTALL)
