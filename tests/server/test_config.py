@@ -63,7 +63,7 @@ def test_the_manual_s_file_opens_twice_and_writes_once(db, tmp_path, monkeypatch
         settings = site.config.flow_settings("hospital", "voucher")
         assert (settings["erp"]["pasta"], settings["aprovacao_acima_de"]) == (str(folder / "out"), "50000.00")
         assert site.config.flow_settings("clinic", "audit") == {"xsd": str(folder / "tiss")}
-        assert {"voucher", "permit"} & set(site.config.flows_of("clinic")) == set()
+        assert {"voucher", "permit", "permit-release"} & set(site.config.flows_of("clinic")) == set()
         assert site.lastro.cases.flow("count").name in site.config.flows_of("clinic")
         hospital = site.lastro.acting_as("ana", tenant="hospital")
         assert [each.name for each in hospital.connectors.all()] == ["sheet"]

@@ -95,6 +95,17 @@ def test_even_an_admins_token_decides_nothing_and_writes_no_fact(over_http, last
     assert (lastro.reviews.get(review.id).status, lastro.knowledge.health().revision) == ("open", revision)
 
 
+def test_a_mistaken_call_is_refused_in_the_documented_shape_and_does_nothing(over_http, lastro):
+    async def work():
+        async with over_http("agent") as client:
+            assert await call(client, "demand", action="add", to="legal", request="Read it.") == "call_invalid"
+            assert await call(client, "demand", action="add", to="legal") == "demand_no_text"
+            assert await call(client, "cases", limit="many") == await call(client, "decide") == "call_invalid"
+
+    asyncio.run(work())
+    assert lastro.demands.list() == []
+
+
 def test_it_has_the_scope_of_its_token(over_http, url, lastro, demand):
     case = lastro.acting_as(Principal("ana", frozenset({"rh"}))).run(orders, Order(amount=1))
 

@@ -12,10 +12,12 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from lastro import Principal
 from lastro.server.config import Config
 from lastro.server.notices import tell_now
 from lastro.server.site import Site
 from tests.conftest import db  # noqa: F401
+from tests.server.orders import Order, orders
 from tests.server.samples import Patient, discharge
 
 KEY = b"a key that is only for this test"
@@ -176,6 +178,16 @@ def test_people_are_mailed_once_about_their_own_work_and_nothing_from_it(lastro,
     assert bodies["ana@example.com"] == ["Revisões a decidir: 2", "", "Veja em https://lastro.example/"]
     assert "Alerts: 1" in bodies["bia@example.com"]
     assert not any("Maria" in each.as_string() for each in mailbox.messages)
+
+
+def test_a_mail_counts_no_review_that_its_reader_cannot_open(lastro, mailing, mailbox):
+    site = mailing()
+    site.users("default").add("ana", "finance", email="ana@example.com", language="en")
+    disagree(lastro)
+    lastro.run(orders, Order(amount=500))
+    lastro.acting_as(Principal("rita", frozenset({"rh"}))).run(orders, Order(amount=600))
+    tell_now(site)
+    assert "Reviews to decide: 1" in mailbox.messages[0].get_content()
 
 
 def test_a_refused_mail_is_sent_later_and_holds_up_nobody(lastro, mailing, mailbox):

@@ -22,6 +22,15 @@ def test_a_token_expires(client, clock):
     assert client.get("/v1/nowhere").status_code == 401
 
 
+@pytest.mark.parametrize("db", ["lastro.db"])
+@pytest.mark.parametrize("command", ["token create --name erp", "user add bia"])
+def test_no_credential_is_made_for_a_tenant_that_the_server_would_refuse(cli, command, tmp_path):
+    (file := tmp_path / "lastro.toml").write_text("[tenants.a]")
+    command += f" --role viewer --config {file.as_posix()} --json"
+    assert cli(f"{command} --tenant c", 2)["error"]["code"] == "tenant_undeclared"
+    assert cli(f"{command} --tenant a")["roles"] == ["viewer"]
+
+
 def test_a_token_is_not_kept_or_listed(cli, site):
     secret = cli("token create --name erp --role viewer --json")["token"]
     assert secret not in cli("token list") + str(site.database.query("SELECT * FROM credentials", {}))

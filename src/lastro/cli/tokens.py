@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.service import ConfigFile
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
 
@@ -39,8 +40,12 @@ def create(
     name: Annotated[str, typer.Option(help="Who it acts as. Decisions are signed with this name.")],
     roles: Roles,
     days: Annotated[int, typer.Option(min=1, max=3650, help="How long it holds.")] = 90,
+    config: ConfigFile = None,
 ) -> None:
     """Make a token for this tenant, and print it once."""
+    from lastro.server.config_file import require_tenant
+
+    require_tenant(config, session.tenant)
     secret, token = _tokens(session).create(name, roles, life=timedelta(days=days))
     if session.json:
         session.print_json({"token": secret, **token.to_json(session.lastro.now())})

@@ -40,6 +40,9 @@ def add(
     session: Session, name: str, roles: Roles, email: Email = None, url: Url = None, config: ConfigFile = None
 ) -> None:
     """Add a user, and print a link with which they choose a password. Their e-mails are in the language of --lang."""
+    from lastro.server.config_file import require_tenant
+
+    require_tenant(config, session.tenant)
     url = url or _url(config)
     _users(session).add(name, roles, email=email, language=session.language)
     link(session, name, url=url)

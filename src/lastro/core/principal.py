@@ -9,3 +9,7 @@ class Principal:
 
     name: str
     roles: frozenset[str] = frozenset()
+    closed_flows: frozenset[str] = frozenset()
+    """Those whose cases a server does not open for it. The Python API trusts its caller, and ignores them."""
+    trusted: bool = True
+    """Whoever holds the store is. Anyone else changes only the knowledge that their roles read."""

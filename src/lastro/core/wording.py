@@ -3,6 +3,7 @@
 import locale
 import os
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -11,6 +12,9 @@ from string import Formatter
 from typing import Any, Literal
 
 Language = Literal["en", "pt"]
+
+shows_internals = ContextVar("shows_internals", default=True)
+"""Whether the reader may see a value of the style `internal`, which may tell of the machine's paths and secrets."""
 
 _WORDINGS: dict[str, "Wording"] = {}
 _IN_BOTH = "text_in_both"
@@ -81,6 +85,8 @@ def format_value(value: Any, style: str, language: Language) -> str:
         return joint.join(format_value(each, style, language) for each in value)
     if isinstance(value, dict):
         return Reason(**value).say(language)
+    if style == "internal" and not shows_internals.get():
+        return "[um admin pode ler a mensagem]" if language == "pt" else "[an admin can read the message]"
     if style == "date":
         day = str(value)[:10]
         return "/".join(reversed(day.split("-"))) if language == "pt" else day

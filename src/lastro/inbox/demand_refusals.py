@@ -56,6 +56,11 @@ BLANK = Problem(
     en=("The demand was not changed, because {option} is blank.", "Give it a text."),
     pt=("A demanda não foi alterada, porque {option} está em branco.", "Informe um texto."),
 )
+LONG_RECIPIENT = Problem(
+    "demand_recipient_too_long",
+    en=("A recipient's name has at most {most} characters.", "Name the role, and put the rest in the request."),
+    pt=("O nome de um destinatário tem no máximo {most} caracteres.", "Informe o papel, e ponha o resto no pedido."),
+)
 NAMESAKES = Problem(
     "demand_namesakes",
     en=("Two different files are called {name}.", "Rename one, so that a citation can tell them apart."),

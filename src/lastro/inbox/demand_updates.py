@@ -20,6 +20,8 @@ from lastro.store.database import STORE_FAILED
 
 Files = Iterable[Source | str | os.PathLike[str]]
 
+_LONGEST_ROLE = 200
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -114,4 +116,6 @@ def _complete(update: Update) -> Update:
     option, given = needed.get(update.action, ("--as-role", update.role))
     if not (given and update.by):
         raise refusals.BLANK(option="--by" if given else option)
+    if max(len(update.role), len(fold(update.role))) > _LONGEST_ROLE:  # it goes into an index
+        raise refusals.LONG_RECIPIENT(most=_LONGEST_ROLE)
     return update

@@ -10,7 +10,9 @@ from lastro.core.clock import from_micros
 from lastro.core.errors import Problem
 from lastro.core.wording import Language
 from lastro.knowledge.alerts import Alert, close_alert, find_alert, open_alerts
+from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.shelf import Desk
+from lastro.store.payloads import Payloads
 
 _UNKNOWN = Problem(
     "alert_unknown",
@@ -34,6 +36,14 @@ class Notice(NamedTuple):
         return self.alert.to_json(language) | {"acknowledged": seen and seen._asdict() | {"at": seen.at.isoformat()}}
 
 
+def is_shown(desk: Desk, alert: Alert) -> bool:
+    """A conflict names its subject and its sources, so it is for those who are trusted or may read a side."""
+    if desk.principal.trusted or alert.kind != "KNOWLEDGE_CONFLICT":
+        return True
+    said = Lens.open(desk).every("l.subject = :subject AND l.lane = '' AND s.version = 1", subject=alert.subject)
+    return alert.about in map(Payloads(desk.own.store).ref, {each.locator for each in said if each.readable})
+
+
 class Alerts:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._store = desk, desk.own.store
@@ -41,7 +51,9 @@ class Alerts:
     def open(self, *, acknowledged: bool = False) -> list[Notice]:
         """Those whose condition still holds, oldest first. `acknowledged` adds those that someone has seen."""
         seen = self._acknowledgements()
-        notices = (Notice(alert, seen.get(alert.id)) for alert in open_alerts(self._store))
+        notices = (
+            Notice(alert, seen.get(alert.id)) for alert in open_alerts(self._store) if is_shown(self._desk, alert)
+        )
         return [notice for notice in notices if acknowledged or not notice.acknowledgement]
 
     def acknowledge(self, *ids: str, by: str | None = None, note: str = "") -> list[Notice]:
@@ -61,7 +73,7 @@ class Alerts:
         return [Notice(alert, seen[alert.id]) for alert in map(self._find, ids)]
 
     def _find(self, id: str) -> Alert:
-        if alert := find_alert(self._store, id):
+        if (alert := find_alert(self._store, id)) and is_shown(self._desk, alert):
             return alert
         raise _UNKNOWN(id=id)
 

@@ -43,7 +43,8 @@ def establish(knowledge: "Knowledge", scopes: Iterable[str], decision: Decision,
         "reason": decision.reason,
         "provenance": {"sourceId": PRECEDENTS, "sourceReference": f"{case}/{decision.review}"},
     }
-    knowledge.facts.add([said | {"subjectId": subject_of(scope)} for scope in scopes], observed_at=decision.at)
+    records = [said | {"subjectId": subject_of(scope)} for scope in scopes]
+    knowledge.trusted.facts.add(records, observed_at=decision.at)
 
 
 def case_of(precedent: "Record") -> str:

@@ -94,4 +94,4 @@ def _ask(desk: Desk, caller: Caller, capability: AnyCapability, source: str, key
     if any((alert.kind, alert.about) == ("SOURCE_UNAVAILABLE", source) for alert in open_alerts(desk.own.store)):
         with writing(desk) as write:
             write.all_clear("SOURCE_UNAVAILABLE", source)
-    return bool(records and Facts(desk).add(records, observed_at=began).records)
+    return bool(records and Facts(desk.trusted()).add(records, observed_at=began).records)

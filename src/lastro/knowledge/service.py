@@ -34,6 +34,11 @@ class Knowledge:
         return Knowledge(replace(self.desk, own=self.desk.shared))
 
     @property
+    def trusted(self) -> "Knowledge":
+        """For a write that a declared rule makes, whoever's request set it off."""
+        return Knowledge(self.desk.trusted())
+
+    @property
     def documents(self) -> "Documents":
         from lastro.knowledge.documents.service import Documents
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
@@ -152,6 +152,10 @@ class Desk:
     def catalogues(self) -> list[Catalogue]:
         """The tenant's, and then the global one."""
         return [shelf.current() for shelf in dict.fromkeys((self.own, self.shared))]
+
+    def trusted(self) -> "Desk":
+        """For a write that a declared rule makes, whoever's request set it off."""
+        return replace(self, principal=replace(self.principal, trusted=True))
 
     def roles(self, given: Names | None) -> frozenset[str]:
         return names(self.principal.roles if given is None else given)

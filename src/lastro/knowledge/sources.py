@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge import usage
-from lastro.knowledge.facts import conflicts, fields, refusals
+from lastro.knowledge.facts import conflicts, fields, refusals, standing
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.ledger import Write, writing
 from lastro.knowledge.facts.lens import Lens
@@ -76,6 +76,8 @@ class Sources:
                 outcomes[source.id] = _outcome(
                     known[source.id].declared if source.id in known else None, source.declared
                 )
+                if outcomes[source.id] == "updated":
+                    standing.require(self._desk, source.id, standing.of_source(write.lens, source.id))
                 if outcomes[source.id] != "unchanged":
                     write.declare(SOURCE, source.id, source.declared)
                     write.all_clear("SOURCE_REVOKED", source.id)
@@ -99,6 +101,7 @@ class Sources:
         with writing(self._desk) as write:
             if id in BUILT_IN or not (source := write.lens.rules.sources.get(id)):
                 raise refusals.UNKNOWN_SOURCE(id=id)
+            standing.require(self._desk, id, standing.of_source(write.lens, id))
             if not source.revoked:
                 write.declare(SOURCE, id, {**source.declared, "revocation": {"by": by, "reason": reason}})
                 write.alert("SOURCE_REVOKED", id, _REVOKED(by=by, id=id, reason=reason))
@@ -122,6 +125,7 @@ class Sources:
                 policy = {**entry, "predicate": prefix} if len(entry) > 1 else None
                 outcomes[prefix] = _outcome(write.lens.rules.policies.get(prefix), policy)
                 if outcomes[prefix] != "unchanged":
+                    standing.require(self._desk, f"{prefix}*", standing.of_policy(write.lens, prefix))
                     write.declare(POLICY, prefix, policy)
             _reconsider(write)
         return outcomes

@@ -13,12 +13,18 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 
 from lastro.core.language_models import Model
 from lastro.core.values import Value
+from lastro.knowledge.scope import names
 from lastro.server.access.credentials import TENANT
+from lastro.server.access.roles import ADMIN
 from lastro.server.access.users import ADDRESS
 from lastro.server.config_fixes import unfit
 
 BUILT_IN_FLOWS = ("audit", "factcheck", "permit", "permit-release", "contract", "tiss-check", "tiss-appeal")
 """Those that need no settings. The voucher needs a provider and an ERP."""
+
+_FOR_PATIENTS_DATA = ("auditor", "reviewer", "operator", "billing", "contracts", "medical_records")
+_OPEN_TO = dict.fromkeys(("audit", "tiss-check", "tiss-appeal"), _FOR_PATIENTS_DATA)
+"""Any other flow's cases are open to every role, unless the operator says otherwise."""
 
 EVENTS = (
     *(f"case.{status}" for status in ("waiting", "completed", "partial", "cancelled")),
@@ -192,6 +198,8 @@ class FlowEntry(Value):
 
     code: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")] | None = None
     enabled: bool = True
+    open_to: tuple[str, ...] | None = None
+    """The roles, beside `admin`, that may open its cases. `*` is every role."""
 
 
 class Tenant(Value):
@@ -224,12 +232,23 @@ class Config(Value):
 
     def flows_of(self, tenant: str) -> tuple[str, ...]:
         """The only names that a request may start."""
-        names = dict.fromkeys((*BUILT_IN_FLOWS, *self.flows, *self._own(tenant)))
-        return tuple(name for name in names if self._entry(tenant, name).get("enabled", True))
+        known = dict.fromkeys((*BUILT_IN_FLOWS, *self.flows, *self._own(tenant)))
+        enabled = [name for name in known if self._entry(tenant, name).get("enabled", True)]
+        return tuple(name for name in enabled if name != "permit-release" or "permit" in enabled)
+
+    def flows_closed_to(self, tenant: str, roles: frozenset[str]) -> frozenset[str]:
+        """Those whose cases none of these roles may open."""
+        held = names(roles) | {"*"}
+        flows = () if ADMIN in held else {*_OPEN_TO, *self.flows, *self._own(tenant)}
+        return frozenset(flow for flow in flows if held.isdisjoint(names(self._open_to(tenant, flow))))
 
     def flow_settings(self, tenant: str, flow: str) -> dict[str, Any]:
         """What the operator set for a flow, which no request may change."""
         return {key: value for key, value in self._entry(tenant, flow).items() if key not in FlowEntry.model_fields}
+
+    def _open_to(self, tenant: str, flow: str) -> tuple[str, ...]:
+        entries = (flows[flow] for flows in (self._own(tenant), self.flows) if flow in flows)
+        return next((each.open_to for each in entries if each.open_to is not None), _OPEN_TO.get(flow, ("*",)))
 
     def _entry(self, tenant: str, flow: str) -> dict[str, Any]:
         """A tenant's key replaces the one that all have."""

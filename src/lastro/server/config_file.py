@@ -15,7 +15,7 @@ from lastro.cases.inputs import read_json
 from lastro.core.errors import InputError, Problem
 from lastro.core.wording import Reason, Wording
 from lastro.readers import Source
-from lastro.server import config
+from lastro.server import config, refusals
 from lastro.server.config import Config
 from lastro.server.config_fixes import fix_for
 
@@ -78,6 +78,13 @@ def public_url(file: Path | None) -> str | None:
         return None
     with blaming(file := file or DEFAULT_FILE, "server"):
         return config.Server.model_validate(_parsed(file).get("server", {})).url
+
+
+def require_tenant(file: Path | None, tenant: str) -> None:
+    """Raises if the server would refuse this tenant's credentials. It needs none of the secrets."""
+    declared = _table(_parsed(file or DEFAULT_FILE), "tenants") if file or DEFAULT_FILE.exists() else {}
+    if declared and tenant not in declared:
+        raise refusals.UNDECLARED_TENANT(tenant=tenant, known=list(declared))
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Acting on a demand from outside, for the API and MCP alike: as its recipient, or as whoever sent it."""
 
+from typing import Any
+
 from lastro.core.errors import Problem
 from lastro.core.text import fold
 from lastro.inbox.demand_record import DemandRecord
@@ -16,6 +18,11 @@ _NOT_THE_SENDER = Problem(
     en=("Demand {demand} was sent by {by}.", "Leave it to them, or to an admin."),
     pt=("A demanda {demand} foi enviada por {by}.", "Deixe-a para quem a enviou, ou para um admin."),
 )
+
+
+def add(lastro: Lastro, **fields: Any) -> DemandRecord:
+    """A known key gives that demand back, which may be someone else's."""
+    return sight.demand(lastro, lastro.demands.add(**fields).id)
 
 
 def recipient(lastro: Lastro, demand: str) -> str:

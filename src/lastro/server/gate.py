@@ -1,8 +1,9 @@
 """What every request passes before any route is looked for, so that no route can forget it."""
 
+from contextlib import suppress
 from datetime import timedelta
 from ipaddress import ip_address
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -10,7 +11,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from lastro.core.wording import shows_internals
 from lastro.server import problems, refusals
+from lastro.server.access.roles import ADMIN
 from lastro.server.site import Caller, Site
 from lastro.server.throttle import Throttle
 
@@ -63,7 +66,7 @@ class Gate:
             await send(message)
 
         try:
-            detour = await self._admit(request)
+            detour = await self._admit(request, receive)
             await (detour or self._app)(scope, self._limited(request, receive), send_guarded)
         except ClientDisconnect:
             pass
@@ -73,7 +76,7 @@ class Gate:
             reply = await run_in_threadpool(problems.explain, request, error)
             await reply(scope, receive, send_guarded)
 
-    async def _admit(self, request: Request) -> Response | None:
+    async def _admit(self, request: Request, receive: Receive) -> Response | None:
         path = request.scope["path"]
         request.state.caller = None
         if path == "/healthz":  # a load balancer asks under a name of its own, and must always be answered
@@ -82,12 +85,15 @@ class Gate:
             raise refusals.WRONG_HOST()
         if caller := await self._identify(request):
             request.state.caller = caller
+            shows_internals.set(ADMIN in caller.roles)  # for this request's task, and the threads that it uses
             self._rate.spend(f"{caller.tenant} {caller.credential.id}")
         else:
             self._anonymous_rate.spend(address_of(request))
         if caller is None and not is_public(path):
             if request.method == "GET" and (path == "/" or problems.wants_page(request)):
                 return RedirectResponse(_sign_in_and_return(request), 303)
+            if problems.wants_page(request) and self._is_same_origin(request):
+                request.state.unsent = await self._unsent(request, receive)
             raise refusals.UNAUTHENTICATED()
         is_token = caller is not None and caller.credential.kind == "token"
         if request.method not in SAFE_METHODS and not is_token and not self._is_same_origin(request):
@@ -95,6 +101,14 @@ class Gate:
         if "\0" in path or b"%00" in request.scope["query_string"]:  # PostgreSQL cannot compare such a text
             raise refusals.MALFORMED(problems="%00")
         return None
+
+    async def _unsent(self, request: Request, receive: Receive) -> dict[str, str]:
+        """The fields of a form that outlived its session, so that a page can give back what was typed."""
+        if request.headers.get("content-type", "").lower().startswith("application/x-www-form-urlencoded"):
+            with suppress(problems.Refusal):
+                body = await Request(request.scope, self._limited(request, receive)).body()
+                return dict(parse_qsl(body.decode(errors="replace")))
+        return {}
 
     async def _identify(self, request: Request) -> Caller | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")

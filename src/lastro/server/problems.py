@@ -1,6 +1,7 @@
 """The one place where an error becomes a reply: an RFC 9457 problem with the command line's code, or a page."""
 
 import logging
+import re
 import secrets
 from http import HTTPStatus
 
@@ -10,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from lastro.core.errors import InputError, LastroError
-from lastro.core.wording import Language, default_language, language_of
+from lastro.core.faults import fault_of
+from lastro.core.wording import Language, Wording, default_language, language_of
 from lastro.server import refusals
 
 MEDIA_TYPE = "application/problem+json"
@@ -21,14 +23,14 @@ _CODES = {
     401: "unauthenticated sign_in_failed link_spent",
     403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction"
     " fact_side_unseen capability_denied out_of_reach case_restricted demand_not_sent_by_you"
-    " earlier_case_restricted",
+    " knowledge_restricted demand_restricted earlier_case_restricted flow_restricted",
     404: "not_found alert_unknown aside_unknown capability_unknown connector_unknown document_unknown duty_unknown"
     " fact_unknown glossary_unknown locator_unknown permit_unknown snapshot_unknown source_unknown upload_unknown"
     " version_unknown document_not_here flow_not_offered not_declared",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
     " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"
-    " idempotency_key_busy",
+    " idempotency_key_busy console_would_replace",
     410: "case_erased idempotency_answer_erased",
     413: "request_too_large",
     429: "too_many_requests",
@@ -38,6 +40,16 @@ _CODES = {
 }
 STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}
 """Of the other codes, one that ends in `_not_found` is 404, bad input is 422, and the rest are 500."""
+
+_OPTION = re.compile(r"(?<![\w/-])--([a-z][a-z-]*)")
+_COMMAND = re.compile(r"`lastro |--(db|tenant|global)\b")
+_SEE_THE_API = Wording(
+    "server.see_the_api",
+    en="Check what you sent. /openapi.json describes the API.",
+    pt="Confira o que enviou. /openapi.json descreve a API.",
+)
+
+_AT = Wording("request.fault_at", en="{place}: {fault}", pt="{place}: {fault}")
 
 _logger = logging.getLogger("lastro")
 
@@ -75,7 +87,7 @@ def explain(request: Request, raised: Exception) -> Response:
         page: Response = error_page(request, shown, status)
         page.headers.update(headers)
         return page
-    words = shown.to_json(language(request))
+    words = for_a_program(shown, language(request))
     problem = {
         "type": f"urn:lastro:problem:{error.code}",
         "title": HTTPStatus(status).phrase,
@@ -85,6 +97,18 @@ def explain(request: Request, raised: Exception) -> Response:
         "hint": words["hint"].encode(errors="replace").decode(),
     }
     return JSONResponse(problem, status, headers, MEDIA_TYPE)
+
+
+def for_a_program(error: LastroError, language: Language) -> dict[str, str]:
+    """Its JSON, with each option called by its field's name, and without advice on which command to run."""
+    words = error.to_json(language)
+    if not isinstance(error, InputError):  # that is for the operator to mend
+        return words
+    advice = [each for each in re.split(r"(?<=[.?]) ", words["hint"]) if not _COMMAND.search(each)]
+    words["hint"] = " ".join(advice) or _SEE_THE_API().say(language)
+    for part in ("message", "hint"):
+        words[part] = _OPTION.sub(lambda option: f"`{option[1].replace('-', '_')}`", words[part])
+    return words
 
 
 class Refusal(HTTPException):
@@ -100,7 +124,7 @@ def _explained(raised: Exception) -> tuple[LastroError, int]:
         case Refusal(error=error) | (LastroError() as error):
             return error, status_of(error)
         case RequestValidationError():
-            found = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in raised.errors()[:5]]
+            found = [_AT(place=".".join(map(str, each["loc"])), fault=fault_of(each)) for each in raised.errors()[:5]]
             return refusals.MALFORMED(problems=found), 422
         case HTTPException(status_code=404):
             return refusals.NO_ROUTE(), 404

@@ -1,12 +1,13 @@
 """What a principal may see of cases, and of the reviews and demands that quote them.
 
 A case reads with the roles of whoever opened it, and anything in it may repeat what it read. So its content is for
-those who hold each of its roles that opens something. The API, the console and MCP all ask here.
+those who hold each of its roles that opens something, and to whom its flow is open. The API, the console and MCP all
+ask here.
 """
 
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from pydantic import TypeAdapter
 from lastro.cases.case import Case, Summary
 from lastro.cases.events import Status
 from lastro.core.errors import InputError, Problem
+from lastro.core.text import fold
 from lastro.core.wording import Language
 from lastro.inbox.demand_record import DemandRecord, DemandStatus
 from lastro.inbox.reviews import Review
@@ -30,11 +32,17 @@ if TYPE_CHECKING:
     from lastro.server.site import Caller
 
 PAGE_SIZE = 100
+_CASES_A_QUERY = 1000
 
 RESTRICTED = Problem(
     "case_restricted",
     en=("Case {case} may hold what only the roles {roles} read.", "Leave it to someone who holds them."),
     pt=("O caso {case} pode conter o que só os papéis {roles} leem.", "Deixe-o para quem tem esses papéis."),
+)
+_CLOSED = Problem(
+    "flow_restricted",
+    en=("The cases of {flow} are not open to your roles.", "Ask the operator for a role that opens them."),
+    pt=("Os casos de {flow} não estão abertos aos seus papéis.", "Peça ao operador um papel que os abra."),
 )
 _EARLIER_RESTRICTED = Problem(
     "earlier_case_restricted",
@@ -46,6 +54,11 @@ _EARLIER_RESTRICTED = Problem(
         "Isto substituiria o caso {case}, que pode conter o que só os papéis {roles} leem.",
         "Deixe-o para quem tem esses papéis. Um admin os informa em `as_role`.",
     ),
+)
+_NOT_A_PARTY = Problem(
+    "demand_restricted",
+    en=("Demand {demand} is for its sender and its recipient.", "Ask one of them, or an admin."),
+    pt=("A demanda {demand} é de quem a enviou e de quem a recebe.", "Peça a um deles, ou a um admin."),
 )
 BAD_CURSOR = Problem(
     "cursor_invalid",
@@ -72,12 +85,19 @@ class Page(NamedTuple, Generic[T]):
 
 
 def may_see(lastro: Lastro, case: str) -> bool:
-    return not _Eyes(lastro).lacks_for(case)
+    return _Eyes(lastro).sees(lastro.cases.summary(case))
+
+
+def require_flow(lastro: Lastro, flow: str) -> None:
+    if flow in lastro.principal.closed_flows:
+        raise _CLOSED(flow=flow)
 
 
 def require(lastro: Lastro, case: str) -> None:
     """Raises unless the case exists and the principal may see its content."""
-    if lacking := _Eyes(lastro).lacks_for(case):
+    found = lastro.cases.summary(case)
+    require_flow(lastro, found.flow)
+    if lacking := _Eyes(lastro).lacks(found.roles):
         raise RESTRICTED(case=case, roles=sorted(lacking))
 
 
@@ -110,10 +130,12 @@ def review(lastro: Lastro, id: str) -> Review:
 
 
 def demand(lastro: Lastro, id: str) -> DemandRecord:
-    """One that a case sent is open to its recipient too."""
+    """It is for its recipient and its sender. For one that a case sent, that is whoever may see the case."""
     found = lastro.demands.get(id)
-    if found.case and not _Eyes(lastro).is_recipient(found):
-        require(lastro, found.case)
+    if not _Eyes(lastro).is_party_to(found):
+        if found.case:
+            require(lastro, found.case)
+        raise _NOT_A_PARTY(demand=id)
     _load_wording(lastro, found.history[-1].case)
     return found
 
@@ -140,17 +162,23 @@ def cases(
 ) -> Page[Summary]:
     """The newest first. One whose content is withheld is listed without its label."""
     eyes, page = _Eyes(lastro), _page(lastro.cases.list, after, limit, flow=flow, status=status)
-    return Page([replace(each, label="") if eyes.lacks(each.roles) else each for each in page.items], page.next)
+    return Page([each if eyes.sees(each) else replace(each, label="") for each in page.items], page.next)
 
 
 def reviews(lastro: Lastro, *, to: str | None = None, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
     """Those that wait for a decision."""
     eyes = _Eyes(lastro)
-    page = _page(lastro.reviews.open, after, limit, to=to, withhold=eyes.lacks)
-    seen = eyes.among(page.items)
+    page = _page(lastro.reviews.open, after, limit, to=to, withhold=eyes.is_kept_from)
+    shown = eyes.among({each.id: each.case for each in page.items})
+    seen = [each for each in page.items if each.id in shown]
     for each in {review.question.text.code: review.case for review in seen}.values():
         _load_wording(lastro, each)
     return Page(seen, page.next)
+
+
+def reviews_seen(lastro: Lastro, reviews: Mapping[str, str | None]) -> set[str]:
+    """Which of these reviews, each given with its case, the principal may open."""
+    return _Eyes(lastro).among(reviews)
 
 
 def demands(
@@ -163,7 +191,7 @@ def demands(
 ) -> Page[DemandRecord]:
     """The open ones first, and the oldest first."""
     eyes, page = _Eyes(lastro), _page(lastro.demands.list, after, limit, to=to, status=status)
-    seen = [each for each in page.items if eyes.is_recipient(each) or not (each.case and eyes.lacks_for(each.case))]
+    seen = [each for each in page.items if eyes.is_party_to(each)]
     for each in {record.history[-1].case for record in seen if record.history[-1].points}:
         _load_wording(lastro, each)
     return Page(seen, page.next)
@@ -188,22 +216,31 @@ class _Eyes:
         others = frozenset() if ADMIN in self._held else names(roles) - self._held
         return others and others & self._opening
 
-    def lacks_for(self, case: str) -> frozenset[str]:
-        return self.lacks(self._lastro.cases.summary(case).roles)
+    def is_kept_from(self, flow: str, roles: frozenset[str]) -> bool:
+        return flow in self._lastro.principal.closed_flows or bool(self.lacks(roles))
 
-    def is_recipient(self, record: DemandRecord) -> bool:
-        return names(record.to) <= self._held
+    def sees(self, case: Summary) -> bool:
+        return not self.is_kept_from(case.flow, case.roles)
 
-    def among(self, reviews: Sequence[Review]) -> Sequence[Review]:
+    def is_party_to(self, record: DemandRecord) -> bool:
+        if ADMIN in self._held or fold(record.to) in map(fold, self._held):
+            return True
+        if record.case:
+            return self.sees(self._lastro.cases.summary(record.case))
+        return fold(record.history[0].by) == fold(self._lastro.principal.name)
+
+    def among(self, reviews: Mapping[str, str | None]) -> set[str]:
         if ADMIN in self._held:
-            return reviews
-        cases = self._lastro.cases.summaries({each.case for each in reviews if each.case})
-        seen = {each.id for each in cases if not self.lacks(each.roles)}
-        return [each for each in reviews if (each.case in seen if each.case else self._sees_facts_of(each))]
+            return set(reviews)
+        ids = sorted({case for case in reviews.values() if case})
+        pages = (ids[start : start + _CASES_A_QUERY] for start in range(0, len(ids), _CASES_A_QUERY))
+        cases = (each for page in pages for each in self._lastro.cases.summaries(page))
+        seen = {each.id for each in cases if self.sees(each)}
+        return {id for id, case in reviews.items() if (case in seen if case else self._sees_facts_of(id))}
 
-    def _sees_facts_of(self, review: Review) -> bool:
+    def _sees_facts_of(self, review: str) -> bool:
         try:
-            self._lastro.facts.require_standing(review.id)
+            self._lastro.facts.require_standing(review)
         except InputError:
             return False
         return True

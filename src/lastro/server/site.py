@@ -3,17 +3,16 @@
 import hashlib
 import logging
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lastro.core.clock import Clock
-from lastro.core.principal import Principal
 from lastro.inbox.reviews import Review
 from lastro.knowledge.scope import Names, names
 from lastro.server import refusals, sight
 from lastro.server.access import credentials, users
 from lastro.server.access.credentials import Credential, Tokens
-from lastro.server.access.roles import ADMIN, Permission, decides_for, permissions_of
+from lastro.server.access.roles import ADMIN, Permission, decides_for, permissions_of, principal_of
 from lastro.server.access.sessions import Sessions
 from lastro.server.access.users import User, Users
 from lastro.server.config import Config
@@ -42,7 +41,12 @@ class Caller:
 
     @cached_property
     def lastro(self) -> Lastro:
-        principal = Principal(self.name, self.roles)
+        return self.acting_in(self.roles)
+
+    def acting_in(self, roles: frozenset[str]) -> Lastro:
+        """Its workspace, reading with these roles. Its own still say which flows are open to it."""
+        closed = self.site.config.flows_closed_to(self.tenant, self.roles)
+        principal = replace(principal_of(self.name, roles), closed_flows=closed)
         return self.site.lastro.acting_as(principal, tenant=self.tenant, guard=sight.require_successor)
 
     @property
@@ -126,6 +130,13 @@ class Site:
         if users.find(self.database, name) is None:
             self.users(tenant).add(name, ADMIN)
         return self.users(tenant).link(name)
+
+    def recipients(self, tenant: str) -> set[str]:
+        """The roles in which some person, token or flow can take a demand."""
+        tokens = (each.roles for each in self.tokens(tenant).all() if each.status(self.clock.now()) == "active")
+        holders = (*tokens, *(user.roles for user in self.users(tenant).all() if not user.disabled))
+        held = {role for roles in holders if Permission.DEMAND in permissions_of(roles) for role in roles}
+        return held | self.lastro.acting_as(self.lastro.principal, tenant=tenant).demands.automated().keys()
 
     def has_users(self) -> bool:
         return bool(self.database.query("SELECT 1 FROM users LIMIT 1", {}))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lastro.cases.engine import Engine
@@ -12,10 +12,11 @@ from lastro.cases.reactions.lineage import Tracer
 from lastro.cases.reactions.starting import Starter, Subscription, subscriptions
 from lastro.core.errors import Problem
 from lastro.knowledge import alerts
+from lastro.knowledge.acknowledgements import is_shown
 from lastro.knowledge.events import inflow, journal, mappings, outflow
 from lastro.knowledge.events.arrivals import Given
 from lastro.knowledge.events.envelope import CloudEvent
-from lastro.knowledge.facts import fields, refusals
+from lastro.knowledge.facts import fields, refusals, standing
 from lastro.knowledge.facts.fields import Fields
 from lastro.knowledge.facts.ledger import writing
 from lastro.knowledge.facts.lens import Lens
@@ -48,6 +49,7 @@ class Events:
 
     def apply(self) -> inflow.Report:
         """Put the events that had no mapping, or did not fit one, through the mappings as they are now."""
+        self._require_standing("events")
         report = inflow.Report()
         for entry in journal.entries(self._store):
             if entry.outcome in ("received", "unmapped", "refused"):
@@ -66,7 +68,8 @@ class Events:
         desk = replace(self._desk, principal=replace(self._desk.principal, roles=self._desk.roles(roles)))
         last = desk.own.current().revision.number if until is None else until
         changes = [(event.data["revision"], event) for event in outflow.of_changes(desk, after, last)]
-        raised = [(each.revision, outflow.of_alert(desk, each)) for each in alerts.raised_in(self._store, after, last)]
+        shown = (each for each in alerts.raised_in(self._store, after, last) if is_shown(desk, each))
+        raised = [(each.revision, outflow.of_alert(desk, each)) for each in shown]
         return [event for _, event in sorted([*changes, *raised], key=lambda pair: pair[0] or 0)]
 
     def map(self, declarations: Declarations) -> list[str]:
@@ -80,11 +83,13 @@ class Events:
                     raise refusals.UNKNOWN_SOURCE(id=mapping.source_id)
                 named.append(mapping.name)
                 if entry not in self.mappings():
+                    self._require_standing(mapping.name)
                     write.declare(mappings.MAPPING, mapping.name, entry)
         return named
 
     def unmap(self, name: str) -> None:
         """The facts that it gave stay."""
+        self._require_standing(name)
         self._take_away(mappings.MAPPING, name)
 
     def mappings(self) -> Sequence[Fields]:
@@ -127,6 +132,11 @@ class Events:
     def retry(self) -> dict[str, int]:
         """Start the cases that could not be started when their event came."""
         return Starter(self._engine).retry()
+
+    def _require_standing(self, what: str) -> None:
+        """A mapping can copy any event, and write over any record."""
+        audiences = chain(standing.of_all(Lens.open(self._desk)), map(fields.roles, self._templates()))
+        standing.require(self._desk, what, audiences)
 
     def _take_away(self, kind: str, name: str) -> None:
         if name not in self._desk.own.current().settings_of(kind):

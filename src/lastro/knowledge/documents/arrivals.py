@@ -16,7 +16,6 @@ from lastro.knowledge.documents.history import History
 from lastro.knowledge.documents.report import LeftOut, Report
 from lastro.knowledge.documents.sources import KeptSource
 from lastro.knowledge.documents.spreadsheet import Listing, read_inventory
-from lastro.knowledge.scope import may_read
 from lastro.readers import Source, files_under
 from lastro.readers.files import MISSING, read_bytes
 
@@ -35,7 +34,7 @@ _ONE_ID = Problem(
     en=("--id names one document, and {paths} may hold several.", "Add one file, or give ids in an inventory."),
     pt=("--id nomeia um documento, e {paths} pode ter vários.", "Adicione um arquivo, ou dê os ids em um inventário."),
 )
-_NOT_THEIRS = Problem(
+NOT_THEIRS = Problem(
     "document_restricted",
     en=("The id {id} belongs to a document that you may not read in full.", "Give yours another name or id."),
     pt=("O id {id} pertence a um documento que você não pode ler por inteiro.", "Dê ao seu outro nome ou id."),
@@ -103,8 +102,8 @@ class Offer:
             history = histories.get(arrival.source.name)
             if self.sender is None:
                 yield arrival
-            elif history and (history.card.hides_from(self.sender) or not may_read(self.sender, history.card.readers)):
-                self._report.refused.append(LeftOut(arrival.place, _NOT_THEIRS(id=history.id)))
+            elif history and not history.card.opens_fully_to(self.sender):
+                self._report.refused.append(LeftOut(arrival.place, NOT_THEIRS(id=history.id)))
             else:
                 yield replace(arrival, path=f"upload/{_text(file.name)}", has_own_id=True)
 

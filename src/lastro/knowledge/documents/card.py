@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Literal
 
+from lastro.knowledge.scope import may_read
+
 Authority = Literal["AUTHORITATIVE", "TRUSTED", "VERIFIED", "UNVERIFIED"]
 
 
@@ -31,6 +33,9 @@ class Card:
 
     def hides_from(self, roles: frozenset[str]) -> bool:
         return bool(self.sensitive) and roles.isdisjoint(self.cleared)
+
+    def opens_fully_to(self, roles: frozenset[str]) -> bool:
+        return may_read(roles, self.readers) and not self.hides_from(roles)
 
 
 @lru_cache(maxsize=1024)  # most documents share a few cards

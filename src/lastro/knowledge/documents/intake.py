@@ -7,7 +7,7 @@ from lastro.core.errors import InputError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Wording
 from lastro.knowledge.documents.admission import SUPERSEDED, Admission, Plan
-from lastro.knowledge.documents.arrivals import Arrival, Offer, path_text
+from lastro.knowledge.documents.arrivals import NOT_THEIRS, Arrival, Offer, path_text
 from lastro.knowledge.documents.history import Change, History, details, write_changes
 from lastro.knowledge.documents.report import Entry, Report
 from lastro.knowledge.documents.series import supersessions
@@ -22,6 +22,11 @@ _BATCH_ROWS = 5000
 _BATCH_BYTES = 8 << 20
 _MOST_RACES = 20
 
+_ENDS_ANOTHER = Problem(
+    "document_ends_restricted",
+    en=("{id} would supersede a document that you may not read in full.", "Leave it to someone who may."),
+    pt=("{id} substituiria um documento que você não pode ler por inteiro.", "Deixe isso para quem pode."),
+)
 _SAME_ID = Problem(
     "document_id_twice",
     en=("{file} has the id {id}, which was just given to another.", "Give each its own id, or its own validity."),
@@ -62,8 +67,10 @@ class Intake:
         self._taken: dict[str, Period] = {}
         self._superseded: set[str] = set()
         self._retired: set[tuple[str, str]] = set()
+        self._sender: frozenset[str] | None = None
 
     def take(self, offer: Offer, progress: Progress | None) -> None:
+        self._sender = offer.sender
         for done, file in enumerate(offer.files):
             for count, arrival in enumerate(offer.arrivals(file, self._catalogue.histories)):
                 if progress and count % 500 == 0:
@@ -79,6 +86,8 @@ class Intake:
         id = arrival.source.name
         try:
             plan = self._admission.plan(arrival, self._catalogue)
+            if self._sender is not None:
+                self._require_standing(plan, self._sender)
             if not again and id in self._taken and not self._taken[id].without([plan.period]):
                 raise _SAME_ID(file=arrival.place, id=id)
         except InputError as error:
@@ -93,6 +102,16 @@ class Intake:
             self._bytes += len(arrival.source.data)
         else:
             self._report.entries.append(plan.entry)
+
+    def _require_standing(self, plan: Plan, sender: frozenset[str]) -> None:
+        """An upload ends no document that its sender may not read in full, by its id or as a later edition."""
+        if plan.seen and not plan.seen.card.opens_fully_to(sender):  # it came while the upload was being read
+            raise NOT_THEIRS(id=plan.entry.id)
+        if plan.series:
+            histories = self._catalogue.histories_after(change for change, _ in plan.changes)
+            ended = {change.document for change in supersessions(histories.values(), {plan.series})} - {plan.entry.id}
+            if not all(histories[id].card.opens_fully_to(sender) for id in ended):
+                raise _ENDS_ANOTHER(id=plan.entry.id)
 
     def _commit(self) -> None:
         for _ in range(_MOST_RACES):

@@ -15,6 +15,7 @@ from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.documents.history import Change, Piece, details, write_changes
 from lastro.knowledge.documents.inventory import Item
 from lastro.knowledge.documents.report import Report
+from lastro.knowledge.facts import standing
 from lastro.knowledge.revisions import next_revision
 from lastro.knowledge.scope import Names, is_within, may_read, names
 from lastro.knowledge.shelf import Desk, Progress
@@ -178,8 +179,10 @@ class Documents:
                 yield Item(catalogue, history, held, now, overturns.get(history.id, ()))
 
     def _record(self, change: Change) -> Item:
-        if change.document not in self._desk.own.current().histories:
+        if not (history := self._desk.own.current().histories.get(change.document)):
             raise _NOT_OWN(id=change.document)
+        card = history.card
+        standing.require(self._desk, history.id, [card.readers, (card.cleared or ("admin",)) if card.sensitive else ()])
         with self._desk.own.store.transaction() as transaction:
             revision = next_revision(transaction, self._desk.clock.micros())
             write_changes(transaction, [change], revision, self._desk.principal.name)

@@ -49,6 +49,8 @@ class Report:
     """What became of the records that the events gave."""
     refused: list[LastroError] = field(default_factory=list)
     """The first thousand."""
+    kept_unapplied: int = 0
+    """How many of the refused were kept, and can be applied later."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -106,10 +108,11 @@ def derive(desk: Desk, entry: Entry, report: Report, place: Reason | None = None
         with writing(desk, entry.cause) as write:
             write.alert("VALIDATION_FAILURE", f"event {entry.key}", alert_words.MAPPING_FAILED(type=event.type))
     if records:
-        filed = Facts(desk, entry.cause).add(records)
+        filed = Facts(desk.trusted(), entry.cause).add(records)
         report.facts.update(filed.outcomes)
         outcome, cause = "applied", next((refusal.error.message.values["cause"] for refusal in filed.refused), None)
     if cause:
+        report.kept_unapplied += 1
         report.refuse(_NOT_APPLIED(place=place or f"{event.source} {event.id}", cause=_as_reason(cause)))
     else:
         report.outcomes[outcome] += 1

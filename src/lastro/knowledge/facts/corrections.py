@@ -1,13 +1,16 @@
 """A user's correction: feedback until it is validated, and only then a fact."""
 
+from collections.abc import Iterator, Sequence
+
 from lastro.inbox.reviews import Option, Question, withdraw_review
 from lastro.knowledge.facts import conflicts, questions
 from lastro.knowledge.facts.asking import ask, asked_about, cite_openly, openly
 from lastro.knowledge.facts.claims import Claim
 from lastro.knowledge.facts.filing import Filing
 from lastro.knowledge.facts.ledger import Write
+from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
-from lastro.knowledge.facts.rows import SEMANTIC_ID, knowledge_id
+from lastro.knowledge.facts.rows import SEMANTIC_ID, Key, knowledge_id
 from lastro.knowledge.facts.rulebook import CORRECTIONS
 
 
@@ -38,6 +41,12 @@ def consider(write: Write, id: str) -> None:
 
 def waits(record: Record) -> bool:
     return record.status == "INGESTED" and record.source.type != "AGENT"
+
+
+def audiences_reached(lens: Lens, key: Key) -> Iterator[Sequence[str]]:
+    """Those of the records that a validation may revoke, replace or be chosen over."""
+    for record in lens.every("l.subject = :s AND l.predicate = :p AND s.version = 1", s=key[0], p=key[1]):
+        yield from () if record.is_aside else record.audiences
 
 
 def stop_asking(write: Write, feedback: Record) -> None:

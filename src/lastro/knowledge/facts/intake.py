@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from lastro.core.errors import LastroError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Language, Reason, Wording
-from lastro.knowledge.facts import conflicts, corrections, words
+from lastro.knowledge.facts import conflicts, corrections, standing, words
 from lastro.knowledge.facts.claims import Claim, canonical, check_whole, read_claim
 from lastro.knowledge.facts.entities import Resolver
 from lastro.knowledge.facts.fields import REFUSED, Unfit
@@ -49,6 +49,11 @@ _STAYS_OUT = Wording(
     "facts.stays_out",
     en="What was revoked stays out. To bring it back, add it with --reinstate.",
     pt="O que foi revogado continua fora. Para trazê-lo de volta, adicione com --reinstate.",
+)
+_NOT_THEIRS = Wording(
+    "facts.not_theirs",
+    en="It would replace a record that only the roles {roles} read.",
+    pt="Ele substituiria um registro que só os papéis {roles} leem.",
 )
 _SOME_REFUSED = Problem(
     "facts_refused",
@@ -178,7 +183,7 @@ class Intake:
                 is_naming = claim.type == "ENTITY" or words.names_in(claim.type, claim.predicate, claim.value)
                 (naming if is_naming else others).append((entry, claim))
         for part in filter(None, (naming, others)):  # names first, so that the rest can be resolved by them
-            self._file(write, self._resolved(write.lens, part))
+            self._file(write, self._permitted(write.lens, self._resolved(write.lens, part)))
         if self._report.outcomes["refused"] > refused_before:
             write.alert("VALIDATION_FAILURE", self._topic(write), _REFUSALS(upload=self.upload.id))
 
@@ -201,7 +206,7 @@ class Intake:
         check_whole(claim, lens, self._notes)
         return claim
 
-    def _resolved(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[Claim]:
+    def _resolved(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[tuple[Entry, Claim]]:
         ids = {claim.subject for _, claim in part} | {claim.value for _, claim in part if claim.type == "RELATIONSHIP"}
         resolve, claims = Resolver(lens, ids), []
         for entry, claim in part:
@@ -210,9 +215,23 @@ class Intake:
                 if claim.type == "RELATIONSHIP":
                     claim.value = resolve(claim.value, claim.source.id)
                     claim.object = claim.object and canonical(claim.value)
-                claims.append(claim)
+                claims.append((entry, claim))
             except Unfit as unfit:
                 self._refuse(entry, unfit)
+        return claims
+
+    def _permitted(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[Claim]:
+        """Without those that would go on a line which the principal may not read."""
+        subjects = [] if self.desk.principal.trusted else sorted({claim.subject for _, claim in part})
+        earlier = lens.every("l.subject IN :keys AND s.version = 1", keys=subjects) if subjects else []
+        lines = {(*each.key, each.source.id, each.row.lane): each for each in earlier}
+        claims = []
+        for entry, claim in part:
+            record = lines.get((claim.subject, claim.predicate, claim.source.id, claim.lane)) if lines else None
+            if record and (roles := standing.lacking(self.desk, record.audiences)):
+                self._refuse(entry, Unfit(_NOT_THEIRS(roles=roles)))
+            else:
+                claims.append(claim)
         return claims
 
     def _file(self, write: Write, claims: Sequence[Claim]) -> None:
@@ -257,6 +276,7 @@ class Intake:
             for source, predicate in self._listed
             for record in lens.latest(where + only, source=source, predicate=predicate, keys=keys)
             if record.row.line not in self._lines and record.freshness != "EXPIRED" and not record.is_aside
+            if not standing.lacking(self.desk, record.audiences)
         ]
         self.complete = self.vouching = None
         for start in range(0, len(missing), BATCH):

@@ -14,7 +14,7 @@ from lastro.core.text import fold
 from lastro.core.wording import Language
 from lastro.inbox.reviews import Decision
 from lastro.knowledge import usage
-from lastro.knowledge.facts import asking, conflicts, corrections, fields, refusals, upkeep, uploads
+from lastro.knowledge.facts import asking, conflicts, corrections, fields, refusals, standing, upkeep, uploads
 from lastro.knowledge.facts.claims import read_access
 from lastro.knowledge.facts.fields import Fields
 from lastro.knowledge.facts.history import Version
@@ -178,6 +178,7 @@ class Facts(Queries):
         with writing(self._desk, self._cause) as write:
             if not corrections.waits(feedback := _record(write, id)):
                 raise refusals.NOT_FEEDBACK(id=id)
+            standing.require(self._desk, feedback.locator, corrections.audiences_reached(write.lens, feedback.key))
             corrections.validate(write, feedback, by=name, reason=reason, is_person=by is not None)
         return self.show(id, roles=roles)
 
@@ -198,7 +199,9 @@ class Facts(Queries):
     def require_standing(self, review: str, roles: Names | None = None) -> None:
         """Raises unless these roles may read every record that a review is about. Any other review passes."""
         if asked := asking.asked_in(self._desk.own.store, review):
-            _require_readable(Lens.open(self._desk, roles=roles), asked.records)
+            _require_readable(lens := Lens.open(self._desk, roles=roles), asked.records)
+            if asked.kind == "correction":
+                standing.require(self._desk, review, corrections.audiences_reached(lens, asked.key))
 
     def on_decision(self, decision: Decision) -> None:
         """Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""

@@ -9,7 +9,9 @@ from lastro.core.clock import from_micros
 from lastro.core.errors import LastroError, Problem
 from lastro.core.values import Value
 from lastro.knowledge import alert_words
+from lastro.knowledge.facts import standing
 from lastro.knowledge.facts.ledger import writing
+from lastro.knowledge.restrictions import opening_roles
 from lastro.knowledge.shelf import Desk
 from lastro.knowledge.versions.contents import contents, policy_version
 from lastro.knowledge.versions.past import Moment, desk_at, erasures_since
@@ -122,6 +124,7 @@ class Versions:
         """Make the documents and facts in its scope answer as they did, in one new revision."""
         if not reason.strip():
             raise _NO_REASON()
+        standing.require(self._desk, id, ([role] for role in opening_roles(self._desk)))
         if self.verify(id) == "damaged":
             raise DAMAGED(id=id)
         snapshot = self.get(id)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from lastro.core.principal import Principal
 from lastro.knowledge.scope import names
 
 ADMIN = "admin"
@@ -22,6 +23,8 @@ class Permission(StrEnum):
     """Send events in."""
     CURATE = "curate"
     """Add, correct and revoke documents, facts and sources, and acknowledge alerts."""
+    ATTEST = "attest"
+    """Load the spreadsheets behind work permits, and vouch for them."""
     MONITOR = "monitor"
     """Read the metrics."""
     ADMINISTER = "administer"
@@ -32,11 +35,11 @@ _MEMBER = frozenset({Permission.READ, Permission.DEMAND, Permission.DECIDE})
 
 ROLES: dict[str, frozenset[Permission]] = {
     ADMIN: frozenset(Permission),
-    "curator": _MEMBER | {Permission.FEED, Permission.CURATE},
+    "curator": _MEMBER | {Permission.FEED, Permission.CURATE, Permission.ATTEST},
     "operator": _MEMBER | {Permission.RUN},
     "auditor": _MEMBER | {Permission.RUN},
     "accounting": _MEMBER | {Permission.RUN},
-    "safety": _MEMBER | {Permission.RUN},
+    "safety": _MEMBER | {Permission.RUN, Permission.ATTEST},
     REVIEWER: _MEMBER,
     "agent": frozenset({Permission.READ, Permission.DEMAND}),
     "viewer": frozenset({Permission.READ}),
@@ -49,6 +52,11 @@ def permissions_of(roles: Iterable[str]) -> frozenset[Permission]:
     """Beside a role of the table, any other gives scope alone: `viewer` with `rh` reads more, and still only reads."""
     known = [ROLES[role] for role in roles if role in ROLES]
     return frozenset().union(*known) if known else _MEMBER
+
+
+def principal_of(name: str, roles: frozenset[str]) -> Principal:
+    """Only an admin, who may read in any role, is trusted to change what their own roles do not read."""
+    return Principal(name, roles, trusted=ADMIN in roles)
 
 
 def decides_for(roles: frozenset[str], recipient: str) -> bool:

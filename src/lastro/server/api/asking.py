@@ -8,7 +8,6 @@ from pydantic import ConfigDict, StringConstraints, TypeAdapter, model_validator
 from pydantic.json_schema import SkipJsonSchema
 from starlette.concurrency import run_in_threadpool
 
-from lastro.core.principal import Principal
 from lastro.core.values import Value
 from lastro.server.forms.fields import Field, Kind, fields_of, read, validated
 from lastro.server.site import Caller
@@ -91,7 +90,7 @@ def takes(model: type[Upload] | None) -> dict[str, Any]:
 
 def acting(caller: Caller, as_role: list[str] | None) -> Lastro:
     """The caller's workspace, with fewer roles if it asks."""
-    return caller.lastro.acting_as(Principal(caller.name, caller.narrowed(as_role))) if as_role else caller.lastro
+    return caller.acting_in(caller.narrowed(as_role)) if as_role else caller.lastro
 
 
 def _schema(field: Field, file: dict[str, Any], description: str | None) -> dict[str, Any]:

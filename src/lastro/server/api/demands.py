@@ -61,7 +61,7 @@ def add_demand(
 ) -> Json:
     """Register a demand. That starts nobody."""
     fields: dict[str, Any] = dict(body) | {"sources": sources_of(body.sources)}
-    return once(lambda: caller.lastro.demands.add(**fields).to_json(language), 201)
+    return once(lambda: errands.add(caller.lastro, **fields).to_json(language), 201)
 
 
 @router.get("/demands", response_model=shapes.Demands)
@@ -73,7 +73,7 @@ def list_demands(
     after: After = None,
     limit: Limit = sight.PAGE_SIZE,
 ) -> Json:
-    """The open ones first, and the oldest first."""
+    """Those that you sent or may take. The open ones first, and the oldest first."""
     page = sight.demands(caller.lastro, to=to, status=status, after=after, limit=limit)
     return Json(page.to_json("demands", lambda each: each.to_json(language)))
 

@@ -62,11 +62,11 @@ async def _arrivals(request: Request) -> list[Any]:
     openapi_extra={"requestBody": {"required": True, "content": _MODES}},
 )
 def add_events(caller: Feeder, events: Annotated[list[Any], Depends(_arrivals)], once: Once, language: Lang) -> Json:
-    """Take in events. The same source and id count once. If all are refused, the answer is a problem."""
+    """Take in events. The same source and id count once. If none is kept, the answer is a problem."""
 
     def add() -> shapes.Object:
         report = caller.lastro.events.add(events)
-        if report.error and report.counts["refused"] == len(events):  # a broker takes any 2xx for a delivery
+        if report.error and report.counts["refused"] - report.kept_unapplied == len(events):  # a 2xx is a delivery
             raise report.error
         return report.to_json(language)
 

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, StrictBool
 
 from lastro.core.errors import InputError
 from lastro.inbox.reviews import Review
-from lastro.server import sight
+from lastro.server import problems, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import After, Body, Limit
 from lastro.server.api.replies import Json
@@ -67,7 +67,7 @@ def decide_reviews(caller: Decider, body: Decisions, language: Lang) -> Json:
         try:
             return {"id": review, "review": body.take(caller, review).to_json(language)}
         except InputError as error:
-            return {"id": review, "error": error.to_json(language)}
+            return {"id": review, "error": problems.for_a_program(error, language)}
 
     outcomes = [*map(outcome, dict.fromkeys(body.reviews))]
     return Json({"outcomes": outcomes}, 207 if any("error" in each for each in outcomes) else 200)

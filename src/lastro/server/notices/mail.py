@@ -10,7 +10,8 @@ from email.utils import format_datetime, make_msgid
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Wording
 from lastro.knowledge.scope import names
-from lastro.server.access.roles import Permission, decides_for, permissions_of
+from lastro.server import sight
+from lastro.server.access.roles import Permission, decides_for, permissions_of, principal_of
 from lastro.server.access.users import User
 from lastro.server.config import Mail
 from lastro.server.notices import news
@@ -72,12 +73,17 @@ def _channel(user: User) -> str:
 
 def _new_to(site: Site, user: User) -> list[News]:
     store, channel, allowed = site.store(user.tenant), _channel(user), permissions_of(user.roles)
-    found = [each for each in news.REVIEWS.untold(store, channel) if decides_for(user.roles, each.data["to"])]
+    lastro = site.lastro.acting_as(principal_of(user.name, user.roles), tenant=user.tenant)
+    theirs = [each for each in news.REVIEWS.untold(store, channel) if decides_for(user.roles, each.data["to"])]
+    seen = sight.reviews_seen(lastro, {each.data["review"]: each.data["case"] for each in theirs})
+    found = [each for each in theirs if each.data["review"] in seen]
     if Permission.DEMAND in allowed:
         demands = news.DEMANDS.untold(store, channel, "status = 'new'")
         found += (each for each in demands if names(each.data["to"]) <= user.roles)
     if Permission.CURATE in allowed:
-        found += news.ALERTS.untold(store, channel, _UNSEEN)
+        alerts = [*news.ALERTS.untold(store, channel, _UNSEEN)]
+        shown = {each.alert.id for each in lastro.knowledge.alerts.open()} if alerts else ()
+        found += (each for each in alerts if each.data["alert"] in shown)
     return found
 
 
