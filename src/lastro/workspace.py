@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import lastro.knowledge.connectors.words
 import lastro.knowledge.drift.words  # noqa: F401 - these two word their alerts
 from lastro.capabilities.registry import AnyCapability, Registry
-from lastro.cases import controls
+from lastro.cases import closing, controls, ledger
 from lastro.cases.case import Case
 from lastro.cases.catalog import Catalog, capabilities_in
 from lastro.cases.engine import Engine
@@ -24,6 +24,7 @@ from lastro.cases.sampling import Samples
 from lastro.cases.service import LONGEST_PAUSE, Cases, Named
 from lastro.cases.step import Progress
 from lastro.core.clock import Clock
+from lastro.core.errors import InputError
 from lastro.core.language_models import Model
 from lastro.core.principal import Principal
 from lastro.inbox import demands
@@ -252,6 +253,8 @@ class Lastro:
         with controls.unless_damaged():
             handlers: dict[str, outbox.Handler] = {
                 DECIDED: self._on_decision,
+                closing.RESTED: self._on_rest,
+                ledger.SETTLED: lambda case: controls.drop_settled_questions(self.cases.log(case)),
                 demands.CLOSED: self.demands.on_closed,
                 demands.WORKED: self.demands.on_worked,
                 alerts.RAISED: lambda alert: self.events.on_alert(alert),
@@ -260,6 +263,14 @@ class Lastro:
             }
             outbox.drain(self._store, handlers)
         self._engine.escalate_overdue()
+
+    def _on_rest(self, case: str) -> None:
+        try:
+            hook = self.cases.flow_of(case).rest_hook
+        except InputError:  # a flow that is not at hand must not hold up the tenant's other news
+            return
+        if hook:
+            hook(self, self.cases.get(case))
 
     def _on_decision(self, review: str) -> None:
         decided = self.reviews.get(review)

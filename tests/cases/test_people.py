@@ -68,9 +68,11 @@ def test_an_answer_of_the_wrong_form_is_refused_and_the_review_stays_open(lastro
     assert decide(lastro, case, "edit", answer=Checked(amount=80)).result.number.startswith("80.00")
 
 
-def test_an_answer_that_fails_the_criteria_asks_again(lastro):
-    case = decide(lastro, lastro.run(buying, Order()), "edit", answer={"amount": "500.00"})
-    assert (case.status, case.reviews[0].to_json()["problems"]) == ("waiting", ["It is above the quote."])
+def test_an_answer_that_fails_the_criteria_is_refused_and_nothing_is_recorded(lastro):
+    case = lastro.run(buying, Order())
+    with pytest.raises(InputError, match=r"review_answer_invalid.*It is above the quote"):
+        decide(lastro, case, "edit", answer={"amount": "500.00"})
+    assert (lastro.reviews.open(), lastro.cases.get(case.id).decisions) == (list(case.reviews), ())
     assert decide(lastro, case, "approve").status == "completed"
 
 

@@ -1,6 +1,6 @@
 """A case as its caller sees it at one moment."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -8,18 +8,19 @@ from typing import Any, TypeVar, overload
 
 from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.chunks import Chunks, read_chunks
+from lastro.cases.claims import Claims
 from lastro.cases.demanding import open_point
 from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note, OpenPoint, requesters
 from lastro.cases.questions import as_json
-from lastro.cases.shown import PinnedFiles
+from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
 from lastro.core.clock import from_micros, to_micros
 from lastro.core.language_models import Model
-from lastro.core.wording import Language
+from lastro.core.wording import Language, Wording
 from lastro.inbox.demand_record import DemandRecord
 from lastro.inbox.reviews import Decision, Review
 from lastro.readers import Source
@@ -27,6 +28,12 @@ from lastro.store.paging import Key
 from lastro.store.payloads import Payloads
 
 T = TypeVar("T")
+
+_SEE_THE_OTHER = Wording(
+    "see_the_other_case",
+    en="Case {case} has taken its place, and says what is still open.",
+    pt="O caso {case} o substituiu, e diz o que ainda está pendente.",
+)
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,7 @@ class Case:
         self.id = case
         self.flow = state.opened.flow
         self.status = state.status
+        self.opened_at = from_micros(state.opened.at)
         self.superseded_by = state.superseded_by
         self.erased_by = state.erased_by
         """The receipt of the erasure that took its content."""
@@ -80,9 +88,10 @@ class Case:
         """These inputs had been submitted before, and this is that case."""
         self.reviews = tuple(reviews)
         """Those that wait for a decision."""
-        self.open_points = Note.load(payloads, state.rest.note if state.rest else None).open_points + tuple(
-            OpenPoint(reason=review.question.text, to=review.to) for review in reviews
-        )
+        declared = Note.load(payloads, state.rest.note if state.rest else None).open_points
+        if declared and self.superseded_by:  # nobody should act on them now
+            declared = (OpenPoint(reason=_SEE_THE_OTHER(case=self.superseded_by), to=state.opened.owner),)
+        self.open_points = declared + tuple(OpenPoint(reason=review.question.text, to=review.to) for review in reviews)
         self.demands = tuple(demands)
         """Those that it waits for, each with the record from which it will go on."""
         self.open_points += tuple(open_point(demand, state.opened.owner) for demand in demands)
@@ -152,13 +161,17 @@ class Case:
         """The items of a large collection in one of the case's values, a chunk at a time."""
         return read_chunks(self._payloads, chunks)
 
+    def claimed(self, kind: type[T], keys: Iterable[str]) -> dict[str, T]:
+        """As `Step.claimed`: what holds these keys now, whichever case claimed them."""
+        return Claims(self._payloads.store, Shown("", (), PinnedFiles(self._payloads))).find(kind, keys)
+
     def result_json(self) -> Any:
         return as_json(wire_of(self._known[self._goal], self._payloads)) if self._goal else None
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         opened, spent = self._state.opened, self._state.spent["", None]
         note = Note.load(self._payloads, opened.note)
-        summary = Summary(self.id, self.flow, self.status, note.label, from_micros(opened.at), self.superseded_by)
+        summary = Summary(self.id, self.flow, self.status, note.label, self.opened_at, self.superseded_by)
         wake_at = None if self.status == "running" else self._state.wake_at
         return summary.to_json() | {
             "open_points": [point.to_json(language) for point in self.open_points],

@@ -11,7 +11,10 @@ from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.router import Plan
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, withdraw_review
+from lastro.store import outbox
 from lastro.store.payloads import Payloads
+
+RESTED = "case.rested"
 
 NO_BUDGET = Wording(
     "budget_exhausted",
@@ -49,6 +52,8 @@ def rest(flow: Flow, log: Log, plan: Plan) -> None:
         status = "partial" if points else "completed"
     note = Note(open_points=tuple(points)).stage(log.payloads) if points else None
     log.add(e.Rested(at=log.clock.micros(), status=status, wake_at=plan.wake_at, known=known, note=note))
+    if flow.rest_hook and status != "queued":
+        log.also(partial(outbox.publish, topic=RESTED, case=log.case))
 
 
 def pause(log: Log, status: e.Status) -> None:

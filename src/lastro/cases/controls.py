@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from lastro.cases import closing
+from lastro.cases import closing, ledger
 from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel
 from lastro.cases.flow import Flow
@@ -145,6 +145,24 @@ def record_decision(log: Log, review: Review) -> None:
     amend(log, change)
 
 
+def drop_settled_questions(log: Log) -> None:
+    """Stop asking about the effects in doubt that another case has since done or found, and queue the case."""
+
+    def change() -> None:
+        state = log.state
+        settled = [
+            review
+            for task, doubt in state.doubts.items()
+            if (review := state.work[task].review) and (entry := ledger.find(log.store, doubt.key)) and entry[1]
+        ]
+        for review in settled:
+            closing.withdraw(log, review)
+        if settled and state.status != "running":
+            closing.pause(log, "queued")
+
+    amend(log, change)
+
+
 def current_on_subject(log: Log) -> Sequence[tuple[str, int]]:
     """The cases on this one's subject that nothing has superseded, with when each opened."""
     sql = "SELECT id, opened_at FROM cases WHERE tenant = :tenant AND subject = :subject AND superseded_by IS NULL"
@@ -155,20 +173,20 @@ def make_current(log: Log) -> None:
     """Supersede the earlier cases on this one's subject. If it was superseded itself, it is now the later one."""
     opened = log.state.opened
     if opened.replaces:
-        _supersede(load(log.store, log.clock, opened.replaces), log.case)
+        supersede(load(log.store, log.clock, opened.replaces), log.case)
     if not opened.subject:
         return
     for case, opened_at in current_on_subject(log):
         # Of two that open at once, only the later one may supersede, or each would cancel the other.
         if case != log.case and (log.state.superseded_by or opened_at <= opened.at):
-            _supersede(load(log.store, log.clock, case), log.case)
+            supersede(load(log.store, log.clock, case), log.case)
         elif case != log.case:  # the later one may have committed first, and never seen this one
-            _supersede(log, case)
+            supersede(log, case)
             return
-    _supersede(log, None)
+    supersede(log, None)
 
 
-def _supersede(log: Log, by: str | None) -> None:
+def supersede(log: Log, by: str | None) -> None:
     def change() -> None:
         if log.state.superseded_by != by:
             log.add(e.Superseded(at=log.clock.micros(), by=by))

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from lastro.cases import closing, controls, inputs, upgrades
 from lastro.cases import events as e
-from lastro.cases.acceptance import Parcel, Refusal, wire_of
+from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.catalog import Catalog
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
@@ -184,6 +184,9 @@ class Engine:
                 with suppress(LastroError):  # then the lease runs out, as after any crash
                     runner.hand_back()
                 raise
+        if flow.rest_hook:
+            self.catch_up()
+            log.load()
         return True
 
     def flow_of(self, state: State) -> Flow:
@@ -200,20 +203,16 @@ class Engine:
                     controls.escalate_if_overdue(log)
 
     def vet(self, review: Review, answer: str) -> Sequence[Reason]:
-        """What is wrong with the form of an answer. Where the flow is not at hand, the case itself asks again."""
-        state = controls.load(self.store, self.clock, review.case).state if review.case else None
-        if not (state and (asked := state.reviews.get(review.id)) and asked.task):
+        """What the role's gate has against an answer. Where the flow is not at hand, the case itself asks again."""
+        log = controls.load(self.store, self.clock, review.case) if review.case else None
+        if not (log and (asked := log.state.reviews.get(review.id))):
             return ()
-        wanted = {action.slot for action in asked.actions.values() if action.value is None}
         try:
-            for slot in self.flow_of(state).roles[asked.task.role].delivers:
-                if slot.name in wanted:
-                    Parcel.parse(slot, answer)
-        except Refusal as refusal:
-            return refusal.missing
-        except (InputError, KeyError):
-            pass
-        return ()
+            flow = self.flow_of(log.state)
+        except InputError:
+            return ()
+        runner = Runner(flow, log, PinnedFiles(log.payloads), self.knowledge, None, self.stopping, self.model)
+        return runner.vet(asked, review.question, answer)
 
     def _latest(self, flow: Flow, identity: bytes) -> tuple[Log, str | None]:
         """The case with these inputs that read today's knowledge, or else an empty log and the case it replaces."""

@@ -55,6 +55,7 @@ class Flow:
         """Where a worker finds this flow again."""
         self.nested: dict[str, Flow] = {}
         self.intake_hook: Hook | None = None
+        self.rest_hook: Callable[..., object] | None = None
         self.triggers: list[tuple[tuple[str, ...], Hook]] = []
 
         members = [each for member in roles for each in self._members(member)]
@@ -78,6 +79,14 @@ class Flow:
                 self.name, f"its intake takes {unknown[0]}, which is not an input", "Take only inputs or Step"
             )
         self.intake_hook = hook
+        return function
+
+    def at_rest(self, function: T) -> T:
+        """Tidy up between cases, whenever one ends or begins to wait, in whichever process ran it.
+
+        The function takes the `Lastro` and the `Case`. It may be called twice, and must not run or resume a case.
+        """
+        self.rest_hook = function
         return function
 
     def on(self, *types: str) -> Callable[[T], T]:

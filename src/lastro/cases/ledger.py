@@ -2,7 +2,9 @@
 
 from lastro.cases.events import Held, Intent, Ref
 from lastro.core.values import Value
-from lastro.store import Store, Transaction
+from lastro.store import Store, Transaction, outbox
+
+SETTLED = "effect.settled"
 
 
 class Outcome(Value):
@@ -12,6 +14,11 @@ class Outcome(Value):
     files: tuple[Ref, ...]
     inputs: Ref
     note: Ref | None
+
+
+def topic_of(intent: Intent) -> str:
+    """Of the reviews that ask about an effect in doubt, in whichever case."""
+    return f"effect/{intent.key}"
 
 
 def find(store: Store, key: Ref) -> tuple[Intent, Outcome | None] | None:
@@ -48,3 +55,7 @@ def complete(transaction: Transaction, intent: Intent, outcome: Outcome) -> None
         intent=intent.model_dump_json(),
         outcome=outcome.model_dump_json(),
     )
+    # The concatenation keeps the planner on the topic, and off the whole queue.
+    asking = "SELECT case_id FROM reviews WHERE tenant = :tenant AND topic = :topic AND status || '' = 'open'"
+    for (case,) in transaction.query(asking, topic=topic_of(intent)):
+        outbox.publish(transaction, SETTLED, case=case)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from lastro.cases import events as e
+from lastro.cases import ledger
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.log import Log
 from lastro.cases.notes import Note
@@ -169,6 +170,8 @@ def put(
     review = "r-" + log.payloads.ref(f"{log.case}/{log.state.seq}")[:12]
     stored, now = log.payloads.stage(question.model_dump_json().encode()), log.clock.micros()
     topic = f"{log.case}/{task.job}" if task else log.case
+    if task and (doubt := log.state.doubts.get(task)):
+        topic = ledger.topic_of(doubt)
     log.add(
         e.Asked(at=now, review=review, cause=cause, task=task, question=stored, actions=actions, to=to),
         partial(
@@ -180,6 +183,7 @@ def put(
             question=stored,
             at=now,
             amount=question.amount,
+            flow=log.state.opened.flow,
             roles=Note.load(log.payloads, log.state.opened.note).roles,
         ),
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from lastro.cases import demanding, grounds, ledger, library, questions
 from lastro.cases import events as e
-from lastro.cases.acceptance import Parcel, Refusal, wire_of
+from lastro.cases.acceptance import Gate, Parcel, Refusal, Wire, wire_of
 from lastro.cases.assignments import Suspended
 from lastro.cases.attempts import Attempt, Result
 from lastro.cases.delegation import Delegation
@@ -55,7 +55,7 @@ _EXHAUSTED = Wording(
     pt="{role} não teve sucesso em {attempts} tentativas. {cause} Tentar de novo?",
 )
 _ERROR = Wording("error", en="{message} {hint}", pt="{message} {hint}")
-_EXCEPTION = Wording("exception", en="{kind}: {text}.", pt="{kind}: {text}.")
+_EXCEPTION = Wording("exception", en="{kind}: {text:internal}.", pt="{kind}: {text:internal}.")
 _AND_MORE = Wording("and_more", en="And {count} more.", pt="E mais {count}.")
 
 
@@ -225,19 +225,13 @@ class Recorder:
         elif action.does == "send_back":
             self.send_back(slots[action.slot or ""], [Reason.of(decision.reason)], action.item)
         else:
-            slot, shown = slots[action.slot or ""], attempt.gate.shown
-            shown.citations += question.evidence
-            try:
-                if action.value is None:
-                    parcel = attempt.gate.check(Parcel.parse(slot, decision.answer or ""))
-                else:  # it passed the gate when the question was asked
-                    parcel = Parcel.unpack(slot, wire_of(action.value, payloads))
-            except Exception as error:  # noqa: BLE001 - a criterion may choke on a person's answer
-                problems = error.missing if isinstance(error, Refusal) else [_explain(error)]
-                again = question.model_copy(update={"problems": tuple(problems)})
+            offered = None if action.value is None else wire_of(action.value, payloads)
+            taken = take_answer(attempt.gate, slots[action.slot or ""], question, decision.answer or "", offered)
+            if isinstance(taken, Refusal):
+                again = question.model_copy(update={"problems": tuple(taken.missing)})
                 questions.put(self.log, again, cause=asked.cause, task=self.task, actions=asked.actions, to=asked.to)
             else:
-                self.deliver(parcel, attempt, by=decision.by)
+                self.deliver(taken, attempt, by=decision.by)
 
     @cached_property
     def inputs_ref(self) -> e.Ref:
@@ -304,6 +298,17 @@ class Recorder:
 
     def _after(self, seconds: float) -> int:
         return self.log.clock.micros() + int(seconds * 1e6)
+
+
+def take_answer(
+    gate: Gate, slot: Slot, question: Question, answer: str, offered: Wire | None = None
+) -> Parcel | Refusal:
+    """A person's own answer passes the role's gate. What was `offered` passed it when the question was asked."""
+    gate.shown.citations += question.evidence
+    try:
+        return gate.check(Parcel.parse(slot, answer)) if offered is None else Parcel.unpack(slot, offered)
+    except Exception as error:  # noqa: BLE001 - a criterion may choke on a person's answer
+        return error if isinstance(error, Refusal) else Refusal([_explain(error)])
 
 
 def _cited(result: Result, shown: Shown) -> list[Citation]:

@@ -1,7 +1,7 @@
 """The loop that advances one case while it holds the lease: route, call, record, commit."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from lastro.cases import closing, safeguards
@@ -15,13 +15,14 @@ from lastro.cases.log import Log
 from lastro.cases.messages import InvalidMessage, Mailroom
 from lastro.cases.notes import Note
 from lastro.cases.purse import Meter, Purse
-from lastro.cases.recorder import Recorder
+from lastro.cases.recorder import Recorder, take_answer
 from lastro.cases.router import Plan, Turn, redoable, route, seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.state import Work
 from lastro.cases.step import Progress, Step
 from lastro.core.language_models import Model
-from lastro.inbox.reviews import Decision
+from lastro.core.wording import Reason
+from lastro.inbox.reviews import Decision, Question
 from lastro.knowledge.service import Knowledge
 from lastro.store import Duplicate
 from lastro.store.database import STORE_FAILED
@@ -71,6 +72,18 @@ class Runner:
         if self.log.state.status == "running" and not _taken_over(self.log.events[seen:]):
             closing.pause(self.log, "queued")
             self._commit(0)
+
+    def vet(self, asked: e.Asked, question: Question, answer: str) -> Sequence[Reason]:
+        """Why a person's answer would not be accepted. Nothing is recorded."""
+        if not (asked.task and (role := self.flow.roles.get(asked.task.role))):
+            return ()
+        wanted = {action.slot for action in asked.actions.values() if action.does == "deliver" and action.value is None}
+        try:
+            gate = self._attempt(Turn(asked.task, "decided"), None).gate
+        except InvalidMessage:  # the flow has changed, and the case will ask afresh
+            return ()
+        outcomes = (take_answer(gate, slot, question, answer) for slot in role.delivers if slot.name in wanted)
+        return next((each.missing for each in outcomes if isinstance(each, Refusal)), ())
 
     def _next_attempts(self) -> list[Attempt]:
         busy = self._threads.deadlines

@@ -116,6 +116,7 @@ class Samples:
                     to=plan.to,
                     question=question,
                     at=now,
+                    flow=flow,
                     roles=roles[case],
                 )
         return [each for each in self.verdicts(flow) if each.case in questions]

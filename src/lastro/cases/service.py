@@ -94,11 +94,23 @@ class Cases:
         return self._view(self._load(case))
 
     def list(
-        self, *, flow: str | None = None, status: Status | None = None, after: Key | None = None, limit: int = 1000
+        self,
+        *,
+        flow: str | None = None,
+        about: str | None = None,
+        status: Status | None = None,
+        after: Key | None = None,
+        limit: int = 1000,
     ) -> Sequence[Summary]:
-        """The newest first. `after` is the `key` of the last one of the page before."""
+        """The newest first. `after` is the `key` of the last one of the page before.
+
+        With a flow, `about` is the key that its intake gave them.
+        """
         where = (" AND flow = :flow" if flow else "") + (" AND status = :status" if status else "")
         page, start = beyond(after, newest_first=True)
+        if about is not None:
+            where += " AND subject = :subject"
+            start = {**start, "subject": Payloads(self._engine.store).ref(f"{flow}/{about}")}
         return self._summaries(where + page, flow=flow, status=status, limit=limit, **start)
 
     def summary(self, case: str) -> Summary:
@@ -157,6 +169,10 @@ class Cases:
 
         controls.supply(log, flow, revised, by or self._requester.name)
         return self._view(log)
+
+    def supersede(self, case: str, *, by: str) -> None:
+        """Let one case take the place of another, which starts nothing more and has its questions withdrawn."""
+        controls.supersede(self._load(case), self.summary(by).id)
 
     def superseded(self, by: str) -> Sequence[str]:
         """The cases on its intake key that one took the place of, the oldest first."""

@@ -148,16 +148,16 @@ class Reviews:
         to: str | None = None,
         after: Key | None = None,
         limit: int = 1000,
-        withhold: Callable[[frozenset[str]], object] | None = None,
+        withhold: Callable[[str, frozenset[str]], object] | None = None,
     ) -> list[Review]:
         """Those that wait, the most money first and then the oldest. `after` is the `key` that ended the last page.
 
-        `withhold` is given the roles of a case, and says whether to pass over its reviews.
+        `withhold` is given the flow and the roles of a case, and says whether to pass over its reviews.
         """
         self._catch_up()
         where, (page, start) = "status = 'open'" + (" AND recipient = :to" if to else ""), beyond(after, ranked=True)
         audiences = list(self._audiences()) if withhold else []
-        shown = [each for each in audiences if not (withhold and withhold(frozenset(each.split(",")) - {""}))]
+        shown = [each for each in audiences if not (withhold and withhold(*_flow_and_roles(each)))]
         if shown == audiences:
             return self._select(where + page, to=to, limit=limit, **start)
         where += " AND audience = :audience" + page
@@ -279,9 +279,13 @@ def open_review(
     question: str,
     at: int,
     amount: Decimal | None = None,
+    flow: str = "",
     roles: Iterable[str] = (),
 ) -> None:
-    """Ask the stored `question`, as the next version of whatever was asked on this topic. `roles` are its case's."""
+    """Ask the stored `question`, as the next version of whatever was asked on this topic.
+
+    `flow` and `roles` are its case's.
+    """
     transaction.query(
         "INSERT INTO reviews SELECT :tenant, :id, :case, :topic, COALESCE(MAX(version), 0) + 1, :to, 'open', 0, :at,"
         " :question, NULL, :rank, :audience FROM reviews WHERE tenant = :tenant AND topic = :topic",
@@ -292,7 +296,7 @@ def open_review(
         question=question,
         at=at,
         rank=_rank(amount),
-        audience=",".join(sorted(roles)),
+        audience=f"{','.join(sorted(roles))}|{flow}",
     )
 
 
@@ -309,6 +313,11 @@ def escalate_reviews(transaction: Transaction, case: str, to: str) -> None:
         case=case,
         to=to,
     )
+
+
+def _flow_and_roles(audience: str) -> tuple[str, frozenset[str]]:
+    roles, _, flow = audience.partition("|")
+    return flow, frozenset(roles.split(",")) - {""}
 
 
 def _rank(amount: Decimal | None) -> int:

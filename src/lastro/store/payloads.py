@@ -26,7 +26,7 @@ class Payloads:
     """One unit of work's access to payloads. It remembers what it has seen, and stages what is new until `save`."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
         self._salt = store.database.salt(store.tenant)
         self._known: dict[str, bytes] = {}
         self._staged: list[str] = []
@@ -50,12 +50,12 @@ class Payloads:
     def put(self, content: bytes) -> str:
         """Store it now, without remembering it. The commit of whatever refers to it syncs it to disk."""
         ref = self.ref(content)
-        self._store.write(lambda transaction: transaction.query(_INSERT, ref=ref, content=content), sync=False)
+        self.store.write(lambda transaction: transaction.query(_INSERT, ref=ref, content=content), sync=False)
         return ref
 
     def once(self, ref: str) -> bytes:
         """Read it without remembering it."""
-        return Payloads(self._store)[ref]
+        return Payloads(self.store)[ref]
 
     def stage(self, content: bytes) -> str:
         ref = self.ref(content)
@@ -78,12 +78,12 @@ class Payloads:
         for start in range(0, len(wanted), _AT_ONCE):
             named = {f"r{place}": ref for place, ref in enumerate(wanted[start : start + _AT_ONCE])}
             sql = f"SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN (:{', :'.join(named)})"
-            self._known.update(row for row in self._store.query(sql, **named) if self.ref(row[1]) == row[0])
+            self._known.update(row for row in self.store.query(sql, **named) if self.ref(row[1]) == row[0])
 
     def find(self, ref: str) -> bytes | None:
         """None if there is no such content, or what is stored under its name no longer has that hash."""
         if ref not in self._known:
-            rows = self._store.query("SELECT content FROM payloads WHERE tenant = :tenant AND ref = :ref", ref=ref)
+            rows = self.store.query("SELECT content FROM payloads WHERE tenant = :tenant AND ref = :ref", ref=ref)
             if not rows or self.ref(rows[0][0]) != ref:
                 return None
             self._known[ref] = rows[0][0]

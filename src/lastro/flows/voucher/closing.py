@@ -6,13 +6,13 @@ from datetime import timedelta
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from lastro import Chunks, Reason, Value, Wording
+from lastro import Case, Chunks, Reason, Step, Value, Wording
 from lastro.flows.voucher.advice import TITLES, Suggestions, recommend
 from lastro.flows.voucher.amounts import BRL, FATES, HELD, PENDING, POSTED, RECEIVED, Sum, Tally
 from lastro.flows.voucher.batches import Standing, State
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.entries import Entries
-from lastro.flows.voucher.posting import Clearance, Imports, Rechecked
+from lastro.flows.voucher.posting import Clearance, Imports, Rechecked, as_now_known
 from lastro.flows.voucher.query import Window, first_day, month_of, next_month
 from lastro.flows.voucher.reconciliation import Reconciliation
 from lastro.flows.voucher.transactions import Held, Normalised
@@ -164,15 +164,15 @@ def close(
     progress: Progress,
     suggestions: Suggestions,
     config: Config,
-    read: Callable[[Chunks[Held]], Iterable[Held]],
+    source: Step | Case,
 ) -> Closing:
-    standings = progress.standings(entries, config)
+    standings = as_now_known(progress.standings(entries, config), source)
     fates = {each.lote.lote_id: _FATE_OF.get(each.estado, PENDING) for each in standings}
     sums = (
         each._replace(destino=fates.get(each.destino, each.destino)) for each in (*normalised.somas, *entries.somas)
     )
     held = normalised.inconsistencias + entries.rejeicoes
-    matters = _matters(read(held))
+    matters = _matters(source.read(held))
     others = [*_about_batches(standings), *_about_the_run(normalised, reconciliation, entries, matters)]
     sizes = {each.lote.lote_id: len(each.lote.transacoes) for each in standings}
     matters += _matters(others, lambda each: sizes.get(each.id_origem, 0))

@@ -19,7 +19,7 @@ from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.entries import Entries, make_entries
 from lastro.flows.voucher.erps import Erp, find_batch, read_master, send_batch
 from lastro.flows.voucher.master import Master, with_local
-from lastro.flows.voucher.posting import ACCOUNTING, Clearance, Imports, Rechecked, Shipment
+from lastro.flows.voucher.posting import ACCOUNTING, Clearance, Imports, PostedElsewhere, Rechecked, Shipment
 from lastro.flows.voucher.providers.api import Provider, fetch_page
 from lastro.flows.voucher.providers.exports import Export
 from lastro.flows.voucher.query import Query, plan_query
@@ -88,8 +88,8 @@ def counts_every_record(normalised: Normalised, statement: Statement) -> Iterato
 
 
 @role(reads=["totais_esperados"], never="plug a difference")
-def reconciler(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
-    return reconcile(normalised, config, step)
+def reconciler(normalised: Normalised, query: Query, config: Config, step: Step) -> Reconciliation:
+    return reconcile(normalised, query, config, step)
 
 
 @role(delegates=[guesser], never="map an employee")
@@ -187,8 +187,11 @@ def verifier(shipment: Shipment, reply: Reply, config: Config, step: Step) -> St
 
 
 @role(never="take an export for a posting")
-def importer(rechecked: Rechecked, sent: dict[str, Standing | None], config: Config) -> Imports | Ask:
-    return posting.ask_about_imports(() if config.simulacao else (*rechecked.lotes, *filter(None, sent.values())))
+def importer(
+    rechecked: Rechecked, sent: dict[str, Standing | None], news: PostedElsewhere | None, config: Config, step: Step
+) -> Imports | Ask:
+    standings = () if config.simulacao else (*rechecked.lotes, *filter(None, sent.values()))
+    return posting.ask_about_imports(posting.as_now_known(standings, step))
 
 
 @role(delegates=[adviser], never="carry out its own proposals")
@@ -200,6 +203,7 @@ def monitor(
     clearance: Clearance,
     sent: dict[str, Standing | None],
     imports: Imports,
+    news: PostedElsewhere | None,
     suggestions: Suggestions,
     config: Config,
     step: Step,
@@ -207,7 +211,7 @@ def monitor(
     if imports.lotes:
         register.confirm(step, imports.lotes)
     progress = Progress(rechecked, clearance, sent.values(), imports)
-    closing = close(normalised, reconciliation, entries, progress, suggestions, config, step.read)
+    closing = close(normalised, reconciliation, entries, progress, suggestions, config, step)
     closing = with_wording(closing, step)
     for point in closing.open_points():
         step.leave_open(point)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
-from lastro import Ask, Choice, Money, Problem, Step, Value, Wording
+from lastro import Ask, Case, Choice, Money, Problem, Step, Value, Wording
 from lastro.capabilities import Unavailable
 from lastro.flows.voucher import register
 from lastro.flows.voucher.amounts import reais
@@ -14,6 +15,8 @@ from lastro.flows.voucher.entries import Entries
 from lastro.flows.voucher.erps import Copy, Erp, find_batch
 
 ACCOUNTING = "accounting"
+
+_ON_ITS_WAY: tuple[State, ...] = ("a_aprovar", "selado", "exportado", "nao_confirmado", "acomodando")
 
 NOT_YET_VISIBLE = Problem(
     "voucher_not_visible",
@@ -91,6 +94,26 @@ class Imports(Value):
     lotes: tuple[str, ...] = ()
 
 
+class PostedElsewhere(Value):
+    """A late input, which has a run look again at batches that another has since confirmed. It proves nothing."""
+
+    holds_decisions: ClassVar = True
+
+    lotes: tuple[str, ...]
+
+
+def as_now_known(standings: Iterable[Standing], source: Step | Case) -> list[Standing]:
+    """Those that were on their way count as posted, if any run has since confirmed them."""
+    standings = list(standings)
+    posted = register.confirmed(source, (each.lote.lote_id for each in standings))
+    return [
+        each.model_copy(update={"estado": "lancado"})
+        if each.estado in _ON_ITS_WAY and each.lote.lote_id in posted
+        else each
+        for each in standings
+    ]
+
+
 def ask_if_needed(entries: Entries, config: Config, refusal: register.Refusal | None) -> Clearance | Ask:
     total, limit = reais(sum(batch.centavos for batch in entries.lotes)), config.aprovacao_acima_de
     why = [_ABOVE(limit=limit)] if limit is not None and total > limit else []
@@ -115,6 +138,7 @@ def ask_if_needed(entries: Entries, config: Config, refusal: register.Refusal | 
         approve=Choice(_SENT(), Clearance(liberado=True, lotes=proposed)),
         reject=Choice(_NOT_SENT(), Clearance(liberado=False)),
         to=ACCOUNTING,
+        amount=total,
         independent=True,
     )
 
@@ -124,11 +148,13 @@ def ask_about_imports(standings: Iterable[Standing]) -> Imports | Ask:
     if not exported:
         return Imports()
     files = [each.retorno.arquivo for each in exported if each.retorno]
+    total = reais(sum(each.lote.centavos for each in exported))
     return Ask(
-        _IMPORTED(total=reais(sum(each.lote.centavos for each in exported)), files=files),
+        _IMPORTED(total=total, files=files),
         approve=Choice(_COUNT_AS_POSTED(), Imports(lotes=tuple(each.lote.lote_id for each in exported))),
         reject=Choice(_STAY_EXPORTED(), Imports()),
         to=ACCOUNTING,
+        amount=total,
     )
 
 

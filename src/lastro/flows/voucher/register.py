@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import count
 from typing import TypeVar
 
-from lastro import Step, Value
+from lastro import Case, Step, Value
 from lastro.flows.voucher.batches import Batch, Booking, Reply
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.transactions import Transaction
@@ -164,7 +164,7 @@ def replied_at(step: Step, batch: str) -> datetime:
     return datetime.fromisoformat(_under(step, str, "voucher/replied/", [batch])[batch])
 
 
-def confirmed(step: Step, batches: Iterable[str]) -> set[str]:
+def confirmed(step: Step | Case, batches: Iterable[str]) -> set[str]:
     """Those that were once read back from the ERP, or whose import a person confirmed."""
     return set(_under(step, bool, "voucher/confirmed/", batches))
 
@@ -177,6 +177,6 @@ def _sealing_key(month: str, number: int) -> str:
     return f"voucher/sealing/{month}/{number}"
 
 
-def _under(step: Step, kind: type[T], prefix: str, names: Iterable[str]) -> dict[str, T]:
+def _under(step: Step | Case, kind: type[T], prefix: str, names: Iterable[str]) -> dict[str, T]:
     found = step.claimed(kind, map(prefix.__add__, names))
     return {key[len(prefix) :]: value for key, value in found.items()}

@@ -2,19 +2,19 @@
 
 import os
 import uuid
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lastro import Case, InputError, Lastro, Problem
+from lastro import Case, InputError, Lastro, Problem, Wording
 from lastro.flows.voucher.advice import Suggestions
 from lastro.flows.voucher.batches import Standing
 from lastro.flows.voucher.closing import Closing, Progress, close
-from lastro.flows.voucher.config import Config
+from lastro.flows.voucher.config import Adjustments, Config
 from lastro.flows.voucher.entries import Entries
 from lastro.flows.voucher.flow import voucher
 from lastro.flows.voucher.master import Master
-from lastro.flows.voucher.posting import Clearance, Imports, Rechecked
+from lastro.flows.voucher.posting import Clearance, Imports, PostedElsewhere, Rechecked, Shipment, as_now_known
 from lastro.flows.voucher.reconciliation import Reconciliation
 from lastro.flows.voucher.statement import Statement
 from lastro.flows.voucher.transactions import Normalised
@@ -23,6 +23,11 @@ OnProgress = Callable[[str, int, int], None] | None
 
 _UNFINISHED = ("running", "queued", "waiting")
 
+_GAVE_WAY = Wording(
+    "voucher.gave_way",
+    en="Do nothing from this run. Case {case} has taken its place.",
+    pt="Não faça nada a partir desta execução. O caso {case} a substituiu.",
+)
 _NO_CLOSING = Problem(
     "voucher_no_closing",
     en=("Case {case} is not a meal-voucher run with a result.", "See `lastro case list --flow voucher`."),
@@ -50,10 +55,13 @@ def run(lastro: Lastro, config: Config, *, detach: bool = False, progress: OnPro
         return lastro.cases.submit(voucher, config)
     if config.simulacao:
         return lastro.run(voucher, config, progress=progress)
-    earlier = _unfinished(lastro, config)
-    for each in earlier:
+    for each in _unfinished(lastro, config):
         lastro.cases.resume(each, progress=progress)
-    return _one_question(lastro, lastro.run(voucher, config, progress=progress), config, earlier)
+    case = lastro.run(voucher, config, progress=progress)
+    for each, status in _unfinished(lastro, config).items():
+        if status == "queued" and each != case.id:  # it has been told what this one found
+            lastro.cases.resume(each, progress=progress, wait=0)
+    return lastro.cases.get(case.superseded_by or case.id)
 
 
 def apply(
@@ -88,11 +96,34 @@ def apply(
     return run(lastro, current.model_copy(update=amended), detach=detach, progress=progress)
 
 
+def adjust(lastro: Lastro, case: str, decided: Adjustments, *, detach: bool = False) -> Case:
+    """Run a case's month again as it was set up, with more cost centres, amounts in reais or released days."""
+    closing_in(earlier := lastro.cases.get(case))
+    config = config_of(earlier)
+    joined = {
+        "colaboradores": config.ajustes.colaboradores | decided.colaboradores,
+        "valores_brl": config.ajustes.valores_brl | decided.valores_brl,
+        "dias_liberados": tuple(sorted({*config.ajustes.dias_liberados, *decided.dias_liberados})),
+    }
+    amended = {"ajustes": config.ajustes.model_copy(update=joined), "confirmados": decided.colaboradores}
+    return run(lastro, config.model_copy(update=amended), detach=detach)
+
+
 def closing_of(case: Case) -> Closing | None:
-    """The result or, while the case waits, where things stand. None until it has its entries."""
-    if case.flow != voucher.name:
-        return None
-    if closing := case.get(Closing):
+    """The result or, while the case waits, where things stand. None until it has its entries.
+
+    A batch that another run has since confirmed shows as posted, and a superseded run gives no advice of its own.
+    """
+    closing = _closing(case) if case.flow == voucher.name else None
+    if not (closing and case.superseded_by):
+        return closing
+    advice = {"recomendacao": _GAVE_WAY(case=case.superseded_by)}
+    matters = tuple(each.model_copy(update=advice) for each in closing.assuntos)
+    return Closing.model_construct(**dict(closing) | {"assuntos": matters})
+
+
+def _closing(case: Case) -> Closing | None:
+    if (closing := case.get(Closing)) and not _posted_unawares(case):
         return closing
     normalised, reconciliation, entries = case.get(Normalised), case.get(Reconciliation), case.get(Entries)
     if not (normalised and reconciliation and entries):
@@ -100,7 +131,7 @@ def closing_of(case: Case) -> Closing | None:
     sent = case.get(dict[str, Standing]) or {}
     progress = Progress(case.get(Rechecked), case.get(Clearance), sent.values(), case.get(Imports))
     suggestions = case.get(Suggestions) or Suggestions(mapeamentos=())
-    return close(normalised, reconciliation, entries, progress, suggestions, config_of(case), case.read)
+    return close(normalised, reconciliation, entries, progress, suggestions, config_of(case), case)
 
 
 def closing_in(case: Case) -> Closing:
@@ -121,20 +152,51 @@ def _unfinished(lastro: Lastro, config: Config) -> dict[str, str]:
     return {each.id: each.status for each in cases if each.label == config.label and each.status in _UNFINISHED}
 
 
-def _one_question(lastro: Lastro, case: Case, config: Config, earlier: Collection[str]) -> Case:
-    """Leave a month with one run that waits: this one, or an older one that asks the same about the same data."""
-    statement, master = case.get(Statement), case.get(Master)
-    if not (statement and master) or statement.falha or master.falha:  # it knows no better than the earlier ones
-        return case
-    waiting = [lastro.cases.get(each) for each, status in _unfinished(lastro, config).items() if status == "waiting"]
-    waiting.sort(key=lambda each: each.id not in earlier)
-    twins = [each for each in waiting if case.reviews and _substance(each) == _substance(case)]
-    kept = twins[0] if twins else case
-    for each in waiting:
-        if each.id != kept.id and (each.id in earlier or each in twins):
-            with suppress(InputError):  # it has just ended by itself
-                lastro.cases.cancel(each.id, reason=f"→ {kept.id}")
-    return kept
+@voucher.at_rest
+def tidy_the_month(lastro: Lastro, case: Case) -> None:
+    """Leave one run that speaks for the month, and none that asks about a batch which is already posted."""
+    if case.erased_by or config_of(case).simulacao:
+        return
+    for each, by in _outdone(case, _current_runs(lastro, config_of(case))):
+        lastro.cases.supersede(each, by=by)
+    for other in _current_runs(lastro, config_of(case)):
+        if other.status in ("waiting", "partial") and (posted := _posted_unawares(other)):
+            with suppress(InputError):  # it has just been cancelled
+                lastro.cases.supply(other.id, PostedElsewhere(lotes=posted))
+
+
+def _current_runs(lastro: Lastro, config: Config) -> list[Case]:
+    """Those on the same month and source that nothing has superseded, the oldest first."""
+    listed = (each for each in reversed(lastro.cases.list(flow=voucher.name)) if each.label == config.label)
+    cases = (lastro.cases.get(each.id) for each in listed if not each.superseded_by)
+    return [each for each in cases if not (each.erased_by or config_of(each).simulacao)]
+
+
+def _outdone(case: Case, runs: Sequence[Case]) -> list[tuple[str, str]]:
+    """Each run that gives way, and to which: this one, or an older one that asks the same about the same data."""
+    statement, master, entries = case.get(Statement), case.get(Master), case.get(Entries)
+    if not (statement and master and entries) or statement.falha or master.falha:  # it knows no better than they do
+        return []
+    if case.superseded_by or case.status == "cancelled":
+        return []
+    twins = [each for each in runs if case.reviews and each.reviews and _substance(each) == _substance(case)]
+    kept = min(twins, key=lambda each: (each.opened_at, each.id == case.id), default=case)
+    known = {batch.lote_id for batch in (*entries.anteriores, *entries.lotes, *entries.abandonados)}
+    earlier = [
+        each
+        for each in runs
+        if each.status in ("waiting", "partial", "cancelled")
+        and each.opened_at <= case.opened_at
+        and known.issuperset(each.get(dict[str, Shipment]) or ())  # else it sealed more while this one was reading
+    ]
+    return [(each, kept.id) for each in dict.fromkeys(run.id for run in (*earlier, *twins)) if each != kept.id]
+
+
+def _posted_unawares(case: Case) -> tuple[str, ...]:
+    """The batches that are posted by now, where the run last saw them otherwise."""
+    closing, rechecked, sent = case.get(Closing), case.get(Rechecked), case.get(dict[str, Standing]) or {}
+    seen = closing.lotes if closing else (*(rechecked.lotes if rechecked else ()), *filter(None, sent.values()))
+    return tuple(sorted(now.lote.lote_id for now in as_now_known(seen, case) if now not in seen))
 
 
 def _substance(case: Case) -> tuple[object, ...]:
