@@ -65,7 +65,9 @@ def vouchers(lastro: Lastro, site: Site) -> None:
 
 def bill(lastro: Lastro, site: Site) -> None:
     folder = HERE / "hospital"
-    lastro.documents.add(folder / "contract", owner="Contratos", authority="AUTHORITATIVE", embed=False)
+    lastro.documents.add(
+        folder / "contract", owner="Contratos", authority="AUTHORITATIVE", collection="contract", embed=False
+    )
     lastro.documents.add(folder / "protocol", owner="Diretoria clínica", authority="AUTHORITATIVE", embed=False)
     contract, chart, protocol = (
         tuple(map(File.read, sorted((folder / part).iterdir()))) for part in ("contract", "chart", "protocol")

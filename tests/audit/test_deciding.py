@@ -72,10 +72,10 @@ def test_pending_lines_wait_as_reviews_and_the_case_completes_once_they_are_deci
 
 
 @on_a_file
-def test_a_share_above_the_line_is_asked_again_and_a_held_line_ends_as_an_open_point(cli, case):
+def test_a_share_above_the_line_is_refused_and_a_held_line_ends_as_an_open_point(cli, case):
     larger, smaller = reviews(cli)
     cli(f"review decide {smaller['id']} --choice hold {ANA}")
-    cli(f"""review decide {larger["id"]} --choice edit --answer '{{"due": "701.00"}}' {ANA}""")
+    cli(f"""review decide {larger["id"]} --choice edit --answer '{{"due": "701.00"}}' {ANA}""", code=2)
     cli(f"case resume {case}")
     assert outcome(cli(f"bill show {case} --json"))[1] == (0, 0, 700)
 

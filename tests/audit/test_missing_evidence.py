@@ -1,5 +1,7 @@
 """A false glosa is the worst error, so what is missing or unclear holds a line and never refuses it."""
 
+import re
+
 import pytest
 
 from lastro import InputError
@@ -79,7 +81,7 @@ def test_an_empty_table_that_is_declared_complete_is_proof_of_absence(run):
 def test_absence_proves_nothing_while_a_file_is_unread(run, documents):
     [item] = run(**documents, chart_complete=True, contract_complete=True)["items"]
     assert item["verdict"] == "inconclusivo"
-    assert "It may be in other." in item["reason"]
+    assert re.search(r"other\.\w+(, which)? was not read", item["reason"])
 
 
 def test_a_chart_with_no_status_says_so(run):

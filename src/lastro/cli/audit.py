@@ -134,8 +134,9 @@ def audit(
     request = request_for(File.read(bill), **{part: flow.read_files(given) for part, given in papers.items()})
     with audits_of(session, detach=detach, by=by, roles=as_role) as audits:
         case = audits.run(request)
+        replaced = audits.replaced_by(case.id)
     del request  # it holds every file as parsed, and the report needs the room
-    print_audit(session, case, out)
+    print_audit(session, case, out, replaced=replaced)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lastro.cli.cases import MORE, print_case
 from lastro.cli.session import Session
-from lastro.core.wording import Wording
+from lastro.core.wording import Reason, Wording
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
@@ -52,18 +52,23 @@ _TO_SIGN = Wording(
 )
 
 
-def print_audit(session: Session, case: "Case", out: Path | None, *, with_items: bool = True) -> None:
+def print_audit(
+    session: Session, case: "Case", out: Path | None, *, with_items: bool = True, replaced: Sequence[Reason] = ()
+) -> None:
     """Without items, the terminal gets only the totals and what is still open."""
     from lastro.flows.audit import report_of, save
 
     report = report_of(case)
     written = save(report, out, case=case.id, language=session.language) if report and out else []
     if session.json:
-        print_case(session, case, **(report.to_json(session.language) if report else {}), files=[*map(str, written)])
+        fields = report.to_json(session.language) if report else {}
+        print_case(session, case, **fields, replaced=[*map(session.text, replaced)], files=[*map(str, written)])
         return
     if report and with_items:
         _print_report(session, report)
     if report:
+        for warning in report.warnings[:_MOST_NOTES]:
+            session.say(warning, style="bold yellow")
         print_totals(session, report.totals)
         _print_standing(session, case, report)
     else:
@@ -72,6 +77,8 @@ def print_audit(session: Session, case: "Case", out: Path | None, *, with_items:
         session.say(WRITTEN(files=written))
     elif out and case.status == "queued":
         session.say(_NOT_WRITTEN())
+    for each in replaced:
+        session.say(each, style="bold yellow")
 
 
 def print_totals(session: Session, totals: "Totals") -> None:
@@ -100,7 +107,8 @@ def _print_report(session: Session, report: "Report") -> None:
     for rules, cause, lines in report.not_run_by_cause():
         some = f" ({words.lines(lines)})" if lines < len(report.items) else ""
         session.say(f"- {', '.join(rules)}{some}:", cause, style="dim", indent=2)
-    notes = [note for note in report.notes if all(note != each.cause for each in report.not_run)]
+    said = [*report.warnings[:_MOST_NOTES], *(each.cause for each in report.not_run)]
+    notes = [note for note in report.notes if note not in said]
     for note in notes[:_MOST_NOTES]:
         session.say(note)
     if len(notes) > _MOST_NOTES:

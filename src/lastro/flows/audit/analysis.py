@@ -26,6 +26,7 @@ from lastro.flows.audit.rules.frame import (
     Stage,
 )
 from lastro.flows.audit.rules.own import loaded
+from lastro.flows.audit.rules.record import against_the_record
 from lastro.flows.audit.rules.stay import against_the_stay
 from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Proposal, Verdict, Verdicts
 
@@ -38,6 +39,11 @@ NEARBY = Wording(
     "audit.nearby",
     en="The chart also has {done:number} on {days:date} that no line bills ({rows}); check the date billed.",
     pt="O prontuário tem ainda {done:number} em {days:date}, que nenhuma linha cobra ({rows}); confira a data cobrada.",
+)
+NO_CONTRACT = Wording(
+    "audit.no_price_table",
+    en="No price table was found for this bill, so the item has no price in force.",
+    pt="Nenhuma tabela de preços foi encontrada para esta conta, e por isso o item não tem preço vigente.",
 )
 IF_PAID = Wording(
     "audit.if_paid",
@@ -107,7 +113,9 @@ class Analysis:
     def verdicts(self) -> Iterator[Verdict]:
         for use in self._audit.evidence.uses:
             for claim in claims_of(use, self._audit.bill):
-                yield _with_nearby_rows(self._judge(claim, self._backing(claim)), claim)
+                verdict = _with_nearby_rows(self._judge(claim, self._backing(claim)), claim)
+                verdict = verdict if self._audit.evidence.has_prices else _without_a_contract(verdict)
+                yield _with_unread_files(verdict, claim, self._chart.unread)
 
     def conclude(self, verdicts: Sequence[Verdict]) -> Verdicts:
         return Verdicts(
@@ -255,11 +263,26 @@ def _with_nearby_rows(verdict: Verdict, claim: Claim) -> Verdict:
     return replace(verdict, reasons=(*verdict.reasons, note))
 
 
+def _without_a_contract(verdict: Verdict) -> Verdict:
+    """Nothing can be said of what a contract lacks, if there is none."""
+    reasons = (NO_CONTRACT() if each.code == doubts.NO_PRICE.code else each for each in verdict.reasons)
+    return replace(verdict, reasons=tuple(reasons))
+
+
+def _with_unread_files(verdict: Verdict, claim: Claim, files: Sequence[str]) -> Verdict:
+    """A table's rows are the record of their day even so. Whoever reads that they fall short should know."""
+    if not files or claim.supported == claim.quantity or doubts.UNREAD_RECORD.code in verdict.doubts:
+        return verdict
+    return replace(verdict, reasons=(*verdict.reasons, doubts.UNREAD_RECORD(files=files)))
+
+
 def _waiting(
     claim: Claim, causes: Sequence[Reason], backing: _Backing, tally: _Tally, proposal: Proposal | None = None
 ) -> Verdict:
     """Pending, once the rules have had their say."""
     reasons, in_bill = [*tally.refusals, *causes] if proposal else [*causes], tally.in_bill
+    if said := against_the_record(claim):
+        reasons = [said, *reasons]
     # Whoever is sent to look for the record of a day outside the stay should know that it is.
     if isinstance(stay := against_the_stay(claim), Refuse):
         reasons, in_bill = [*reasons, stay.reason], _joined(in_bill, stay.in_bill)

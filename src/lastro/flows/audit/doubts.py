@@ -204,6 +204,18 @@ UNREAD_FILES = doubt(
         "a ausência nada prova enquanto há arquivo não lido. Informe o conteúdo dele como tabela, ou retire-o.",
     ),
 )
+UNREAD_RECORD = doubt(
+    "unread_record",
+    to=RECORDS,
+    en=(
+        "The chart's file {files} was not read, or not whole, and this item's record may be in it.",
+        "a file of the chart could not be read. Ask for a readable copy, or leave it out.",
+    ),
+    pt=(
+        "O arquivo {files} do prontuário não foi lido, ou não por inteiro, e o registro deste item pode estar nele.",
+        "um arquivo do prontuário não pôde ser lido. Peça uma cópia legível, ou retire-o.",
+    ),
+)
 UNREAD_COLUMN = doubt(
     "unread_column",
     to=AUDITOR,

@@ -102,6 +102,8 @@ class Evidence(Value):
     """Those that the prices name, where a contract document has them."""
     contract: Agreement = Agreement()
     background: Background = Background()
+    has_prices: bool = True
+    """False where no price table was found for the bill."""
     unread_chart: tuple[str, ...] = ()
     unread_contract: tuple[str, ...] = ()
     """The files that were given and not read. Absence from the others proves nothing."""

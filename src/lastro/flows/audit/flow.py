@@ -103,6 +103,7 @@ def researcher(request: Request, dossier: Dossier, bill: Bill, readings: Reading
         contract=agreement,
         clauses=finder.clauses(uses),
         background=look_up(request, bill, step),
+        has_prices=dossier.has("contract"),
         unread_chart=dossier.unread("chart"),
         unread_contract=dossier.unread("contract"),
     )
@@ -274,8 +275,10 @@ def admit(request: Request, step: Step) -> Profile:
         if complete and part in dossier.absent:
             raise NOTHING_TO_BE_COMPLETE(part=part)
 
+    first, *others = [guide.number for guide in bill.guides if guide.number] or [""]
+    name = f"lote {bill.lot}" if bill.lot else first and f"guia {first}" + f" +{len(others)}" * bool(others)
     billed = format_value(add(guide.added for guide in bill.guides), "money", "pt")
-    return Profile(key=subject_of(bill, request.bill.name), label=f"lote {bill.lot}, {billed}" if bill.lot else billed)
+    return Profile(key=subject_of(bill, request.bill.name), label=", ".join(filter(None, (name, billed))))
 
 
 def subject_of(bill: Bill, file: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from lastro import Reason
 from lastro.flows.audit import doubts
@@ -22,7 +23,7 @@ class Completeness:
     def gaps(self, absence: Reason) -> Iterator[Reason]:
         if not self.declared or self.unread:
             yield absence
-        if self.declared and self.unread:
+        if self.unread:
             yield doubts.UNREAD_FILES(files=self.unread)
 
 
@@ -37,7 +38,7 @@ def before_judging(claim: Claim, *, chart: Completeness, contract: Completeness)
     elif not line.quantity:
         yield doubts.BAD_QUANTITY()
     if not record.events and not record.doubt:
-        yield from chart.gaps(doubts.NO_RECORD(day=line.day))
+        yield from _unrecorded(line.day, chart)
     if record.doubt:
         yield record.doubt
     elif record.unclear:
@@ -57,6 +58,11 @@ def before_judging(claim: Claim, *, chart: Completeness, contract: Completeness)
         lapsed = (each for each in beside_prices if not within(line.day, each.first_day, each.last_day))
         causes = _first(line.unread, "total"), _first(lapsed, "validity"), _other_guide(claim), _other_count(claim)
         yield from filter(None, causes)
+
+
+def _unrecorded(day: date, chart: Completeness) -> Iterable[Reason]:
+    """Nobody can say that the chart lacks a record while some of it is unread."""
+    return [doubts.UNREAD_RECORD(files=chart.unread)] if chart.unread else chart.gaps(doubts.NO_RECORD(day=day))
 
 
 def can_be_priced(claim: Claim) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from lastro import Citation, Money, Reason, Value, Wording
 from lastro.flows.audit.bill import ZERO, Guide, add
 from lastro.flows.audit.deciding.rulings import Precedent, Ruling, Signature
-from lastro.flows.audit.documents import Document
+from lastro.flows.audit.documents import UNREAD_CHART, Document
 from lastro.flows.audit.doubts import AUDITOR, BILLING, DOUBTS, doubt
 from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Verdict
 from lastro.formats import Language
@@ -28,6 +28,16 @@ HELD_BY_A_PERSON = doubt(
         "Uma pessoa manteve a linha pendente.",
         "pendente por decisão de uma pessoa. Resolva o que o motivo dela pede.",
     ),
+)
+SIGNATURE_LAPSED = Wording(
+    "audit.deciding.signature_lapsed",
+    en="{by} signed this lot on {day:date}. It has changed since, and must be signed again.",
+    pt="{by} assinou este lote em {day:date}. Ele mudou desde então, e precisa de nova assinatura.",
+)
+_UNREAD_CONTRACT = Wording(
+    "audit.unread_contract",
+    en="Of the contract, {files} was not read, or not applied whole. The notes say why.",
+    pt="Do contrato, {files} não foi lido, ou não foi aplicado por inteiro. As observações dizem por quê.",
 )
 FINDING = Wording(
     "audit.finding",
@@ -168,6 +178,13 @@ class Report(Value):
     signature: Signature | None = None
 
     @property
+    def warnings(self) -> list[Reason]:
+        """What must be read before any amount: files that were not read, and a signature that no longer holds."""
+        unread = [each.name for each in self.documents if each.unread and each.part == "contract"]
+        noted = [note for note in self.notes if note.code in (UNREAD_CHART.code, SIGNATURE_LAPSED.code)]
+        return [*noted, *([_UNREAD_CONTRACT(files=unread)] if unread else [])]
+
+    @property
     def matters(self) -> tuple[Matter, ...]:
         """The documents to request, the most money first."""
         return (*self.requests_for(self.items), *self.faults)
@@ -259,6 +276,7 @@ class Report(Value):
             "rules_not_run": [
                 {"rule": each.rule, "lines": each.lines, "reason": each.cause.say(language)} for each in self.not_run
             ],
+            "warnings": [warning.say(language) for warning in self.warnings],
             "notes": [note.say(language) for note in self.notes],
             "hints": [hint.say(language) for hint in self.hints],
         }

@@ -195,11 +195,10 @@ class Tally:
         if doubt := _without_a_dose(found, line, recorded=covered or self._complete):
             return doubt
         scanned = any(each.scanned for each in self._readings)
+        if unread := [each.file for each in self._readings if each.gaps]:
+            return general.UNREAD_RECORD(files=unread)
         if found.entries:
-            unseen = scanned and all(each.read_by == "text" for each, _ in found.entries)
-            return doubts.SILENT() if unseen or any(each.gaps for each in self._readings) else None
-        if any(each.gaps for each in self._readings):
-            return None  # the unread files are named to whoever holds the line
+            return doubts.SILENT() if scanned and all(each.read_by == "text" for each, _ in found.entries) else None
         named = bool(line.description) and (drug or not any(each.prose for each in self._readings))
         return doubts.SILENT() if self._complete and (scanned or not named or not covered) else None
 

@@ -11,6 +11,7 @@ from lastro.flows.audit.deciding.rulings import Decisions
 from lastro.flows.audit.deciding.settling import Answer, action_for, glosas_after, is_share_of, settle
 from lastro.flows.audit.doubts import AUDITOR, DOUBTS
 from lastro.flows.audit.report import Item, Report, totals_of
+from lastro.flows.audit.rules.record import AGAINST_PAYING
 
 Decided = Annotated[Report, "decided"]
 
@@ -46,6 +47,11 @@ _UNPRICED = Wording(
     "audit.deciding.unpriced",
     en="{outcome} That is the price billed, which was not checked against the contract.",
     pt="{outcome} É o preço cobrado, que não foi conferido com o contrato.",
+)
+_UNBACKED = Wording(
+    "audit.deciding.unbacked",
+    en="{outcome} Mind that: {found:sentences}",
+    pt="{outcome} Atenção: {found:sentences}",
 )
 _REFUSES = Wording(
     "audit.deciding.refuses",
@@ -197,7 +203,17 @@ def _outcome(choice: str, items: Sequence[Item], tiss_version: str) -> Outcome:
     refused = add(glosa.amount for glosa in glosas)
     due, codes = add(item.billed for item in items) - refused, sorted({glosa.code for glosa in glosas})
     causes = _REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due)
-    return Outcome(causes=_UNPRICED(outcome=causes) if due and not all(map(_was_priced, items)) else causes, due=due)
+    if due and not all(map(_was_priced, items)):
+        causes = _UNPRICED(outcome=causes)
+    unbacked = [reason for item in items for reason in _against_paying(item)] if due else []
+    return Outcome(causes=_UNBACKED(outcome=causes, found=unbacked[:_LINES_CITED]) if unbacked else causes, due=due)
+
+
+def _against_paying(item: Item) -> list[Reason]:
+    """What the chart has against a line on which no rule got as far as proposing a glosa."""
+    verdict = item.verdict
+    is_unjudged = verdict.pending and not verdict.proposal
+    return [reason for reason in verdict.reasons if is_unjudged and reason.code in AGAINST_PAYING]
 
 
 def _was_priced(item: Item) -> bool:

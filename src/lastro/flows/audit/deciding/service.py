@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
-from lastro import Case, File, Lastro
+from lastro import Case, File, Lastro, Reason, Wording
 from lastro.flows.audit.bill import add
 from lastro.flows.audit.deciding import refusals
 from lastro.flows.audit.deciding.keys import seal_of
@@ -20,6 +20,22 @@ from lastro.flows.audit.request import Request
 from lastro.flows.audit.terms.confirmed import finish_decided
 
 Progress = Callable[[str, int, int], None]
+
+_SIGNED = Wording(
+    "audit.deciding.earlier_signed",
+    en="Case {case} was signed by {by} on {day:date}, with {due:money} due.",
+    pt="O caso {case} foi assinado por {by} em {day:date}, com {due:money} devidos.",
+)
+_DECIDED = Wording(
+    "audit.deciding.earlier_decided",
+    en="Case {case} has decisions by {by}, on {lines}.",
+    pt="O caso {case} tem decisões de {by}, em {lines}.",
+)
+_REPLACES = Wording(
+    "audit.deciding.replaces",
+    en="This audit REPLACES an earlier one of the same bill. {work} Only what has not changed still holds.",
+    pt="Esta auditoria SUBSTITUI outra da mesma conta. {work} Só continua valendo o que não mudou.",
+)
 
 
 class Audits:
@@ -54,6 +70,22 @@ class Audits:
         if not report.signature:
             raise refusals.UNSIGNED(case=case)
         return report
+
+    def work_on(self, case: str) -> Reason | None:
+        """Who has signed an audit or decided on it, in words. None if nobody has."""
+        found = self._cases.get(case)
+        if found.erased_by or found.flow != audit.name or not (found.decisions or found.given(Decisions)):
+            return None
+        report = report_of(found)
+        if report and (signed := report.signature):
+            return _SIGNED(case=case, by=signed.by, day=signed.at.astimezone().date(), due=report.totals.due)
+        rulings = [item.ruling for item in report.items if item.ruling] if report else []
+        names = sorted({each.by for each in rulings})
+        return _DECIDED(case=case, by=names, lines=count_lines(len(rulings))) if rulings else None
+
+    def replaced_by(self, case: str) -> list[Reason]:
+        """A sentence for each signed or decided audit whose place this one has taken."""
+        return [_REPLACES(work=work) for work in map(self.work_on, self._cases.superseded(case)) if work]
 
     def decide(
         self,

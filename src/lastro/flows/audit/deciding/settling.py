@@ -15,7 +15,7 @@ from lastro.flows.audit.catalogue import BY_AUDIT
 from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
 from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
 from lastro.flows.audit.exchange.causes import codes_in
-from lastro.flows.audit.report import HELD_BY_A_PERSON, Item, Report, totals_of
+from lastro.flows.audit.report import HELD_BY_A_PERSON, SIGNATURE_LAPSED, Item, Report, totals_of
 from lastro.flows.audit.verdicts import Glosa
 from lastro.reviews import Decision
 
@@ -48,11 +48,6 @@ _UNKNOWN_CODES = Wording(
     "audit.deciding.unknown_codes",
     en="The audit does not know the glosa code {codes} in TISS {version}. Check it in table 38 before signing.",
     pt="A auditoria não conhece o código de glosa {codes} na TISS {version}. Confira-o na tabela 38 antes de assinar.",
-)
-_SIGNATURE_LAPSED = Wording(
-    "audit.deciding.signature_lapsed",
-    en="{by} signed this lot on {day:date}. It has changed since, and must be signed again.",
-    pt="{by} assinou este lote em {day:date}. Ele mudou desde então, e precisa de nova assinatura.",
 )
 
 
@@ -92,7 +87,7 @@ def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -
         notes.append(_UNKNOWN_CODES(codes=unknown, version=report.tiss_version))
     signature = decisions.signature
     if signature and (signature.seal != seal_of(report.items) or any(map(report.waits, report.items))):
-        notes.append(_SIGNATURE_LAPSED(by=signature.by, day=_day(signature.at)))
+        notes.append(SIGNATURE_LAPSED(by=signature.by, day=_day(signature.at)))
         signature = None
     return report.model_copy(update={"signature": signature, "notes": (*notes, *report.notes)})
 

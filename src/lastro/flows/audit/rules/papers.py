@@ -83,12 +83,11 @@ def _is_an_order(event: Event) -> bool:
 @rule("R34")
 def is_documented(audit: Audit) -> Prepared:
     """A line with no record is pending. This gives whoever asks for the record in vain a refusal to confirm."""
-    absence_is_proof = audit.request.chart_complete and not audit.evidence.unread_chart
 
     def check(claim: Claim, left: Left) -> Outcome:
         if claim.record.events:
             return None if claim.record.unclear else PASSED
-        if absence_is_proof:
+        if audit.request.chart_complete or audit.evidence.unread_chart:  # absence then proves all, or nothing
             return None
         missing = doubts.NO_RECORD(day=claim.line.day)
         return Propose(Refuse(catalogue.MISSING_DOCUMENT, missing), missing)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lastro import Wording
+from lastro import Reason, Wording
 from lastro.flows.audit import catalogue, doubts, holds
 from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.evidence import Event, Status
@@ -65,11 +65,30 @@ SHARED_RECORD = Wording(
 
 @line_rule("R29", Stage.QUANTITY)
 def within_the_record(claim: Claim, left: Left) -> Outcome:
-    facts = {"done": claim.record.done, "day": claim.line.day, "quantity": claim.quantity}
-    reason = SHARED_RECORD(**facts, taken=claim.taken) if claim.taken else RECORD(**facts)
+    reason = _count(claim)
     if claim.supported >= left.quantity:
         return Pass(reason)
     return by_record(claim, Refuse(catalogue.ABOVE_RECORD, reason, left.share(claim.supported), claim.supported))
+
+
+def against_the_record(claim: Claim) -> Reason | None:
+    """What the chart's rows have against a line that is held for another cause, for whoever might pay it."""
+    record, day = claim.record, claim.line.day
+    if not day or claim.supported >= claim.quantity:
+        return None
+    if record.done:
+        return None if record.uncounted or record.unread or holds.spans_days(claim) else _count(claim)
+    if written := [event.written for event in record.events if event.status is Status.NOT_DONE]:
+        return NOT_DONE(written=written[0], day=day)
+    return ONLY_PRESCRIBED(day=day) if record.statuses == {Status.PRESCRIBED} and not record.doubt else None
+
+
+def _count(claim: Claim) -> Reason:
+    facts = {"done": claim.record.done, "day": claim.line.day, "quantity": claim.quantity}
+    return SHARED_RECORD(**facts, taken=claim.taken) if claim.taken else RECORD(**facts)
+
+
+AGAINST_PAYING = {each.code for each in (NOT_DONE, ONLY_PRESCRIBED, RECORD, SHARED_RECORD)}
 
 
 def by_record(claim: Claim, refusal: Refuse) -> Outcome:
