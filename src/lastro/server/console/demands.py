@@ -11,7 +11,9 @@ from lastro.core.errors import InputError, LastroError
 from lastro.core.text import fold
 from lastro.inbox.demand_record import DemandStatus
 from lastro.server import errands, problems, refusals, sight
+from lastro.server.access.roles import ADMIN
 from lastro.server.callers import Demander, Reader
+from lastro.server.console import vocabulary
 from lastro.server.console.posted import NOTHING, Fields, Posted, attempt
 from lastro.server.console.rendering import render
 from lastro.server.site import Caller
@@ -27,22 +29,23 @@ _PAGE_SIZE = 50
 def list_demands(
     request: Request, caller: Reader, to: str = "", status: DemandStatus | Literal[""] = "", after: str | None = None
 ) -> Response:
-    page = sight.demands(caller.lastro, to=to.strip() or None, status=status or None, after=after, limit=_PAGE_SIZE)
+    role = _role(caller, to) if to.strip() else None
+    page = sight.demands(caller.lastro, to=role, status=status or None, after=after, limit=_PAGE_SIZE)
     return render(request, "demands/list.html", page=page, to=to, status=status, statuses=get_args(DemandStatus))
 
 
 @router.get("/new")
 def blank(request: Request, caller: Demander) -> Response:
-    return render(request, "demands/new.html", typed=NOTHING, error=None)
+    return _form(request, caller, NOTHING)
 
 
 @router.post("/new")
 def add(request: Request, caller: Demander, form: Posted) -> Response:
     def act() -> str:
-        texts = {name: form[name] for name in ("to", "request", "expects", "context")}
+        texts = {name: form[name] for name in ("request", "expects", "context")} | {"to": _role(caller, form["to"])}
         return f"/demands/{caller.lastro.demands.add(**texts, sources=sources_of(form.files('sources'))).id}"
 
-    return attempt(act, lambda error: render(request, "demands/new.html", 422, typed=form, error=error))
+    return attempt(act, lambda error: _form(request, caller, form, error))
 
 
 @router.get("/{demand}")
@@ -60,6 +63,19 @@ def update(request: Request, caller: Demander, demand: str, form: Posted) -> Res
         return f"/demands/{demand}"
 
     return attempt(act, lambda error: _page(request, caller, demand, form, error))
+
+
+def _form(request: Request, caller: Caller, typed: Fields, error: LastroError | None = None) -> Response:
+    recipients = sorted(caller.site.recipients(caller.tenant) - {ADMIN})
+    return render(request, "demands/new.html", 422 if error else 200, typed=typed, error=error, recipients=recipients)
+
+
+def _role(caller: Caller, typed: str) -> str:
+    """The role that the console calls so, in either language. One that has that very name comes first."""
+    held = sorted(caller.site.recipients(caller.tenant))
+    if fold(typed.strip()) in map(fold, held):
+        return typed
+    return vocabulary.name_of("recipient", typed, held) or typed
 
 
 def _update(lastro: Lastro, demand: str, form: Fields) -> None:
@@ -98,6 +114,7 @@ def _page(
         "demands/demand.html",
         problems.status_of(error) if error else 200,
         demand=record,
+        is_unheard=record.status == "new" and fold(record.to) not in map(fold, caller.site.recipients(caller.tenant)),
         is_recipient=passes(errands.recipient),
         is_sender=passes(errands.require_sender),
         is_taker=bool(record.taking and fold(record.taking.by) == fold(caller.name)),

@@ -1,9 +1,11 @@
 """The engine's names, in the words of the people who use the console."""
 
 import re
+from collections.abc import Iterable
 from typing import get_args
 
 from lastro.core.evidence import Citation
+from lastro.core.text import fold
 from lastro.core.wording import Language, Reason
 from lastro.knowledge.facts.rows import KNOWLEDGE_ID
 from lastro.server.console.labels import LABELS
@@ -31,6 +33,7 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "purpose": {
         "audit": ("What is due, refused or pending, item by item.", "O devido, o glosado e o pendente, item a item."),
+        "month": ("One zip, and a case for each lot.", "Um só zip, e um caso para cada lote."),
         "tiss-check": ("What a payer would refuse, and how to mend it.", "O que seria glosado, e como corrigir."),
         "tiss-appeal": ("Each glosa, beside the evidence against it.", "Cada glosa, ao lado do que a contesta."),
         "contract": ("Prices and terms, each with its clause.", "Preços e condições, cada qual com sua cláusula."),
@@ -62,6 +65,8 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "operator": ("Operator", "Operador"),
         "reviewer": ("Reviewer", "Revisor"),
         "knowledge": ("Knowledge", "Conhecimento"),
+        "admin": ("Administrator", "Administrador"),
+        "viewer": ("Viewer", "Leitor"),
         "owner": ("Owner", "Responsável"),
         "contracts": ("Contracts", "Contratos"),
         "medical_records": ("Medical records", "Prontuários"),
@@ -110,7 +115,39 @@ _REWORDED = {
     ),
 }
 """The engine's sentences that name a type or a function."""
+_ACCENTED = {
+    fold(each): each
+    for each in [
+        "acomodações",
+        "acréscimo",
+        "autorização",
+        "cláusula",
+        "código",
+        "crédito",
+        "critério",
+        "débito",
+        "descrição",
+        "diária",
+        "execução",
+        "horário",
+        "início",
+        "lançamento",
+        "matrícula",
+        "não",
+        "número",
+        "observação",
+        "preço",
+        "redução",
+        "referência",
+        "situação",
+        "unitário",
+        "urgência",
+        "vigência",
+    ]
+}
+"""Portuguese words that the names of columns and elements spell without accents."""
 _FOR_A_TERMINAL = re.compile(r"`lastro |\s--[a-z]")
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z`])")
 _RECORD_ID = re.compile(rf" \({KNOWLEDGE_ID.pattern}\)")
 _FIRST_SENTENCE = re.compile(r"(.{20,}?[.?!])\s+(.*)", re.DOTALL)
 _PART_BREAK = re.compile(r"\.(?=[^\W\d])")
@@ -128,7 +165,17 @@ def word(kind: str, name: str) -> Reason:
     if known := _WORDS.get(kind, {}).get(name):
         return Reason.in_both(en=known[0], pt=known[1])
     tidy = re.sub(r"[_-]+", " ", name).strip()
+    if kind in ("column", "field", "term"):
+        tidy = " ".join(_ACCENTED.get(each.lower(), each) for each in tidy.split())
     return Reason.of(tidy[:1].upper() + tidy[1:])
+
+
+def name_of(kind: str, said: str, others: Iterable[str] = ()) -> str | None:
+    """The name, among `others` and those known here, whose `word` this is in some language."""
+    for name in (*others, *_WORDS[kind]):
+        if any(fold(word(kind, name).say(each)) == fold(said.strip()) for each in get_args(Language)):
+            return name
+    return None
 
 
 def predicate(name: str) -> Reason:
@@ -155,8 +202,8 @@ def plainly(reason: Reason) -> Reason:
 
 
 def for_a_browser(hint: str) -> str:
-    """Nothing of a hint that tells which command to run."""
-    return "" if _FOR_A_TERMINAL.search(hint) else hint
+    """Without its sentences that tell which command to run."""
+    return " ".join(each for each in _SENTENCE_END.split(hint) if not _FOR_A_TERMINAL.search(f" {each}"))
 
 
 def headline(question: str) -> tuple[str, str]:

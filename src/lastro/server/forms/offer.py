@@ -22,7 +22,8 @@ _NOT_OFFERED = Problem(
 
 
 def offered(caller: Caller) -> list[Form]:
-    return [find(caller, name) for name in caller.site.config.flows_of(caller.tenant)]
+    closed = caller.lastro.principal.closed_flows
+    return [find(caller, name) for name in caller.site.config.flows_of(caller.tenant) if name not in closed]
 
 
 def flow_named(caller: Caller, name: str) -> Flow:
@@ -34,6 +35,7 @@ def flow_named(caller: Caller, name: str) -> Flow:
 def find(caller: Caller, name: str) -> Form:
     config = caller.site.config
     flow, fixed = flow_named(caller, name), config.flow_settings(caller.tenant, name)
+    sight.require_flow(caller.lastro, name)  # a new case may take the place of another, or be one that exists
     if name in _AUDITING:
         fixed = config.flow_settings(caller.tenant, "audit") | fixed
     return built_in.form(name, flow, fixed) or form_of(name, flow, fixed)
