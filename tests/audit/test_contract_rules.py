@@ -112,6 +112,7 @@ HANDLING = {"tipo": "opme", "itens": {"tipos": ["opme"]}, "taxa": "10%"}
         ([], screw(), invoices(f"0002;{SCREW};1;400,00"), "0 2203"),
         ([], gauze(), invoices(f"0002;{SCREW};1;400,00"), "10"),
         ([], screw(), invoices("0001;REF-77;1;400,00"), "pending"),
+        ([], screw(), invoices(), "pending"),
         ([], screw(), (File.of("nota.pdf", b"%PDF-1.4"),), "pending"),
         ([], screw(quantity=2), invoices(f"0001;{SCREW};1;400,00"), "pending"),
         ([], screw(quantity=2, done=1), invoices(f"0001;{SCREW};1;400,00"), "500 2516"),

@@ -118,3 +118,11 @@ def test_a_narrow_terminal_cuts_no_id_and_no_line(cli, monkeypatch, width):
     listing = cli("case list")
     assert (case in listing, "commands" in listing, "waiting" in listing) == (True, True, True)
     assert max(len(line.rstrip()) for line in listing.splitlines()) <= width
+
+
+def test_ctrl_c_while_the_command_is_starting_is_explained(cli, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("typer.main.get_command", interrupted)
+    assert "Nothing was lost" in cli("case list", code=1)

@@ -146,6 +146,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         code = app(arguments, prog_name="lastro", standalone_mode=False) or 0
         return _report(_INTERRUPTED(), arguments) if code == _CTRL_C else int(code)
+    except KeyboardInterrupt:  # before Typer has begun to watch for it
+        return _report(_INTERRUPTED(), arguments)
     except Exception as error:  # noqa: BLE001 - the boundary that explains it
         if "--debug" in arguments:
             import traceback

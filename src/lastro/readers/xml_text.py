@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from lastro.core.errors import InputError, Problem
+from lastro.core.wording import Reason
 from lastro.readers.archives import Archive
 from lastro.readers.encoding import decode
 from lastro.readers.limits import ELEMENTS, MAX_ELEMENTS, TOO_COMPLEX
@@ -39,7 +40,9 @@ def load_xml(file: str, text: str) -> "_Element":
         return etree.fromstring(content.encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         cause = re.split(r", line \d+, column \d+|, use XML_PARSE|\n", str(error))[0][:120]
-        raise INVALID(file=file, line=error.lineno, format="XML", cause=cause) from error
+        portuguese = "o arquivo termina antes do fim" if cause.startswith("Premature") else "a marcação está malformada"
+        said = Reason.in_both(en=cause, pt=portuguese)
+        raise INVALID(file=file, line=error.lineno, format="XML", cause=said) from error
 
 
 def xml_part(file: str, archive: Archive, name: str) -> "_Element":

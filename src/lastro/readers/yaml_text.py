@@ -38,7 +38,7 @@ def _as_written(_: SafeConstructor, node: yaml.Node) -> Any:
 
 
 for _tag in ("timestamp", "float", "int", "bool", "value"):
-    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_written)  # type: ignore[type-var]
+    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_written)
 
 
 def load_yaml(file: str, text: str, *, first_line: int = 1) -> Any:

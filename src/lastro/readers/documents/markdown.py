@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from lastro.readers.documents.blocks import Block, Draft, runs_on, table_rows
 from lastro.readers.documents.html import read_html
 from lastro.readers.documents.model import Link
+from lastro.readers.refusals import DAMAGED
 from lastro.readers.yaml_text import load_yaml
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
@@ -28,10 +29,14 @@ _CALLOUT = re.compile(r"\[!(\w+)\][+-]? *(.*)")
 _TAG = re.compile(r"</?[A-Za-z][\w.-]*(?:\s[^<>]*)?/?>")
 _ONLY_LAYOUT = re.compile(r"[\s>=*_-]*")
 _TYPICAL_WRAP = 60
+_MAX_NESTING = 50
+_MAX_UNCLOSED = 100  # each is searched to the end of the text
 
 
 def read_markdown(file: str, text: str) -> Draft:
     text = re.sub(r"\r\n?", "\n", text)
+    if text.rpartition("-->")[2].count("<!--") + text.rpartition("*/}")[2].count("{/*") > _MAX_UNCLOSED:
+        raise DAMAGED(file=file)
     metadata: dict[str, Any] = {}
     if (front := _FRONT_MATTER.match(text)) and re.search(r"(?m)^[\w\"' -]+:|\A\Z", front[1] or ""):
         quoted = _UNQUOTED.sub(lambda found: found[1] + json.dumps(found[2]), front[1] or "")
@@ -50,13 +55,16 @@ class _Reader:
         self._admonitions: dict[int, str] = {}
         self._lines = _CODE_OR_COMMENT.sub(self._blanked, text).split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self._parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code"] if is_mdx else [])
+        self._parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+        self._parser.enable(["table", "strikethrough"]).disable(["code"] if is_mdx else [])
         self._references: dict[str, Any] = {}
         self._end = self._tables = 0
         self._callout = ""
 
     def blocks(self) -> Iterator[Block]:
         tokens = self._parser.parse("\n".join(self._lines), self._references)
+        if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+            raise RecursionError  # the parser has dropped what lies deeper
         depth, number = 0, ""
         for index, token in enumerate(tokens):
             first, last = token.map or (0, 0)

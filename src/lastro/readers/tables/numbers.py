@@ -10,6 +10,7 @@ from lastro.readers.tables.sheet import Cell, Unreadable, show
 
 _PLAIN = re.compile(r"-?[0-9]{1,12}(?:([.,])[0-9]{1,2})?")
 _SIGNED = re.compile(r"(?P<before>[-+(]?)(?P<digits>[0-9.,' ]*[0-9](?:[eE][-+][0-9]{1,2})?)(?P<after>[-)]?)")
+_LONGEST = 200
 _CURRENCY = re.compile(r"(?<![0-9.,\s])\s*(?:R\$|BRL)\s*|\s*(?:R\$|BRL|reais)$", re.IGNORECASE)
 _SPACE_BY_A_SIGN = re.compile(r"(?<![0-9]) | (?![0-9])")
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2011\u2019\u00a0\u202f\u2009", "---'   ")
@@ -73,6 +74,8 @@ def to_number(cell: Cell, mark: Callable[[], str | None]) -> Decimal | Unreadabl
 
 def _readings(text: str) -> dict[str, Decimal]:
     """The value under each decimal mark that makes sense of the text."""
+    if len(text) > _LONGEST:
+        return {}
     bare, currencies = _CURRENCY.subn("", text.translate(_LOOKALIKES))
     if currencies and bare == "-":  # zero in Excel's accounting format
         return dict.fromkeys(_GRAMMARS, Decimal(0))

@@ -14,6 +14,7 @@ from lastro.flows.audit.chart.tokens import Token, measure, tokens_of
 from lastro.flows.audit.identifiers import key
 from lastro.formats import fold
 
+_LONGEST_MENTION = 100
 _SHORTEST_CODE = 5
 _SHORTEST_STEM = 4
 _ALIKE = 0.8
@@ -103,7 +104,7 @@ class Catalogue:
         marked, index = [], 0
         around = {each.text for each in tokens} & _TOLD_APART
         while index < len(tokens):
-            mention, length = self._mention(tokens[index:], around)
+            mention, length = self._mention(tokens[index : index + _LONGEST_MENTION], around)
             marked.append(Token("item", tokens[index].text, mention) if mention else tokens[index])
             index += length
         return marked
