@@ -62,7 +62,7 @@ def test_a_late_correction_lists_the_release_and_leaves_it_unedited(site):
     assert concerns(site) == []
     site.say(JOAO, {"training:NR35.completedAt": "2024-01-10"}, validUntil="2026-09-07")
     [concern] = concerns(site)
-    assert (concern.late, concern.release) == (True, released.result)
+    assert (concern.late, concern.release.to_json()) == (True, released.result.to_json())
     assert site.lastro.cases.get(released.id).status == "completed"
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Withheld, Wording, role
 from lastro.flows.permit import words as say
-from lastro.flows.permit.assessment import Assessment, assess, sentence
+from lastro.flows.permit.assessment import Assessment, assess, citations_of, sentence
 from lastro.flows.permit.base import ROLES, Base, code_of
 from lastro.flows.permit.evidence import Finding, RuleRef
 from lastro.flows.permit.scope import terms_of
@@ -38,8 +38,8 @@ _ALTERED = Wording(
 )
 _NOT_AS_SIGNED = Wording(
     "permit.not_as_signed",
-    en="The release is not of the permit that was cleared, or has no signature.",
-    pt="A liberação não é da permissão verificada, ou não tem assinatura.",
+    en="The release is not of the permit that was cleared, or lacks its evidence or a signature.",
+    pt="A liberação não é da permissão verificada, ou lhe falta a evidência ou a assinatura.",
 )
 
 
@@ -83,6 +83,14 @@ class Release(Value):
     at: datetime
     covers: tuple[str, ...]
     """The crew, the requirements and the window that were signed for, each as a predicate and its value."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(Release.model_fields))
+
+
+class Released(Release):
+    citations: tuple[Citation, ...]
+    """The facts that it rested on. Only its own case keeps them, under that case's access roles."""
 
 
 @role(reads=["facts"], never="release a permit, or take a side in a conflict")
@@ -145,10 +153,10 @@ def _question(cleared: Cleared) -> Reason:
     effect=Effect(idempotent=True, send_within=60),
     approval=Approval(question=_question),
 )
-def releaser(cleared: Cleared, step: Step) -> Release:
-    permit = cleared.assessment.permit
+def releaser(cleared: Cleared, step: Step) -> Released:
+    permit, evidence = cleared.assessment.permit, tuple(citations_of(cleared.assessment.findings))
     if done := [each for each in releases(step, permit) if each.case == step.case]:
-        return done[0]
+        return Released(**dict(done[0]), citations=evidence)
     # The engine has re-read the facts and asked the gate. Only this sees what the clock alone has changed.
     if (now := assess(Base.of_step(step), permit)).decision != "releasable":
         raise Withheld(_why_not(now))
@@ -157,12 +165,13 @@ def releaser(cleared: Cleared, step: Step) -> Release:
     release = Release(permit=permit, case=step.case, signed_by=signer, at=step.now(), covers=covers)
     if now != cleared.assessment or not step.claim([(release, [_key(permit, len(list(releases(step, permit))))])]):
         raise Withheld(_CHANGED(permit=code_of(permit)))
-    return release
+    return Released(**dict(release), citations=evidence)
 
 
 @releaser.accept
-def is_what_was_signed(release: Release, cleared: Cleared) -> Iterator[Reason]:
-    if release.permit != cleared.assessment.permit or not release.signed_by:
+def is_what_was_signed(release: Released, cleared: Cleared) -> Iterator[Reason]:
+    signed_for = cleared.assessment.permit, citations_of(cleared.assessment.findings)
+    if (release.permit, [*release.citations]) != signed_for or not release.signed_by:
         yield _NOT_AS_SIGNED()
 
 
@@ -193,7 +202,7 @@ permit = Flow(
     purpose="Say whether a permit can be released.",
 )
 permit_release = Flow(
-    "permit-release", roles=[gatekeeper, releaser], goal=Release, owner=OWNER, purpose="Release a permit, once signed."
+    "permit-release", roles=[gatekeeper, releaser], goal=Released, owner=OWNER, purpose="Release a permit, once signed."
 )
 
 

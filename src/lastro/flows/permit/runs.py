@@ -38,7 +38,7 @@ def check(
 
 
 def release(lastro: Lastro, id: str) -> Case:
-    """Ask for a signature, if every check is met. Once it is signed, the case's result is a `Release`."""
+    """Ask for a signature, if every check is met. Once it is signed, the case's result is a `Released`."""
     base = Base.of(lastro)
     id = base.permit(id)
     assessment = assess(base, id)
@@ -97,12 +97,12 @@ def check_json(lastro: Lastro, check: Case, language: Language = "en") -> dict[s
         **check.to_json(language),
         **explanation_json(check.result, language),
         "unsigned": uncovered and uncovered.reason.say(language),
-        "release": released and released.model_dump(mode="json"),
+        "release": released and released.to_json(),
     }
 
 
 def release_json(case: Case, assessment: Assessment, language: Language = "en") -> dict[str, Any]:
-    released = {"release": case.result and case.result.model_dump(mode="json")}
+    released = {"release": case.result and case.result.to_json()}
     return case.to_json(language) | assessment.to_json(language) | released
 
 

@@ -5,7 +5,22 @@ import uuid
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lastro import Ask, Case, Choice, CloudEvent, Effect, Flow, Lastro, Profile, Reason, Step, Value, Wording, role
+from lastro import (
+    Ask,
+    Case,
+    Choice,
+    Citation,
+    CloudEvent,
+    Effect,
+    Flow,
+    Lastro,
+    Profile,
+    Reason,
+    Step,
+    Value,
+    Wording,
+    role,
+)
 from lastro.capabilities import capability
 from lastro.flows.permit.assessment import Assessment, assess, citations_of, is_finished, sentence
 from lastro.flows.permit.base import PERMIT, Base, code_of
@@ -33,6 +48,16 @@ _HANDLED = Wording(
     en="The notice is closed. That releases nothing.",
     pt="O aviso é encerrado. Isso não libera nada.",
 )
+_OTHER_KEY = Wording(
+    "permit.other_key",
+    en="The notice does not have this effect's key, by which the site tells a repeat.",
+    pt="O aviso não traz a chave deste efeito, pela qual a unidade reconhece uma repetição.",
+)
+_OTHER_CONCERN = Wording(
+    "permit.other_concern",
+    en="It closes the notice of another permit, or without the evidence that raised it.",
+    pt="Encerra o aviso de outra permissão, ou sem a evidência que o motivou.",
+)
 
 
 class Concern(Value):
@@ -53,7 +78,7 @@ class Concern(Value):
         found = self.assessment.to_json(language)
         return {name: found[name] for name in ("permit", "decision", "reasons")} | {
             "text": self.headline.say(language),
-            "release": self.release and self.release.model_dump(mode="json"),
+            "release": self.release and self.release.to_json(),
             "late": self.late,
         }
 
@@ -64,6 +89,8 @@ class Notice(Value):
 
 class Handled(Value):
     permit: str
+    citations: tuple[Citation, ...]
+    """What the person was shown."""
 
 
 @capability("permit.notify", version="1", effect=True)
@@ -79,11 +106,23 @@ def notifier(concern: Concern, step: Step) -> Notice:
     return Notice(key=step.key)
 
 
+@notifier.accept
+def is_under_its_key(notice: Notice, step: Step) -> Iterator[Reason]:
+    if notice.key != step.key:
+        yield _OTHER_KEY()
+
+
 # It reads nothing itself: `reads` is what the functions below may read, in finding the permits affected.
 @role(reads=["facts"], never="close a notice that nobody has seen")
 def follower(concern: Concern) -> Handled | Ask:
-    handled = Choice(_HANDLED(), Handled(permit=concern.assessment.permit))
-    return Ask(concern.text, approve=handled, evidence=citations_of(concern.assessment.findings))
+    handled = Handled(permit=concern.assessment.permit, citations=tuple(citations_of(concern.assessment.findings)))
+    return Ask(concern.text, approve=Choice(_HANDLED(), handled), evidence=handled.citations)
+
+
+@follower.accept
+def closes_what_was_raised(handled: Handled, concern: Concern) -> Iterator[Reason]:
+    if (handled.permit, [*handled.citations]) != (concern.assessment.permit, citations_of(concern.assessment.findings)):
+        yield _OTHER_CONCERN()
 
 
 permit_watch = Flow(

@@ -23,7 +23,7 @@ from lastro.flows.voucher.posting import ACCOUNTING, Clearance, Imports, PostedE
 from lastro.flows.voucher.providers.api import Provider, fetch_page
 from lastro.flows.voucher.providers.exports import Export
 from lastro.flows.voucher.query import Query, plan_query
-from lastro.flows.voucher.reconciliation import Reconciliation, expected_totals, reconcile
+from lastro.flows.voucher.reconciliation import Reconciliation, expected_totals, listed_totals, reconcile
 from lastro.flows.voucher.statement import FAILED, Statement, read_statement
 from lastro.flows.voucher.transactions import Normalised, normalise
 
@@ -77,7 +77,8 @@ def registrar(query: Query, step: Step) -> Master:
 def normaliser(statement: Statement, master: Master, config: Config, step: Step) -> Normalised:
     book = register.Register(config, step)
     book.keep_centres({} if config.simulacao else config.confirmados)
-    return normalise(statement, master, config, book.centre_of, step)
+    normalised = normalise(statement, master, config, book.centre_of, step)
+    return normalised.model_copy(update={"totais_esperados": listed_totals(config)})
 
 
 @normaliser.accept
@@ -88,8 +89,8 @@ def counts_every_record(normalised: Normalised, statement: Statement) -> Iterato
 
 
 @role(reads=["totais_esperados"], never="plug a difference")
-def reconciler(normalised: Normalised, query: Query, config: Config, step: Step) -> Reconciliation:
-    return reconcile(normalised, query, config, step)
+def reconciler(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
+    return reconcile(normalised, config, step)
 
 
 @role(delegates=[guesser], never="map an employee")

@@ -37,7 +37,7 @@ class DayCheck(Value):
     liberado: bool = False
     """A person chose to post it although it diverges."""
     citacao: Citation | None = None
-    """The row of the expected total, where that came from a file."""
+    """The row of the expected total, in its own file or as the configuration listed it."""
 
     @property
     def verdict(self) -> str:
@@ -56,6 +56,8 @@ class Reconciliation(Value):
     excede_tolerancia_mes: bool
     fora_do_mes: tuple[date, ...]
     """Days of other months that were given a total."""
+    totais_esperados: File | None = None
+    """What the days cite where the configuration listed the totals. It is here so that a person can open it."""
 
     def having(self, status: str) -> list[DayCheck]:
         return [day for day in self.por_dia if day.status == status]
@@ -75,8 +77,20 @@ def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
     return by_day
 
 
+def listed_totals(config: Config) -> File | None:
+    """Those that the configuration lists, as a table that a day's check can cite."""
+    if isinstance(totals := config.totais_esperados, File) or not totals:
+        return None
+    rows = (f"{each.data};{each.valor:.2f};{'' if each.quantidade is None else each.quantidade}\n" for each in totals)
+    return File.of("config-totais_esperados.csv", "".join(["data;valor;quantidade\n", *rows]).encode())
+
+
 def reconcile(normalised: Normalised, config: Config, step: Step) -> Reconciliation:
     expected, found = expected_totals(config, step), {day.data: day for day in normalised.dias}
+    if normalised.totais_esperados:
+        rows = step.open(normalised.totais_esperados).table([Column("data", "date", required=True)])
+        first_rows = {row["data"]: row for row in reversed(list(rows))}
+        expected = {day: _CitedTotal(**dict(each), citacao=first_rows[day].cite()) for day, each in expected.items()}
     outside = {day for day in expected if month_of(day) != config.competencia}
     days = [
         _check(day, found.get(day), expected.get(day), config, step) for day in sorted({*expected, *found} - outside)
@@ -87,6 +101,7 @@ def reconcile(normalised: Normalised, config: Config, step: Step) -> Reconciliat
         diferenca_tolerada=tolerated,
         excede_tolerancia_mes=tolerated > config.tolerancia_mes,
         fora_do_mes=tuple(sorted(outside)),
+        totais_esperados=normalised.totais_esperados,
     )
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from lastro import Chunks, Reason, Step, Value, Wording
+from lastro import Chunks, File, Reason, Step, Value, Wording
 from lastro.flows.voucher.amounts import BRL, DUPLICATE, HELD, IGNORED, RECEIVED, Sum, Tally, cents_of, reais
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.master import Master, Split, Staff
@@ -98,6 +98,8 @@ class Normalised(Value):
     duvida: Reason | None
     notas: tuple[Reason, ...]
     selagens: int
+    totais_esperados: File | None = None
+    """The totals that the configuration lists, if it does, as a table."""
 
 
 def is_counted(each: Transaction) -> bool:

@@ -1,5 +1,6 @@
 """The hospital's two flows. Each audits the bill as a payer would, and asks nobody for a decision."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -52,6 +53,21 @@ UNBACKED = Wording(
     en="The appeal of {glosa} asks for more than was refused, or has neither evidence nor a person behind it.",
     pt="O recurso de {glosa} pede mais que o glosado, ou não se apoia em evidência nem em uma pessoa.",
 )
+BILL_ALTERED = Wording(
+    "tiss.bill_altered",
+    en="The trial must keep the bill's own lines as they are, and add to them.",
+    pt="O ensaio deve manter as linhas da conta como estão, e acrescentar outras.",
+)
+RISK_LOST = Wording(
+    "tiss.risk_lost",
+    en="The corrections do not cover each line that a payer would refuse or hold, for its amount.",
+    pt="As correções não cobrem cada linha que a operadora glosaria ou reteria, pelo seu valor.",
+)
+MISREAD = Wording(
+    "tiss.misread",
+    en="The glosas are not all of this bill's lot, or the deadline is not the one that was given.",
+    pt="As glosas não são todas do lote desta conta, ou o prazo não é o que foi informado.",
+)
 
 _UP_TO_THE_REVIEW = audit.roles_behind(Review)
 
@@ -93,6 +109,14 @@ def prospector(
     return Omissions(trial=researched(with_lines(bill, lines)) if lines else None)
 
 
+@prospector.accept
+def only_adds_lines(omissions: Omissions, bill: Bill) -> Iterator[Reason]:
+    if trial := omissions.trial:
+        if trial.bill.lines[: len(bill.lines)] != bill.lines or len(trial.bill.lines) == len(bill.lines):
+            yield BILL_ALTERED()
+        yield from auditing.covers_every_line(trial.evidence, trial.bill)
+
+
 @role(never="look for evidence, or change the bill")
 def adviser(
     request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review, omissions: Omissions
@@ -113,6 +137,14 @@ def adviser(
         not_run=verdicts.not_run,
         notes=(*bill.notes, *bill.unmatched_totals, *absences, *dossier.notes),
     )
+
+
+@adviser.accept
+def warns_of_every_risk(checkup: Checkup, verdicts: Verdicts) -> Iterator[Reason]:
+    risks = [each.refused or each.pending for each in verdicts.lines if each.refused or each.pending]
+    warned = [each.amount for each in checkup.corrections if each.sort in ("would_be_refused", "unproven")]
+    if Counter(warned) != Counter(risks):
+        yield RISK_LOST()
 
 
 check = Flow(
@@ -144,6 +176,14 @@ def clerk(request: Request, received: Received, bill: Bill, step: Step) -> Refus
     issued = min(protocol.issued for protocol in statement.protocols)
     terms = read_terms(gather("contract", request, bill, step))
     return Refusals(statement=statement, term=appealing.term_for(received, terms, issued=issued))
+
+
+@clerk.accept
+def answers_this_lot_in_time(refusals: Refusals, received: Received, bill: Bill) -> Iterator[Reason]:
+    protocols, last_day = refusals.statement.protocols, refusals.term and refusals.term.last_day
+    is_of_another = not protocols or any(bill.lot and key(each.lot) != key(bill.lot) for each in protocols)
+    if is_of_another or received.deadline not in (None, last_day):
+        yield MISREAD()
 
 
 @role(never="appeal what neither the evidence nor a person backs")

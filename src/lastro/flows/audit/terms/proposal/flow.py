@@ -1,5 +1,6 @@
 """The roles that take a contract from its signed copy to terms that audits use."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC
@@ -8,7 +9,22 @@ from typing import Self
 
 from pydantic import ValidationError, model_validator
 
-from lastro import Ask, Budget, Choice, Citation, Effect, File, Flow, Problem, Profile, Step, Value, Wording, role
+from lastro import (
+    Ask,
+    Budget,
+    Choice,
+    Citation,
+    Effect,
+    File,
+    Flow,
+    Problem,
+    Profile,
+    Reason,
+    Step,
+    Value,
+    Wording,
+    role,
+)
 from lastro.checking import judge
 from lastro.flows.audit.terms.confirmed import COLLECTION, FLOW, collection_of
 from lastro.flows.audit.terms.file import is_addendum, is_data
@@ -16,6 +32,8 @@ from lastro.flows.audit.terms.proposal.assistance import clause_reader, read_wit
 from lastro.flows.audit.terms.proposal.reading import Proposal, propose
 from lastro.flows.audit.terms.syntax import Entry, explain, read_terms_file, to_term, write_terms_file
 from lastro.readers import Source
+
+_CNPJ = re.compile(r"\b\w{2}\.\w{3}\.\w{3}/\w{4}-\d{2}\b")
 
 NOT_A_TEXT = Problem(
     "contract_not_a_text",
@@ -33,6 +51,20 @@ _APPROVES = Wording(
     pt="Toda auditoria sob este contrato passa a aplicá-los. As cláusulas não entendidas não são aplicadas.",
 )
 _REJECTS = Wording("terms.rejects", en="No audit applies them.", pt="Nenhuma auditoria os aplica.")
+_UNREAD = Wording("terms.document_unread", en="{file} was not read.", pt="{file} não foi lido.")
+_UNCITED = Wording(
+    "terms.uncited", en="Term {number} cites no clause.", pt="O termo {number} não cita cláusula alguma."
+)
+_FOREIGN = Wording(
+    "terms.foreign_clause",
+    en="Term {number} cites {file}, which is not one of this contract's documents. Correct or remove its `citacao`.",
+    pt="O termo {number} cita {file}, que não é documento deste contrato. Corrija ou retire a `citacao`.",
+)
+_NOT_AS_AGREED = Wording(
+    "terms.not_as_agreed",
+    en="The terms were filed under another contract, or with a clause that nobody confirmed.",
+    pt="Os termos foram arquivados sob outro contrato, ou com cláusula que ninguém confirmou.",
+)
 
 
 class Request(Value):
@@ -66,6 +98,8 @@ class Agreed(Value):
 class Kept(Value):
     document: str
     """The id of the terms file in the knowledge base."""
+    clauses: tuple[Citation, ...]
+    """Those that the confirmed terms quote from the case's documents."""
 
 
 @role(reads=["documents", "earlier"], delegates=[clause_reader, judge], never="assume what the contract does not say")
@@ -74,6 +108,15 @@ def reader(request: Request, step: Step) -> Proposal:
     earlier = step.open(request.earlier).parsed(read_terms_file) if request.earlier else None
     helper = partial(read_with_a_model, step) if step.model else None
     return propose(texts_among([step.open(file) for file in request.documents]), earlier=earlier, helper=helper)
+
+
+@reader.accept
+def reads_all_and_cites_each_term(proposal: Proposal, request: Request, step: Step) -> Iterator[Reason]:
+    """A person may have written some of the earlier terms, with no clause."""
+    texts = texts_among([step.open(file) for file in request.documents])
+    yield from (_UNREAD(file=each.name) for each in texts if each.version not in proposal.documents)
+    if not request.earlier:
+        yield from (_UNCITED(number=at) for at, entry in enumerate(proposal.terms, 1) if not entry.get("citacao"))
 
 
 @role(reads=["documents"], never="confirm a term by itself")
@@ -86,20 +129,36 @@ def presenter(request: Request, proposal: Proposal, step: Step) -> Agreed | Ask:
         approve=Choice(_APPROVES(), Agreed(termos=proposal.terms, nao_lidas=proposal.unread)),
         reject=Choice(_REJECTS()),
         edit=Agreed,
-        evidence=list(_quoted(proposal, [step.open(file) for file in request.documents])),
+        evidence=list(_quoted(proposal.terms, [step.open(file) for file in request.documents])),
     )
 
 
-@role(reads=[COLLECTION], effect=Effect(idempotent=True), never="change a term")
+@presenter.accept
+def cites_only_this_contract(agreed: Agreed, proposal: Proposal) -> Iterator[Reason]:
+    """It catches the terms file of another contract, given as the correction of this one."""
+    for number, term in enumerate(map(to_term, agreed.termos), 1):
+        if term.citacao and term.citacao.version and term.citacao.version not in proposal.documents:
+            yield _FOREIGN(number=number, file=term.citacao.source)
+
+
+@role(reads=[COLLECTION, "documents"], effect=Effect(idempotent=True), never="change a term")
 def registrar(request: Request, proposal: Proposal, agreed: Agreed, step: Step) -> Kept:
     """File the confirmed terms in the knowledge base, under the contract's version."""
     decision = step.decisions[-1]
     signature = {"por": decision.by, "em": decision.at.astimezone(UTC).isoformat(), "revisao": decision.review}
     heading = {"confirmacao": signature, "documentos": proposal.documents, "nao_lidas": list(agreed.nao_lidas)}
     version = next(iter(proposal.documents))
-    file = File.of(f"termos-{version}.yaml", write_terms_file(heading, agreed.termos).encode())
+    file = File.of(_name_of(proposal), write_terms_file(heading, agreed.termos).encode())
     step.publish(file, collection=collection_of(version), owner=decision.by, readers=request.readers, review_every="1y")
-    return Kept(document=file.name)
+    clauses = _quoted(agreed.termos, [step.open(each) for each in request.documents])
+    return Kept(document=file.name, clauses=tuple(dict.fromkeys(clauses)))
+
+
+@registrar.accept
+def files_what_was_agreed(kept: Kept, proposal: Proposal, agreed: Agreed) -> Iterator[Reason]:
+    quotes = {term.citacao.quote for term in map(to_term, agreed.termos) if term.citacao}
+    if kept.document != _name_of(proposal) or any(each.quote not in quotes for each in kept.clauses):
+        yield _NOT_AS_AGREED()
 
 
 contract = Flow(
@@ -116,7 +175,13 @@ contract = Flow(
 def admit(request: Request, step: Step) -> Profile:
     """Refuse what cannot be read before a case opens. A later proposal for the contract replaces one that waits."""
     main = texts_among([step.open(file) for file in request.documents])[0]
-    return Profile(key=main.version, label=f"{main.name} ({main.version})")
+    return Profile(key=main.version, label=_parties(main))
+
+
+def _parties(text: Source) -> str:
+    """By their CNPJs, since a file may be named after anyone."""
+    found = dict.fromkeys(cnpj for passage in text.document().passages for cnpj in _CNPJ.findall(passage.plain))
+    return f"CNPJ {', '.join(list(found)[:2])}" if found else ""
 
 
 def texts_among(sources: Sequence[Source]) -> list[Source]:
@@ -127,9 +192,13 @@ def texts_among(sources: Sequence[Source]) -> list[Source]:
     return sorted(texts.values(), key=lambda source: source.parsed(is_addendum))
 
 
-def _quoted(proposal: Proposal, sources: Sequence[Source]) -> Iterator[Citation]:
+def _name_of(proposal: Proposal) -> str:
+    return f"termos-{next(iter(proposal.documents))}.yaml"
+
+
+def _quoted(terms: Sequence[Entry], sources: Sequence[Source]) -> Iterator[Citation]:
     by_version = {source.version: source for source in sources}
-    for term in map(to_term, proposal.terms):
+    for term in map(to_term, terms):
         source = by_version.get(term.citacao.version) if term.citacao else None
         if source and term.citacao and term.citacao.is_quoted_in(source.text_at(term.citacao) or ""):
             yield replace(term.citacao, source=source.name)
