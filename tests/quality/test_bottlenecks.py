@@ -130,3 +130,10 @@ def test_the_example_is_drawn_in_the_terminal(cli):
     shown = cli(f"bottlenecks {(ROOT / 'examples/process/eventos.csv').as_posix()} --lang pt")
     assert "“Auditoria de enfermagem” é onde mais se perde tempo" in shown
     assert "█" * 20 in shown
+
+
+@pytest.mark.parametrize(("second", "is_noted"), [("09/02/2026", True), ("13/01/2026", False)])
+def test_dates_that_read_either_way_are_noted(study, second, is_noted):
+    notes = study(["A,In,09/01/2026 08:00,09/01/2026 09:00", f"A,Out,{second} 08:00,{second} 09:00"])["notes"]
+    assert any("month first" in each for each in notes) == is_noted
+    assert study(LOG)["notes"] == []

@@ -1,5 +1,6 @@
 """Each check is seen to pass on a sound flow, and to fail once its fault is planted."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -7,13 +8,14 @@ from typing import Annotated, Any
 
 import pytest
 
-from lastro import CannotTell, Citation, Flow, Lastro, Rounds, Step, Value, role
+from lastro import Budget, CannotTell, Citation, Flow, Lastro, Rounds, SendBack, Step, Value, role
+from lastro.flows.voucher.reconciliation import Reconciliation
 from lastro.patterns import model_role
 from lastro.quality.checklist.service import check
-from lastro.quality.evaluation.records import Record, keep
+from lastro.quality.evaluation.records import Record, code_of, keep
 from lastro.testing import ScriptedModel, tool_call
 from tests.conftest import ROOT
-from tests.quality.refunds import Price, Refund, finder, judge, refunds, run
+from tests.quality.refunds import Price, Refund, Request, finder, judge, refunds, run
 
 
 class Found(Value):
@@ -77,7 +79,22 @@ def test_a_role_that_may_read_anything_is_not_known_to_be_narrow(lastro):
     assert status(lastro, varied(reads=frozenset("*")), "roles_declare_limits") == "unknown"
 
 
-@pytest.mark.parametrize(("kind", "expected"), [(Found, "pass"), (str, "fail"), (dict[str, Any], "fail")])
+class Blob(Value):
+    data: dict[str, Any]
+
+
+class Loose(Value, extra="allow"):
+    pass
+
+
+class Annex(Found):
+    blobs: tuple[Blob, ...]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [(Found, "pass"), (Annex, "unknown"), *((each, "fail") for each in (str, dict[str, Any], Blob, Loose, list[Blob]))],
+)
 def test_a_handoff_with_no_schema_fails(lastro, kind, expected):
     @role(never="read")
     def sender(number: int) -> kind: ...
@@ -93,6 +110,9 @@ def test_a_log_that_shows_no_wait_does_not_measure_the_bottleneck(lastro, cli):
     cli("bottlenecks volume.csv --flow tests.quality.refunds:refunds")
     assert status(lastro, refunds, "bottleneck_measured") == "fail"
     cli("check tests.quality.refunds:refunds --strict", 1)
+    Path("one.csv").write_text("case,step,start,end\nA,In,2026-03-02,2026-03-02\nA,Out,2026-03-03,2026-03-03\n")
+    cli("bottlenecks one.csv --flow tests.quality.refunds:refunds")
+    assert status(lastro, refunds, "bottleneck_measured") == "unknown"
     cli(f"bottlenecks {(ROOT / 'examples/process/eventos.csv').as_posix()} --flow tests.quality.refunds:refunds")
     assert status(lastro, refunds, "bottleneck_measured") == "pass"
 
@@ -125,12 +145,20 @@ def test_a_model_that_always_takes_one_route_fails(db):
 
 @pytest.mark.parametrize(
     ("change", "expected"),
-    [({}, "pass"), ({"passed": 2}, "fail"), ({"kinds": {"typical": 3}}, "unknown"), ({"flow_version": "0"}, "unknown")],
+    [
+        ({}, "pass"),
+        ({"passed": 2}, "fail"),
+        ({"passed": 0, "threshold": 0}, "fail"),
+        ({"passed": 2, "threshold": 0}, "unknown"),
+        ({"total": 20, "passed": 19, "threshold": 0.9}, "pass"),
+        ({"kinds": {"typical": 3}}, "unknown"),
+        ({"flow_version": "0"}, "unknown"),
+    ],
 )
 def test_known_answers_count_only_if_this_version_gives_them(lastro, change, expected):
     sound = {"id": "1", "flow": "refunds", "flow_version": "1", "role": None, "model": None, "at": lastro.now()}
     sound |= {"total": 3, "passed": 3, "threshold": 1, "kinds": {"typical": 1, "edge": 1, "no_answer": 1}}
-    keep(lastro, Record(**sound | change, checked={}, blamed={}, compared=False))
+    keep(lastro, Record(**sound | change, code=code_of(refunds), checked={}, blamed={}, compared=False))
     assert status(lastro, refunds, "known_answers") == expected
 
 
@@ -200,6 +228,73 @@ def test_needless_splits_are_warned_of(lastro):
         ("unclear_instruction", ["guesser"]),
     ]
     assert check(lastro, refunds).warnings == []
+
+
+def test_a_role_whose_work_can_be_sent_back_is_no_needless_split(lastro):
+    @role(never="check")
+    def drafter(number: int) -> Found: ...
+
+    @role(never="mend")
+    def reviewer(found: Found) -> bool | SendBack: ...
+
+    warned = check(lastro, Flow("reviewed", roles=[drafter, reviewer], goal=bool)).warnings
+    assert [each.roles for each in warned] == [("reviewer",)]
+
+
+def test_an_evaluation_says_nothing_of_code_that_has_changed_since(cli):
+    def answer():
+        return next(each for each in cli("check edited.flow:flow --json")["checks"] if each["name"] == "known_answers")
+
+    cli("new edited")
+    cli("eval edited.flow:flow")
+    assert (answer()["status"], "threshold of 100%" in answer()["evidence"]) == ("pass", True)
+    source = Path("edited/flow.py")
+    source.write_text(source.read_text("utf-8").replace("min(", "max("), "utf-8")
+    assert (answer()["status"], "has changed" in answer()["evidence"]) == ("unknown", True)
+
+
+@pytest.mark.parametrize(("calls", "expected"), [(500, "pass"), (10**12, "unknown")])
+def test_only_the_budget_limits_a_role_that_hands_out_work(lastro, calls, expected):
+    @role(delegates=[twice], never="stop")
+    def spinner(number: int, step: Step) -> str: ...
+
+    flow = Flow("spinning", roles=[spinner], goal=str, budget=Budget(calls=calls))
+    assert status(lastro, flow, "iterations_limited") == expected
+
+
+def test_declaring_no_source_or_an_idle_precedence_establishes_nothing(lastro):
+    flow = Flow("bare", roles=[replace(finder, reads=frozenset())], goal=Price, precedence=["x"])
+    names = "sources_owned", "sources_reviewed", "precedence_declared"
+    assert [status(lastro, flow, name) for name in names] == ["unknown"] * 3
+
+
+def test_open_points_do_not_excuse_a_flow_that_seldom_cites(lastro):
+    @role(never="explain")
+    def mute(request: Request, price: Price, step: Step) -> Found:
+        if request.number:
+            step.leave_open("The printer is out of paper.")
+        return Found(citations=() if request.number else (price.citation,))
+
+    flow = Flow("mute", roles=[finder, mute], goal=Found)
+    run(lastro, "straight", flow=flow)
+    assert status(lastro, flow, "answers_cite") == "pass"
+    run(lastro, "straight", "straight", flow=flow)
+    assert status(lastro, flow, "answers_cite") == "unknown"
+
+
+def test_a_voucher_cites_the_totals_that_its_configuration_lists(lastro, tmp_path):
+    shutil.copytree(ROOT / "examples/voucher", folder := tmp_path / "examples/voucher")
+    config = json.loads((folder / "config.json").read_text("utf-8"))
+    config["totais_esperados"] = [{"data": "2025-11-03", "valor": "1234.50"}] * 2
+    config["simulacao"] = True
+    (folder / "config.json").write_text(json.dumps(config))
+
+    case = lastro.run("voucher", named=lastro.cases.read_inputs("voucher", folder / "config.json"))
+
+    [citation] = [day.citacao for day in case.get(Reconciliation).por_dia if day.citacao]
+    [table] = [file for file in case.files if file.name == citation.source]
+    assert "1234.50" in citation.quote
+    assert citation.is_quoted_in(case.open(table).text_at(citation))
 
 
 def test_the_four_flows_fail_nothing_once_their_examples_have_run(cli):

@@ -1,10 +1,12 @@
 import json
+import linecache
+import re
 from itertools import product
 from math import comb
 
 import pytest
 
-from lastro import CannotTell, Flow, Lastro
+from lastro import CannotTell, Flow, Lastro, Money, Value, role
 from lastro.patterns import model_role
 from lastro.quality.evaluation import intervals
 from lastro.quality.evaluation.records import recorded
@@ -18,6 +20,22 @@ BOTH = "delivers: {researcher: {amount: 80}, analyst: {due: 80.00, label: part}}
 UNKNOWN = "kind: no_answer\nstatus: partial\noutcomes: {researcher: cannot_tell}"
 
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+
+
+class Eligible(Value):
+    amount: Money
+
+
+class Denied(Value):
+    why: str
+
+
+class Priced(Value):
+    limit: Money
+
+
+class Letter(Value):
+    text: str
 
 
 @pytest.fixture
@@ -187,3 +205,64 @@ def test_the_interval_of_a_difference_covers_the_truth_however_few_the_cases(tot
             if low - 1e-9 <= gain - loss <= high + 1e-9
         )
         assert gain + loss > 1 or covered >= 0.95
+
+
+def branching(*, turns=False, raises=False):
+    @role(never="compute")
+    def triage(claim: Claim) -> Eligible | Denied:
+        return Eligible(amount=claim.amount) if (claim.item == "taxi") != turns else Denied(why="No.")
+
+    @role(never="sort")
+    def pricer(eligible: Eligible) -> Priced:
+        if raises:
+            raise ValueError("boom")
+        return Priced(limit=eligible.amount)
+
+    @role(never="price")
+    def analyst(priced: Priced) -> Verdict:
+        return Verdict(due=priced.limit, label="whole")
+
+    @role(never="pay")
+    def writer(denied: Denied) -> Letter:
+        return Letter(text=denied.why)
+
+    return Flow("branching", roles=[triage, pricer, analyst, writer], goal=Verdict | Letter)
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        ("taxi", "result: {due: 95}"),
+        ("taxi", "delivers: {triage: {amount: 95}}"),
+        ("taxi", "outcomes: {triage: delivered, analyst: delivered}"),
+        ("wine", "result: {text: No.}"),
+        ("wine", "outcomes: {pricer: not_run}"),
+    ],
+)
+def test_a_wrong_branch_is_blamed_on_the_role_that_chose_it(cases, db, item, expected):
+    write_case(cases / "one", expected, item=item)
+    assert mark_of(branching(), cases, db).passed
+
+    mark = mark_of(branching(turns=True), cases, db)
+
+    found, wanted = ("Denied", "Eligible") if item == "taxi" else ("Eligible", "Denied")
+    assert (mark.blamed, mark.faults[0].say()) == ("triage", f"triage delivered {found}, and not {wanted}.")
+
+
+@on_sqlite
+def test_a_role_that_raises_is_reported_with_its_exception_and_its_line(cases, db):
+    write_case(cases / "one", "result: {due: 95}")
+    said = mark_of(branching(raises=True), cases, db).faults[0].say()
+
+    file, line = re.fullmatch(r"pricer: .* ValueError: boom\. At (.+), line (\d+)\.", said).groups()
+    assert 'raise ValueError("boom")' in linecache.getline(file, int(line))
+
+
+@on_sqlite
+def test_a_label_alone_does_not_make_a_kind_of_case(cases, db):
+    write_case(cases / "a-copy", f"kind: edge\n{BOTH}")
+    write_case(cases / "answered", f"kind: no_answer\n{BOTH}", amount="99.00")
+    write_case(cases / "typical", BOTH)
+    with Lastro(db) as lastro:
+        assert evaluate(lastro, Version(claims.judging), cases).record.kinds == {"typical": 3}

@@ -13,13 +13,17 @@ from lxml import html
 
 from lastro import Approval, Ask, Choice, Effect, File, Flow, Lastro, Retry, SendBack, Step, Value, role
 from lastro.cli import main
+from lastro.demands import Continuity, Demand, Reply
 from lastro.patterns import model_role
+from lastro.quality.map.design import read_design
 from lastro.quality.map.layout import lay_out
 from lastro.quality.map.mermaid import as_mermaid
 from lastro.quality.map.of_flow import map_of
 from lastro.quality.map.page import as_page
+from lastro.readers import Source
 from lastro.testing import ScriptedModel
 from tests.conftest import ROOT
+from tests.quality import refunds as judged
 
 DESIGN = ROOT / "examples" / "design" / "shared-queue.yaml"
 HOSTILE = '"]--></title></style><img src=x onerror=alert(1)> `**a**` %% direction TB #35; |'
@@ -153,6 +157,76 @@ def test_a_rejection_proves_neither_the_approval_nor_the_effect(lastro):
 
     approved = decide(lastro, lastro.run(flow, Claim(who="ana", amount=300)), "approve")
     assert solid(lastro)["treasurer approves payer"].case == approved.id
+
+
+def test_only_work_that_goes_back_is_drawn_as_a_return(empty):
+    kinds = {name: each.kind for name, each in relations(empty).items()}
+    assert (kinds["checker returns Large sorter"], kinds["treasurer approves payer"]) == ("return", "reply")
+
+
+def test_the_tally_says_how_many_relations_are_inside_roles(empty):
+    drawn = map_of(empty, flow)
+    system, *insides = (len(view.relations) for view in drawn.views())
+    assert f"The system view has {system}, and the other {sum(insides)} are" in as_page(drawn)
+
+
+def test_a_demand_is_solid_once_put_and_its_answer_once_given(empty):
+    @role(never="do it")
+    def asker(claim: Claim) -> Reply | Demand:
+        stop = Continuity(result="It was read.", gap="No opinion.", next_move="Decide.")
+        return Demand(to="lawyer", request="Is it due?", expects="An opinion", continuity=stop)
+
+    def proven():
+        return {each.kind for name, each in relations(empty, asking).items() if "Demand queue" in name and each.proof}
+
+    asking = Flow("asking", roles=[asker], goal=Reply)
+    assert proven() == set()
+    case = empty.run(asking, Claim(who="ana", amount=1))
+    assert proven() == {"control"}
+    empty.demands.take(case.demands[0].id, as_role="lawyer")
+    empty.demands.answer(case.demands[0].id, as_role="lawyer", result="It is.")
+    empty.cases.resume(case.id)
+    assert proven() == {"control", "reply"}
+
+
+def test_a_disagreement_is_solid_once_put_and_its_answer_once_given(empty):
+    def proven():
+        drawn = map_of(empty, judged.refunds).relations
+        return {each.id.rpartition(": ")[2] for each in drawn if each.proof and "asked:judge" in each.id}
+
+    [case] = judged.run(empty, "rule")
+    assert proven() == {"asked/judge/disagreement"}
+    decide(empty, case, "pay")
+    assert proven() == {"asked/judge/disagreement", "decided/judge/disagreement"}
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_doubt_is_settled_only_by_finding_the_effect_at_its_target(lastro, arrived):
+    @role(effect=Effect(), never="decide")
+    def sender(claim: Claim) -> Paid:
+        raise TimeoutError
+
+    @sender.reconcile
+    def looks(claim: Claim):
+        return Paid() if arrived else None
+
+    sending = Flow("sending", roles=[sender], goal=Paid)
+    case = lastro.run(sending, Claim(who="ana", amount=1))
+
+    [settling] = [each for each in relations(lastro, sending).values() if each.label == "settles a doubt"]
+    assert (settling.proof and settling.proof.case) == (case.id if arrived else None)
+    assert ("sender effect The effect's target" in solid(lastro, sending)) == arrived
+
+
+def test_a_nested_flows_roles_are_drawn_and_proven_under_its_name(empty):
+    inner = Flow("checking", roles=[checker, payer], goal=Paid, owner="desk")
+    outer = Flow("outer", roles=[sorter, filer, inner], goal=Paid | Filed)
+    case = empty.run(outer, Claim(who="ana", amount=13))
+
+    proven = solid(empty, outer)
+    handoffs = "sorter Large checking/checker", "checking/checker Checked checking/payer"
+    assert {proven[name].case for name in (*handoffs, "checking/checker returns Large sorter")} == {case.id}
+    assert "desk" in relations(empty, outer)["checking/checker returns Large sorter"].failure
 
 
 def test_an_effect_that_another_case_had_done_is_not_credited_to_this_one(empty):
@@ -313,6 +387,23 @@ def test_the_design_in_the_manual_is_valid_and_may_have_a_loop(design, tmp_path)
     (tmp_path / "d.json").write_text(json.dumps(written))
     design("d.json", "--out", "d.html")
     assert "Checker → sends the receipt → Checker" in (tmp_path / "d.html").read_text("utf-8")
+    loop = html.parse(tmp_path / "d.html").xpath("//a[title[starts-with(., 'Checker')]][contains(@class, 'line')]/path")
+    before, last = map(int, re.search(r" (\d+)V(\d+)$", loop[0].get("d")).groups())
+    assert before - last >= 9, "its arrowhead needs a straight run"
+
+
+def test_a_relation_from_a_part_to_the_outside_is_in_the_system_view_too(design, tmp_path):
+    written = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (ROOT / "docs/map.md").read_text("utf-8"), re.DOTALL)[1])
+    written["components"].append({"id": "rules", "kind": "guidance", "name": "R", "purpose": "P", "inside": "checker"})
+    written["relations"][0] |= {"from": "rules", "to": "clerk"}
+    (tmp_path / "d.json").write_text(json.dumps(written))
+
+    system, inside = (drawn := read_design(Source.read(tmp_path / "d.json"), "en")).views()
+
+    assert [(each.origin, each.target) for each in system.relations] == [("checker", "clerk")]
+    assert [(each.origin, each.target) for each in inside.relations] == [("rules", "clerk")]
+    ids = html.fromstring(as_page(drawn)).xpath("//@id")
+    assert len(ids) == len(set(ids))
 
 
 @pytest.mark.parametrize(

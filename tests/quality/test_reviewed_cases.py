@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from lastro import InputError, Lastro
+from lastro import Citation, Effect, Flow, InputError, Lastro, Value, role
 from lastro.flows.audit import Audits, Selection
 from lastro.quality.evaluation import sets
+from lastro.quality.evaluation.export import export
+from lastro.quality.evaluation.service import Version, evaluate
 from tests.quality import claims
 from tests.quality.claims import Claim, judging, paying
 
@@ -69,6 +71,7 @@ def test_the_sample_commands(cli, lastro):
     assert "up to 3 finished cases every 7 days" in cli(f"sample plan {flow} --to doctor --size 3")
     [drawn] = cli(f"sample draw {flow} --json")["samples"]
     cli(f"review decide {drawn['review']} --choice agree --reason Right --by Bia")
+    assert "none has finished since the last draw" in cli(f"sample draw {flow}")
     cli(f"sample plan {flow} --off")
 
     assert cli("sample list --json") == {"plans": [], "samples": [drawn | {"case": case.id, "verdict": "agree"}]}
@@ -104,6 +107,38 @@ def test_an_exported_approval_is_replayed_and_its_effect_is_not(cli, lastro):
     assert "real data" in cli("case export tests.quality.claims:paying --out set")
     assert cli("eval tests.quality.claims:paying set --json")["passed"] == 1
     assert claims.PAID == ["80.00"]
+
+
+class Cited(Value):
+    citation: Citation
+
+
+@role(effect=Effect(gated=False), never="decide")
+def citing_payer(verdict: claims.Verdict, limit: claims.Limit) -> Cited:
+    return Cited(citation=limit.citation)
+
+
+@role(never="pay")
+def thanker(receipt: claims.Receipt | None, cited: Cited | None) -> bool:
+    return bool(receipt or cited)
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("last", "goal"),
+    [([claims.payer], claims.Receipt), ([citing_payer], Cited), ([claims.payer, thanker], bool)],
+    ids=["plain", "citing", "midway"],
+)
+def test_an_exported_effect_is_judged_by_what_went_into_it(lastro, tmp_path, last, goal):
+    flow = Flow("paying", roles=[claims.researcher, claims.analyst, *last], goal=goal)
+    if (case := lastro.run(flow, taxi(95))).reviews:
+        decide(lastro, case, "approve")
+    agree_with_all(lastro, "paying")
+    export(lastro, flow, tmp_path / "set")
+
+    cheap = claims.with_bug(flow, "analyst", lambda verdict: verdict.model_copy(update={"due": 1}))
+    blamed = [evaluate(lastro, Version(each), tmp_path / "set").evaluation.blamed for each in (flow, cheap)]
+    assert blamed == [{}, {"analyst": 1}]
 
 
 @on_sqlite

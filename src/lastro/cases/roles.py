@@ -119,6 +119,10 @@ class Role:
         self.hooks["arbiter"] = self._hook(function, Slot.of(Disagreement))
         return function
 
+    def may_return(self, outcome: type) -> bool:
+        """Whether its return type names an outcome, such as `SendBack`."""
+        return outcome in alternatives(_hints(self.body.function).get("return"))
+
     def need(self, annotation: object) -> Slot:
         return self._find(annotation, self.needs, "inputs")
 

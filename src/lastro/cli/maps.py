@@ -86,5 +86,5 @@ def _show(session: Session, drawn: "Map", view: "View", written: list[Path]) -> 
     if not written:
         rows = [(names[each.origin], each.label, names[each.target], say.standing(each)) for each in view.relations]
         session.table(session.text(_COLUMNS()).split("|"), rows)
-    session.say(f"{drawn.title}:", say.tally(drawn.relations))
+    session.say(f"{drawn.title}:", say.tally(drawn))
     session.say(_WRITTEN(files=written) if written else _MORE())

@@ -25,6 +25,11 @@ _PLAN = Wording(
 _NO_PLANS = Wording("cli.sample.no_plans", en="No flow is sampled.", pt="Nenhum fluxo tem amostragem.")
 _COLUMNS = Wording("cli.sample.columns", en="Case|Flow|Drawn|Review|Verdict", pt="Caso|Fluxo|Sorteio|Revisão|Parecer")
 _NONE = Wording("cli.sample.none", en="No case was drawn.", pt="Nenhum caso foi sorteado.")
+_NONE_NEW = Wording(
+    "cli.sample.none_new",
+    en="No case was drawn: none has finished since the last draw. Those that a draw passed over are not drawn later.",
+    pt="Nenhum caso foi sorteado: nenhum terminou desde o último sorteio. Os que ficaram de fora não concorrem mais.",
+)
 _EXPORTED = Wording(
     "cli.export.done",
     en="Cases written to {folder}: {count}. Already there, and left as they are: {kept}.",
@@ -68,7 +73,7 @@ def plan(
 @command(app)
 def draw(session: Session, flow: FlowName) -> None:
     """Draw now, among the cases that finished since the last draw."""
-    _print(session, session.lastro.samples.draw(session.lastro.cases.flow(flow).name))
+    _print(session, session.lastro.samples.draw(session.lastro.cases.flow(flow).name), _NONE_NEW)
 
 
 @command(app, "list")
@@ -108,9 +113,9 @@ def _say_plans(session: Session) -> None:
         session.say(line)
 
 
-def _print(session: Session, drawn: Sequence["Sampled"]) -> None:
+def _print(session: Session, drawn: Sequence["Sampled"], if_none: Wording = _NONE) -> None:
     if session.json:
         session.print_json({"plans": _plans(session), "samples": [each.to_json() for each in drawn]})
         return
     rows = [(each.case, each.flow, f"{each.drawn_at:%Y-%m-%d}", each.review, each.verdict or "-") for each in drawn]
-    session.listing(_COLUMNS(), rows, more=False, if_none=_NONE())
+    session.listing(_COLUMNS(), rows, more=False, if_none=if_none())

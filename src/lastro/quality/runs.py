@@ -1,12 +1,15 @@
-"""Recorded cases, read many at a time and without their flow's code."""
+"""Reading recorded cases: many at a time and without their flow's code, and what every tool asks of a log."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from lastro.cases import events as e
+from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.notes import Note
+from lastro.cases.slots import Slot
 from lastro.store import Store
+from lastro.store.payloads import Payloads
 from lastro.workspace import Lastro
 
 _KEYS_A_QUERY = 250
@@ -43,7 +46,7 @@ def read_runs(store: Store, cases: Sequence[tuple[str, e.Status, int]]) -> list[
     stored = among(store, "SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN ({})", refs)
     notes = {ref: Note.model_validate_json(content) for ref, content in stored}
     return [
-        Run(case, status, _own(opened, logs[case][1:]), opened, {} if _is_erased(logs[case]) else notes)
+        Run(case, status, _own(opened, logs[case][1:]), opened, {} if is_erased(logs[case]) else notes)
         for case, status, _ in cases
         if logs[case] and isinstance(opened := logs[case][0], e.Opened)
     ]
@@ -57,11 +60,30 @@ def among(store: Store, select: str, keys: Iterable[str]) -> Iterator[Any]:
         yield from store.query(select.format(", ".join(f":{name}" for name in named)), **named)
 
 
+def answered(events: Iterable[e.Event]) -> Iterator[tuple[e.Asked, e.Decided]]:
+    """Each decision, after the question that it answers."""
+    asked: dict[str, e.Asked] = {}
+    for event in events:
+        if isinstance(event, e.Asked):
+            asked[event.review] = event
+        elif isinstance(event, e.Decided) and event.review in asked:
+            yield asked[event.review], event
+
+
+def has_value(held: e.Held | None) -> bool:
+    """A set of no items is no handoff."""
+    return isinstance(held, str) or any(value for _, value in held or ())
+
+
+def value_of(slot: Slot, held: e.Held, payloads: Payloads) -> Any:
+    return Parcel.unpack(slot, wire_of(held, payloads)).value
+
+
+def is_erased(events: Iterable[e.Event]) -> bool:
+    return any(isinstance(event, e.Erased) for event in events)
+
+
 def _own(opened: e.Opened, events: list[e.Event]) -> list[e.Event]:
     if not opened.forked_from:
         return events
     return events[next((at for at, event in enumerate(events) if isinstance(event, e.Rested)), 0) :]
-
-
-def _is_erased(log: list[e.Event]) -> bool:
-    return any(isinstance(event, e.Erased) for event in log)

@@ -1,5 +1,6 @@
 """Reading a process's log: a row each time that a case went through a step."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
@@ -12,6 +13,7 @@ from lastro.core.wording import Reason, Wording
 from lastro.readers import Column, Row, Source
 
 _ROWS_NAMED = 10
+_YEAR_LAST = re.compile(r"(?<![\d/.-])\d{1,2}([/.-])\d{1,2}\1\d{2,4}")
 _CASE = (
     "caso", "case_id", "id_caso", "numero_caso", "no_caso", "case:concept:name", "processo", "numero_processo",
     "protocolo", "chamado", "ticket", "conta", "guia", "pedido",
@@ -76,6 +78,13 @@ _WHOLE_DAYS = Wording(
     en="Rows with a day and no time, which was taken as midnight: {count:number}.",
     pt="Linhas com dia e sem hora, tomada como meia-noite: {count:number}.",
 )
+_EITHER_ORDER = Wording(
+    "bottlenecks.either_order",
+    en="Every date also reads with the month first. They were read with the day first: if that is wrong, write "
+    "them as 2026-09-30.",
+    pt="Todas as datas também se leem com o mês primeiro. Foram lidas com o dia primeiro: se não for assim, "
+    "escreva-as como 2026-09-30.",
+)
 _MIXED_ZONES = Wording(
     "bottlenecks.mixed_zones",
     en="Some times have an offset and others do not. Those without were read in {zone}.",
@@ -134,9 +143,17 @@ def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False) -> Pro
         spoilt and _LEFT_OUT(count=len(spoilt), rows=_numbers(impossible)),
         repeated and _REPEATED(rows=_numbers(repeated)),
         days_only and _WHOLE_DAYS(count=days_only),
+        _reads_either_way(list(table)) and _EITHER_ORDER(),
         len({when.tzinfo is None for when in times}) > 1 and _MIXED_ZONES(zone=zone),
     )
     return ProcessLog(source.name, zone, kept, tuple(note for note in notes if isinstance(note, Reason)))
+
+
+def _reads_either_way(rows: list[Row]) -> bool:
+    days = {(when.day, when.month) for row in rows for when in (row["start"], row["end"]) if when}
+    if any(day > 12 for day, _ in days) or all(day == month for day, month in days):
+        return False
+    return any(_YEAR_LAST.search(row.cite().quote) for row in rows)
 
 
 def _visit(step: str, row: Row, zone: tzinfo) -> Visit:

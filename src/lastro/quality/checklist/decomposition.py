@@ -17,6 +17,11 @@ _NO_WAITS = Wording(
     en="{file} gives the volume, but no wait or rework: no case in it goes from a finished step to another.",
     pt="{file} dá o volume, mas não a espera nem o retrabalho: nenhum caso vai de uma etapa concluída a outra.",
 )
+_TOO_FEW = Wording(
+    "check.too_few_measured",
+    en="{file} is too small to show a bottleneck. Cases: {cases}. Waits: {waits}. It takes {enough} of each.",
+    pt="{file} não basta para mostrar um gargalo. Casos: {cases}. Esperas: {waits}. O mínimo é {enough} de cada.",
+)
 _MEASURE = Wording(
     "check.measure",
     en="Log every step of some cases, and run `lastro bottlenecks EVENTS.csv --flow FLOW`.",
@@ -78,6 +83,9 @@ def bottleneck_measured(subject: Subject) -> Answer:
         return Answer("unknown", _NOT_MEASURED(), _MEASURE())
     if not found.waits:
         return Answer("fail", _NO_WAITS(file=found.file), _MEASURE())
+    if min(found.cases, found.waits) < ENOUGH_RUNS:
+        evidence = _TOO_FEW(file=found.file, cases=found.cases, waits=found.waits, enough=ENOUGH_RUNS)
+        return Answer("unknown", evidence, _MEASURE())
     return Answer("pass", _MEASURED(**dict(found) | {"worst": found.worst or "—"}))
 
 

@@ -10,13 +10,18 @@ from lastro.core.wording import Reason, Wording
 from lastro.knowledge.facts.rulebook import BUILT_IN
 from lastro.knowledge.scope import is_within, names
 from lastro.quality.checklist.subject import ENOUGH_RUNS, Answer, Subject, is_placeholder, some, types_in
-from lastro.quality.runs import Run
+from lastro.quality.runs import Run, is_erased
 
 _RESTRICTED = Wording("check.restricted", en="a restricted document", pt="um documento restrito")
 _NO_SOURCES = Wording(
     "check.no_sources",
-    en="No role declares a file, a collection, facts or a capability, so the flow consults no source.",
-    pt="Nenhum papel declara arquivo, coleção, fatos ou capacidade, e o fluxo não consulta fonte alguma.",
+    en="No role declares a file, a collection, facts or a capability. What its code reads by itself is not seen.",
+    pt="Nenhum papel declara arquivo, coleção, fatos ou capacidade. O que seu código lê por si não é visto.",
+)
+_DECLARE_SOURCES = Wording(
+    "check.declare_sources",
+    en="If a role consults anything, have it do so through `Step`, and name it in `reads` or `calls`.",
+    pt="Se um papel consulta algo, que o faça por `Step`, e o nomeie em `reads` ou `calls`.",
 )
 _NONE_IN_BASE = Wording(
     "check.none_in_base",
@@ -91,6 +96,11 @@ _UNCITED = Wording(
     en="{count} of {of} recorded results cite nothing and leave no point open, as in case {case}.",
     pt="{count} de {of} resultados registrados nada citam nem deixam pendência, como no caso {case}.",
 )
+_SELDOM_CITED = Wording(
+    "check.seldom_cited",
+    en="Only {count} of {of} recorded results cite. The others leave a point open, which may be about anything.",
+    pt="Só {count} de {of} resultados registrados citam. Os demais deixam pendência, que pode tratar de outra coisa.",
+)
 _CITED = Wording(
     "check.cited",
     en="Of {of} recorded results, {count} cite passages that were checked, as in case {case}. "
@@ -140,13 +150,15 @@ def answers_cite(subject: Subject) -> Answer:
         return Answer("fail" if len(silent) >= ENOUGH_RUNS and not cited else "unknown", evidence, _CITE())
     if not cited:
         return Answer("unknown", _NO_ANSWERS(), _RUN_A_CASE())
+    if len(cited) <= len(cites) / 2:
+        return Answer("unknown", _SELDOM_CITED(count=len(cited), of=len(cites)), _CITE())
     return Answer("pass", _CITED(of=len(cites), count=len(cited), case=cited[0]))
 
 
 def _cites(run: Run, goals: set[str]) -> bool | None:
     """None where the case has no result, or it was erased."""
     results = [event for event in run.events if isinstance(event, e.Delivered) and event.slot in goals]
-    if not results or any(isinstance(event, e.Erased) for event in run.events):
+    if not results or is_erased(run.events):
         return None
     return any(run.notes[event.note].evidence for event in results if event.note in run.notes)
 
@@ -154,7 +166,7 @@ def _cites(run: Run, goals: set[str]) -> bool | None:
 def _unless_outside(subject: Subject, sources: list[_Source], all_is_well: Wording) -> Answer:
     flow = subject.flow
     if not (flow.reads or flow.calls):
-        return Answer("pass", _NO_SOURCES())
+        return Answer("unknown", _NO_SOURCES(), _DECLARE_SOURCES())
     if not sources:
         return Answer("unknown", _NONE_IN_BASE(names=some(sorted(flow.reads | flow.calls))), _REGISTER())
     found = all_is_well(names=some([each.name for each in sources]))

@@ -3,13 +3,15 @@
 from typing import get_args
 
 from lastro.cases import events as e
+from lastro.cases.outcomes import Disagreement
 from lastro.core.wording import Wording
 from lastro.quality.checklist.decomposition import MAKE_IT_A_SEQUENCE, SAME_ROUTE, choices_of, is_fixed, routes_of
-from lastro.quality.checklist.subject import Answer, Subject
-from lastro.quality.evaluation.records import recorded
+from lastro.quality.checklist.subject import Answer, Subject, is_a_pattern
+from lastro.quality.evaluation.records import code_of, recorded
 from lastro.quality.evaluation.sets import Kind, beside
 
-_PATTERNS = "lastro.patterns."
+_MOSTLY_RIGHT = 0.9
+"""A lower threshold may suit a report, and does not show that the flow gives its known answers."""
 
 _ALL_CODE = Wording(
     "check.all_code",
@@ -44,16 +46,25 @@ _NO_SET = Wording(
 _EVALUATE = Wording("check.evaluate", en="Run `lastro eval FLOW [CASES_DIR]`.", pt="Rode `lastro eval FLUXO [PASTA]`.")
 _EVALUATED = Wording(
     "check.evaluated",
-    en="On {at:date}, {passed} of {total} cases with known answers passed. Kinds of case: {kinds}.",
-    pt="Em {at:date}, {passed} de {total} casos com resposta conhecida passaram. Tipos de caso: {kinds}.",
+    en="On {at:date}, {passed} of {total} cases with known answers passed, against a threshold of {threshold}%. "
+    "Kinds of case: {kinds}.",
+    pt="Em {at:date}, {passed} de {total} casos com resposta conhecida passaram, para um mínimo de {threshold}%. "
+    "Tipos de caso: {kinds}.",
+)
+_CODE_CHANGED = Wording(
+    "check.code_changed",
+    en="The flow's code or guidance has changed since it was last evaluated, on {at:date}.",
+    pt="O código ou a orientação do fluxo mudou desde a última avaliação, em {at:date}.",
 )
 _MEND_THE_FLOW = Wording(
     "check.mend_the_flow",
-    en="That is below the threshold. Mend the role that `lastro eval` blames, and run it again.",
-    pt="Isso fica abaixo do mínimo. Corrija o papel que `lastro eval` aponta, e rode-o de novo.",
+    en="Too many fail. Mend the role that `lastro eval` blames, and run it again.",
+    pt="Há erros demais. Corrija o papel que `lastro eval` aponta, e rode-o de novo.",
 )
 _ADD_KINDS = Wording(
-    "check.add_kinds", en="Add a case of each of these kinds: {kinds}.", pt="Acrescente um caso de cada tipo: {kinds}."
+    "check.add_kinds",
+    en="Add a case of each of these kinds: {kinds}. A copy does not count, nor a no_answer that expects no doubt.",
+    pt="Acrescente um caso de cada tipo: {kinds}. Não conta a cópia, nem o no_answer que não espera dúvida.",
 )
 _UNRANKED = Wording(
     "check.unranked",
@@ -70,6 +81,16 @@ _RANK_GOALS = Wording(
     en="List every goal that can be at stake in `Flow(precedence=)`, the one that prevails first.",
     pt="Liste em `Flow(precedence=)` cada objetivo que pode estar em jogo, a começar pelo que prevalece.",
 )
+_NEVER_APPLIED = Wording(
+    "check.never_applied",
+    en="A precedence is declared ({goals}), but no role returns a `Disagreement`, so nothing applies it.",
+    pt="Há precedência declarada ({goals}), mas nenhum papel devolve `Disagreement`, e nada a aplica.",
+)
+_RAISE_CONFLICTS = Wording(
+    "check.raise_conflicts",
+    en='Where goals can conflict, have the role return `Disagreement(origin="goals")`.',
+    pt='Onde objetivos possam conflitar, faça o papel devolver `Disagreement(origin="goals")`.',
+)
 _RANKED = Wording("check.ranked", en="In order of precedence: {goals}.", pt="Em ordem de precedência: {goals}.")
 
 
@@ -78,9 +99,7 @@ def routing_in_code(subject: Subject) -> Answer:
     for role in filter(choices_of, played):
         if is_fixed(role, routes := routes_of(role, subject)):
             return Answer("fail", SAME_ROUTE(role=role.name, count=len(routes), route=routes[0]), MAKE_IT_A_SEQUENCE())
-    patterns = {
-        role.name for role in subject.roles if role.body.function.__module__.startswith(_PATTERNS) and not role.backing
-    }
+    patterns = {role.name for role in subject.roles if is_a_pattern(role) and not role.backing}
     # Inside a pattern, such as a supervisor's, a model's answer can be the route itself.
     free = [role.name for role in played if choices_of(role) or role.name.rpartition(e.UNDER)[0] in ("", *patterns)]
     if free:
@@ -94,10 +113,14 @@ def known_answers(subject: Subject) -> Answer:
     latest = next((each for each in records if not each.role and each.flow_version == flow.version), None)
     if not latest:
         return Answer("unknown", (_SET_NOT_RUN if beside(flow) else _NO_SET)(version=flow.version), _EVALUATE())
-    kinds = [kind for kind in get_args(Kind) if latest.kinds.get(kind)]
-    evidence = _EVALUATED(at=latest.at, passed=latest.passed, total=latest.total, kinds=kinds)
-    if not latest.ok:
+    if latest.code != code_of(flow):
+        return Answer("unknown", _CODE_CHANGED(at=latest.at), _EVALUATE())
+    kinds, threshold = [kind for kind in get_args(Kind) if latest.kinds.get(kind)], f"{100 * latest.threshold:g}"
+    evidence = _EVALUATED(at=latest.at, passed=latest.passed, total=latest.total, threshold=threshold, kinds=kinds)
+    if not (latest.ok and latest.passed):
         return Answer("fail", evidence, _MEND_THE_FLOW())
+    if latest.passed / latest.total < _MOSTLY_RIGHT:
+        return Answer("unknown", evidence, _MEND_THE_FLOW())
     if lacking := [kind for kind in get_args(Kind) if kind not in kinds]:
         return Answer("unknown", evidence, _ADD_KINDS(kinds=lacking))
     return Answer("pass", evidence)
@@ -115,4 +138,9 @@ def precedence_declared(subject: Subject) -> Answer:
     ]
     if unsettled:
         return Answer("fail", _UNRANKED(roles=sorted(set(unsettled)), count=len(unsettled)), _RANK_GOALS())
-    return Answer("pass", _RANKED(goals=goals)) if goals else Answer("unknown", _NO_PRECEDENCE(), _RANK_GOALS())
+    if not goals:
+        return Answer("unknown", _NO_PRECEDENCE(), _RANK_GOALS())
+    has_disagreed = any(isinstance(event, e.Disagreed) for run in subject.runs for event in run.events)
+    if not (has_disagreed or any(role.may_return(Disagreement) for role in subject.roles)):
+        return Answer("unknown", _NEVER_APPLIED(goals=goals), _RAISE_CONFLICTS())
+    return Answer("pass", _RANKED(goals=goals))

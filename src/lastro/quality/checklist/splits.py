@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lastro.cases import events as e
+from lastro.cases.outcomes import SendBack
 from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
 from lastro.core.wording import Language, Reason, Wording
@@ -52,8 +53,8 @@ def needless_splits(subject: Subject) -> Iterator[Split]:
     for run in subject.runs:
         count(run, payloads, counts)
     for role in order if len(order) > 1 else ():
-        if not criteria_of(role):
-            takers = [other for other in order if _names(role.delivers) & _names(other.needs)]
+        takers = [other for other in order if _names(role.delivers) & _names(other.needs)]
+        if not (criteria_of(role) or any(other.may_return(SendBack) for other in takers)):
             if len(takers) == 1 and _setting(role, subject) == _setting(takers[0], subject):
                 yield Split((role.name, takers[0].name), _ONLY_ORGANISES(first=role.name, second=takers[0].name))
             else:

@@ -66,13 +66,17 @@ def is_placeholder(text: str | None) -> bool:
     return "".join(filter(str.isalnum, fold(text or ""))) in _PLACEHOLDERS
 
 
+def is_a_pattern(role: Role) -> bool:
+    return role.body.function.__module__.startswith("lastro.patterns.")
+
+
 def some(names: Sequence[object]) -> list[object]:
     """The first few, for a sentence."""
     return [*names[:_MOST_NAMED], *[f"+{len(names) - _MOST_NAMED}"] * (len(names) > _MOST_NAMED)]
 
 
 def types_in(annotation: object, seen: set[type] | None = None) -> Iterator[type]:
-    """Every class that a value of this type can hold, at any depth."""
+    """Every class that a value of this type can hold, at any depth, but for those `seen` and what is in them."""
     seen = set() if seen is None else seen
     inner = list(get_args(annotation))
     if isinstance(annotation, type) and annotation not in seen:

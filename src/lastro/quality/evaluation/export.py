@@ -22,6 +22,8 @@ from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note
 from lastro.cases.questions import as_json
+from lastro.cases.roles import Role
+from lastro.cases.router import route
 from lastro.core.clock import from_micros, to_micros
 from lastro.core.errors import InputError, Problem
 from lastro.core.evidence import Citation
@@ -29,6 +31,7 @@ from lastro.core.wording import Reason
 from lastro.inbox.reviews import Decision
 from lastro.quality.evaluation import sandbox, sets
 from lastro.quality.evaluation.expectations import fields_of
+from lastro.quality.runs import answered, value_of
 from lastro.quality.scaffold import write_new_folder
 from lastro.workspace import Lastro
 
@@ -90,7 +93,7 @@ class _Reviewed:
         self._verdict = (
             verdict if verdict and to_micros(verdict.at) >= worked_at else None
         )  # else it saw another result
-        asked = {each.review: each for each in self._log.events if isinstance(each, e.Asked) and each.cause in _JUDGED}
+        asked = {each.review: each for each, _ in answered(self._log.events) if each.cause in _JUDGED}
         self._decisions = [(asked[each.review], each) for each in self._case.decisions if each.review in asked]
         inputs = self._log.state.inputs
         self._inputs = {name: inputs[name] for name in inputs if not _holds_decisions(flow, name)}
@@ -101,15 +104,42 @@ class _Reviewed:
         if self._verdict.choice == "disagree" if self._verdict else refused:
             return None
         try:
-            result = self._case.result
+            return self._no_answer() if self._case.result is None else self._known_answer()
         except Refusal:  # an earlier version of the flow made it, of a type that has since changed
             return None
-        if result is None:
-            endings = {task.role: work.ending for task, work in self._log.state.work.items() if not task.key}
-            unable = {role: "cannot_tell" for role, ending in endings.items() if isinstance(ending, e.Declined)}
-            return {"kind": "no_answer", "outcomes": unable} if unable else None
-        plain = _plain(result, [path.split(".") for path in getattr(result, "answer_fields", ())])
-        return None if plain is _NOTHING else {"result": plain}
+
+    def _no_answer(self) -> dict[str, Any] | None:
+        endings = {task.role: work.ending for task, work in self._log.state.work.items() if not task.key}
+        unable = {role: "cannot_tell" for role, ending in endings.items() if isinstance(ending, e.Declined)}
+        return {"kind": "no_answer", "outcomes": unable} if unable else None
+
+    def _known_answer(self) -> dict[str, Any] | None:
+        """No effect runs in an evaluation, so what is known of one is what went into it."""
+        flow, given = self._flow, self._given()
+        known = route(flow, self._log.state, self._log.clock.micros()).known()
+        done = {each.task.role for each in self._log.events if isinstance(each, e.Delivered)}
+        withheld, lost = [], set[str]()
+        for role in flow.order:
+            if any(slot.name in lost and not (slot.optional or slot.with_gaps) for slot in role.needs):
+                lost.update(slot.name for slot in role.delivers)
+            elif role.effect and role.name in done and role.name not in given:
+                lost.update(slot.name for slot in role.delivers)
+                withheld.append(role)
+        is_cut_off = next(slot.name for slot in flow.goal if slot.name in known) in lost
+        effects = [*(role for role in flow.order if role.name in given), *(withheld if is_cut_off else ())]
+        answer = {
+            "result": _NOTHING if is_cut_off else _answer_in(self._case.result),
+            "delivers": dict(self._put_into(effects, known)) or _NOTHING,
+            "outcomes": {role.name: "withheld" for role in withheld} if is_cut_off else _NOTHING,
+        }
+        return {key: value for key, value in answer.items() if value is not _NOTHING} or None
+
+    def _put_into(self, effects: Sequence[Role], known: Mapping[str, e.Held]) -> Iterator[tuple[str, Any]]:
+        for name in {slot.name: None for role in effects for slot in role.needs if slot.name in known}:
+            if (author := self._flow.producers.get(name)) and not author.effect:
+                slot = next(each for each in author.delivers if each.name == name)
+                if (plain := _answer_in(value_of(slot, known[name], self._log.payloads))) is not _NOTHING:
+                    yield author.name, plain
 
     def files(self, answer: dict[str, Any] | None) -> dict[Path, bytes]:
         said = [decision for _, decision in self._decisions] + ([self._verdict] if self._verdict else [])
@@ -138,17 +168,20 @@ class _Reviewed:
             "now": from_micros(max(readings, default=events[0].at)).isoformat(),
             "as_roles": sorted(self._roles),
             "decisions": dict.fromkeys(authorised, "approve"),
-            "given": dict(self._effects()),
+            "given": self._given(),
         }
         return {name: value for name, value in setting.items() if value}
 
-    def _effects(self) -> Iterator[tuple[str, Any]]:
-        """Only single, plain answers: a stand-in gives one value, and was shown no file or citation."""
-        effects, payloads = {name for name, role in self._flow.roles.items() if role.effect}, self._log.payloads
-        for each in self._log.events:
-            if isinstance(each, e.Delivered) and each.task.role in effects:
-                is_plain = not (each.task.item or each.files or Note.load(payloads, each.note).evidence)
-                yield from [(each.task.role, as_json(wire_of(each.value, payloads)))] if is_plain else []
+    def _given(self) -> dict[str, Any]:
+        """What effects answered, for the roles after them. A stand-in gives one value, with no file or citation."""
+        flow, payloads = self._flow, self._log.payloads
+        effects, goal = {name for name, role in flow.roles.items() if role.effect}, {slot.name for slot in flow.goal}
+        return {
+            each.task.role: as_json(wire_of(each.value, payloads))
+            for each in self._log.events
+            if isinstance(each, e.Delivered) and each.task.role in effects and each.slot not in goal
+            if not (each.task.item or each.files or Note.load(payloads, each.note).evidence)
+        }
 
     def _knowledge(self) -> Iterator[tuple[str, bytes]]:
         """The documents and facts that its steps were shown, where they can still be read."""
@@ -178,6 +211,10 @@ class _Reviewed:
 def _holds_decisions(flow: Flow, name: str) -> bool:
     """Such an input is the answer itself."""
     return name in flow.inputs and getattr(flow.inputs[name].base, "holds_decisions", False)
+
+
+def _answer_in(value: Any) -> Any:
+    return _plain(value, [path.split(".") for path in getattr(value, "answer_fields", ())])
 
 
 def _plain(value: Any, paths: Sequence[Sequence[str]]) -> Any:

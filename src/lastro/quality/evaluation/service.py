@@ -1,7 +1,6 @@
 """Running one version of a flow on a set of cases."""
 
 import uuid
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,7 +85,7 @@ def evaluate(
         raise _BAD_THRESHOLD(threshold=threshold)
     if not (folder := folder or sets.beside(flow)):
         raise _NO_SET(flow=flow.name)
-    cases = _cases(version, folder, role)
+    cases, code = _cases(version, folder, role), records.code_of(flow)
     if isinstance(against, Version):
         if against.model != version.model and not (flow.backings or against.flow.backings):
             raise _NO_MODEL_ROLE(flow=flow.name)
@@ -98,13 +97,14 @@ def evaluate(
         id=uuid.uuid4().hex[:16],
         flow=flow.name,
         flow_version=flow.version,
+        code=code,
         role=role,
         model=version.model.name if version.model and flow.backings else None,
         at=lastro.now(),
         total=len(cases),
         passed=evaluation.passed,
         threshold=threshold,
-        kinds=Counter(case.expected.kind for case in cases),
+        kinds=sets.kinds_shown(cases),
         checked={name: tuple(sorted(found)) for name, found in kinds.items() if found and role in (None, name)},
         blamed=evaluation.blamed,
         compared=bool(comparison),

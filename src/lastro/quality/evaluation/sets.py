@@ -2,11 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import AwareDatetime, Field, ValidationError
 
@@ -75,6 +76,11 @@ class Expected(Value):
     given: dict[str, Any] = Field(default_factory=dict)
     """Whole deliveries: what an effect would have answered, or what comes before the one role that is evaluated."""
 
+    @property
+    def leaves_a_doubt(self) -> bool:
+        doubts = {"partial", "waiting", "left_open", "cannot_tell", "asks"}
+        return not doubts.isdisjoint((self.status, *self.outcomes.values()))
+
 
 @dataclass(frozen=True)
 class KnownCase:
@@ -92,6 +98,13 @@ class KnownCase:
         """Of its inputs and its answer, so that only the same case is compared across runs."""
         named = json.dumps(self.expected.model_dump(mode="json", exclude={"about"}), sort_keys=True)
         return sha256(f"{named}\n{sorted(self.inputs.items())!r}".encode()).hexdigest()[:16]
+
+    @property
+    def situation(self) -> str:
+        """All that the flow meets in it, whatever is expected."""
+        setting = self.expected.model_dump_json(include={"now", "as_roles", "decisions", "given"})
+        own = sorted(each for each in (self.folder / KNOWLEDGE).rglob("*") if each.is_file())
+        return repr((setting, sorted(self.inputs.items()), [sha256(each.read_bytes()).digest() for each in own]))
 
     def roles_checked(self, flow: Flow) -> set[str]:
         last = [flow.producers[slot.name].name for slot in flow.goal] if self.expected.result is not None else []
@@ -111,6 +124,20 @@ def read_set(flow: Flow, folder: Path) -> list[KnownCase]:
     if not folders:
         raise _NO_CASES(folder=folder)
     return [_read_case(flow, each) for each in folders]
+
+
+def kinds_shown(cases: Sequence[KnownCase]) -> dict[str, int]:
+    """A label alone shows nothing: a relabelled copy counts as its original, and `no_answer` must expect a doubt."""
+    labels: dict[str, list[Kind]] = {}
+    for case in cases:
+        is_answered = case.expected.kind == "no_answer" and not case.expected.leaves_a_doubt
+        labels.setdefault(case.situation, []).append("typical" if is_answered else case.expected.kind)
+    return Counter(min(alike, key=get_args(Kind).index) for alike in labels.values() for _ in alike)
+
+
+def misfits(flow: Flow, slot: Slot, expectation: Expectation) -> list[Reason]:
+    by_item = slot.many or flow.producers[slot.name].name in flow.fan_outs
+    return expectation.misfits(dict[str, slot.annotation] if by_item else slot.annotation)  # type: ignore[name-defined]
 
 
 def invalid(file: Path, problem: Reason | str) -> LastroError:
@@ -163,11 +190,7 @@ def _problems(flow: Flow, expected: Expected) -> Iterator[Reason]:
 
 
 def _misfits(flow: Flow, slots: tuple[Slot, ...], expectation: Expectation) -> list[Reason]:
-    def type_of(slot: Slot) -> Any:
-        by_item = slot.many or flow.producers[slot.name].name in flow.fan_outs
-        return dict[str, slot.annotation] if by_item else slot.annotation  # type: ignore[name-defined]
-
-    return min((expectation.misfits(type_of(slot)) for slot in slots), key=len)
+    return min((misfits(flow, slot, expectation) for slot in slots), key=len)
 
 
 def _whole(role: Role, value: Any, file: Path) -> tuple[Slot, object]:

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass
-from typing import get_args, get_type_hints
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -12,7 +12,7 @@ from lastro.cases.events import UNDER
 from lastro.cases.files import File
 from lastro.cases.flow import Flow
 from lastro.cases.roles import Role
-from lastro.cases.slots import Slot, alternatives
+from lastro.cases.slots import Slot
 from lastro.patterns.requesting import REQUEST
 from lastro.quality.map.words import Say, together
 
@@ -56,9 +56,6 @@ class Declared:
     def producer(self, slot: Slot) -> "Declared | None":
         role = self.flow.producers.get(slot.name)
         return Declared(self.flow, role, self.say) if role else None
-
-    def may_return(self, outcome: type) -> bool:
-        return outcome in alternatives(get_type_hints(self.role.body.function).get("return"))
 
     def returnable(self) -> list[Slot]:
         """The inputs that its code names in a `SendBack`, or where it names none, all that could go back."""

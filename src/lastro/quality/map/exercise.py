@@ -13,6 +13,7 @@ from lastro.cases.notes import Note
 from lastro.core.errors import LastroError
 from lastro.knowledge.scope import is_within, names
 from lastro.quality.map.model import Proof
+from lastro.quality.runs import answered, has_value
 from lastro.workspace import Lastro
 
 Mark = tuple[str, ...]
@@ -57,7 +58,7 @@ class _Reader:
     def __init__(self, lastro: Lastro, flow: Flow, log: Log) -> None:
         self.lastro, self.flow, self.log = lastro, flow, log
         self.first: dict[Mark, int] = {}
-        self.asked: dict[str, e.Asked] = {}
+        self.asked = {asked.review: asked for asked, _ in answered(log.events)}
         self.sending: set[e.Task] = set()
 
     def first_events(self) -> dict[Mark, int]:
@@ -75,7 +76,6 @@ class _Reader:
             case e.Opened():
                 yield "opened", ""
             case e.Asked(task=e.Task(role=role)):
-                self.asked[event.review] = event
                 yield "asked", role, event.cause
             case e.Decided() if (asked := self.asked.get(event.review)) and asked.task:
                 yield "decided", asked.task.role, asked.cause
@@ -89,7 +89,7 @@ class _Reader:
         if event.calls or isinstance(event, e.Delegated):
             yield "ran", role
             for slot, held in event.task.inputs:
-                if isinstance(held, str) or any(value for _, value in held):  # no items is no handoff
+                if has_value(held):
                     yield "received", role, slot
             if event.why in _AGAIN:
                 yield "again", role

@@ -187,7 +187,7 @@ class Inside:
             **common,
         )  # fmt: skip
         declined = ("declined", role.name)
-        if it.may_return(CannotTell) or self.sheet.saw(*declined):
+        if it.role.may_return(CannotTell) or self.sheet.saw(*declined):
             goes = say("declined.chief", chief=it.chief.name) if it.chief else say("declined.point", owner=it.owner)
             self.sheet.relate(
                 it.id, self._part("continuity", say("declined.name"), goes, declined, key="declined"),

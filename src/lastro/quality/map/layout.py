@@ -110,10 +110,8 @@ def _downward(view: View) -> dict[str, tuple[str, str]]:
     """The upper and the lower end of each relation. One that would close a loop runs upward."""
     under: dict[str, set[str]] = {each.id: {each.id} for each in view.components}
     ends = {}
-    for each in sorted(view.relations, key=lambda relation: relation.kind == "return"):
-        is_upward = each.origin in under[each.target] or (
-            each.kind == "return" and each.target not in under[each.origin]
-        )
+    for each in sorted(view.relations, key=lambda relation: relation.runs_back):
+        is_upward = each.origin in under[each.target] or (each.runs_back and each.target not in under[each.origin])
         upper, lower = ends[each.id] = (each.target, each.origin) if is_upward else (each.origin, each.target)
         for reached in under.values():
             if upper in reached:
@@ -240,7 +238,8 @@ def _path(chain: list[Spot], bands: list[tuple[float, float]], *, upward: bool) 
     start = _port(first, chain[1], first.below)
     points = [(start, first.y + first.height), (start, bands[first.row][1])]
     if len(chain) == 2:  # a loop, out to its label and back
-        points += [(last.x - 6, last.y), (last.x + 6, last.y), (start + 12, points[1][1]), (start + 12, points[0][1])]
+        foot = points[0][1]
+        points += [(last.x - 6, last.y), (last.x + 6, last.y), (start + 14, foot + 10), (start + 14, foot)]
     else:
         points += [(each.x, y) for each in chain[1:-1] for y in bands[each.row]]
         end = _port(last, chain[-2], last.above)

@@ -60,13 +60,17 @@ class Relation(Claim):
     origin: Text = Field(alias="from")
     target: Text = Field(alias="to")
     label: Text
-    kind: Literal["information", "control", "knowledge", "dependency", "return"] = "information"
+    kind: Literal["information", "control", "knowledge", "dependency", "reply", "return"] = "information"
     how: Text
     started_by: Text
     authority: Text
     result: Text
     failure: Text
     check: Text
+
+    @property
+    def runs_back(self) -> bool:
+        return self.kind in ("reply", "return")
 
 
 class Stage(Value):
@@ -112,11 +116,17 @@ class Map(Value):
     limits: tuple[Text, ...] = ()
 
     def views(self) -> list[View]:
-        """The system, then the inside of each component that has parts. Each relation is in exactly one."""
+        """The system, then the inside of each component that has parts.
+
+        A relation that leaves a component from one of its parts is in the system view too, from that component.
+        """
         home = {each.id: each.inside for each in self.components}
         relations: dict[str | None, list[Relation]] = {}
         for relation in self.relations:
             relations.setdefault(home[relation.origin] or home[relation.target], []).append(relation)
+            origin, target = (home[end] or end for end in (relation.origin, relation.target))
+            if origin != target and (origin, target) != (relation.origin, relation.target):
+                relations.setdefault(None, []).append(relation.model_copy(update={"origin": origin, "target": target}))
         views = []
         for whole in (None, *(each for each in self.components if each.id in home.values())):
             within = whole.id if whole else None

@@ -26,7 +26,7 @@ def draw_around(sheet: Sheet, it: Declared) -> None:
     if role.approval:
         _approval(sheet, it)
     for cause, outcome in (("role", Ask), ("disagreement", Disagreement), ("demand", Demand)):
-        if it.may_return(outcome) or sheet.saw("asked", role.name, cause):
+        if it.role.may_return(outcome) or sheet.saw("asked", role.name, cause):
             _question(sheet, it, cause)
     if role.effect:
         _effect(sheet, it)
@@ -112,7 +112,7 @@ def _assignment(sheet: Sheet, it: Declared, chief: Declared) -> None:
     )  # fmt: skip
     sheet.relate(
         it.id, chief.id, say("report"), ("reported", it.role.name),
-        kind="return",
+        kind="reply",
         how=say("report.how", gives=it.gives(), **names),
         started_by=say("report.start", **names),
         authority=chief.authority(),
@@ -124,7 +124,7 @@ def _assignment(sheet: Sheet, it: Declared, chief: Declared) -> None:
 
 def _returns(sheet: Sheet, it: Declared) -> None:
     say, role = sheet.say, it.role
-    by_role = it.returnable() if it.may_return(SendBack) else []
+    by_role = it.returnable() if it.role.may_return(SendBack) else []
     by_approver = role.need(role.approval.send_back) if role.approval and role.approval.send_back else None
     for slot in role.needs:
         if not (author := it.producer(slot)) or author.role.effect:
@@ -168,7 +168,7 @@ def _approval(sheet: Sheet, it: Declared) -> None:
     )  # fmt: skip
     sheet.relate(
         person, it.id, say("approval.grant"), ("chose", role.name, "approval", "approve"),
-        kind="return",
+        kind="reply",
         how=say("decision.how"),
         started_by=say("approval.grant.start", to=to),
         failure=say("approval.failure", role=it.name),
@@ -201,7 +201,7 @@ def _question(sheet: Sheet, it: Declared, cause: str) -> None:
     )  # fmt: skip
     sheet.relate(
         other, it.id, say(f"{topic}.answer"), ("decided", it.role.name, cause),
-        kind="return",
+        kind="reply",
         how=say("demand.answer.how" if is_demand else "decision.how"),
         started_by=say(f"{topic}.answer.start"),
         failure=say(f"{topic}.answer.failure", **names),

@@ -1,12 +1,11 @@
 """The map's sentences, from words.yaml."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from lastro.core.wording import Language, Wording
-from lastro.quality.map.model import Claim
+from lastro.quality.map.model import Claim, Map
 from lastro.readers.yaml_text import load_yaml
 
 
@@ -20,8 +19,13 @@ class Say:
     def standing(self, claim: Claim) -> str:
         return self("standing.case", case=claim.proof.case) if claim.proof else self(f"status.{claim.status}")
 
-    def tally(self, relations: Sequence[Claim]) -> str:
-        return self("tally", exercised=sum(bool(each.proof) for each in relations), total=len(relations))
+    def tally(self, drawn: Map) -> str:
+        exercised, total = sum(bool(each.proof) for each in drawn.relations), len(drawn.relations)
+        inside = total - len(drawn.view().relations)
+        return together(
+            self("tally", exercised=exercised, total=total),
+            inside and self("tally.inside", system=total - inside, inside=inside),
+        )
 
 
 def together(*sentences: object) -> str:

@@ -520,6 +520,9 @@ standing.event:
 tally:
   - "{exercised} of {total} relations exercised by a recorded case."
   - "{exercised} de {total} relações exercitadas por um caso registrado."
+tally.inside:
+  - "The system view has {system}, and the other {inside} are in the views inside."
+  - "A vista do sistema tem {system}, e as outras {inside} estão nas vistas por dentro."
 kind.person: ["person", "pessoa"]
 kind.agent: ["agent", "agente"]
 kind.role: ["role", "papel"]
@@ -535,6 +538,7 @@ kind.continuity: ["continuity", "continuidade"]
 kind.information: ["information", "informação"]
 kind.control: ["control", "controle"]
 kind.dependency: ["dependency", "dependência"]
+kind.reply: ["reply", "resposta"]
 kind.return: ["return", "retorno"]
 field.purpose: ["Its part in the work", "Papel no trabalho"]
 field.contribution: ["How it contributes", "Como contribui"]
@@ -576,5 +580,5 @@ page.close: ["Close", "Fechar"]
 legend.solid: ["Solid: a recorded case exercised it", "Contínuo: um caso registrado o exercitou"]
 legend.declared: ["Dashed: only declared", "Tracejado: só declarado"]
 legend.proposed: ["Dashed: proposed", "Tracejado: proposto"]
-legend.return: ["Brown: a way back", "Marrom: um retorno"]
+legend.return: ["Brown: work that goes back", "Marrom: trabalho que volta"]
 legend.chosen: ["Blue: your selection", "Azul: a sua seleção"]

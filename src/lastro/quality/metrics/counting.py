@@ -8,7 +8,7 @@ from lastro.cases import events as e
 from lastro.cases.notes import Note
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Question
-from lastro.quality.runs import Run
+from lastro.quality.runs import Run, answered
 from lastro.store.payloads import Payloads
 
 Counts = Counter[tuple[str, ...]]
@@ -132,25 +132,21 @@ def _count_citations(run: Run, event: e.Delivered | e.Refused, into: Counts) -> 
 
 
 def _count_people(run: Run, into: Counts) -> None:
-    asked: dict[str, e.Asked] = {}
-    overruled: dict[e.Job, bool] = {}
     reported: tuple[int, int] | None = None
     took_a_person = False
     for event in run.events:
-        if isinstance(event, e.Asked) and event.cause != "demand":
-            asked[event.review], took_a_person = event, True
-        elif isinstance(event, e.Supplied):
-            took_a_person = True
-        elif isinstance(event, e.Delivered):
+        if isinstance(event, e.Delivered):
             reported = run.notes.get(event.note, _NO_NOTE).rulings or reported
-        elif isinstance(event, e.Decided) and event.review in asked:
-            question = asked[event.review]
-            if question.task and question.cause in ("approval", "role") and "approve" in question.actions:
-                role, is_granted = question.task.role, event.choice == "approve"
-                overruled[question.task.job] = overruled.get(question.task.job, False) or not is_granted
-                into["approval", role, "decided"] += 1
-                into["approval", role, "granted"] += is_granted
-                into["approval", role, "micros"] += event.at - question.at
+        elif isinstance(event, e.Supplied) or (isinstance(event, e.Asked) and event.cause != "demand"):
+            took_a_person = True
+    overruled: dict[e.Job, bool] = {}
+    for question, decision in answered(run.events):
+        if question.task and question.cause in ("approval", "role") and "approve" in question.actions:
+            role, is_granted = question.task.role, decision.choice == "approve"
+            overruled[question.task.job] = overruled.get(question.task.job, False) or not is_granted
+            into["approval", role, "decided"] += 1
+            into["approval", role, "granted"] += is_granted
+            into["approval", role, "micros"] += decision.at - question.at
     into["flow", "alone"] += run.status == "completed" and not took_a_person
     into["flow", "with_a_person"] += run.status == "waiting" and took_a_person
     if run.has_ended:
