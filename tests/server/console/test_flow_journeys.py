@@ -8,6 +8,7 @@ import pytest
 from lastro.server.config import Config
 from tests.conftest import ROOT
 from tests.server.console.examples import HOSTILE, JOAO, audit_the_bill, learn_of_the_permits
+from tests.server.console.reading import page_of, words
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -25,9 +26,9 @@ def config(tmp_path):
     return Config.model_validate({"flows": {"voucher": fixed | own}})
 
 
-def approve(page, reason):
+def approve(page, reason, choice="Approve"):
     page.get_by_role("link", name="Decide what is open (1)").click()
-    page.get_by_role("radio", name="Approve").check()
+    page.get_by_role("radio", name=choice).first.check()
     page.get_by_role("textbox", name="Reason").fill(reason)
     page.get_by_role("button", name="Record the decision").click()
     expect(page.get_by_role("status")).to_contain_text("Decision recorded.")
@@ -78,7 +79,7 @@ def test_one_person_asks_for_a_permit_and_another_signs_it(visitor, lastro, acce
     expect(page.locator(".verdict")).to_contain_text("not released until another person signs")
 
     signer.goto(page.url)
-    approve(signer, "Site inspected.")
+    approve(signer, "Site inspected.", "Release")
     signer.goto(page.url)
     expect(signer.locator(".verdict")).to_contain_text("Release signed by bia")
     page.goto("/knowledge/permits")
@@ -134,3 +135,24 @@ def test_the_bill_knowledge_and_demands_fit_a_phone_and_keep_hostile_text_as_tex
         page.goto(address)
         expect(page.locator("main .empty")).to_have_count(0)
         accessible(page)
+
+
+def test_a_closing_that_was_run_again_serves_no_file_and_asks_nothing(lastro, signed_in):
+    ana, month = (
+        signed_in("accounting"),
+        {"arquivos": ("t.csv", (EXAMPLES / "voucher" / "transacoes.csv").read_bytes())},
+    )
+    old = ana.post("/start/voucher", data={"competencia": "2025-11"}, files=month).headers["location"]
+    lastro.work(until_idle=True)
+    page = page_of(ana.get(old))
+    batch = page.xpath("//a[contains(@href, '/closing/batch')]/@href")[0]
+    ticked = page.xpath("//input[@name='proposal']/@value")
+    new = ana.post(f"{old}/closing/apply", data={"proposal": ticked}).headers["location"]
+    lastro.work(until_idle=True)
+
+    assert [f"/cases/{each.case}" for each in lastro.reviews.open()] == [new]
+    assert ana.get(batch).status_code == 404
+    said = words(page_of(ana.get(old)))
+    assert "A later case has taken its place." in said
+    assert "into the ERP once" not in said
+    assert "File to import" not in said
