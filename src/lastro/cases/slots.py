@@ -13,6 +13,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from lastro.cases.chunks import Chunks
 from lastro.cases.files import Contents, File
+from lastro.core.faults import fault_of
 from lastro.core.wording import Reason, Wording
 
 _INVALID_FIELD = Wording("invalid_field", en="{field}: {problem}.", pt="{field}: {problem}.")
@@ -89,7 +90,7 @@ class Slot:
     def problems(self, error: ValidationError) -> list[Reason]:
         """What is wrong, without repeating the values, which may be personal."""
         return [
-            _INVALID_FIELD(field=".".join(map(str, (self.label, *each["loc"]))), problem=each["msg"])
+            _INVALID_FIELD(field=".".join(map(str, (self.label, *each["loc"]))), problem=fault_of(each))
             for each in error.errors(include_url=False, include_input=False)[:_MOST_PROBLEMS]
         ]
 

@@ -50,6 +50,7 @@ Decider = Annotated[Caller, Depends(Needs(Permission.DECIDE))]
 Runner = Annotated[Caller, Depends(Needs(Permission.RUN))]
 Feeder = Annotated[Caller, Depends(Needs(Permission.FEED))]
 Curator = Annotated[Caller, Depends(Needs(Permission.CURATE))]
+Attester = Annotated[Caller, Depends(Needs(Permission.ATTEST))]
 Monitor = Annotated[Caller, Depends(Needs(Permission.MONITOR))]
 Administrator = Annotated[Caller, Depends(Needs(Permission.ADMINISTER))]
 

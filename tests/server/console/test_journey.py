@@ -50,7 +50,7 @@ def test_an_auditor_takes_a_bill_from_upload_to_download(visitor, site, lastro, 
     expect(page.get_by_role("status")).to_contain_text("Decision recorded.")
     page.get_by_label("All on this page").check()
     page.get_by_role("button", name="Decide together (3)").click()
-    page.get_by_role("radio", name="Reject").check()
+    page.get_by_role("radio", name="Refuse").check()
     page.get_by_label("Reason").fill("Not in the chart.")
     accessible(page)
     page.get_by_role("button", name="Record the decisions").click()
@@ -58,10 +58,10 @@ def test_an_auditor_takes_a_bill_from_upload_to_download(visitor, site, lastro, 
     accessible(page)
 
     page.get_by_role("link", name="See the result").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Completed")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Not signed")
     page.locator("summary", has_text="Download").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="report.xlsx").click()
+        page.get_by_role("link", name="Spreadsheet (Excel)").click()
     download.value.save_as(saved := tmp_path / download.value.suggested_filename)
     cells = " ".join(str(cell) for sheet in openpyxl.load_workbook(saved) for row in sheet.values for cell in row)
     assert "Agreed by telephone." in cells

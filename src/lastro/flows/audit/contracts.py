@@ -149,9 +149,9 @@ class Contracts:
         raise _NOT_PROPOSED(file=sources[0].name if sources else "")
 
     def _cases(self, sources: Sequence[Source]) -> list[tuple[str, str]]:
-        endings = tuple(f"({source.version})" for source in sources)
-        cases = self._lastro.cases.list(flow=contract.name, limit=100_000)
-        return [(case.id, case.status) for case in cases if case.label.endswith(endings)]
+        cases = self._lastro.cases
+        about = (each for source in sources for each in cases.list(flow=contract.name, about=source.version))
+        return [(case.id, case.status) for case in about]
 
     def _waiting(self, sources: Sequence[Source]) -> Listing | None:
         case = next((case for case, status in self._cases(sources) if status == "waiting"), None)

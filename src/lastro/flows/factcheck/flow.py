@@ -178,7 +178,7 @@ def admit(request: Request, step: Step) -> Profile:
     for name in request.collections:
         if not step.documents(name, at=request.at or step.now()):
             raise _EMPTY_COLLECTION(name=name)
-    return Profile(label=request.draft.name)
+    return Profile()
 
 
 def _checker(entailer: str | None, step: Step) -> Checker:

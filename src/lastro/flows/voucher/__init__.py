@@ -10,7 +10,7 @@ from lastro.flows.voucher.flow import voucher
 from lastro.flows.voucher.master import Master
 from lastro.flows.voucher.providers.api import Provider
 from lastro.flows.voucher.report import outputs, save
-from lastro.flows.voucher.runs import apply, closing_of, read_config, run
+from lastro.flows.voucher.runs import adjust, apply, closing_of, read_config, run
 from lastro.flows.voucher.stages import Stages
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Provider",
     "Reply",
     "Stages",
+    "adjust",
     "apply",
     "closing_of",
     "outputs",

@@ -1,30 +1,26 @@
 """What people do with the audit of a hospital bill. It is started, and its result is read, like any other case."""
 
 from decimal import Decimal
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
-from pydantic import Field, StrictBool, TypeAdapter
+from pydantic import Field, StrictBool
 
 from lastro.cases.files import File
-from lastro.flows.audit import Audits, Request, Selection
+from lastro.flows.audit import Audits, Selection
 from lastro.flows.audit.deciding.rulings import Action
-from lastro.flows.audit.month import audit_month, read_month
-from lastro.server import forms, refusals, sight
+from lastro.server import refusals, sight
 from lastro.server.access.roles import decides_for
 from lastro.server.api import shapes
 from lastro.server.api.asking import AsRole, Body, Given, Upload, acting, sent, takes
 from lastro.server.api.replies import Json, Once, Queuing
 from lastro.server.callers import Decider, Lang, Runner
-from lastro.server.forms import hospital
-from lastro.server.forms.fields import fields_of, read, validated
+from lastro.server.forms.month import MonthForm
 from lastro.server.site import Caller
 
 router = APIRouter(prefix="/audits", tags=["audits"])
 
 _Month = shapes.having("Month", totals=dict[str, str], lots=list[shapes.Object])
-_IN_THE_ZIP = ("contract", "chart", "protocol")
 
 
 class Ruling(Body):
@@ -36,10 +32,6 @@ class Ruling(Body):
     code: str | None = None
     """The glosa code."""
     precedent: StrictBool = False
-
-
-class _Zip(Upload):
-    month: File
 
 
 class Sheet(Upload):
@@ -54,17 +46,8 @@ class Reopening(Body):
 @router.post("/months", status_code=202, response_model=_Month, openapi_extra=takes(None))
 def audit_a_month(caller: Runner, given: Given, once: Once, language: Lang, as_role: AsRole = None) -> Json:
     """Queue a case for each lot in the zip `month`, with the audit's options. Sent again, it gives the totals."""
-    form, fixed = forms.find(caller, "audit"), caller.site.config.flow_settings(caller.tenant, "audit")
-    options = [field for field in form.fields if field.name not in ("bill", *_IN_THE_ZIP)]
-    values = read("month", [*fields_of(_Zip.model_fields), *options], given)
-    month: _Zip = validated("month", TypeAdapter(_Zip), {"month": values.pop("month")})
-    own = {part: [*map(Path, hospital.several(fixed.get(part, ())))] for part in _IN_THE_ZIP}
-
-    def request_for(lot: File) -> Request:
-        return hospital.request_of("month", fixed, values | {"bill": lot})
-
-    audits = Audits(acting(caller, as_role), detach=True)
-    return once(lambda: audit_month(audits, read_month(month.month, **own), request_for).to_json(language), 202)
+    form, lastro = MonthForm.of(caller), acting(caller, as_role)
+    return once(lambda: form.start(lastro, given).to_json(language), 202)
 
 
 @router.post("/{case}/decisions", status_code=202, response_model=shapes.Case)

@@ -14,7 +14,7 @@ from lastro.server import downloads, forms, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import AsRole, At, Body, KnownAt, Upload, acting, sent, takes
 from lastro.server.api.replies import Json, Once
-from lastro.server.callers import Administrator, Curator, Decider, Lang, Reader, Runner
+from lastro.server.callers import Administrator, Attester, Curator, Decider, Lang, Reader, Runner
 from lastro.server.site import Caller
 from lastro.server.uploads import scratch
 
@@ -128,7 +128,7 @@ def download_permit_templates(caller: Reader) -> Response:
 
 @router.post("/sheets", response_model=_Loaded, openapi_extra=takes(Sheets))
 def load_permit_sheets(
-    caller: Curator, body: Annotated[Sheets, Depends(sent(Sheets))], once: Once, as_role: AsRole = None
+    caller: Attester, body: Annotated[Sheets, Depends(sent(Sheets))], once: Once, as_role: AsRole = None
 ) -> Json:
     """Take in filled templates. They count for a release once a person has verified them."""
 

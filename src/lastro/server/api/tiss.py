@@ -78,9 +78,13 @@ def write_demonstrativo(caller: Runner, case: str, body: Demonstrativo) -> Respo
 @router.post("/appeals/{case}/recurso", response_class=Response, responses=shapes.BYTES)
 def write_recurso(caller: Runner, case: str, body: Recurso) -> Response:
     """For the hospital: the XML of a `tiss-appeal` case or, where it takes several messages, a zip of them."""
+    return recurso_of(caller, case, body)
+
+
+def recurso_of(caller: Caller, case: str, filing: Filing) -> Response:
     found, now = sight.case(caller.lastro, case), caller.lastro.now().astimezone()
     appeal = found.result if found.flow == "tiss-appeal" else None
-    messages = recurso(appeal, body, at=now, xsd=_schemas(caller)) if isinstance(appeal, Appeal) else {}
+    messages = recurso(appeal, filing, at=now, xsd=_schemas(caller)) if isinstance(appeal, Appeal) else {}
     if not messages:
         raise _NOTHING_APPEALED(case=case)
     return downloads.download(*messages.popitem()) if len(messages) == 1 else downloads.zipped("recurso.zip", messages)

@@ -2,14 +2,28 @@
 
 from fastapi import FastAPI
 
-from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, maps, quality, results, starting
+from lastro.server.console import (
+    cases,
+    demands,
+    evidence,
+    frame,
+    inbox,
+    knowledge,
+    maps,
+    month,
+    quality,
+    results,
+    starting,
+)
+from lastro.server.console.outcomes import Outcomes
 
-_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands, quality, maps)
+_PAGES = (frame, inbox, evidence, cases, starting, month, results, knowledge, demands, quality, maps)
 
 
 def install(app: FastAPI) -> None:
     for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", frame.Assets())
+    app.state.outcomes = Outcomes()
     app.state.error_page = frame.error_page
     app.state.form_page = frame.form_page

@@ -6,13 +6,16 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import APIRouter, Depends, Request
 from starlette.responses import RedirectResponse, Response
 
-from lastro.cases.case import Case
+from lastro.cases.case import Case, Summary
 from lastro.cases.events import Status
 from lastro.cases.state import FINAL
 from lastro.core.errors import InputError, LastroError
+from lastro.core.text import fold
+from lastro.core.wording import Language
 from lastro.server import forms, problems, refusals, results, sight
 from lastro.server.callers import Lang, Reader, Runner
-from lastro.server.console import entering
+from lastro.server.console import entering, own_flows
+from lastro.server.console.outcomes import outcome_of
 from lastro.server.console.rendering import render
 from lastro.server.console.result_pages import RESULT_PAGES, View
 from lastro.server.console.story import beats_of
@@ -23,18 +26,25 @@ from lastro.server.uploads import given_in
 router = APIRouter(prefix="/cases")
 
 _PAGE_SIZE = 50
+_PAGES_SEARCHED = 40
 
 Given = Annotated[dict[str, Any], Depends(given_in)]
 
 
 @router.get("")
 def list_cases(
-    request: Request, caller: Reader, flow: str = "", status: Status | Literal[""] = "", after: str | None = None
+    request: Request,
+    caller: Reader,
+    q: str = "",
+    flow: str = "",
+    status: Status | Literal[""] = "",
+    after: str | None = None,
 ) -> Response:
-    page = sight.cases(caller.lastro, flow=flow or None, status=status or None, after=after, limit=_PAGE_SIZE)
+    page = _matching(caller, q, after, flow=flow or None, status=status or None)
+    outcomes = {each.id: request.app.state.outcomes.of(caller.lastro, caller.tenant, each) for each in page.items}
     flows = {*caller.site.config.flows_of(caller.tenant), *(each.flow for each in page.items), flow} - {""}
     filters = {"flow": flow, "status": status, "flows": sorted(flows), "statuses": get_args(Status)}
-    return render(request, "cases/list.html", page=page, **filters)
+    return render(request, "cases/list.html", page=page, outcomes=outcomes, q=q, **filters)
 
 
 @router.get("/{case}")
@@ -94,6 +104,17 @@ def show(request: Request, caller: Caller, case: str, *, error: LastroError | No
     return _page(request, caller, case, "result", error)
 
 
+def _matching(caller: Caller, words: str, after: str | None, **filters: Any) -> sight.Page[Summary]:
+    """Labels are in no index, so a search reads a bounded number of pages, and says where to go on from."""
+    wanted, found = fold(words).split(), list[Summary]()
+    for _ in range(_PAGES_SEARCHED if wanted else 1):
+        items, after = sight.cases(caller.lastro, after=after, limit=_PAGE_SIZE, **filters)
+        found += (each for each in items if all(word in fold(f"{each.label} {each.id}") for word in wanted))
+        if not after or len(found) >= _PAGE_SIZE:
+            break
+    return sight.Page(found, after)
+
+
 def _unchanged(caller: Caller, case: str, seen: int | None) -> Response | None:
     """A live page asks often, with the number of entries that it has."""
     sight.require(caller.lastro, case)
@@ -111,6 +132,7 @@ def _page(request: Request, caller: Caller, id: str, tab: str, error: LastroErro
     frame = {
         "case": case,
         "tab": tab,
+        "outcome": outcome_of(case),
         "about": case.to_json(language),
         "summary": lastro.cases.summary(id),
         "downloads": list(results.outputs(case, language, lastro.now())),
@@ -119,9 +141,15 @@ def _page(request: Request, caller: Caller, id: str, tab: str, error: LastroErro
         "seen": length if tab != "files" and (is_working or (not view and case.status not in FINAL)) else None,
         "error": error,
     }
-    view = view or View("cases/timeline.html", {"beats": beats_of(lastro.cases.timeline(id, language=language))})
+    view = view or _timeline(caller, case, language)
     values = {**view.values, "case": case, "frame": frame, "fragment": view.template}
     return render(request, "cases/case.html", problems.status_of(error) if error else 200, **values)
+
+
+def _timeline(caller: Caller, case: Case, language: Language) -> View:
+    beats = beats_of(caller.lastro.cases.timeline(case.id, language=language))
+    reviews = {} if case.erased_by else {each.id: each for each in caller.lastro.reviews.of_case(case.id)}
+    return View("cases/timeline.html", {"beats": beats, "reviews": reviews})
 
 
 def _view_of(request: Request, caller: Caller, case: Case) -> View | None:
@@ -129,7 +157,7 @@ def _view_of(request: Request, caller: Caller, case: Case) -> View | None:
         return None
     if own_page := RESULT_PAGES.get(case.flow):
         return own_page(request, caller, case)
-    result = case.result_json()
+    result = own_flows.result_of(case, problems.language(request))
     return None if result is None else View("cases/result.html", {"result": result})
 
 

@@ -12,12 +12,15 @@ from lastro.core.errors import LastroError
 from lastro.core.wording import Language
 from lastro.server import problems, sign_in
 from lastro.server.callers import Anyone
+from lastro.server.console.entering import ANSWER
 from lastro.server.console.links import local
 from lastro.server.console.rendering import STATIC, render
 
 router = APIRouter()
 
 _YEAR = int(timedelta(days=365).total_seconds())
+_TYPED = ("reason", "request", "expects", "context", "result", "dependency", "text", "question", "value")
+"""The fields in which people write. The others hold tokens, ids and passwords."""
 _TYPES = {".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".woff2": "font/woff2"}
 """Windows takes these from its registry, where they are often wrong, and a browser then refuses the file."""
 
@@ -44,6 +47,10 @@ def choose_language(
 
 
 def error_page(request: Request, error: LastroError, status: int) -> Response:
+    if (unsent := getattr(request.state, "unsent", None)) is not None:
+        typed = [text for name, text in unsent.items() if name in _TYPED or name.startswith(ANSWER)]
+        came_from = request.headers.get("referer", "").partition(f"//{request.url.netloc}")[2]
+        return render(request, "session_ended.html", status, typed=typed, next=local(came_from))
     return render(request, "error.html", status, error=error, status_code=status)
 
 

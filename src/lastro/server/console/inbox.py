@@ -14,11 +14,12 @@ from lastro.core.text import fold
 from lastro.inbox.reviews import Review
 from lastro.server import problems, sight
 from lastro.server.callers import Decider, Lang, Reader
-from lastro.server.console import entering
+from lastro.server.console import entering, own_flows
 from lastro.server.console.evidence.exhibits import exhibits_of
 from lastro.server.console.evidence.opening import Archive
 from lastro.server.console.links import url
 from lastro.server.console.rendering import render
+from lastro.server.console.result_pages import QUESTION_BRIEFS
 from lastro.server.site import Caller
 from lastro.server.uploads import Entered, given_in
 
@@ -134,10 +135,12 @@ def _show(
     values: dict[str, object] = {"place": place, "queue": queue, "review": review, "is_opened": bool(opened)}
     if review:
         question, case = review.question, sight.case(lastro, review.case) if review.case else None
+        labels = own_flows.labels_of(caller, case.flow) if case else {}
         values |= {
             "case": case and lastro.cases.summary(case.id),
+            "about": case and (brief := QUESTION_BRIEFS.get(case.flow)) and brief(caller, case, review),
             "exhibits": exhibits_of(Archive(caller, case), question.evidence),
-            "fields": entering.answer_fields(question.answer_schema, question.proposal),
+            "fields": entering.answer_fields(question.answer_schema, question.proposal, labels),
             "is_own_request": fold(caller.name) in map(fold, question.not_by),
         }
     decided = _just_decided(caller, request.query_params.get("decided"))

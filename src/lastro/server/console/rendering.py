@@ -17,7 +17,8 @@ from starlette.responses import HTMLResponse
 from lastro.core.text import visible
 from lastro.core.wording import Language, Reason, format_value
 from lastro.server import problems
-from lastro.server.console import links, rewording, steps, vocabulary
+from lastro.server.console import choices, links, own_flows, rewording, steps, vocabulary
+from lastro.server.console.naming import Names
 
 STATIC = Path(__file__).parent / "static"
 
@@ -62,6 +63,20 @@ def _environment(language: Language) -> jinja2.Environment:
         local = instant.astimezone(state.zone)
         return f"{day(local)} {local:%H:%M:%S}" if seconds else f"{day(local)} {local:%H:%M}"
 
+    @jinja2.pass_context
+    def flow_title(context: Mapping[str, Any], flow: str) -> str:
+        return say(_own_label(context, flow, flow) or vocabulary.word("flow", flow))
+
+    @jinja2.pass_context
+    def step(context: Mapping[str, Any], role: str, flow: str) -> str:
+        return say(_own_label(context, flow, role) or steps.title_of(flow, role))
+
+    @jinja2.pass_context
+    def field(context: Mapping[str, Any], name: str) -> str:
+        """A field of the page's case."""
+        flow = getattr(context.get("case"), "flow", None)
+        return say(_own_label(context, flow, name) or vocabulary.word("field", name))
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -74,7 +89,9 @@ def _environment(language: Language) -> jinja2.Environment:
         say=say,
         hint=lambda error: vocabulary.for_a_browser(say(error.hint)),
         headline=lambda question: vocabulary.headline(say(question)),
-        step=lambda role, flow: say(steps.title_of(flow, role)),
+        flow=flow_title,
+        step=step,
+        field=field,
         reason=stored_reason,
         as_json=partial(json.dumps, indent=2, ensure_ascii=False),
         day=day,
@@ -83,6 +100,13 @@ def _environment(language: Language) -> jinja2.Environment:
         number=lambda value: figure(value, "number"),
         place=lambda cited: say(vocabulary.place_of(links.citation_of(cited))),
         word=lambda name, kind: say(vocabulary.word(kind, name)),
+        choice=lambda name, review: say(choices.name_of(name, [review])),
+        shared_choice=lambda name, reviews: say(choices.name_of(name, reviews)),
+        causes=lambda name, review: say(choices.causes_of(name, review)),
+        role=lambda name: say(vocabulary.word("recipient", name)) if vocabulary.knows("recipient", name) else name,
+        predicate=lambda name: say(vocabulary.predicate(name)),
+        subject=jinja2.pass_context(lambda context, id: _names(context, language).subject(id)),
+        stated=jinja2.pass_context(lambda context, value: _names(context, language).stated(value)),
         options=lambda names, kind: [(name, say(vocabulary.word(kind, name))) for name in names],
     )
     environment.tests["known"] = lambda name, kind: vocabulary.knows(kind, name)
@@ -91,6 +115,20 @@ def _environment(language: Language) -> jinja2.Environment:
     )
     environment.globals["ui"] = environment.get_template("ui.html").module
     return environment
+
+
+def _names(context: Mapping[str, Any], language: Language) -> Names:
+    """One for the whole page."""
+    state = context["request"].state
+    if not hasattr(state, "names"):
+        state.names = Names.of(state.caller.lastro, language)
+    names: Names = state.names
+    return names
+
+
+def _own_label(context: Mapping[str, Any], flow: str | None, name: str) -> Reason | None:
+    caller = context.get("me")
+    return own_flows.labels_of(caller, flow).get(name) if caller and flow else None
 
 
 @cache

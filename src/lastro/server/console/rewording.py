@@ -7,6 +7,7 @@ from typing import Any
 from lastro.core.wording import Language, Reason, Wording, format_value
 from lastro.knowledge.facts.rows import SEMANTIC_ID
 from lastro.server.console.vocabulary import knows, predicate, word
+from lastro.server.forms.built_in import label_of
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _ABSOLUTE = re.compile(r"(/|\\\\|[A-Za-z]:\\)[^\n]+\.\w+")
@@ -16,18 +17,18 @@ _INSTEAD = {
     for motive, en, pt in (
         (
             "mapeamento",
-            'Give "{detail}" a cost centre valid on that day, in the master data, or confirm a proposal for it.',
-            'Dê a "{detail}" um centro de custo válido no dia, no cadastro, ou confirme uma proposta a respeito.',
+            'Give "{detail}" a cost centre valid on that day, in the register or under "Settle it here".',
+            'Dê a "{detail}" um centro de custo válido no dia, no cadastro ou em "Resolver aqui".',
         ),
         (
             "moeda_invalida",
-            "The currency is {detail}. Have the provider correct it, or give Lastro's operator the amount in reais.",
-            "A moeda é {detail}. Peça a correção ao provedor, ou informe o valor em reais a quem opera o Lastro.",
+            "The currency is {detail}. Have the provider correct it, or have Accounting give the amount in reais here.",
+            "A moeda é {detail}. Peça a correção ao provedor, ou a Contabilidade informa aqui o valor em reais.",
         ),
         (
             "divergencia",
-            "Read {detail:date} again or correct its total. Lastro's operator can release the day as it is.",
-            "Reconsulte {detail:date} ou corrija o total. Quem opera o Lastro pode liberar o dia como está.",
+            "Read {detail:date} again or correct its total. Accounting can release the day here, as it is.",
+            "Reconsulte {detail:date} ou corrija o total. A Contabilidade pode liberar aqui o dia como está.",
         ),
         (
             "periodo_fechado",
@@ -35,7 +36,15 @@ _INSTEAD = {
             "{detail} não está aberto. Peça a abertura, ou confirme uma proposta de lançar no período aberto.",
         ),
     )
+} | {
+    "forbidden": Wording(
+        "console.forbidden",
+        en="Your roles ({roles}) do not let you {permission}.",
+        pt="Seus papéis ({roles}) não permitem {permission}.",
+    ),
+    "input_invalid": Wording("console.input_invalid", en="{problems:sentences}", pt="{problems:sentences}"),
 }
+_KINDS = {"roles": "recipient", "flow": "flow", "permission": "permission"}
 
 
 def said(reason: Reason, language: Language) -> str:
@@ -52,12 +61,22 @@ def said(reason: Reason, language: Language) -> str:
             case str() if name in ("what", "about") and SEMANTIC_ID.fullmatch(value.partition(" ")[0]) and " " in value:
                 subject, _, about = value.partition(" ")
                 return f"“{predicate(about).say(language)}” ({subject.partition(':')[2]})"
+            case str() if name in _KINDS and knows(_KINDS[name], value):
+                return word(_KINDS[name], value).say(language)
+            case str() if name == "field" and (code == "invalid_field" or code.startswith("form.")):
+                return _label(value).say(language)
             case str() if value.startswith("--") and knows("option", option := value.partition(" ")[0]):
                 return f"“{word('option', option).say(language)}”"
-            case str() if code == "permit.side" and DAY.fullmatch(value):
+            case str() if DAY.fullmatch(value):
                 return format_value(value, "date", language)
             case str() if code.startswith("voucher.") and _ABSOLUTE.fullmatch(value):
                 return PureWindowsPath(value).name  # which takes either separator
         return value
 
     return Reason(**reworded(reason.code, reason.values)).say(language)
+
+
+def _label(field: str) -> Reason:
+    """What the form calls it: `Answer.due` is "Amount to pay"."""
+    name = field.rpartition(".")[2]
+    return label_of(field) or (word("field", name) if knows("field", name) else Reason.of(field))

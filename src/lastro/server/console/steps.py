@@ -64,6 +64,6 @@ _STEPS = {
 
 
 def title_of(flow: str, role: str) -> Reason:
-    name = role.rpartition(UNDER)[2]
-    known = _STEPS.get(flow, {}).get(name)
+    included, _, name = role.rpartition(UNDER)[2].rpartition("/")
+    known = _STEPS.get(included.rpartition("/")[2] or flow, {}).get(name)
     return Reason.in_both(en=known[0], pt=known[1]) if known else word("step", name)

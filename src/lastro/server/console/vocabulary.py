@@ -66,6 +66,7 @@ _WORDS: dict[str, dict[str, tuple[str, str]]] = {
         "reviewer": ("Reviewer", "Revisor"),
         "knowledge": ("Knowledge", "Conhecimento"),
         "admin": ("Administrator", "Administrador"),
+        "training": ("Training", "Treinamento"),
         "viewer": ("Viewer", "Leitor"),
         "owner": ("Owner", "Responsável"),
         "contracts": ("Contracts", "Contratos"),

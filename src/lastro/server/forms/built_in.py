@@ -18,6 +18,7 @@ from lastro.server.forms.fields import Field, fields_of, validated
 from lastro.server.forms.form import Fixed, Form, Values, form_of
 from lastro.workspace import Lastro
 
+_OURS = "lastro.flows."
 _WORDS = {
     name: Wording(f"form.label.{name}", english, portuguese)()
     for name, english, portuguese in (
@@ -30,6 +31,7 @@ _WORDS = {
         ("flow.permit-release", "Ask for the release of a work permit", "Pedir a liberação de uma permissão"),
         ("flow.voucher", "Post a month of meal vouchers", "Lançar um mês de vale-refeição"),
         ("bill", "Bill (TISS XML, CSV or XLSX)", "Conta (XML TISS, CSV ou XLSX)"),
+        ("month", "The month's zip", "Zip do mês"),
         ("contract", "Contract and price tables", "Contrato e tabelas de preços"),
         ("chart", "Chart", "Prontuário"),
         ("protocol", "Clinical protocols", "Protocolos clínicos"),
@@ -62,6 +64,7 @@ _WORDS = {
         ("competencia", "Month", "Competência"),
         ("arquivos", "The provider's exports", "Extratos da operadora"),
         ("totais_esperados", "Expected totals by day", "Totais esperados por dia"),
+        ("colaboradores", "Employee register", "Cadastro de colaboradores"),
         ("simulacao", "Dry run: send nothing", "Simulação: não enviar nada"),
     )
 }
@@ -80,15 +83,23 @@ class _Month(Value):
     competencia: str
     arquivos: tuple[File, ...] = ()
     totais_esperados: File | None = None
+    colaboradores: File | None = None
     simulacao: bool = False
 
 
 def form(name: str, flow: Flow, fixed: Fixed) -> Form | None:
-    """None for a flow that is not one of Lastro's."""
-    if not (flow.module.startswith("lastro.flows.") and flow.name in _FORMS):
+    """None for a flow that neither is one of Lastro's nor takes only the inputs of one."""
+    if flow.module.startswith(_OURS) and flow.name in _FORMS:
+        made = _FORMS[flow.name](name, _WORDS[f"flow.{flow.name}"], flow, fixed)
+    elif all(getattr(slot.base, "__module__", "").startswith(_OURS) for slot in flow.inputs.values()):
+        made = form_of(name, flow, fixed)
+    else:
         return None
-    made = _FORMS[flow.name](name, _WORDS[f"flow.{flow.name}"], flow, fixed)
     return replace(made, fields=tuple(map(_worded, made.fields)))
+
+
+def label_of(field: str) -> Reason | None:
+    return _WORDS.get(field)
 
 
 def _factcheck(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
@@ -111,10 +122,12 @@ def _permit_release(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
 
 
 def _voucher(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
-    """The provider, the ERP and the limits are the operator's. A request gives the month, and that month's files."""
+    """The provider, the ERP and the limits are the operator's. A request gives the month, and that month's files.
+
+    Totals or a register that it sends take the place of the operator's, in that run.
+    """
     provider = fixed.get("provedor", {})
     takes_exports = provider.get("tipo", "http") == "http" and not provider.get("url")
-    closed = {*fixed.keys() & {"totais_esperados"}, *(() if takes_exports else ["arquivos"])}
     changes: dict[str, dict[str, Any]] = {
         "competencia": {"default": fixed.get("competencia"), "required": "competencia" not in fixed},
         "arquivos": {"required": not provider.get("arquivos")},
@@ -122,16 +135,18 @@ def _voucher(name: str, title: Reason, flow: Flow, fixed: Fixed) -> Form:
 
     def queue(lastro: Lastro, values: Values) -> Case:
         month: _Month = validated(name, TypeAdapter(_Month), {"competencia": fixed.get("competencia"), **values})
+        register = {"colaboradores": month.colaboradores} if month.colaboradores else {}
         settings = {
             **fixed,
             "competencia": month.competencia,
             "simulacao": month.simulacao or fixed.get("simulacao", False),
             "provedor": provider | ({"arquivos": month.arquivos} if month.arquivos else {}),
+            "cadastros": fixed.get("cadastros", {}) | register,
             **({"totais_esperados": month.totais_esperados} if month.totais_esperados else {}),
         }
         return voucher.run(lastro, validated(name, TypeAdapter(voucher.Config), settings, Path()), detach=True)
 
-    fields = fields_of(_Month.model_fields, fixed=closed)
+    fields = fields_of(_Month.model_fields, fixed=() if takes_exports else ["arquivos"])
     return Form(name, title, tuple(replace(each, **changes.get(each.name, {})) for each in fields), queue)
 
 

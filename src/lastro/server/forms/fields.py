@@ -16,6 +16,7 @@ from pydantic_core import to_jsonable_python
 
 from lastro.cases.files import Contents, File
 from lastro.cases.inputs import INVALID
+from lastro.core.faults import fault_of
 from lastro.core.values import OperatorOnly
 from lastro.core.wording import Language, Reason, Wording
 from lastro.server.uploads import Entered, parse_json
@@ -56,9 +57,9 @@ class Field:
     choices: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, name: str, info: FieldInfo) -> "Field":
+    def of(cls, name: str, info: FieldInfo, label: Reason | None = None) -> "Field":
         kind, choices = _kind(info.annotation)
-        label = Reason.of(info.title or name.replace("_", " ").capitalize())
+        label = label or Reason.of(info.title or name.replace("_", " ").capitalize())
         has_default = not (info.is_required() or info.default_factory or kind in ("file", "files"))
         default = to_jsonable_python(info.default, serialize_unknown=True) if has_default else None
         return cls(name, kind, label, info.is_required(), default, choices)
@@ -67,10 +68,12 @@ class Field:
         return vars(self) | {"label": self.label.say(language), "choices": list(self.choices)}
 
 
-def fields_of(inputs: Mapping[str, FieldInfo], *, fixed: Iterable[str] = ()) -> tuple[Field, ...]:
+def fields_of(
+    inputs: Mapping[str, FieldInfo], *, fixed: Iterable[str] = (), labels: Mapping[str, Reason] | None = None
+) -> tuple[Field, ...]:
     """Without those that the operator fixed, and those that could name a path, a module, a URL or who decided."""
     closed = {*fixed, *(name for name, info in inputs.items() if _is_closed([info.annotation, *info.metadata]))}
-    return tuple(Field.of(name, info) for name, info in inputs.items() if name not in closed)
+    return tuple(Field.of(name, info, (labels or {}).get(name)) for name, info in inputs.items() if name not in closed)
 
 
 def read(where: str, fields: Iterable[Field], given: Mapping[str, Any], *, partly: bool = False) -> dict[str, Any]:
@@ -117,7 +120,7 @@ def _problems(where: str, error: ValidationError) -> Iterator[Reason]:
         if "File.read" in each["msg"]:
             yield _FAULT(field=field, problem=_NOT_SENT().say().rstrip("."))
         else:
-            yield _FAULT(field=field, problem=each["msg"].removeprefix("Value error, "))
+            yield _FAULT(field=field, problem=fault_of(each))
 
 
 def _kind(annotation: Any) -> tuple[Kind, tuple[str, ...]]:

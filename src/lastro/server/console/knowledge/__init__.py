@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from lastro.server.console.knowledge import alerts, documents, entities, permits, search
+from lastro.server.console.knowledge import alerts, documents, entities, permits, search, sheets
 
 router = APIRouter()
-for _module in (search, documents, entities, permits, alerts):
+for _module in (search, documents, entities, permits, sheets, alerts):
     router.include_router(_module.router, prefix="/knowledge")

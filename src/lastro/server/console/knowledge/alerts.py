@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from lastro.server.callers import Curator, Lang, Reader
-from lastro.server.console.knowledge.naming import Names
+from lastro.server.console.naming import Names
 from lastro.server.console.posted import Posted
 from lastro.server.console.rendering import render
 from lastro.server.console.slices import slice_of

@@ -14,8 +14,8 @@ from lastro.knowledge.facts.corrections import waits
 from lastro.server import problems
 from lastro.server.callers import Curator, Lang, Reader
 from lastro.server.console.entering import figure
-from lastro.server.console.knowledge.naming import Names
 from lastro.server.console.links import url
+from lastro.server.console.naming import Names
 from lastro.server.console.posted import Posted, attempt
 from lastro.server.console.rendering import render
 from lastro.server.console.rewording import DAY

@@ -11,7 +11,7 @@ from lastro.flows.permit.assessment import assess, is_finished
 from lastro.flows.permit.words import thing
 from lastro.server import sight
 from lastro.server.callers import Lang, Reader
-from lastro.server.console.knowledge.naming import Names
+from lastro.server.console.naming import Names
 from lastro.server.console.rendering import render
 from lastro.server.console.slices import slice_of
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from lastro.server.callers import Lang, Reader
-from lastro.server.console.knowledge.naming import Names
+from lastro.server.console.naming import Names
 from lastro.server.console.rendering import render
 
 router = APIRouter()

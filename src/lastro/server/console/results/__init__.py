@@ -2,10 +2,12 @@
 
 from fastapi import APIRouter
 
-from lastro.server.console.results import bill, claims, closing, digest, permit
+from lastro.server.console.results import bill, claims, closing, digest, permit, terms
 
-__all__ = ["bill", "claims", "closing", "digest", "permit", "router"]
+__all__ = ["bill", "claims", "closing", "digest", "permit", "router", "terms"]
 
 router = APIRouter()
 router.include_router(bill.router)
 router.include_router(closing.router)
+router.include_router(digest.router)
+router.include_router(terms.router)

@@ -9,7 +9,8 @@ from lastro.core.errors import InputError
 from lastro.flows import permit
 from lastro.flows.permit.base import code_of
 from lastro.flows.permit.flow import Cleared
-from lastro.server.console.result_pages import View, result_page
+from lastro.inbox.reviews import Review
+from lastro.server.console.result_pages import View, question_brief, result_page
 from lastro.server.site import Caller
 
 
@@ -28,6 +29,12 @@ def release(request: Request, caller: Caller, case: Case) -> View | None:
         return None
     uncovered = case.result and permit.unsigned(caller.lastro, case.result)
     return _view(caller, cleared.assessment, release=case.result, uncovered=uncovered)
+
+
+@question_brief("permit-release")
+def crew(caller: Caller, case: Case, review: Review) -> View | None:
+    cleared = case.get(Cleared)
+    return cleared and View("inbox/crew.html", {"people": cleared.assessment.people})
 
 
 @result_page("permit-watch")

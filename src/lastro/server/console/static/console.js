@@ -142,3 +142,13 @@ if (queue && current()) queue.scrollTop = current().offsetTop - queue.offsetTop 
 one("[data-evidence] [data-cited]")?.scrollIntoView({ block: "center" });
 includeExcerpts();
 follow();
+
+// Tables
+
+/** On a phone, a table of many columns becomes a card for each row. Without script it scrolls. */
+for (const table of all(":not(.cases) > .table > table")) {
+  const names = all(":scope > thead th", table).map((header) => header.textContent);
+  if (names.length < 4) continue;
+  table.classList.add("stacked");
+  for (const row of table.tBodies[0].rows) [...row.cells].forEach((cell, at) => (cell.dataset.label = names[at]));
+}

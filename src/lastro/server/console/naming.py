@@ -36,12 +36,18 @@ class Names:
     def is_subject(self, value: Any) -> bool:
         return isinstance(value, str) and bool(SEMANTIC_ID.fullmatch(value))
 
+    def stated(self, value: Any) -> str:
+        """Where there is no room for a link to the subject that it may name."""
+        return f"{self.kind(value)}: {self.subject(value)}" if self.is_subject(value) else self.value(value)
+
     def value(self, value: Any) -> str:
         match value:
             case None:
                 return "—"
             case bool():
                 return vocabulary.word("truth", str(value)).say(self.language)
+            case str() if vocabulary.knows("constant", value):
+                return vocabulary.word("constant", value).say(self.language)
             case int() | float():
                 return str(value).replace(".", "," if self.language == "pt" else ".")  # ungrouped: it may be a code
             case dict():
