@@ -164,6 +164,16 @@ def test_a_months_zip_opens_a_case_for_each_lot_and_tells_of_the_rest(lastro, si
     assert "Zip do mês é obrigatório" in words(page_of(ana.post(address, data={"received": ""}, headers=PT), 422))
 
 
+def test_a_months_zip_replaces_no_audit_that_someone_decided_on(lastro, signed_in):
+    case = audit_the_bill(lastro)
+    Audits(lastro).decide(case.id, "pay", Selection(waiting=True), by="bia", reason="Seen.")
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.write(HOSPITAL / "bill.xml", "lote.xml")
+    reply = signed_in("auditor").post("/start/audit/month", files={"month": ("mes.zip", buffer.getvalue())})
+    assert "already been audited" in words(page_of(reply, 409))
+    assert [each.id for each in lastro.cases.list()] == [case.id]
+
+
 def test_terms_are_corrected_and_dropped_one_by_one(lastro, signed_in):
     text = """# Contrato
 

@@ -2,22 +2,10 @@
 
 from fastapi import FastAPI
 
-from lastro.server.console import (
-    cases,
-    demands,
-    evidence,
-    frame,
-    inbox,
-    knowledge,
-    maps,
-    month,
-    quality,
-    results,
-    starting,
-)
+from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, maps, quality, results, starting
 from lastro.server.console.outcomes import Outcomes
 
-_PAGES = (frame, inbox, evidence, cases, starting, month, results, knowledge, demands, quality, maps)
+_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands, quality, maps)
 
 
 def install(app: FastAPI) -> None:

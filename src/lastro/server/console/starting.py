@@ -13,6 +13,7 @@ from lastro.server.callers import Lang, Runner
 from lastro.server.console import entering
 from lastro.server.console.links import url
 from lastro.server.console.rendering import render
+from lastro.server.forms.month import MonthForm
 from lastro.server.uploads import given_in
 from lastro.workspace import Lastro
 
@@ -59,6 +60,26 @@ def start(
         values = {"form": form, "typed": typed, "error": error, "earlier": earlier}
         return render(request, "cases/start.html", problems.status_of(error), **values)
     return RedirectResponse(url(f"/cases/{case.id}", repeated="yes" if case.repeated else None), 303)
+
+
+@router.get("/audit/month")
+def fill_in_a_month(request: Request, caller: Runner) -> Response:
+    return render(request, "cases/start.html", form=MonthForm.of(caller), typed={}, error=None)
+
+
+@router.post("/audit/month")
+def start_a_month(
+    request: Request, caller: Runner, given: Annotated[dict[str, Any], Depends(given_in)], language: Lang
+) -> Response:
+    """A lot that would replace someone's work is left out, and said to be. Sent by itself, it may."""
+    form = MonthForm.of(caller)
+    lastro = caller.lastro.acting_as(caller.lastro.principal, guard=partial(_ask_first, agreed=None))
+    try:
+        month = form.start(lastro, entering.as_typed(form.fields, given, language))
+    except InputError as error:
+        typed = entering.texts_in(given)
+        return render(request, "cases/start.html", problems.status_of(error), form=form, typed=typed, error=error)
+    return render(request, "cases/month.html", month=month)
 
 
 def _ask_first(lastro: Lastro, case: str, *, agreed: str | None) -> None:
