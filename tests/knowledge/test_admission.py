@@ -137,12 +137,21 @@ def test_a_kept_table_is_read_by_column_and_cited_by_the_document_id(base):
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
-def test_scanned_pages_are_listed_until_someone_checks_them(base):
-    entry = base.put("s.pdf", pdf(lines("1.1 Texto digitado."), scanned(lines("1.2 O cinto deve ser inspecionado."))))
+def test_scanned_pages_are_listed_and_not_trusted_until_someone_checks_them(base):
+    def problems(word):
+        [check] = base.lastro.trust.check([base.search(word).hits[0].citation])
+        return [problem.code for problem in check.problems]
+
+    scan = scanned(lines("1.2 O cinto deve ser inspecionado."))
+    entry = base.put("s.pdf", pdf(lines("1.1 Texto digitado."), scan), authority="verified")
+    assert (problems("digitado"), problems("cinto")) == ([], ["trust.unchecked_scan"])
     assert entry.ocr_pages == (2,)
     assert base.search("cinto").hits[0].ocr
     assert "ocr_unchecked" in base.listed("s.pdf")["flags"]
     assert "ocr_unchecked" not in base.documents.reviewed("s.pdf").flags
+    assert problems("cinto") == []
+    base.put("s.pdf", pdf(lines("1.1 Texto refeito."), scan), authority="verified")
+    assert problems("cinto") == ["trust.unchecked_scan"]
 
 
 def test_of_the_published_standards_the_latest_editions_answer(base, shared_data):

@@ -181,8 +181,11 @@ def _document(lens: Lens, citation: Citation, history: History) -> Check:
         problems.append(say.UNVERIFIED(what=what, authority=authority, needed="VERIFIED"))
     if due is not None and due <= lens.now:
         problems.append(say.OVERDUE(what=what))
+    unchecked = history.unchecked_pages(citation.version)
+    if is_unchecked := bool(unchecked) and citation.page in (None, *unchecked):
+        problems.append(say.UNCHECKED_SCAN(what=what))
     freshness = _UNKNOWN_AGE if due is None else float(due > lens.now)
-    return Check(citation, Parts(_AUTHORITY[authority], freshness, 1.0, 1.0), tuple(problems))
+    return Check(citation, Parts(_AUTHORITY[authority], freshness, float(not is_unchecked), 1.0), tuple(problems))
 
 
 def _out_of_force(what: str, period: Period, at: int) -> Reason:

@@ -34,6 +34,13 @@ STALE = Wording(
     pt="{what} está desatualizado: tem {age}, e o limite é {limit}.",
 )
 OVERDUE = Wording("trust.overdue", en="The review of {what} is overdue.", pt="A revisão de {what} está atrasada.")
+UNCHECKED_SCAN = Wording(
+    "trust.unchecked_scan",
+    en="{what} was read from an image, and nobody has checked it. Compare a sample with the original, then run"
+    " `lastro docs reviewed`.",
+    pt="{what} foi lido de uma imagem, e ninguém conferiu. Compare uma amostra com o original e rode"
+    " `lastro docs reviewed`.",
+)
 UNKNOWN_FRESHNESS = Wording(
     "trust.unknown_freshness",
     en="Nothing says for how long {what} stays fresh. Give its source a freshness, or have a person certify it.",

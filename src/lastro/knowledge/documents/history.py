@@ -118,6 +118,12 @@ class History:
                 return change.first_row, change.shape
         raise KeyError(version)
 
+    def unchecked_pages(self, version: str) -> list[int]:
+        """Those recognised from images, until a review that came after this version did."""
+        arrival = next(change for change in self.changes if change.kind == "edition" and change.version == version)
+        review = self.last("reviewed")
+        return [] if review and review.revision > arrival.revision else list(arrival.facts.get("ocr_pages", ()))
+
     def is_revoked(self, edition: Change) -> bool:
         revocation = self.last("revoked")
         return revocation is not None and revocation.revision > edition.revision

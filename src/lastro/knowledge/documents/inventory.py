@@ -65,14 +65,13 @@ class Item:
     @property
     def flags(self) -> list[Flag]:
         history, edition = self._history, self._edition
-        review, due = history.last("reviewed"), history.review_due
-        live = self.status in ("in_force", "not_yet")
+        due, live = history.review_due, self.status in ("in_force", "not_yet")
         raised: dict[Flag, object] = {
             "overdue": live and due is not None and due <= self._now,
             "overturned": self.overturned,
             "open_ended": not edition.period.has_end,
             "whole_tenant": not self.card.readers,
-            "ocr_unchecked": edition.ocr_pages and not (review and review.revision > history.latest.revision),
+            "ocr_unchecked": any(history.unchecked_pages(piece.version) for piece in history.timeline()),
         }
         return [flag for flag, is_raised in raised.items() if is_raised and history.timeline()]
 
