@@ -113,8 +113,11 @@ def test_a_damaged_index_is_found_and_rebuilt(lastro, add_document, damage):
     assert versions.check_index().status == "READY"
     sql(lastro, damage)
     alerts = lastro.knowledge.alerts
+    assert lastro.duties.run("index")[0].counts["faults"] > 0
+    assert [each.alert.kind for each in alerts.open()] == ["KNOWLEDGE_DRIFT"]
     assert (versions.check_index().status, alerts.open()[0].alert.kind) == ("DRIFTED", "KNOWLEDGE_DRIFT")
     assert (versions.rebuild_index().status, alerts.open()) == ("READY", [])
+    assert lastro.duties.run("index")[0].counts == {"versions": 2, "faults": 0}
     after = lastro.search("helmets blue").hits
     assert [(hit.citation, hit.score) for hit in after] == [(hit.citation, hit.score) for hit in before]
 

@@ -39,6 +39,11 @@ def _freshness(workspace: _Workspace) -> Counts:
     return keep_fresh(workspace.knowledge.desk)
 
 
+def _index(workspace: _Workspace) -> Counts:
+    report = workspace.knowledge.versions.check_index()
+    return {"versions": report.versions, "faults": len(report.faults) + report.missing_fact_entries}
+
+
 def _tick(workspace: _Workspace) -> Counts:
     """An event for the flows that the mere passing of time concerns, where one is subscribed."""
     if not any(_TICKED in each.types for each in workspace.events.subscriptions()):
@@ -55,4 +60,5 @@ _ROUTINE: tuple[Duty[_Workspace], ...] = (
     Duty("clock", timedelta(hours=1), _tick),
     Duty("sample", timedelta(hours=1), lambda workspace: workspace.samples.draw_due(), rest=_REST),
     Duty("retention", timedelta(days=1), lambda workspace: workspace.privacy.erase_expired()),
+    Duty("index", timedelta(days=1), _index, takes_at_most=timedelta(hours=2), rest=_REST),
 )
