@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lastro import InputError
+from lastro import InputError, Principal
 from lastro.flows.ask import ask
 from lastro.testing import ScriptedModel
 from tests.permit.site import JOAO, UNTIL
@@ -118,6 +118,8 @@ def test_a_models_sentence_is_kept_only_if_its_passage_backs_it(open_site):
     site = with_norm(open_site(model=model))
     reply = said(site, "Quando o capacete deve ser trocado?")
     assert (reply["how"], reply["answer"], len(reply["notes"])) == ("model", true, 1)
+    [entry] = site.lastro.knowledge.queries()
+    assert (entry["mode"], entry["case"], true in str(entry)) == ("model", reply["written_in_case"], False)
     reply = said(site, "O capacete deve ser trocado?")
     assert (reply["how"], false in reply["answer"]) == ("passages", False)
 
@@ -140,3 +142,24 @@ def test_of_two_permits_both_decisions_come_first(desk):
     reply = said(desk, "Posso liberar a WP-1 e a WP-2?")
     assert reply["outcome"] == "answered"
     assert [each["text"] for each in reply["statements"][1:3]] == ["WP-1 can be released.", "WP-2 is blocked."]
+
+
+def test_an_answer_is_recorded_for_who_may_read_it_until_its_subject_is_erased(open_site, db):
+    site = open_site(db)
+    site.simple()
+    lastro, knowledge = site.lastro, site.lastro.knowledge
+    reply = ask(lastro, "Qual o status do treinamento dele?", about=JOAO)
+    [entry] = knowledge.queries()
+    assert (entry["mode"], entry["answered"], entry["answer"]["subjects"]) == ("facts", True, [JOAO])
+    assert [each["code"] for each in entry["answer"]["statements"]] == [each.text.code for each in reply.statements]
+    assert {hit["version"] for hit in entry["hits"]} == {c.version for each in reply.statements for c in each.citations}
+    assert "quote" not in str(entry)
+
+    lastro.sources.set_policies([{"predicate": "training", "readers": ["rh"]}])
+    assert knowledge.queries()[0]["answer"]["statements"] is None
+    assert knowledge.queries(roles="rh") == [entry]
+    ask(lastro.acting_as(Principal("bia", frozenset({"rh"}))), "Qual o status do NR-35 de João?")
+    assert [len(knowledge.queries(roles=roles)) for roles in ((), "rh")] == [1, 2]
+
+    lastro.privacy.erase(JOAO, reason="request 17")
+    assert knowledge.queries(roles="rh") == []

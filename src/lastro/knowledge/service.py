@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import lastro.knowledge.facts.questions  # noqa: F401 - words the reviews that have no case
+from lastro.core.period import When
 from lastro.knowledge.scope import Names
 from lastro.knowledge.settings import Settings
 from lastro.knowledge.shelf import Desk, Progress
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from lastro.knowledge.health import Health
     from lastro.knowledge.search.evaluation import Evaluation
     from lastro.knowledge.search.questions import Question
+    from lastro.knowledge.search.record import Asking
     from lastro.knowledge.search.results import Results
     from lastro.knowledge.search.vectors import Embedded
     from lastro.knowledge.sources import Sources
@@ -98,10 +100,17 @@ class Knowledge:
 
         return embed(self.desk, progress)
 
+    def asking(self, text: str, *, at: When | None = None, known_at: When | None = None) -> "Asking":
+        """Call it before reading the base, and `record_answer` on it afterwards, to put an answer among `queries`."""
+        from lastro.knowledge.search.record import Asking
+
+        catalogues = self.desk.catalogues()
+        return Asking(self.desk, catalogues, self.desk.scope(catalogues[0].zone, at=at, known_at=known_at), text)
+
     def queries(
         self, *, by: str | None = None, case: str | None = None, roles: Names | None = None, limit: int = 50
     ) -> list[dict[str, Any]]:
-        """The record of searches, newest first, without those made with a role that `roles` lack."""
+        """The record of searches and answers, newest first, without those made with a role that `roles` lack."""
         from lastro.knowledge.search.record import recorded_queries
 
         return recorded_queries(self.desk, by=by, case=case, roles=roles, limit=limit)

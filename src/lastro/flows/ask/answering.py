@@ -82,15 +82,33 @@ def ask(
     """`about` is the person or the permit that "he" or "it" stands for. A time in the question counts from `at`."""
     if len(text) > _LONGEST or not any(map(str.isalnum, text)):
         raise _NO_QUESTION(most=_LONGEST)
-    base = Base.of(lastro, at, known_at)
+    asking = lastro.knowledge.asking(text, at=at, known_at=known_at)
+    reply = _reply(lastro, Base.of(lastro, at, known_at), text, about)
+    asking.record_answer(
+        reply.outcome,
+        ((each.text, each.citations) for each in reply.statements),
+        how=reply.how,
+        at=reply.at,
+        consulted=reply.consulted,
+        subjects=reply.subjects,
+        case=reply.case,
+    )
+    return reply
+
+
+def _reply(lastro: Lastro, base: Base, text: str, about: str | None) -> Reply:
     question = read(text, base.moment.date())
     if question.asks_for_a_list:
         return Reply("clarify", (Statement(_NO_LISTS()),))
+    ids: tuple[str, ...] = ()
     if question.intent:
         named = (*question.names, *([Name(tuple(about.split()), is_proper=True)] if about and about.strip() else ()))
-        if reply := _from_facts(lastro, base, question, resolve(base, named)):
-            return replace(reply, intent=question.intent)
-    return _from_documents(lastro, base.on(question.period.last) if question.period else base, text)
+        subjects = resolve(base, named)
+        ids = (*subjects.found, *(each.id for _, choices in subjects.unclear for each in choices))
+        if reply := _from_facts(lastro, base, question, subjects):
+            return replace(reply, intent=question.intent, subjects=ids)
+    then = base.on(question.period.last) if question.period else base
+    return replace(_from_documents(lastro, then, text), subjects=ids)
 
 
 def _from_facts(lastro: Lastro, base: Base, question: Question, subjects: Subjects) -> Reply | None:
@@ -138,7 +156,7 @@ def _decisions(answers: list[list[Statement]]) -> list[Statement]:
 
 def _is_in_documents(lastro: Lastro, base: Base, name: Name) -> bool:
     """A capitalised word may as well be a term of some norm."""
-    found = lastro.search(name.text, at=base.at, known_at=base.known_at, mode="lexical", limit=1)
+    found = lastro.search(name.text, at=base.at, known_at=base.known_at, mode="lexical", limit=1, recorded=False)
     return any(fold(name.text) in fold(hit.citation.quote) for hit in found.hits if not isinstance(hit, FactHit))
 
 
@@ -152,16 +170,18 @@ def _times(base: Base, question: Question) -> list[Base]:
 
 
 def _from_documents(lastro: Lastro, base: Base, text: str) -> Reply:
-    found = lastro.search(text, at=base.at, known_at=base.known_at, limit=_MOST_PASSAGES)
+    found = lastro.search(text, at=base.at, known_at=base.known_at, limit=_MOST_PASSAGES, recorded=False)
+    consulted, nothing = tuple(hit.citation for hit in found.hits), (Statement(_NOTHING()),)
+    reply = Reply("no_evidence", nothing, "passages", at=base.moment, notes=found.notes, consulted=consulted)
     if not found.answered:
-        return Reply("no_evidence", (Statement(_NOTHING()),), "passages", at=base.moment, notes=found.notes)
+        return reply
     statements = tuple(
         _fact(lastro, base, hit)
         if isinstance(hit, FactHit)
         else Statement(Reason.of(hit.citation.quote), (hit.citation,))
         for hit in found.hits
     )
-    reply = Reply("answered", statements, "passages", at=base.moment, notes=found.notes)
+    reply = replace(reply, outcome="answered", statements=statements)
     passages = [hit.citation for hit in found.hits if not isinstance(hit, FactHit)]
     if not (lastro.model and passages):
         return reply

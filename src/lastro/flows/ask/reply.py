@@ -46,6 +46,10 @@ class Reply:
     notes: tuple[Reason, ...] = ()
     case: str | None = None
     """The record of a model's work."""
+    subjects: tuple[str, ...] = ()
+    """The people and permits that the question named, or may have."""
+    consulted: tuple[Citation, ...] = ()
+    """What a search gave, cited or not."""
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         statements = [each.to_json(language) for each in self.statements]

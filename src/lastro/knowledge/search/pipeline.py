@@ -11,7 +11,7 @@ from lastro.knowledge.search.acronyms import with_acronyms
 from lastro.knowledge.search.joining import with_facts
 from lastro.knowledge.search.query import Query
 from lastro.knowledge.search.ranking import Ranking
-from lastro.knowledge.search.record import record_query
+from lastro.knowledge.search.record import Asking
 from lastro.knowledge.search.results import Hit, Mode, Results
 from lastro.knowledge.search.view import View, best
 from lastro.knowledge.settings import GLOSSARY
@@ -41,11 +41,13 @@ def search(
     limit: int = 10,
     max_chars: int | None = None,
     case: str | None = None,
+    recorded: bool = True,
 ) -> Results:
     """The passages that best answer a question, among those in force `at` a time as was known at `known_at`.
 
     `roles` default to the principal's, `collections` to all, and `mode` to the best that the models allow. The
     quotes of the hits add up to `max_chars` at most. The search is recorded, under `case` if one is given.
+    Whoever records the answer that it leads to, through `Knowledge.asking`, may turn `recorded` off.
     """
     if not text.strip():
         raise _BLANK()
@@ -62,7 +64,8 @@ def search(
     results = Results(bool(hits) and ranking.signs.answered, hits, ranking.mode, expansions, tuple(ranking.notes))
     if case is None:  # a role reads facts through its step, which remembers what it was told
         results = with_facts(results, own, scope, text, desk.clock.micros(), max(limit, 0), max_chars)
-    record_query(desk, catalogues, scope, text, results, case)
+    if recorded:
+        Asking(desk, catalogues, scope, text).record_hits(results, case)
     return results
 
 
