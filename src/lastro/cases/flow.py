@@ -1,7 +1,7 @@
 """A flow: a set of roles and a goal, checked when it is built."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from graphlib import CycleError, TopologicalSorter
@@ -10,6 +10,7 @@ from typing import TypeVar
 from lastro.cases.policies import Budget, Profile
 from lastro.cases.roles import Hook, Role, invalid
 from lastro.cases.slots import Slot, alternatives
+from lastro.core.wording import Reason
 
 P = TypeVar("P", bound=Callable[..., Profile | None])
 T = TypeVar("T", bound=Callable[..., object])
@@ -31,6 +32,7 @@ class Flow:
         goal: object,
         inputs: Iterable[object] = (),
         purpose: str = "",
+        labels: Mapping[str, tuple[str, str]] | None = None,
         version: str = "1",
         owner: str = "operator",
         budget: Budget = Budget(),  # noqa: B008 - frozen
@@ -42,6 +44,8 @@ class Flow:
         self.goal = tuple(map(Slot.of, alternatives(goal)))
         self.purpose = purpose
         """The goal in words, for roles to read. Like the goal, it is fixed when a case opens."""
+        self.labels = {name: Reason.in_both(en=en, pt=pt) for name, (en, pt) in (labels or {}).items()}
+        """What people call the flow, its roles and the fields of its values, by their names in the code."""
         self.version = version
         self.owner = owner
         """Who gets open points and escalations that name nobody else."""

@@ -57,6 +57,9 @@ _KNOWN = Wording("cli.known", en="Known: {known}", pt="Apurado: {known}")
 _OPEN = Wording("cli.open", en="Open points:", pt="Pendências:")
 _POINT = Wording("cli.point", en="- {text} (for {to})", pt="- {text} (para {to})")
 MORE = Wording("cli.more", en="and {count} more, which --json lists", pt="e mais {count}, que --json lista")
+_MORE_LINES = Wording(
+    "cli.more_lines", en="and {count} more lines, which --json prints", pt="e mais {count} linhas, que --json mostra"
+)
 _NEXT = Wording("cli.next", en="Next: {command}", pt="Em seguida: {command}")
 _SPENT = Wording(
     "cli.spent", en="Models: {tokens:number} tokens, {cost}.", pt="Modelos: {tokens:number} tokens, {cost}."
@@ -292,7 +295,7 @@ def _print_with_result(session: Session, case: "Case", **more: object) -> None:
         lines = json.dumps(result, indent=2, ensure_ascii=False).splitlines()
         session.say("\n".join(lines[:_MOST_LINES]))
         if len(lines) > _MOST_LINES:
-            session.say(MORE(count=len(lines) - _MOST_LINES))
+            session.say(_MORE_LINES(count=len(lines) - _MOST_LINES))
 
 
 def _print_entry(session: Session, entry: dict[str, Any]) -> None:

@@ -8,10 +8,10 @@ from lastro.core.wording import Language, Reason, Wording
 class LastroError(Exception):
     """Any failure that Lastro can explain. `code` is stable; the sentences may improve."""
 
-    def __init__(self, message: Reason, hint: Reason) -> None:
+    def __init__(self, message: Reason | str, hint: Reason | str = "") -> None:
         super().__init__(message, hint)
-        self.message = message
-        self.hint = hint
+        self.message = Reason.of(message)
+        self.hint = Reason.of(hint)
 
     @property
     def code(self) -> str:

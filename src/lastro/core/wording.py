@@ -90,6 +90,9 @@ def format_value(value: Any, style: str, language: Language) -> str:
     if style == "date":
         day = str(value)[:10]
         return "/".join(reversed(day.split("-"))) if language == "pt" else day
+    if style == "exact":  # with the decimals that it has, zeros included
+        text = f"{Decimal(value):,f}"
+        return text.translate(_PORTUGUESE_MARKS) if language == "pt" else text
     if style in ("money", "number"):
         number = Decimal(value)
         # A unit price may carry more than two decimals, and rounding it would hide why a total differs.

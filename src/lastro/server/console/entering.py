@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from lastro.core.wording import Language
+from lastro.core.wording import Language, Reason
 from lastro.server.console.vocabulary import word
 from lastro.server.forms.fields import Field, Kind, read
 from lastro.server.uploads import Entered
@@ -47,7 +47,9 @@ def texts_in(given: Mapping[str, Any]) -> dict[str, str]:
     return {name: text for name, text in typed.items() if isinstance(text, str)}
 
 
-def answer_fields(schema: Mapping[str, Any] | None, proposal: Any = None) -> list[Field]:
+def answer_fields(
+    schema: Mapping[str, Any] | None, proposal: Any = None, labels: Mapping[str, Reason] | None = None
+) -> list[Field]:
     """A field for each property of an answer's JSON Schema, which starts as it was proposed."""
     if schema is None:
         return []
@@ -57,7 +59,8 @@ def answer_fields(schema: Mapping[str, Any] | None, proposal: Any = None) -> lis
     for name, declared in properties.items():
         kind, choices = _kind(declared, schema.get("$defs", {}))
         default = proposed.get(name, declared.get("default"))
-        fields.append(Field(ANSWER + name, kind, word("field", name), name in required, default, choices))
+        label = (labels or {}).get(name) or word("field", name)
+        fields.append(Field(ANSWER + name, kind, label, name in required, default, choices))
     return fields
 
 

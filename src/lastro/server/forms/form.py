@@ -53,7 +53,7 @@ class Form:
 
 def form_of(name: str, flow: Flow, fixed: Fixed) -> Form:
     """A flow whose one input is a model has a field for each of the model's. Any other has a field for each input."""
-    slots, title = list(flow.inputs.values()), Reason.of(flow.purpose or name)
+    slots, title = list(flow.inputs.values()), flow.labels.get(flow.name) or Reason.of(flow.purpose or name)
     model = slots[0].base if len(slots) == 1 and not slots[0].many else None
     if isinstance(model, type) and issubclass(model, BaseModel):
         return _model_form(name, title, flow, slots[0], fixed)
@@ -69,7 +69,7 @@ def form_of(name: str, flow: Flow, fixed: Fixed) -> Form:
     return Form(
         name,
         title,
-        fields_of(inputs, fixed=fixed),
+        fields_of(inputs, fixed=fixed, labels=flow.labels),
         lambda lastro, values: lastro.cases.submit(flow, named=named(values) | own()),
         lambda lastro, case, values: lastro.cases.supply(case, named=named(values)),
     )
@@ -77,7 +77,7 @@ def form_of(name: str, flow: Flow, fixed: Fixed) -> Form:
 
 def _model_form(name: str, title: Reason, flow: Flow, slot: Slot, fixed: Fixed) -> Form:
     inputs: dict[str, FieldInfo] = slot.base.model_fields
-    fields = fields_of(inputs, fixed=fixed)
+    fields = fields_of(inputs, fixed=fixed, labels=flow.labels)
 
     def open(lastro: Lastro, values: Values) -> Case:
         return lastro.cases.submit(flow, validated(name, slot.adapter, values | _own(name, inputs, fixed)))
