@@ -88,7 +88,7 @@ def test_a_deep_list_loses_no_item():
 
 
 def test_a_row_of_dashes_is_no_row():
-    table = Source("a.csv", b"guia;codigo;valor\n-;;-\n1;2;3\n").table(
+    table = Source("a.csv", b"guia;codigo;valor\n-;-;-\n1;2;3\n").table(
         [Column("guia", "code"), Column("codigo", "code", required=True)]
     )
     assert [row["codigo"] for row in table] == ["2"]

@@ -69,7 +69,7 @@ def body_under(header: Header, file: str) -> Body:
         # Nearly every row is plainly data, and this keeps the closer look for the few others.
         lead = str(next(filter(None, cells), ""))
         doubtful = filled < 3 or not cells[key] or _LABEL.match(lead) or str(cells[key]).casefold() == name
-        if doubtful and _is_aside(cells, body):
+        if (doubtful or lead == "-") and _is_aside(cells, body):
             body.skipped.append(number)
         else:
             if filled < len(body.positions):
