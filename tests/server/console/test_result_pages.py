@@ -27,7 +27,7 @@ def ticks(page):
 
 
 def test_items_are_filtered_and_a_viewer_can_change_nothing(bill, signed_in):
-    viewer = signed_in("viewer")
+    viewer = signed_in("viewer", "billing")
 
     def shown(**filters):
         return texts(page_of(viewer.get(f"/cases/{bill}", params=filters)), "//li[@class='line']")
@@ -94,7 +94,7 @@ def test_the_spreadsheet_that_the_page_gives_is_taken_back(bill, lastro, signed_
 
 
 def test_a_check_before_sending_lists_what_would_be_refused(lastro, signed_in):
-    page = page_of(signed_in("viewer").get(f"/cases/{lastro.run(check, the_bill()).id}"))
+    page = page_of(signed_in("viewer", "billing").get(f"/cases/{lastro.run(check, the_bill()).id}"))
     assert "Would be refused R$ 511.25" in " ".join(texts(page, "//dl[@class='stats']/div/*"))
     assert page.xpath("//*[@id='items']//a[@class='cite']")
 
