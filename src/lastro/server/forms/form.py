@@ -53,7 +53,8 @@ class Form:
 
 def form_of(name: str, flow: Flow, fixed: Fixed) -> Form:
     """A flow whose one input is a model has a field for each of the model's. Any other has a field for each input."""
-    slots, title = list(flow.inputs.values()), flow.labels.get(flow.name) or Reason.of(flow.purpose or name)
+    slots = [slot for slot in flow.inputs.values() if not getattr(slot.base, "holds_decisions", False)]
+    title = flow.labels.get(flow.name) or Reason.of(flow.purpose or name)
     model = slots[0].base if len(slots) == 1 and not slots[0].many else None
     if isinstance(model, type) and issubclass(model, BaseModel):
         return _model_form(name, title, flow, slots[0], fixed)
