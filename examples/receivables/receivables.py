@@ -36,6 +36,7 @@ WHICH = Wording(
     en="Which invoices does the payment of {amount:money} go to? Its reference is “{reference}”.",
     pt="Para quais títulos vai o pagamento de {amount:money}? A referência é “{reference}”.",
 )
+EMPTY = Wording("receivables.empty", en="The remittance has no payment.", pt="O aviso não traz pagamentos.")
 GOES_TO = Wording("receivables.goes_to", en="It goes to {number}.", pt="Vai para {number}.")
 STAYS = Wording("receivables.stays", en="It stays unapplied.", pt="Fica sem baixa.")
 NOT_OPEN = Wording("receivables.not_open", en="{number} is not an open invoice.", pt="{number} não está em aberto.")
@@ -156,9 +157,9 @@ def reader(request: Request, step: Step) -> Books:
 
 
 @reader.accept
-def found_payments(books: Books) -> Iterator[str]:
+def found_payments(books: Books) -> Iterator[Reason]:
     if not books.payments:
-        yield "The remittance has no payment."
+        yield EMPTY()
 
 
 @role(never="match by the amount, or by part of a number")
