@@ -116,7 +116,7 @@ def test_a_release_that_was_rejected_does_not_read_as_one(lastro, signed_in):
     case = permit.release(lastro, "WP-10232")
     lastro.reviews.decide(case.reviews[0].id, "reject", by="bia", reason="The scaffold is loose.")
     lastro.cases.resume(case.id)
-    page = page_of(signed_in("viewer").get(f"/cases/{case.id}"))
+    page = page_of(signed_in("viewer", "billing").get(f"/cases/{case.id}"))
     assert texts(page, "//section[@class='verdict warn']//h2") == ["WP-10232 was not released."]
 
 

@@ -119,8 +119,8 @@ def adjust(request: Request, caller: Runner, case: str, form: Posted, language: 
     return attempt(act, lambda error: cases.show(request, caller, case, error=error))
 
 
-def _adjustable(case: Case, closing: voucher.Closing) -> dict[str, list[object]]:
-    def details(motive: str) -> list[object]:
+def _adjustable(case: Case, closing: voucher.Closing) -> dict[str, object]:
+    def details(motive: str) -> list[str]:
         return list(dict.fromkeys(each.detalhe for each in closing.assuntos if each.motivo == motive))[:_MOST_ADJUSTED]
 
     master = case.get(voucher.Master) or voucher.Master()

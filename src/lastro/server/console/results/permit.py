@@ -34,7 +34,7 @@ def release(request: Request, caller: Caller, case: Case) -> View | None:
 @question_brief("permit-release")
 def crew(caller: Caller, case: Case, review: Review) -> View | None:
     cleared = case.get(Cleared)
-    return cleared and View("inbox/crew.html", {"people": cleared.assessment.people})
+    return View("inbox/crew.html", {"people": cleared.assessment.people}) if cleared else None
 
 
 @result_page("permit-watch")
