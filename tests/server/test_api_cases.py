@@ -224,7 +224,7 @@ def test_a_stream_that_closes_before_the_case_ends_does_not_say_that_it_ended(cl
 def test_a_stream_ends_when_its_token_expires(client, finish, site, clock, monkeypatch):
     case, identify = client.post(START, json={"amount": "1"}).json()["case"], site.identify
     monkeypatch.setattr(site, "identify", lambda *credential: (identify(*credential), clock.advance(days=50))[0])
-    assert events_in(client.get(f"/v1/cases/{case}/events")) == [("entry", "1")]
+    assert events_in(client.get(f"/v1/cases/{case}/events")) == []
 
 
 def test_more_streams_than_threads_follow_a_case_as_it_is_decided(site, lastro, client, finish):

@@ -10,7 +10,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from lastro import Principal
+from lastro import Flow, Principal, role
+from lastro.demands import Continuity, Demand, Reply
 from lastro.readers import Source
 from lastro.server.running import in_background
 from tests.server.orders import Order, orders
@@ -93,6 +94,29 @@ def test_even_an_admins_token_decides_nothing_and_writes_no_fact(over_http, last
 
     asyncio.run(work())
     assert (lastro.reviews.get(review.id).status, lastro.knowledge.health().revision) == ("open", revision)
+
+
+def test_the_demand_of_a_restricted_case_is_answered_by_a_recipient_who_cannot_open_the_case(over_http, lastro, demand):
+    stop = Continuity(result="Priced.", gap="A budget.", next_move="Pay.")
+
+    @role(reads=["documents"], never="plan")
+    def asker(order: Order) -> Reply | Demand:
+        return Demand(to="plan", request="Plan for five percent.", expects="A budget.", continuity=stop)
+
+    flow = Flow("budget", roles=[asker], goal=Reply)
+    case = lastro.acting_as(Principal("ana", frozenset({"rh"}))).run(flow, Order(amount=1))
+    [sent] = case.demands
+
+    async def work():
+        async with over_http("agent", "plan") as planner, over_http("agent") as stranger:
+            assert (await call(stranger, "demand"))["demands"] == []
+            assert await call(stranger, "demand", action="show", id=sent.id) == "case_restricted"
+            assert await call(planner, "case", id=case.id) == "case_restricted"
+            assert "five percent" in (await call(planner, "demand", action="take", id=sent.id))["request"]
+            await call(planner, "demand", action="answer", id=sent.id, text="Ten.")
+
+    asyncio.run(work())
+    assert lastro.cases.resume(case.id).result.result == "Ten."
 
 
 def test_a_mistaken_call_is_refused_in_the_documented_shape_and_does_nothing(over_http, lastro):

@@ -20,14 +20,16 @@ _KEEP_ALIVE = 15.0
 
 
 async def follow(
-    lastro: Lastro, case: str, after: int, language: Language, *, go_on: Callable[[], bool] = lambda: True
+    caller: Caller, case: str, after: int, language: Language, *, go_on: Callable[[], bool] = lambda: True
 ) -> AsyncIterator[dict[str, Any]]:
     """The timeline's entries past number `after`, until the case has ended or `go_on`, asked at each look, says no."""
+    lastro = caller.lastro
 
     def look() -> tuple[list[dict[str, Any]], bool]:
         is_last = not go_on() or lastro.cases.summary(case).status in FINAL  # first, so that no entry is missed
         has_news = lastro.cases.length(case) > after
-        return list(lastro.cases.timeline(case, language=language)[after:]) if has_news else [], is_last
+        entries = list(lastro.cases.timeline(case, language=language)[after:]) if has_news else []
+        return ([], True) if entries and not caller.is_live() else (entries, is_last)
 
     pause = _FIRST_PAUSE
     while True:
@@ -55,7 +57,7 @@ async def server_sent_events(
 
     while True:
         go_on = partial(is_welcome, min(deadline, monotonic() + _KEEP_ALIVE))
-        async for entry in follow(lastro, case, after, language, go_on=go_on):
+        async for entry in follow(caller, case, after, language, go_on=go_on):
             after = entry["seq"]
             yield f"event: entry\nid: {after}\ndata: {json.dumps(entry)}\n\n"
         if ended := await run_in_threadpool(ending):
