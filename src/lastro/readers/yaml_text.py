@@ -38,13 +38,13 @@ def _as_written(_: SafeConstructor, node: yaml.Node) -> Any:
 
 
 for _tag in ("timestamp", "float", "int", "bool", "value"):
-    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_written)
+    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_written)  # type: ignore[type-var]  # stubs want a loader
 
 
 def load_yaml(file: str, text: str, *, first_line: int = 1) -> Any:
     root = compose_yaml(file, text, first_line=first_line)
     try:
-        value = root and _Constructor().construct_document(root)  # type: ignore[no-untyped-call]
+        value = root and _Constructor().construct_document(root)
         return json.loads(json.dumps(value, default=str))
     except (yaml.YAMLError, ValueError, TypeError) as error:
         raise _explained(file, text, error, first_line) from None

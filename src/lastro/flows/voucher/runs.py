@@ -119,7 +119,7 @@ def closing_of(case: Case) -> Closing | None:
         return closing
     advice = {"recomendacao": _GAVE_WAY(case=case.superseded_by)}
     matters = tuple(each.model_copy(update=advice) for each in closing.assuntos)
-    return Closing.model_construct(**dict(closing) | {"assuntos": matters})
+    return Closing.model_construct(None, **dict(closing) | {"assuntos": matters})
 
 
 def _closing(case: Case) -> Closing | None:

@@ -74,7 +74,9 @@ class Audits:
     def work_on(self, case: str) -> Reason | None:
         """Who has signed an audit or decided on it, in words. None if nobody has."""
         found = self._cases.get(case)
-        if found.erased_by or found.flow != audit.name or not (found.decisions or found.given(Decisions)):
+        if found.erased_by or found.flow != audit.name:
+            return None
+        if not found.decisions and found.given(Decisions) is None:
             return None
         report = report_of(found)
         if report and (signed := report.signature):
