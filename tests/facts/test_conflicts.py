@@ -108,6 +108,14 @@ def test_a_correction_counts_only_once_someone_else_approves_it(site):
     assert (site.facts.show(feedback).record.status, site.lastro.reviews.open()) == ("VALIDATED", [])
 
 
+def test_a_correction_is_as_restricted_as_what_it_corrects(site):
+    site.put(fact("apto", readers="medical"))
+    feedback = site.facts.correct(JOAO, NR10, "secret", by="João", reason="new exam")
+    assert "secret" not in str(site.lastro.reviews.open()[0].to_json())
+    site.facts.validate(feedback, by="Bia", reason="seen", roles=["medical"])
+    assert (site.get().value, site.get(roles=["medical"]).value) == (None, "secret")
+
+
 def test_a_correction_that_was_corrected_can_be_made_again(site):
     for value in "aba":
         site.clock.advance(minutes=1)

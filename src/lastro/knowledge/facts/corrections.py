@@ -49,6 +49,12 @@ def audiences_reached(lens: Lens, key: Key) -> Iterator[Sequence[str]]:
         yield from () if record.is_aside else record.audiences
 
 
+def readers_for(lens: Lens, key: Key) -> list[str]:
+    """A correction is as secret as what it corrects: for the roles in every audience, else the smallest."""
+    audiences = [set(each) for each in audiences_reached(lens, key)]
+    return sorted(set.intersection(*audiences) or min(audiences, key=len)) if audiences else []
+
+
 def stop_asking(write: Write, feedback: Record) -> None:
     for asked in asked_about(write.transaction, feedback.key, "correction"):
         if asked.records == [feedback.id]:

@@ -153,7 +153,10 @@ class Facts(Queries):
         said = {"subjectId": subject, "predicate": predicate, "object": value, "validFrom": valid_from}
         signed: dict[str, Any] = {"type": "USER_FEEDBACK", "owner": by, "reason": reason, "deleted": deny}
         signed["observedAt"] = self._desk.clock.now()
-        report = self.add([said | signed], source=CORRECTIONS, reinstate=True)
+        with fields.refusing("facts correct"):
+            key = fields.name(said, "subjectId"), fields.name(said, "predicate")
+        readers = corrections.readers_for(Lens.open(self._desk), key)
+        report = self.add([said | signed], source=CORRECTIONS, readers=readers, reinstate=True)
         for refusal in report.refused:
             raise refusal.error
         return report.ids[0]
