@@ -5,7 +5,7 @@ import pytest
 
 from lastro import Effect, Principal, role
 from lastro.capabilities import capability
-from lastro.patterns import Mcp, search_tool, tool
+from lastro.patterns import Mcp, facts_tool, search_tool, tool
 from lastro.testing import ScriptedModel, tool_call
 from tests.patterns.desk import QUESTION, YES, Question, codes, flow_with, quoting
 
@@ -113,6 +113,30 @@ def test_a_hit_may_be_cited(workspace, classified):
     model = ScriptedModel(tool_call("search", query="bonus"), quoting("is 9000", "pay.md", classified.locator))
     case = workspace(model).run(flow_with(tools=[search_tool("hr")]), QUESTION)
     assert case.result.citations == (classified.quoting("is 9000"),)
+
+
+def test_a_model_finds_and_cites_only_the_facts_that_it_may_be_shown(workspace):
+    lastro = workspace(None)
+    lastro.sources.add([{"sourceId": "hr", "sourceType": "DATABASE", "authorityLevel": "VERIFIED", "freshness": "1d"}])
+    for predicate, value, access in (
+        ("name", "Ana Lima", {}),
+        ("training:NR35", "VALID", {}),
+        ("training:grade", "grade seven", {"classification": "restricted"}),
+        ("training:remark", "afraid", {"readers": "medic"}),
+        ("salary", "nine thousand", {}),
+    ):
+        fact = {"type": "FACT", "subjectId": "employee:1", "predicate": predicate, "object": value}
+        assert not lastro.facts.add([fact], source="hr", **access).refused
+    [valid] = lastro.facts.get("employee:1", "training:NR35").cite()
+    for local in (False, True):
+        calls = tool_call("facts", query="Ana Lima"), tool_call("facts", query="employee:1")
+        model = ScriptedModel(*calls, quoting("VALID", "hr", valid.locator), local=local)
+        case = workspace(model).run(flow_with(tools=[facts_tool("name", "training")]), QUESTION)
+        by_name, by_id = told(model)
+        assert case.result.citations == (valid.quoting("VALID"),)
+        assert ("employee:1" in by_name, "VALID" in by_name) == (True, False)
+        assert [word in by_id for word in ("seven", "afraid", "thousand")] == [local, False, False]
+        assert f'"withheld":{1 if local else 2}' in "".join(by_id.split())
 
 
 def test_a_classified_fact_does_not_leave(workspace):

@@ -3,6 +3,7 @@
 from lastro.core.language_models import Model, Prices
 from lastro.patterns.chains import reflection, sequence
 from lastro.patterns.extracting import Messages, NotApplicable, Stated, Text, extraction
+from lastro.patterns.facts import facts_tool
 from lastro.patterns.mcp import Mcp
 from lastro.patterns.model_roles import model_role
 from lastro.patterns.planning import Plan, Planned, plan_and_execute
@@ -13,6 +14,7 @@ from lastro.patterns.topologies import Order, Orders, collaboration, network, pa
 
 __all__ = [
     "Board", "Critique", "Finding", "Mcp", "Messages", "Model", "NotApplicable", "Order", "Orders", "Plan", "Planned",
-    "Prices", "Stated", "Task", "Team", "Text", "collaboration", "extraction", "may_be_shown", "model_role", "network",
-    "path_of", "plan_and_execute", "reflection", "search_tool", "sequence", "supervisor", "tool",
+    "Prices", "Stated", "Task", "Team", "Text", "collaboration", "extraction", "facts_tool", "may_be_shown",
+    "model_role", "network", "path_of", "plan_and_execute", "reflection", "search_tool", "sequence", "supervisor",
+    "tool",
 ]  # fmt: skip

@@ -117,7 +117,9 @@ class Passages(Value):
     """Hits left out because the model is remote."""
 
 
-class _Search(Tool):
+class Lookup(Tool):
+    """Its role takes a `Query`, which says whether what it finds may leave the organisation."""
+
     def spec(self, step: Step) -> ToolSpec:
         parameters = schema_of({"query": Slot.of(str)})
         return ToolSpec(name=self.name, description=description_of(self.role), parameters=parameters)
@@ -139,7 +141,7 @@ def search_tool(*collections: str, name: str = "search", limit: int = 5) -> Tool
         hits = tuple(each for each in cited if (each.source, each.version) not in confined)
         return Passages(answered=found.answered and hits[:1] == (cited[0],), hits=hits, withheld=len(cited) - len(hits))
 
-    return _Search(search)
+    return Lookup(search)
 
 
 def as_tool(given: "Tool | Role | AnyCapability") -> Tool:
