@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from lastro import CloudEvent, Effect, Flow, InputError, Lastro, Step, Value, role
+from lastro import CloudEvent, Effect, File, Flow, InputError, Lastro, Step, Value, role
 from tests.operations.site import JOAO, MAPPING, SOURCES, STATUS, event, fact
 
 
@@ -192,3 +192,53 @@ def test_a_start_that_this_process_cannot_make_is_owed_to_one_that_can(lastro, d
     assert len(lastro.knowledge.alerts.open()) == 1
     assert lastro.duties.run("reactions")[0].counts["owed"] == 0
     assert (len(lastro.cases.list()), lastro.knowledge.alerts.open()) == (1, [])
+
+
+def test_a_changed_document_is_an_event_for_those_who_may_read_it(lastro, add_document):
+    add_document("rules.md", "Helmets are blue.")
+    first = lastro.documents.get("rules.md").to_json()["version"]
+    add_document("rules.md", "Helmets are blue.")
+    lastro.documents.reviewed("rules.md")
+    add_document("rules.md", "Helmets are red.")
+    add_document("pay.md", "Pay is low.", readers="hr")
+    lastro.documents.revoke("rules.md", reason="wrong")
+
+    told = [each.data for each in lastro.events.outgoing()]
+    assert [(each["change"], each["version"] == first) for each in told] == [
+        ("CREATED", True),
+        ("UPDATED", False),
+        ("REVOKED", False),
+    ]
+    assert "pay.md" in [each.data["documentId"] for each in lastro.events.outgoing(roles="hr")]
+
+
+def test_a_document_starts_a_case_which_goes_with_its_subject(lastro, add_document):
+    lastro.events.subscribe(notifier("DocumentChanged"))
+    add_document("aso.md", "Fit for work.", subjects=JOAO)
+    add_document("pay.md", "Pay is low.", readers="hr")
+    lastro.duties.run("reactions")
+    [case] = lastro.cases.list(flow="notify")
+    run_queued(lastro)
+    assert list(lastro.privacy.erase(JOAO, reason="request 17").cases) == [case.id]
+    assert (lastro.events.received(), lastro.events.outgoing()) == ([], [])
+
+
+def test_what_a_reaction_publishes_starts_no_other(lastro, add_document):
+    @role(never="decide", reads=["digests"], effect=Effect())
+    def digest(event: CloudEvent, step: Step) -> Sent:
+        step.publish(File.of("digest.md", f"After {event.id}.".encode()), collection="digests", owner="sst")
+        return Sent(key=step.key)
+
+    flow = Flow("digest", roles=[digest], goal=Sent)
+
+    @flow.on("DocumentChanged")
+    def start(event: CloudEvent) -> CloudEvent:
+        return event
+
+    lastro.events.subscribe(flow)
+    add_document("rules.md", "Helmets are blue.")
+    for _ in range(2):
+        lastro.duties.run("reactions")
+        run_queued(lastro)
+    assert [each.status for each in lastro.cases.list(flow="digest")] == ["completed"]
+    assert [each.data["documentId"] for each in lastro.events.outgoing()] == ["rules.md", "digest.md"]

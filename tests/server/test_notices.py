@@ -121,6 +121,17 @@ def test_a_webhook_hears_only_of_facts_that_its_roles_read(lastro, hooked, recei
     assert "Maria" not in json.dumps(events)
 
 
+def test_a_webhook_hears_only_of_documents_that_its_roles_read(lastro, hooked, receiver, tmp_path):
+    site = hooked(events=["document.changed"])
+    for name, readers in (("instrução.md", "*"), ("pay.md", "board")):
+        (tmp_path / name).write_text(f"The text of {name}.", "utf-8")
+        assert not lastro.documents.add(tmp_path / name, owner="sst", readers=readers).refused
+    tell_now(site)
+    assert [(each["type"], each["data"]["documentId"]) for each in receiver.events()] == [
+        ("document.changed", "instrução.md")
+    ]
+
+
 @pytest.fixture
 def mailbox():
     seen = SimpleNamespace(refuses=set(), messages=[])

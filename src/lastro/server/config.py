@@ -32,6 +32,7 @@ EVENTS = (
     *(f"demand.{status}" for status in ("new", "taken", "answered", "needs_clarification", "withdrawn")),
     "alert.raised",
     "fact.changed",
+    "document.changed",
 )
 
 _SHORTEST_KEY = 24

@@ -67,7 +67,8 @@ class Events:
         """The changes and alerts of the revisions after `after` and up to `until`, in order, for others to follow."""
         desk = replace(self._desk, principal=replace(self._desk.principal, roles=self._desk.roles(roles)))
         last = desk.own.current().revision.number if until is None else until
-        changes = [(event.data["revision"], event) for event in outflow.of_changes(desk, after, last)]
+        news = (*outflow.of_changes(desk, after, last), *outflow.of_documents(desk, after, last))
+        changes = [(event.data["revision"], event) for event in news]
         shown = (each for each in alerts.raised_in(self._store, after, last) if is_shown(desk, each))
         raised = [(each.revision, outflow.of_alert(desk, each)) for each in shown]
         return [event for _, event in sorted([*changes, *raised], key=lambda pair: pair[0] or 0)]

@@ -107,6 +107,10 @@ class Starter:
     def _events(self, kind: Kind, id: str, desk: Desk, types: list[str]) -> Iterator[CloudEvent]:
         if kind == "revision":
             yield from outflow.of_changes(desk, int(id) - 1, int(id)) if _matches(outflow.UPDATED, types) else ()
+            if _matches(outflow.DOCUMENT_CHANGED, types):
+                # A document carries no lineage, so one that a reaction published could feed a loop unseen.
+                changes = outflow.of_documents(desk, int(id) - 1, int(id))
+                yield from (event for event in changes if event.data["by"] != _REQUESTER)
         elif kind == "alert":
             if (alert := find_alert(self._store, id)) and _matches(alert.kind, types):
                 yield outflow.of_alert(desk, alert)

@@ -6,9 +6,10 @@ from pathlib import Path
 from lastro.core.errors import InputError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Wording
+from lastro.knowledge.documents import news
 from lastro.knowledge.documents.admission import SUPERSEDED, Admission, Plan
 from lastro.knowledge.documents.arrivals import NOT_THEIRS, Arrival, Offer, path_text
-from lastro.knowledge.documents.history import Change, History, details, write_changes
+from lastro.knowledge.documents.history import Change, History, details
 from lastro.knowledge.documents.report import Entry, Report
 from lastro.knowledge.documents.series import supersessions
 from lastro.knowledge.index.postings import count_terms, write_postings
@@ -148,7 +149,7 @@ class Intake:
                 write_postings(transaction, postings, first_row)
             changes = list(_numbered(plans, first_row))
             changes += self._supersessions(changes, {plan.series for plan in plans if plan.series})
-            write_changes(transaction, changes, revision, self._desk.principal.name)
+            news.record(self._desk, transaction, changes, revision)
 
     def _supersessions(self, changes: Iterable[Change], series: set[str]) -> list[Change]:
         if not series:
@@ -175,7 +176,7 @@ class Intake:
         revision = next_revision(transaction, self._desk.clock.micros())
         histories = self._desk.own.current().histories
         changes = [change for id in ids for change in gone.changes(histories[id])]
-        write_changes(transaction, changes, revision, self._desk.principal.name)
+        news.record(self._desk, transaction, changes, revision)
         self._report.entries += (Entry(id, histories[id].latest.version or "", "removed") for id in ids)
 
     def _explain_supersessions(self) -> None:

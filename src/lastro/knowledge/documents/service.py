@@ -10,9 +10,10 @@ from typing import Any, Unpack
 from lastro.core.errors import Problem
 from lastro.core.period import Period, When
 from lastro.knowledge import usage
+from lastro.knowledge.documents import news
 from lastro.knowledge.documents.declared import Declared, from_options
 from lastro.knowledge.documents.editions import Edition
-from lastro.knowledge.documents.history import Change, Piece, details, write_changes
+from lastro.knowledge.documents.history import Change, Piece, details
 from lastro.knowledge.documents.inventory import Item
 from lastro.knowledge.documents.report import Report
 from lastro.knowledge.facts import standing
@@ -185,5 +186,5 @@ class Documents:
         standing.require(self._desk, history.id, [card.readers, (card.cleared or ("admin",)) if card.sensitive else ()])
         with self._desk.own.store.transaction() as transaction:
             revision = next_revision(transaction, self._desk.clock.micros())
-            write_changes(transaction, [change], revision, self._desk.principal.name)
+            news.record(self._desk, transaction, [change], revision)
         return next(self._items(None, change.document))

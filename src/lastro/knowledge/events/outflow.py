@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from hashlib import sha256
 from typing import Any
 
 from lastro.core.clock import from_micros
 from lastro.knowledge.alerts import Alert
+from lastro.knowledge.documents.news import news_between
 from lastro.knowledge.events import journal
 from lastro.knowledge.events.envelope import OWN_SOURCE, CloudEvent
 from lastro.knowledge.facts.service import Facts
 from lastro.knowledge.shelf import Desk
 
 UPDATED = "KnowledgeUpdated"
+DOCUMENT_CHANGED = "DocumentChanged"
 
 
 def of_changes(desk: Desk, after: int, last: int | None = None) -> Iterator[CloudEvent]:
@@ -30,6 +33,22 @@ def of_changes(desk: Desk, after: int, last: int | None = None) -> Iterator[Clou
             "revision": revision,
         }
         yield _own(f"{revision}/{record.id}/{kind}", UPDATED, record.subject, at, data, lineage)
+
+
+def of_documents(desk: Desk, after: int, last: int | None = None) -> Iterator[CloudEvent]:
+    """The same for documents. None carries any of their text."""
+    for kind, change, version, collection in news_between(desk, after, last):
+        data = {
+            "change": kind,
+            "documentId": change.document,
+            "version": version,
+            "collection": collection,
+            "by": change.author,
+            "revision": change.revision,
+        }
+        # An id goes into a webhook's header, where a file's name may not.
+        id = f"{change.revision}/{sha256(change.document.encode()).hexdigest()[:16]}/{kind}"
+        yield _own(id, DOCUMENT_CHANGED, None, from_micros(change.recorded_at), data, {})
 
 
 def of_alert(desk: Desk, alert: Alert) -> CloudEvent:

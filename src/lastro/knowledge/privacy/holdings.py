@@ -128,12 +128,14 @@ class Holdings:
     def _events(self, transaction: Transaction) -> Iterator[str]:
         sql = "SELECT causation FROM fact_writes WHERE tenant = :tenant AND revision IN :keys"
         causes = {key for (key,) in among(transaction, sql, sorted({each.row.revision for each in self.records}))}
+        documents = {each.id for each in self.documents}
         for entry in journal.entries(transaction):
             event = entry.event
             called = (event.subject or "", *words.texts_in(event.content))
             # A bare number may be anyone's, so it counts only where no mapping has said whose it is.
             named = (each for each in map(fold, called) if not each.isdigit() or entry.outcome != "applied")
-            if entry.key in causes or self.subject.is_named_in(entry.body or "") or not self.names.isdisjoint(named):
+            is_known = entry.key in causes or not documents.isdisjoint(called)
+            if is_known or self.subject.is_named_in(entry.body or "") or not self.names.isdisjoint(named):
                 yield entry.key
 
     def _remove_facts(self, write: Write) -> None:

@@ -28,8 +28,10 @@ _ROUND_EVENTS = 1000
 _FIRST_PAUSE = timedelta(seconds=5)
 _LONGEST_PAUSE = timedelta(hours=1)
 _GIVE_UP_AFTER = timedelta(days=3)
-_CHANGED = "fact.changed"
-_OF_A_CHANGE = ("change", "knowledgeId", "predicate", "sourceId", "revision")
+_CHANGES = (
+    ("fact.changed", outflow.of_changes, ("change", "knowledgeId", "predicate", "sourceId", "revision")),
+    ("document.changed", outflow.of_documents, ("change", "documentId", "version", "collection", "revision")),
+)
 _THIS = "tenant = :tenant AND channel = :channel"
 
 _logger = logging.getLogger("lastro")
@@ -61,11 +63,12 @@ class Hook:
             yield from topic.untold(self._store, self.channel)
 
     def _changes(self, after: int, last: int) -> Iterator[News]:
-        if last > after and self._declared.wants(_CHANGED):
-            reader = Principal(self.channel, names(self._declared.roles))
-            desk = self._site.lastro.acting_as(reader, tenant=self._store.tenant).knowledge.desk
-            for event in outflow.of_changes(desk, after, last):
-                yield News(event.id, _CHANGED, {name: event.data[name] for name in _OF_A_CHANGE})
+        for type, events, told in _CHANGES:
+            if last > after and self._declared.wants(type):
+                reader = Principal(self.channel, names(self._declared.roles))
+                desk = self._site.lastro.acting_as(reader, tenant=self._store.tenant).knowledge.desk
+                for event in events(desk, after, last):
+                    yield News(event.id, type, {name: event.data[name] for name in told})
 
     def _body(self, item: News) -> str:
         if not self._declared.wants(item.type):
