@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo serve test lint install constraints
+.PHONY: demo serve test lint docs install constraints
 
 demo: .venv/base
 	@$(BIN)/lastro demo
@@ -18,6 +18,9 @@ lint: .venv/lint
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+
+docs: .venv/base
+	$(BIN)/python scripts/references.py
 
 install: .venv/all
 

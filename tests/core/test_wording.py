@@ -1,9 +1,12 @@
 from datetime import date
 from decimal import Decimal
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
+import lastro
 from lastro import Money, Reason, Wording
 from lastro.core.wording import default_language
 
@@ -26,6 +29,24 @@ def test_the_two_languages_must_agree_and_a_code_has_one_wording():
         Wording("test.odd", en="{a}", pt="{b}")
     with pytest.raises(ValueError, match="another wording"):
         Wording("test.due", en="a", pt="b")
+
+
+def test_no_two_modules_word_one_code_differently():
+    """A clash is raised only once both are loaded, which may first happen in a long-lived server."""
+    package = Path(lastro.__file__).parent
+    lacking = set()
+    for path in sorted(package.rglob("*.py")):
+        if path.stem != "__main__":
+            try:
+                import_module(
+                    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+                )
+            except ModuleNotFoundError as error:
+                if error.name.startswith("lastro"):
+                    raise
+                lacking.add(error.name)
+    if lacking:
+        pytest.skip(f"no clash so far, but some modules need {', '.join(sorted(lacking))}")
 
 
 @pytest.mark.parametrize(("name", "language"), [("pt_BR.UTF-8", "pt"), ("Portuguese_Brazil", "pt"), ("C", "en")])
