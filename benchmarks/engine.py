@@ -161,7 +161,8 @@ def idle_worker_share(folder: Path, waiting: int, seconds: float) -> float:
     """The share of one core that `lastro worker` uses beside that many cases which wait for a person."""
     import psutil
 
-    from lastro import Ask, Flow, Lastro, role
+    from lastro import Flow, Lastro, role
+    from lastro.reviews import Ask
 
     @role(never="decide")
     def asker(number: int) -> str | Ask:

@@ -1,6 +1,7 @@
 """Two small flows that search the knowledge base, and ask a person about a large amount."""
 
-from lastro import Ask, Choice, Flow, Money, Profile, Step, Value, role
+from lastro import Flow, Money, Profile, Step, Value, role
+from lastro.reviews import Ask, Choice
 
 LIMIT = 1000
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from lastro import Ask, Choice, Citation, File, Flow, Money, Problem, Profile, Reason, Step, Value, Wording, role
+from lastro import Citation, File, Flow, Money, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.readers import Column
+from lastro.reviews import Ask, Choice
 
 MOST_CANDIDATES = 6
 PAYMENT_COLUMNS = [

@@ -9,34 +9,24 @@ if TYPE_CHECKING:
     from lastro.cases.files import File as File
     from lastro.cases.flow import Flow as Flow
     from lastro.cases.notes import OpenPoint as OpenPoint
-    from lastro.cases.outcomes import Ask as Ask
     from lastro.cases.outcomes import CannotTell as CannotTell
-    from lastro.cases.outcomes import Choice as Choice
-    from lastro.cases.outcomes import Disagreement as Disagreement
     from lastro.cases.outcomes import SendBack as SendBack
-    from lastro.cases.outcomes import Side as Side
-    from lastro.cases.policies import Approval as Approval
     from lastro.cases.policies import Budget as Budget
     from lastro.cases.policies import Effect as Effect
     from lastro.cases.policies import Profile as Profile
     from lastro.cases.policies import Retry as Retry
     from lastro.cases.policies import Rounds as Rounds
-    from lastro.cases.policies import Sample as Sample
     from lastro.cases.roles import role as role
     from lastro.cases.step import Step as Step
     from lastro.core.errors import InputError as InputError
     from lastro.core.errors import LastroError as LastroError
-    from lastro.core.errors import NotSent as NotSent
     from lastro.core.errors import Problem as Problem
-    from lastro.core.errors import Withheld as Withheld
     from lastro.core.evidence import Citation as Citation
     from lastro.core.principal import Principal as Principal
     from lastro.core.values import Money as Money
     from lastro.core.values import Value as Value
     from lastro.core.wording import Reason as Reason
     from lastro.core.wording import Wording as Wording
-    from lastro.knowledge.duties import Duty as Duty
-    from lastro.knowledge.events.envelope import CloudEvent as CloudEvent
     from lastro.workspace import Lastro as Lastro
 
 # Names load on first use, so that the command line starts without Pydantic or a database driver.
@@ -46,17 +36,15 @@ _HOMES = {
     "cases.files": ("File",),
     "cases.flow": ("Flow",),
     "cases.notes": ("OpenPoint",),
-    "cases.outcomes": ("Ask", "CannotTell", "Choice", "Disagreement", "SendBack", "Side"),
-    "cases.policies": ("Approval", "Budget", "Effect", "Profile", "Retry", "Rounds", "Sample"),
+    "cases.outcomes": ("CannotTell", "SendBack"),
+    "cases.policies": ("Budget", "Effect", "Profile", "Retry", "Rounds"),
     "cases.roles": ("role",),
     "cases.step": ("Step",),
-    "core.errors": ("InputError", "LastroError", "NotSent", "Problem", "Withheld"),
+    "core.errors": ("InputError", "LastroError", "Problem"),
     "core.evidence": ("Citation",),
     "core.principal": ("Principal",),
     "core.values": ("Money", "Value"),
     "core.wording": ("Reason", "Wording"),
-    "knowledge.duties": ("Duty",),
-    "knowledge.events.envelope": ("CloudEvent",),
     "workspace": ("Lastro",),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)

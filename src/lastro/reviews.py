@@ -1,5 +1,7 @@
-"""What people are asked and what they decide, for the flows that read their own reviews."""
+"""What a flow asks of people, and what they decide."""
 
+from lastro.cases.outcomes import Ask, Choice, Disagreement, Side
+from lastro.cases.policies import Approval, Sample
 from lastro.inbox.reviews import Decision, Review
 
-__all__ = ["Decision", "Review"]
+__all__ = ["Approval", "Ask", "Choice", "Decision", "Disagreement", "Review", "Sample", "Side"]

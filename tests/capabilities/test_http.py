@@ -4,8 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from lastro import NotSent
-from lastro.capabilities import Forbidden, Http, OutcomeUnknown, Unavailable
+from lastro.capabilities import Forbidden, Http, NotSent, OutcomeUnknown, Unavailable
 
 TOKEN = "s3cret-token-123"
 

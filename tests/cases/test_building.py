@@ -2,7 +2,8 @@ from typing import Annotated
 
 import pytest
 
-from lastro import Flow, InputError, Sample, role
+from lastro import Flow, InputError, role
+from lastro.reviews import Sample
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, quoter
 
 

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from lastro import Ask, Choice, File, Flow, Lastro, Step, Value, role
+from lastro import File, Flow, Lastro, Step, Value, role
 from lastro.cli import main
+from lastro.reviews import Ask, Choice
 from tests.cases.shop import Checked, Order, Quote
 
 FLOW = f"{__name__}:flow"

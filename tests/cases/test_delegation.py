@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from lastro import Approval, Budget, CannotTell, Citation, Effect, File, Flow, Step, Value, role
+from lastro import Budget, CannotTell, Citation, Effect, File, Flow, Step, Value, role
+from lastro.reviews import Approval
 from lastro.testing import Crash, scripted
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, quoter, texts
 

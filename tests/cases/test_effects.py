@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from lastro import Effect, Flow, NotSent, Retry, SendBack, Step, Withheld, role
+from lastro import Effect, Flow, Retry, SendBack, Step, role
+from lastro.capabilities import NotSent, Withheld
 from lastro.testing import Crash
 from tests.cases.shop import Checked, Order, Receipt, decide, kinds, texts
 

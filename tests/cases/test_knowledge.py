@@ -1,6 +1,7 @@
 import pytest
 
-from lastro import Approval, Ask, CannotTell, Choice, Citation, Effect, Flow, Principal, Step, role
+from lastro import CannotTell, Citation, Effect, Flow, Principal, Step, role
+from lastro.reviews import Approval, Ask, Choice
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, texts
 
 

@@ -3,7 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from lastro import Approval, Ask, Choice, Citation, Flow, InputError, Lastro, Profile, Step, role
+from lastro import Citation, Flow, InputError, Lastro, Profile, Step, role
+from lastro.reviews import Approval, Ask, Choice
 from lastro.store import outbox
 from lastro.testing import Crash, scripted
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, quoter, texts

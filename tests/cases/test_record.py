@@ -6,7 +6,8 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from lastro import Ask, Choice, File, Flow, InputError, Lastro, LastroError, Profile, Step, Value, role
+from lastro import File, Flow, InputError, Lastro, LastroError, Profile, Step, Value, role
+from lastro.reviews import Ask, Choice
 from lastro.store import open_database
 from lastro.testing import Crash, scripted
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, quoter, texts

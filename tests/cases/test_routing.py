@@ -5,7 +5,8 @@ from typing import Annotated
 
 import pytest
 
-from lastro import Budget, CannotTell, Disagreement, Flow, Lastro, Profile, Retry, Sample, SendBack, Side, Step, role
+from lastro import Budget, CannotTell, Flow, Lastro, Profile, Retry, SendBack, Step, role
+from lastro.reviews import Disagreement, Sample, Side
 from lastro.testing import scripted
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, kinds, quoter, texts
 

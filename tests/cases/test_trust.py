@@ -1,6 +1,7 @@
 import pytest
 
-from lastro import Approval, Ask, CannotTell, Choice, Citation, Disagreement, Effect, Flow, Profile, Side, Step, role
+from lastro import CannotTell, Citation, Effect, Flow, Profile, Step, role
+from lastro.reviews import Approval, Ask, Choice, Disagreement, Side
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, decide, texts
 
 ITEM = "item:A-1"

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from lastro import Ask, CannotTell, Choice, Citation, File, Flow, InputError, Step, Value, role
+from lastro import CannotTell, Citation, File, Flow, InputError, Step, Value, role
 from lastro.demands import Continuity, Demand, Errand, Reply, Unclear
 from lastro.readers import Source
+from lastro.reviews import Ask, Choice
 
 STOP = Continuity(result="The agenda is corrected.", gap="No slot.", next_move="Add the slot.")
 

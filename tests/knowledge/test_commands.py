@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from lastro import Ask, Choice, Flow, Value, role
+from lastro import Flow, Value, role
+from lastro.reviews import Ask, Choice
 
 
 def test_a_refused_file_exits_2_with_the_whole_report(base, cli):

@@ -1,6 +1,7 @@
 """A synthetic site, shared by the tests of operations."""
 
-from lastro import Ask, Choice, Citation, Flow, Profile, Step, Value, role
+from lastro import Citation, Flow, Profile, Step, Value, role
+from lastro.reviews import Ask, Choice
 
 JOAO, MARIA = "employee:EMP-104", "employee:EMP-1040"
 STATUS = "training:NR10.status"

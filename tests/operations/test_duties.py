@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from lastro import Duty, InputError, Lastro, Principal
+from lastro import InputError, Lastro, Principal
 from lastro.capabilities import capability
+from lastro.events import Duty
 from tests.operations.site import JOAO, MARIA, SOURCES, STATUS, fact
 
 

@@ -3,7 +3,8 @@ from itertools import permutations
 
 import pytest
 
-from lastro import CloudEvent, Effect, File, Flow, InputError, Lastro, Step, Value, role
+from lastro import Effect, File, Flow, InputError, Lastro, Step, Value, role
+from lastro.events import CloudEvent
 from tests.operations.site import JOAO, MAPPING, SOURCES, STATUS, event, fact
 
 

@@ -3,10 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lastro import Ask, Choice, Effect, Flow, InputError, Lastro, LastroError, Value, role
+from lastro import Effect, Flow, InputError, Lastro, LastroError, Value, role
 from lastro.cases.erasure.sweep import KEPT_OF_A_TENANT
 from lastro.knowledge.index.postings import POSTING
 from lastro.knowledge.index.terms import term
+from lastro.reviews import Ask, Choice
 from lastro.store.sweeping import tenant_tables
 from tests.operations.site import (
     JOAO,

@@ -8,7 +8,8 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from lastro import InputError, LastroError, NotSent
+from lastro import InputError, LastroError
+from lastro.capabilities import NotSent
 from lastro.store.database import STORE_FAILED
 from lastro.testing import Crash
 from tests.proof.world import LEASE, SEND_WITHIN, SETTLE, Order, store_failure

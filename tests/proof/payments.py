@@ -4,7 +4,8 @@ import os
 from contextlib import closing
 from http.client import HTTPConnection
 
-from lastro import Approval, Effect, Flow, Retry, Step, Value, role
+from lastro import Effect, Flow, Retry, Step, Value, role
+from lastro.reviews import Approval
 
 LIMIT = 100
 """A payment above it needs approval."""

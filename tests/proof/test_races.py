@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from lastro import Effect, Flow, LastroError, NotSent, SendBack, Step, role
+from lastro import Effect, Flow, LastroError, SendBack, Step, role
+from lastro.capabilities import NotSent
 from lastro.cases import controls
 from lastro.cases.shown import PinnedFiles
 from lastro.testing import Crash

@@ -4,11 +4,12 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from lastro import Approval, Ask, Choice, Effect, Flow, InputError, Lastro, Profile, Retry, Step, Value, role
+from lastro import Effect, Flow, InputError, Lastro, Profile, Retry, Step, Value, role
 from lastro.cases import controls
 from lastro.cases import events as e
 from lastro.cases.shown import PinnedFiles
 from lastro.cases.state import FINAL
+from lastro.reviews import Approval, Ask, Choice
 from lastro.store import Store
 from lastro.store.database import STORE_FAILED
 from lastro.store.payloads import Payloads

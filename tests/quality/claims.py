@@ -4,8 +4,9 @@ import json
 from dataclasses import replace
 from typing import Literal
 
-from lastro import Approval, Ask, CannotTell, Choice, Citation, Effect, Flow, Money, Retry, Step, Value, role
+from lastro import CannotTell, Citation, Effect, Flow, Money, Retry, Step, Value, role
 from lastro.capabilities import capability
+from lastro.reviews import Approval, Ask, Choice
 
 PAID = []
 

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from lastro import Ask, CannotTell, Choice, Citation, Disagreement, File, Flow, SendBack, Side, Step, Value, role
+from lastro import CannotTell, Citation, File, Flow, SendBack, Step, Value, role
 from lastro.readers import Column
+from lastro.reviews import Ask, Choice, Disagreement, Side
 
 PRICES = File.of("prices.csv", b"code;price\nA1;90,00\n")
 

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from lxml import html
 
-from lastro import Approval, Ask, Choice, Effect, File, Flow, Lastro, Retry, SendBack, Step, Value, role
+from lastro import Effect, File, Flow, Lastro, Retry, SendBack, Step, Value, role
 from lastro.cli import main
 from lastro.demands import Continuity, Demand, Reply
 from lastro.patterns import model_role
@@ -21,6 +21,7 @@ from lastro.quality.map.mermaid import as_mermaid
 from lastro.quality.map.of_flow import map_of
 from lastro.quality.map.page import as_page
 from lastro.readers import Source
+from lastro.reviews import Approval, Ask, Choice
 from lastro.testing import ScriptedModel
 from tests.conftest import ROOT
 from tests.quality import refunds as judged

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import HttpUrl
 
-from lastro import Ask, Choice, File, Flow, Money, Step, Value, role
+from lastro import File, Flow, Money, Step, Value, role
+from lastro.reviews import Ask, Choice
 
 
 class Hook(Value):

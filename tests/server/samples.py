@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from lastro import Ask, Choice, Flow, Reason, Value, role
+from lastro import Flow, Reason, Value, role
 from lastro.knowledge.connectors import standing
+from lastro.reviews import Ask, Choice
 
 PRIVATE = "Zuleica"
 """It is in every sample, and may reach no other tenant."""

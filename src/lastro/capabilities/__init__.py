@@ -5,5 +5,18 @@ from lastro.capabilities.failures import Forbidden, OutcomeUnknown, Unavailable
 from lastro.capabilities.http import Http
 from lastro.capabilities.paging import Page, Pager
 from lastro.capabilities.replies import Reply
+from lastro.core.errors import NotSent, Withheld
 
-__all__ = ["Capability", "Forbidden", "Http", "OutcomeUnknown", "Page", "Pager", "Reply", "Unavailable", "capability"]
+__all__ = [
+    "Capability",
+    "Forbidden",
+    "Http",
+    "NotSent",
+    "OutcomeUnknown",
+    "Page",
+    "Pager",
+    "Reply",
+    "Unavailable",
+    "Withheld",
+    "capability",
+]

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from lastro import Ask, Choice, Citation, Effect, File, Flow, Money, Step, Value, role
+from lastro import Citation, Effect, File, Flow, Money, Step, Value, role
+from lastro.reviews import Ask, Choice
 
 HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 

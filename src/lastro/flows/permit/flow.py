@@ -6,12 +6,14 @@ from datetime import datetime
 from itertools import count
 from typing import Any, ClassVar
 
-from lastro import Approval, CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Withheld, Wording, role
+from lastro import CannotTell, Citation, Effect, Flow, Profile, Reason, Step, Value, Wording, role
+from lastro.capabilities import Withheld
 from lastro.flows.permit import words as say
 from lastro.flows.permit.assessment import Assessment, assess, citations_of, sentence
 from lastro.flows.permit.base import ROLES, Base, code_of
 from lastro.flows.permit.evidence import Finding, RuleRef
 from lastro.flows.permit.scope import terms_of
+from lastro.reviews import Approval
 
 OWNER = "safety"
 NORMS = ("documents", "norms", "normas")

@@ -5,29 +5,16 @@ import uuid
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lastro import (
-    Ask,
-    Case,
-    Choice,
-    Citation,
-    CloudEvent,
-    Effect,
-    Flow,
-    Lastro,
-    Profile,
-    Reason,
-    Step,
-    Value,
-    Wording,
-    role,
-)
+from lastro import Case, Citation, Effect, Flow, Lastro, Profile, Reason, Step, Value, Wording, role
 from lastro.capabilities import capability
+from lastro.events import CloudEvent
 from lastro.flows.permit.assessment import Assessment, assess, citations_of, is_finished, sentence
 from lastro.flows.permit.base import PERMIT, Base, code_of
 from lastro.flows.permit.flow import OWNER, Release, beyond, profile, releases
 from lastro.flows.permit.rulebook import KEPT_AS, Rulebook
 from lastro.flows.permit.times import shown
 from lastro.formats import Language
+from lastro.reviews import Ask, Choice
 
 _AUDIT = "PermitAuditRequested"
 _ALL = 1_000_000

@@ -7,7 +7,7 @@ planner ─┬─ fetcher ────┬─ normaliser ─ reconciler ─ bookk
 from collections.abc import Iterator
 from datetime import timedelta
 
-from lastro import Ask, Budget, Effect, Flow, Profile, Reason, Retry, Rounds, SendBack, Step, Wording, role
+from lastro import Budget, Effect, Flow, Profile, Reason, Retry, Rounds, SendBack, Step, Wording, role
 from lastro.capabilities import Unavailable
 from lastro.flows.voucher import criteria, posting, register
 from lastro.flows.voucher.advice import Suggestions, suggest
@@ -26,6 +26,7 @@ from lastro.flows.voucher.query import Query, plan_query
 from lastro.flows.voucher.reconciliation import Reconciliation, expected_totals, listed_totals, reconcile
 from lastro.flows.voucher.statement import FAILED, Statement, read_statement
 from lastro.flows.voucher.transactions import Normalised, normalise
+from lastro.reviews import Ask
 
 _PLANS = Rounds(limit=10, stalled=10)
 _LOOKS_AT_A_NEW_BATCH = 5

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import ClassVar
 from zoneinfo import ZoneInfo
 
-from lastro import Ask, Case, Choice, Money, Problem, Step, Value, Wording
+from lastro import Case, Money, Problem, Step, Value, Wording
 from lastro.capabilities import Unavailable
 from lastro.flows.voucher import register
 from lastro.flows.voucher.amounts import reais
@@ -13,6 +13,7 @@ from lastro.flows.voucher.batches import Batch, Lot, Reply, Standing, State
 from lastro.flows.voucher.config import Config, ErpConfig
 from lastro.flows.voucher.entries import Entries
 from lastro.flows.voucher.erps import Copy, Erp, find_batch
+from lastro.reviews import Ask, Choice
 
 ACCOUNTING = "accounting"
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from lastro import Ask, Choice, Citation, Money, Reason, Step, Value, Wording, role
+from lastro import Citation, Money, Reason, Step, Value, Wording, role
 from lastro.flows.audit.bill import ZERO, add
 from lastro.flows.audit.deciding.keys import digest, keyed
 from lastro.flows.audit.deciding.rulings import Decisions
@@ -12,6 +12,7 @@ from lastro.flows.audit.deciding.settling import Answer, action_for, glosas_afte
 from lastro.flows.audit.doubts import AUDITOR, DOUBTS
 from lastro.flows.audit.report import Item, Report, totals_of
 from lastro.flows.audit.rules.record import AGAINST_PAYING
+from lastro.reviews import Ask, Choice
 
 Decided = Annotated[Report, "decided"]
 

@@ -9,22 +9,7 @@ from typing import Self
 
 from pydantic import ValidationError, model_validator
 
-from lastro import (
-    Ask,
-    Budget,
-    Choice,
-    Citation,
-    Effect,
-    File,
-    Flow,
-    Problem,
-    Profile,
-    Reason,
-    Step,
-    Value,
-    Wording,
-    role,
-)
+from lastro import Budget, Citation, Effect, File, Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.checking import judge
 from lastro.flows.audit.terms.confirmed import COLLECTION, FLOW, collection_of
 from lastro.flows.audit.terms.file import is_addendum, is_data
@@ -32,6 +17,7 @@ from lastro.flows.audit.terms.proposal.assistance import clause_reader, read_wit
 from lastro.flows.audit.terms.proposal.reading import Proposal, propose
 from lastro.flows.audit.terms.syntax import Entry, explain, read_terms_file, to_term, write_terms_file
 from lastro.readers import Source
+from lastro.reviews import Ask, Choice
 
 _CNPJ = re.compile(r"\b\w{2}\.\w{3}\.\w{3}/\w{4}-\d{2}\b")
 
