@@ -52,7 +52,10 @@ def audiences_reached(lens: Lens, key: Key) -> Iterator[Sequence[str]]:
 def readers_for(lens: Lens, key: Key) -> list[str]:
     """A correction is as secret as what it corrects: for the roles in every audience, else the smallest."""
     audiences = [set(each) for each in audiences_reached(lens, key)]
-    return sorted(set.intersection(*audiences) or min(audiences, key=len)) if audiences else []
+    if not audiences:
+        return []
+    smallest = min(audiences, key=len)
+    return sorted(smallest.intersection(*audiences) or smallest)
 
 
 def stop_asking(write: Write, feedback: Record) -> None:
