@@ -28,8 +28,14 @@ _TERMS_KEY = re.compile(r"""(?m)^["']?termos["']?\s*:|"termos"\s*:\s*\[""")
 
 BAD_TERMS = Problem(
     "terms_invalid",
-    en=("{file}, line {line}: {cause}", "Correct that line. docs/audit-contracts.md lists the keys of each term."),
-    pt=("{file}, linha {line}: {cause}", "Corrija a linha. docs/audit-contracts.md lista as chaves de cada termo."),
+    en=(
+        "{file}, line {line}: {cause}",
+        "Correct that line. docs/reference/audit-contracts.md lists the keys of each term.",
+    ),
+    pt=(
+        "{file}, linha {line}: {cause}",
+        "Corrija a linha. docs/reference/audit-contracts.md lista as chaves de cada termo.",
+    ),
 )
 
 _CUT_BY_A_COMMA = Wording(
