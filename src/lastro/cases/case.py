@@ -1,6 +1,6 @@
 """A case as its caller sees it at one moment."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -76,6 +76,7 @@ class Case:
         flow: Callable[[], Flow],
         repeated: bool = False,
         demands: Sequence[DemandRecord] = (),
+        decoded: Mapping[Held, tuple[object, Any]] | None = None,
     ) -> None:
         self.id = case
         self.flow = state.opened.flow
@@ -96,6 +97,7 @@ class Case:
         """Those that it waits for, each with the record from which it will go on."""
         self.open_points += tuple(open_point(demand, state.opened.owner) for demand in demands)
         self._state, self._payloads, self._find_flow = state, payloads, flow
+        self._decoded = decoded or {}
         self._known: dict[str, Held] = (state.rest and state.rest.known) or state.inputs
         self._goal = next((name for name in state.opened.goal if name in self._known), None)
         for ref in (*filter(None, state.requests), *refs_in(self._known.get(self._goal or ""))):
@@ -201,5 +203,7 @@ class Case:
         return f"<Case {self.id} of {self.flow}: {self.status}{points}>"
 
     def _read(self, slot: Slot) -> Any:
-        held = self._known.get(slot.name)
-        return None if held is None else Parcel.unpack(slot, wire_of(held, self._payloads)).value
+        if (held := self._known.get(slot.name)) is None:
+            return None
+        annotation, value = self._decoded.get(held, (None, None))
+        return value if annotation == slot.annotation else Parcel.unpack(slot, wire_of(held, self._payloads)).value

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from hashlib import sha256
+from typing import Any
 
 from lastro.cases import events as e
 from lastro.cases.state import FINAL, State
@@ -56,6 +57,8 @@ class Log:
         """Those that are committed."""
         self.links: list[str] = []
         self.pending: list[tuple[e.Event, Write | None]] = []
+        self.results: dict[e.Held, tuple[object, Any]] = {}
+        """Immutable goals delivered in this process, with their types, so that a large one is not decoded again."""
 
     @property
     def head(self) -> str:

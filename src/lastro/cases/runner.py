@@ -217,6 +217,8 @@ class Runner:
             self._backlog.clear()
         elif isinstance(event, e.Delivered) and isinstance(event.value, str) and isinstance(result, Parcel):
             self._mailroom.keep(result.slot, event.value, result.value, result.contents)
+            if result.slot in self.flow.goal and result.slot.shareable:
+                self.log.results[event.value] = result.slot.annotation, result.value
 
     def _commit(self, finished: int) -> bool:
         """False if someone else wrote first. The first `finished` events are then kept, and the rest planned again."""

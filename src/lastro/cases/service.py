@@ -253,4 +253,6 @@ class Cases:
             [each for each in self._reviews.of_case(log.case) if each.id in state.reviews] if state.reviews else []
         )
         demands = demanding.awaited(log.store, state)
-        return Case(log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state), repeated, demands)
+        return Case(
+            log.case, state, log.payloads, reviews, lambda: self._engine.flow_of(state), repeated, demands, log.results
+        )

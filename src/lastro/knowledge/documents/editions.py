@@ -9,7 +9,6 @@ from lastro.core.errors import Problem
 from lastro.core.period import Period
 from lastro.knowledge.documents.card import Card
 from lastro.knowledge.documents.history import History, Piece
-from lastro.knowledge.documents.indexing import whole_passages
 from lastro.knowledge.documents.redaction import redactor
 from lastro.knowledge.documents.sources import KeptSource, RedactedSource, plain_bytes
 from lastro.knowledge.shelf import Catalogue
@@ -21,7 +20,7 @@ Freshness = Literal["FRESH", "STALE", "EXPIRED", "UNKNOWN"]
 """`STALE` is past its review, `EXPIRED` is past its validity, and `UNKNOWN` has no review interval."""
 
 _NO_PLACE = Problem(
-    "locator_unknown",
+    "locator_not_found",
     en=("{id} has nothing at {place}.", "Give a citation's locator, or a clause's number."),
     pt=("{id} não tem nada em {place}.", "Informe o localizador de uma citação, ou o número de uma cláusula."),
 )
@@ -125,6 +124,8 @@ def whole_source(store: Store, history: History, version: str) -> Source:
 
     @cache
     def read() -> Document:
+        from lastro.knowledge.documents.indexing import whole_passages  # brings NumPy
+
         return Document(
             facts.get("title", ""),
             whole_passages(store, *history.rows_of(version)),
