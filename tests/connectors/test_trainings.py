@@ -57,7 +57,7 @@ def test_reading_an_abandoned_file_does_not_make_it_fresh(lastro, clock, save):
 
 def test_a_matrix_must_say_what_its_dates_are(lastro, save):
     matrix = (EXAMPLE / "matriz.csv").read_text("utf-8")
-    assert save(matrix).error.code == "trainings_dates"
+    assert save(matrix).error.code == "trainings_dates_unclear"
     assert save(matrix, dates="completed").status == "ok"
     assert trainings(lastro, "employee:EMP-302") == {
         "NR33.completedAt": "2025-11-17", "NR35.completedAt": "2024-09-23", "NR35.validUntil": "2026-09-22",

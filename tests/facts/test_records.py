@@ -88,7 +88,7 @@ def test_another_tenants_id_and_a_mistyped_one_name_nothing(site):
     id, other = site.put(fact("x"), fact("y", predicate="p")), site.of("other")
     other.put(fact("x"), fact("y", predicate="p"))
     for facts, wrong in ((other.facts, id), (site.facts, id.replace("k-2", "k-1"))):
-        with pytest.raises(InputError, match="fact_unknown"):
+        with pytest.raises(InputError, match="fact_not_found"):
             facts.revoke(wrong, reason="no")
 
 
@@ -196,7 +196,7 @@ def test_a_restriction_applies_to_every_version_as_of_now(site, way):
     facts = site.facts
     assert site.get(known_at="2026-01-01").records == ()
     assert (facts.about(JOAO), facts.history(JOAO), facts.subjects("employee"), facts.changes(0)) == ({}, [], [], [])
-    with pytest.raises(InputError, match="fact_unknown"):
+    with pytest.raises(InputError, match="fact_not_found"):
         facts.show(old)
     assert site.get(known_at="2026-01-01", roles="medical").value == "a"
 

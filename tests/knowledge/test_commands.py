@@ -23,7 +23,7 @@ def test_a_citation_opens_after_its_document_was_replaced_and_revoked(base, cli)
     assert cli("docs revoke contrato --reason Rescindido --json")["status"] == "revoked"
 
     opening = f"docs show contrato --version {citation['version']}"
-    assert cli(f"{opening} --json", code=2)["error"]["code"] == "document_unknown"
+    assert cli(f"{opening} --json", code=2)["error"]["code"] == "document_not_found"
     assert cli(f"{opening} --as-role rh --locator '{citation['locator']}' --json")["passages"] == [citation]
     assert "[red]preços[/red]" in cli(f"{opening} --as-role rh --locator 7")
     cli(f"{opening} --as-role rh --save copia.txt")
@@ -62,7 +62,7 @@ def test_the_glossary_and_the_zone_are_the_tenants_own(base, cli):
     assert "empty" in cli("glossary list --tenant acme")
     cli("glossary remove pt")
     assert base.sources("PT") == []
-    assert "glossary_unknown" in cli("glossary remove pt", code=2)
+    assert "glossary_term_not_found" in cli("glossary remove pt", code=2)
     assert cli("zone America/Manaus --json") == cli("zone --json") == {"zone": "America/Manaus"}
     assert "bad_zone" in cli("zone Brasil", code=2)
 

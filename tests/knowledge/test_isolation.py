@@ -118,7 +118,7 @@ def test_a_document_that_may_not_be_read_is_like_one_that_does_not_exist(base):
     entry = base.put("a.md", "# Demissões\nLista.", readers="rh")
     for reader, roles in ((base, None), (base, "sst"), (base.of("other"), "rh")):
         assert reader.documents.in_force(roles=roles) == reader.documents.inventory(roles=roles) == []
-        with pytest.raises(InputError, match="document_unknown"):
+        with pytest.raises(InputError, match="document_not_found"):
             reader.documents.source("a.md", entry.version, roles=roles)
     assert base.documents.inventory(restricted=True)[0].to_json()["title"] is None
     assert base.lastro.acting_as(Principal("bia", frozenset({"RH"}))).documents.in_force()[0].title == "Demissões"

@@ -88,7 +88,7 @@ def test_an_acknowledged_alert_returns_only_with_its_condition(lastro, clock):
     clock.advance(days=2)
     lastro.duties.run()
     assert kinds(lastro) == ["KNOWLEDGE_STALE"]
-    with pytest.raises(InputError, match="alert_unknown"):
+    with pytest.raises(InputError, match="alert_not_found"):
         lastro.knowledge.alerts.acknowledge("a-0")
 
 

@@ -88,7 +88,7 @@ def test_a_bundle_notices_that_its_records_were_altered(lastro):
     versions = lastro.knowledge.versions
     lastro.facts.add([fact(JOAO, STATUS, "EXPIRED")])
     versions.bundle("v1")
-    with pytest.raises(InputError, match="bundle_name"):
+    with pytest.raises(InputError, match="bundle_name_invalid"):
         versions.bundle("v1")
     sql(lastro, """UPDATE fact_statements SET object = '"VALID"' WHERE tenant = :tenant""")
     assert versions.verify("v1") == "damaged"

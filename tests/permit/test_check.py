@@ -128,7 +128,7 @@ def test_a_renewal_ends_an_expiry_and_leaves_the_past_as_it_was(desk):
 
 def test_an_unknown_permit_is_an_error(desk):
     desk.simple()
-    with pytest.raises(InputError, match="permit_unknown"):
+    with pytest.raises(InputError, match="permit_not_found"):
         desk.check("WP-10")
 
 

@@ -134,7 +134,7 @@ def test_a_model_that_cannot_be_had_leaves_a_note_and_the_other_still_works(base
 
 
 def test_an_unknown_mode_is_refused(base):
-    with pytest.raises(InputError, match="mode_unknown"):
+    with pytest.raises(InputError, match="search_mode_invalid"):
         base.lastro.search("capacete", mode="best")
 
 

@@ -14,7 +14,7 @@ from lastro.core.principal import Principal
 AnyCapability = Capability[..., Any]
 
 _UNKNOWN = Problem(
-    "capability_unknown",
+    "capability_not_found",
     en=(
         "No capability {name} is registered in this process.",
         "Pass it to Lastro(capabilities=...), or name its module in LASTRO_CAPABILITIES.",

@@ -15,7 +15,7 @@ from lastro.knowledge.shelf import Desk
 from lastro.store.payloads import Payloads
 
 _UNKNOWN = Problem(
-    "alert_unknown",
+    "alert_not_found",
     en=("There is no alert {id}.", "Run `lastro alerts list`, with the same --db and --tenant."),
     pt=("Não existe o alerta {id}.", "Rode `lastro alerts list`, com os mesmos --db e --tenant."),
 )

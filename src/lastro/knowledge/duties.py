@@ -22,7 +22,7 @@ LOOK_SECONDS = 10.0
 _logger = logging.getLogger("lastro")
 
 _UNKNOWN = Problem(
-    "duty_unknown",
+    "duty_not_found",
     en=("There is no duty {name}.", "Name one of {known}."),
     pt=("Não existe a rotina {name}.", "Informe uma destas: {known}."),
 )

@@ -24,7 +24,7 @@ _BLANK = Problem(
     pt=("Um verbete precisa de termo e significado.", 'Por exemplo: lastro glossary add PT "permissão de trabalho"'),
 )
 _UNKNOWN_TERM = Problem(
-    "glossary_unknown",
+    "glossary_term_not_found",
     en=("The glossary has no {term}.", "Run `lastro glossary list` to see what it has."),
     pt=("O glossário não tem {term}.", "Rode `lastro glossary list` para ver o que ele tem."),
 )

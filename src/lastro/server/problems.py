@@ -24,9 +24,7 @@ _CODES = {
     403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction"
     " fact_side_unseen capability_denied out_of_reach case_restricted demand_not_sent_by_you"
     " knowledge_restricted demand_restricted earlier_case_restricted flow_restricted",
-    404: "not_found alert_unknown aside_unknown capability_unknown connector_unknown document_unknown duty_unknown"
-    " fact_unknown glossary_unknown locator_unknown permit_unknown snapshot_unknown source_unknown upload_unknown"
-    " version_unknown document_not_here flow_not_offered not_declared",
+    404: "not_found document_not_here flow_not_offered not_declared",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
     " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"

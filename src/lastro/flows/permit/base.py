@@ -15,7 +15,7 @@ PERMIT = "workPermit"
 ROLES = {"ASSIGNED_TO": "worker", "SUPERVISED_BY": "supervisor", "ATTENDED_BY": "attendant", "RESCUED_BY": "rescuer"}
 
 _UNKNOWN = Problem(
-    "permit_unknown",
+    "permit_not_found",
     en=(
         "There is no work permit {id}.",
         "Check the id, the tenant and --as-role, or add it with `lastro permit load`.",

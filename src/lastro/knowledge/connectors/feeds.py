@@ -25,7 +25,7 @@ _GONE = 404
 _MOST_ITEMS = 500_000
 
 _MISSING_PAGES = Problem(
-    "connector_pages",
+    "connector_pages_missing",
     en=("{url} did not give pages {pages} as asked.", 'Check the connector\'s "paging".'),
     pt=("{url} não deu as páginas {pages} como pedido.", 'Confira o "paging" do conector.'),
     kind=Unavailable,

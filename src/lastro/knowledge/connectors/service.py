@@ -30,12 +30,12 @@ _PAUSE = 60_000_000
 
 _TWICE = Wording("connectors.twice", en="Another entry has the name {name}.", pt="Outro item tem o nome {name}.")
 _UNKNOWN = Problem(
-    "connector_unknown",
+    "connector_not_found",
     en=("There is no connector {name}.", "Run `lastro connectors list`, with the same --db and --tenant."),
     pt=("Não existe o conector {name}.", "Rode `lastro connectors list`, com os mesmos --db e --tenant."),
 )
 _NOT_ASIDE = Problem(
-    "aside_unknown",
+    "aside_not_found",
     en=("Nothing was set aside under {name}.", "Run `lastro connectors aside`, and give an id or a connector."),
     pt=("Nada foi posto de lado sob {name}.", "Rode `lastro connectors aside`, e informe um id ou um conector."),
 )

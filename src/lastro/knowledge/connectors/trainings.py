@@ -58,7 +58,7 @@ _OTHER_COURSES = Wording(
     pt='Não foram tomados como curso de uma NR: {names}. Se algum for, declare-o em "courses".',
 )
 _NO_TRAININGS = Problem(
-    "trainings_columns",
+    "trainings_missing_columns",
     en=(
         "{file} does not say who took which course, and when.",
         "It needs matricula or nome, and then curso with realizacao or validade, or a column for each NR."
@@ -71,7 +71,7 @@ _NO_TRAININGS = Problem(
     ),
 )
 _WHICH_DATES = Problem(
-    "trainings_dates",
+    "trainings_dates_unclear",
     en=(
         'In {file}, the dates under "{column}" could be of completion or of expiry.',
         'Give the connector "dates": "completed" or "expiry", or add realização or validade to the header.',

@@ -23,12 +23,12 @@ from lastro.knowledge.shelf import Desk, Progress
 from lastro.readers import Source
 
 _UNKNOWN = Problem(
-    "document_unknown",
+    "document_not_found",
     en=("There is no document {id} that you may read.", "Run `lastro docs list`. A restricted one needs --as-role."),
     pt=("Não há documento {id} que você possa ler.", "Rode `lastro docs list`. Um restrito pede --as-role."),
 )
 _UNKNOWN_VERSION = Problem(
-    "version_unknown",
+    "document_version_not_found",
     en=("{id} has no version {version}.", "Run `lastro docs show` on it to see its versions."),
     pt=("{id} não tem a versão {version}.", "Rode `lastro docs show` nele para ver as versões."),
 )

@@ -3,7 +3,7 @@
 from lastro.core.errors import Problem
 
 UNKNOWN = Problem(
-    "fact_unknown",
+    "fact_not_found",
     en=(
         "There is no record {id} that you may read.",
         "`lastro facts history` lists ids. A restricted one needs --as-role.",
@@ -11,12 +11,12 @@ UNKNOWN = Problem(
     pt=("Não há registro {id} que você possa ler.", "`lastro facts history` lista os ids. Um restrito pede --as-role."),
 )
 UNKNOWN_UPLOAD = Problem(
-    "upload_unknown",
+    "upload_not_found",
     en=("The upload {upload} has no record that can be certified.", "`lastro facts add` prints the upload's id."),
     pt=("O envio {upload} não tem registro que possa ser certificado.", "`lastro facts add` mostra o id do envio."),
 )
 UNKNOWN_SOURCE = Problem(
-    "source_unknown",
+    "source_not_found",
     en=("There is no declared source {id}.", "Run `lastro sources list`."),
     pt=("Não há fonte declarada {id}.", "Rode `lastro sources list`."),
 )

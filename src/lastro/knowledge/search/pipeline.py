@@ -23,7 +23,7 @@ _BLANK = Problem(
     pt=("A pergunta está vazia.", "Informe as palavras ou o identificador a procurar."),
 )
 _UNKNOWN_MODE = Problem(
-    "mode_unknown",
+    "search_mode_invalid",
     en=("There is no search mode {mode}.", "Use lexical, hybrid or rerank."),
     pt=("Não há modo de busca {mode}.", "Use lexical, hybrid ou rerank."),
 )

@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 Integrity = Literal["intact", "erased", "damaged"]
 
 _UNKNOWN = Problem(
-    "snapshot_unknown",
+    "snapshot_not_found",
     en=("There is no snapshot or bundle {id}.", "Run `lastro knowledge snapshots`."),
     pt=("Não existe o snapshot ou pacote {id}.", "Rode `lastro knowledge snapshots`."),
 )
 _BAD_NAME = Problem(
-    "bundle_name",
+    "bundle_name_invalid",
     en=('"{id}" cannot name a bundle: it is taken, blank or too long.', "A bundle never changes. Choose a new name."),
     pt=('"{id}" não serve como nome: já existe, está vazio ou é longo demais.', "Um pacote não muda. Use outro nome."),
 )
