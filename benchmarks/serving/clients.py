@@ -109,7 +109,7 @@ class Crowd:
         """Everyone reaches for the head of the queue."""
         for review in client.json("/v1/reviews?limit=1")["reviews"]:
             decision = {"choice": "approve", "reason": "Within the budget."}
-            status, reply = client.send(f"/v1/reviews/{review['id']}/decision", decision, expect=(200, 409))
+            status, reply = client.send(f"/v1/reviews/{review['id']}/decide", decision, expect=(200, 409))
             if status == 200:
                 self.won.append(review)
             elif json.loads(reply)["code"] == "review_decided":

@@ -63,8 +63,8 @@ def test_the_glossary_and_the_zone_are_the_tenants_own(base, cli):
     cli("glossary remove pt")
     assert base.sources("PT") == []
     assert "glossary_term_not_found" in cli("glossary remove pt", code=2)
-    assert cli("zone America/Manaus --json") == cli("zone --json") == {"zone": "America/Manaus"}
-    assert "bad_zone" in cli("zone Brasil", code=2)
+    assert cli("settings zone America/Manaus --json") == cli("settings zone --json") == {"zone": "America/Manaus"}
+    assert "bad_zone" in cli("settings zone Brasil", code=2)
 
 
 def test_many_questions_are_answered_by_id_and_each_is_recorded(base, cli):

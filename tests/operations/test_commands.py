@@ -27,14 +27,14 @@ def test_from_an_event_to_an_alert_a_rollback_and_an_erasure(run):
     assert run("facts", "get", JOAO, STATUS)["freshness"] == "STALE"
     run("duties", "run")
     [alert] = run("alerts", "list")["alerts"]
-    run("alerts", "ack", alert["id"], "--by", "bia")
+    run("alerts", "acknowledge", alert["id"], "--by", "bia")
     assert run("alerts", "list")["alerts"] == []
     assert [each["type"] for each in run("events", "out")["events"]] == ["KnowledgeUpdated", "KNOWLEDGE_STALE"]
     assert run("knowledge", "health")["measures"]["stale_rate"]["value"] == 1
     assert run("knowledge", "rollback", "v1", "--reason", "bad feed")["same_checksum"]
-    assert run("knowledge", "erase", JOAO, "--reason", "request 17")["removed"]["events"] == 1
-    assert run("knowledge", "erase-tenant", "other", "--reason", "x", exits=2)["error"]["code"] == "erasure_tenant"
-    assert len(run("knowledge", "receipts")["receipts"]) == 1
+    assert run("privacy", "erase", JOAO, "--reason", "request 17")["removed"]["events"] == 1
+    assert run("privacy", "erase-tenant", "other", "--reason", "x", exits=2)["error"]["code"] == "erasure_tenant"
+    assert len(run("privacy", "receipts")["receipts"]) == 1
 
 
 @pytest.mark.parametrize("language", ["en", "pt"])
@@ -53,9 +53,9 @@ def test_what_only_reads_prints_for_people_and_keeps_their_text_as_text(lastro, 
         "knowledge health --index": "stale_rate",
         "knowledge snapshots": "v1",
         "knowledge verify v1": "v1",
-        "knowledge check": "READY",
-        f"knowledge reproduce {case}": "researcher",
-        f"knowledge chain {case}": "wasDerivedFrom Document rules.md",
+        "knowledge check-index": "READY",
+        f"case reproduce {case}": "researcher",
+        f"case evidence {case}": "wasDerivedFrom Document rules.md",
     }
     for command, words in expected.items():
         assert main([*command.split(), "--db", db, "--lang", language]) == 0

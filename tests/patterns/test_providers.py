@@ -129,8 +129,8 @@ def test_the_command_line_takes_a_model_and_shows_what_it_used(server, tmp_path,
     assert "needs a language model" in lastro(*run, "--model", "none")[1]
     model.write_text('{"name": "small", "api_key": "x"}')
     assert lastro(*run, "--model", str(model))[0] == 2
-    assert lastro("remote-models", "--allow", "Public") == (0, "public\n")
-    assert lastro("remote-models", "--allow", "none", "--json") == (0, '{"allow": []}\n')
+    assert lastro("settings", "remote-models", "--allow", "Public") == (0, "public\n")
+    assert lastro("settings", "remote-models", "--allow", "none", "--json") == (0, '{"allow": []}\n')
 
 
 def test_a_request_is_a_span_without_content(workspace, server, monkeypatch):

@@ -93,7 +93,7 @@ def test_a_case_is_shown_as_the_command_shows_it(client, cli, finish):
     assert client.get(f"/v1/cases/{case}").json() == cli(f"case show {case} --json")
     assert client.get(f"/v1/cases/{case}/verification").json() == cli(f"case verify {case} --json")
     assert client.get(f"/v1/cases/{case}/replay").json() == cli(f"case replay {case} --json")
-    assert client.get(f"/v1/cases/{case}/reproduction").json() == cli(f"knowledge reproduce {case} --json")
+    assert client.get(f"/v1/cases/{case}/reproduction").json() == cli(f"case reproduce {case} --json")
     assert client.get("/v1/cases").json() == cli("case list --json") | {"next": None}
     assert review == cli(f"review show {review['id']} --json")
 
@@ -106,7 +106,7 @@ def test_an_error_is_a_problem_with_the_commands_code(client, cli):
 
 def test_late_files_join_those_that_a_case_has_and_all_can_be_downloaded(client, finish):
     case = finish(client.post(START, data={"amount": "1"}, files={"papers": ("página.html", b"one")}))
-    finish(client.post(f"/v1/cases/{case}/inputs", files={"papers": ("b.txt", b"two")}))
+    finish(client.post(f"/v1/cases/{case}/supply", files={"papers": ("b.txt", b"two")}))
     files = client.get(f"/v1/cases/{case}/files").json()["files"]
     page = client.get(f"/v1/cases/{case}/files/{files[0]['sha256']}")
 
@@ -136,7 +136,7 @@ def test_a_case_that_read_with_a_role_is_closed_to_those_without_it(client_as, f
     assert outsider.get("/v1/reviews").json()["reviews"] == []
     assert outsider.get(f"/v1/reviews/{review['id']}").status_code == 403
     decision = {"choice": "approve", "reason": "Fine."}
-    assert outsider.post(f"/v1/reviews/{review['id']}/decision", json=decision).status_code == 403
+    assert outsider.post(f"/v1/reviews/{review['id']}/decide", json=decision).status_code == 403
 
 
 def test_a_role_that_opens_nothing_closes_no_case(client_as, finish):
@@ -152,7 +152,7 @@ def test_roles_can_only_be_narrowed(client_as, finish):
 def test_the_credential_signs_a_decision_and_a_second_one_is_told_who_did(client, client_as, finish):
     finish(client.post(START, json={"amount": "500"}))
     [review] = client.get("/v1/reviews").json()["reviews"]
-    path, decision = f"/v1/reviews/{review['id']}/decision", {"choice": "approve", "reason": "Fine."}
+    path, decision = f"/v1/reviews/{review['id']}/decide", {"choice": "approve", "reason": "Fine."}
     bia = client_as("finance", name="bia")
 
     assert client_as("sales").post(path, json=decision).status_code == 403
@@ -168,7 +168,7 @@ def test_in_a_bulk_decision_each_review_stands_or_falls_alone(client, client_as,
         finish(client.post(START, json={"amount": amount}))
     first, second = (each["id"] for each in client.get("/v1/reviews").json()["reviews"])
     decisions = {"reviews": [first, "nothing", second], "choice": "approve", "reason": "Fine."}
-    reply = client_as("finance", name="bia").post("/v1/reviews/decisions", json=decisions)
+    reply = client_as("finance", name="bia").post("/v1/reviews/decide", json=decisions)
 
     assert reply.status_code == 207
     assert [each.get("error", {}).get("code") for each in reply.json()["outcomes"]] == [None, "review_not_found", None]
@@ -200,11 +200,11 @@ def test_a_flow_that_holds_one_of_lastros_offers_none_of_its_closed_inputs(lastr
 
 
 def test_a_sample_of_finished_cases_goes_to_the_specialists_inbox(client, cli, finish):
-    client.post("/v1/samples/plans", json={"flow": "orders", "to": "expert", "size": 1})
+    client.put("/v1/samples/orders", json={"to": "expert", "size": 1})
     case = finish(client.post(START, json={"amount": "1"}))
-    assert client.post("/v1/samples/draws", json={"flow": "orders"}).json() == cli("sample list --json")
+    assert client.post("/v1/samples/orders/draw").json() == cli("sample list --json")
     assert [each["case"] for each in client.get("/v1/reviews?to=expert").json()["reviews"]] == [case]
-    assert client.post("/v1/samples/plans", json={"flow": "orders", "off": True}).json()["plans"] == []
+    assert client.delete("/v1/samples/orders").json()["plans"] == []
 
 
 def test_a_stream_resumes_after_its_last_event_and_ends_with_the_case(client, finish):
@@ -229,7 +229,7 @@ def test_a_stream_ends_when_its_token_expires(client, finish, site, clock, monke
 
 def test_more_streams_than_threads_follow_a_case_as_it_is_decided(site, lastro, client, finish):
     case = finish(client.post(START, json={"amount": "500"}))
-    [review] = lastro.reviews.open()
+    [review] = lastro.reviews.list()
     headers = {"Authorization": client.headers["Authorization"], "Last-Event-ID": str(lastro.cases.length(case))}
     with in_background(site, concurrency=0) as url, httpx.Client(base_url=url, headers=headers, timeout=30) as http:
         request = http.build_request("GET", f"/v1/cases/{case}/events")

@@ -13,18 +13,18 @@ case show               GET /cases/{case}
 case resume             POST /cases/{case}/resume
 case verify             GET /cases/{case}/verification
 case cancel             POST /cases/{case}/cancel
-case supply             POST /cases/{case}/inputs
-case fork               POST /cases/{case}/forks
+case supply             POST /cases/{case}/supply
+case fork               POST /cases/{case}/fork
 case replay             GET /cases/{case}/replay
 review list             GET /reviews
 review show             GET /reviews/{review}
-review decide           POST /reviews/{review}/decision, POST /reviews/decisions
+review decide           POST /reviews/{review}/decide, POST /reviews/decide
 metrics                 GET /metrics
 check                   GET /flows/{flow}/checks
 map                     GET /flows/{flow}/map
 bottlenecks             POST /bottlenecks
-sample plan             POST /samples/plans
-sample draw             POST /samples/draws
+sample plan             PUT /samples/{flow}, DELETE /samples/{flow}
+sample draw             POST /samples/{flow}/draw
 sample list             GET /samples
 demand add              POST /demands
 demand list             GET /demands
@@ -38,11 +38,11 @@ demand withdraw         POST /demands/{demand}/withdraw
 demand work             POST /recipients/{role}/work
 demand auto             GET /recipients, PUT /recipients/{role}, DELETE /recipients/{role}
 bill show               GET /cases/{case}/result
-bill decide             POST /audits/{case}/decisions, POST /audits/{case}/sheet
-bill supply             POST /cases/{case}/inputs
+bill decide             POST /audits/{case}/decide, POST /audits/{case}/sheet
+bill supply             POST /cases/{case}/supply
 bill sign               POST /audits/{case}/sign
 bill reopen             POST /audits/{case}/reopen
-tiss validate           POST /tiss/validation
+tiss validate           POST /tiss/validate
 tiss demonstrativo      POST /audits/{case}/demonstrativo
 tiss check              POST /flows/{flow}/cases
 tiss recurso            POST /flows/{flow}/cases, POST /appeals/{case}/recurso
@@ -63,14 +63,14 @@ permit notices          GET /permits/notices
 permit expiring         GET /permits/expiring
 search                  GET /search, POST /search
 ask                     POST /ask
-search-eval             POST /search/evaluation
+search-eval             POST /search/evaluate
 queries                 GET /queries
 docs add                POST /documents
 docs list               GET /documents
 docs show               GET /documents/{document}, GET /documents/{document}/versions/{version}/file
 docs revoke             POST /documents/{document}/revoke
 docs reviewed           POST /documents/{document}/reviewed
-docs embed              POST /documents/vectors
+docs embed              POST /documents/embed
 sources add             POST /sources
 sources list            GET /sources
 sources revoke          POST /sources/{source}/revoke
@@ -83,10 +83,10 @@ facts related           GET /facts/related
 facts find              GET /entities
 facts add               POST /facts
 facts revoke            POST /records/{record}/revoke
-facts certify           POST /facts/certifications
+facts certify           POST /facts/certify
 facts due               GET /facts/due
 facts settle            POST /records/{record}/settle
-facts correct           POST /facts/corrections
+facts correct           POST /facts/correct
 facts validate          POST /records/{record}/validate
 events add              POST /events
 events apply            POST /events/apply
@@ -98,14 +98,14 @@ events subscribe        PUT /events/subscriptions/{flow}
 events unsubscribe      DELETE /events/subscriptions/{flow}
 events rules            GET /events/rules
 connectors list         GET /connectors
-connectors run          POST /connectors/runs
+connectors run          POST /connectors/run
 connectors health       GET /connectors/health
 connectors aside        GET /connectors/aside
 connectors discard      DELETE /connectors/aside/{aside}
 alerts list             GET /alerts
-alerts ack              POST /alerts/{alert}/acknowledge
+alerts acknowledge      POST /alerts/{alert}/acknowledge
 duties list             GET /duties
-duties run              POST /duties/runs
+duties run              POST /duties/run
 capabilities            GET /capabilities
 drift                   POST /drift
 knowledge health        GET /knowledge/health
@@ -114,18 +114,18 @@ knowledge bundle        POST /knowledge/bundles
 knowledge snapshots     GET /knowledge/snapshots
 knowledge verify        GET /knowledge/snapshots/{snapshot}/verification
 knowledge rollback      POST /knowledge/snapshots/{snapshot}/rollback
-knowledge check         GET /knowledge/index
-knowledge reindex       POST /knowledge/index
-knowledge reproduce     GET /cases/{case}/reproduction
-knowledge chain         GET /cases/{case}/evidence
-knowledge erase         POST /privacy/erasures
-knowledge receipts      GET /privacy/receipts
-knowledge retention     GET /privacy/retention, PUT /privacy/retention/flows/{flow}
+knowledge check-index   GET /knowledge/index
+knowledge reindex       POST /knowledge/reindex
+case reproduce          GET /cases/{case}/reproduction
+case evidence           GET /cases/{case}/evidence
+privacy erase           POST /privacy/erase
+privacy receipts        GET /privacy/receipts
+privacy retention       PUT /privacy/retention/flows/{flow}, DELETE /privacy/retention/flows/{flow}
 glossary add            PUT /glossary/{term}
 glossary list           GET /glossary
 glossary remove         DELETE /glossary/{term}
-zone                    GET /settings/zone, PUT /settings/zone
-remote-models           GET /settings/remote-models, PUT /settings/remote-models
+settings zone           GET /settings/zone, PUT /settings/zone
+settings remote-models  GET /settings/remote-models, PUT /settings/remote-models
 """
 
 WITHOUT_A_ROUTE = {
@@ -143,7 +143,7 @@ WITHOUT_A_ROUTE = {
     "user": "A credential must not make or end credentials.",
     "connectors add": "It names URLs and server paths.",
     "connectors remove": "The operator declares connectors, and the next start would bring it back.",
-    "knowledge erase-tenant": "It ends the tenant, its credentials included.",
+    "privacy erase-tenant": "It ends the tenant, its credentials included.",
     "demand apply": "It reads the server paths in an update. A client sends its request again.",
 }
 

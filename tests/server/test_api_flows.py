@@ -46,16 +46,16 @@ def uploads(*parts):
 def test_a_bill_goes_from_its_upload_to_a_demonstrativo_and_an_appeal(client, client_as, finished):
     early = finished(client.post("/v1/flows/audit/cases", files=uploads("contract")))
     case, auditor = early["case"], client_as("auditor", name="bia")
-    audited = finished(client.post(f"/v1/cases/{case}/inputs", files=uploads("chart")[1:]))
+    audited = finished(client.post(f"/v1/cases/{case}/supply", files=uploads("chart")[1:]))
     assert 0 < Decimal(audited["totals"]["pending"]) < Decimal(early["totals"]["pending"])
 
     sheet = client.get(f"/v1/cases/{case}/outputs/report.xlsx").content
     assert auditor.post(f"/v1/audits/{case}/sheet", files={"sheet": ("report.xlsx", sheet)}).status_code == 422
     assert auditor.post(f"/v1/audits/{case}/sign").status_code == 422
     assert auditor.post(f"/v1/audits/{case}/demonstrativo", json=ISSUE).status_code == 422
-    ruling = {"action": "pay", "lines": {"waiting": True}, "reason": "Seen on the ward."}
-    assert client_as("sales").post(f"/v1/audits/{case}/decisions", json=ruling).status_code == 403
-    assert finished(auditor.post(f"/v1/audits/{case}/decisions", json=ruling))["totals"]["pending"] == "0.00"
+    ruling = {"choice": "pay", "lines": {"waiting": True}, "reason": "Seen on the ward."}
+    assert client_as("sales").post(f"/v1/audits/{case}/decide", json=ruling).status_code == 403
+    assert finished(auditor.post(f"/v1/audits/{case}/decide", json=ruling))["totals"]["pending"] == "0.00"
     assert finished(auditor.post(f"/v1/audits/{case}/sign"))["signature"]["by"] == "bia"
     assert "Seen on the ward." in client.get(f"/v1/cases/{case}/outputs/report.html").text
 
@@ -101,7 +101,7 @@ def test_an_audit_uses_the_operators_contract_and_schemas(site, client, finished
 
     case = finished(client.post("/v1/flows/audit/cases", files=uploads("chart")))["case"]
     assert {"contract", "xsd"} <= {each["kind"] for each in client.get(f"/v1/cases/{case}/files").json()["files"]}
-    assert client.post("/v1/tiss/validation", files={"file": uploads()[0][1]}).json()["valid"]
+    assert client.post("/v1/tiss/validate", files={"file": uploads()[0][1]}).json()["valid"]
 
 
 def test_an_upload_sets_no_schema_rule_or_decision(client):
@@ -148,8 +148,8 @@ def test_a_lot_is_audited_again_only_with_the_roles_of_its_earlier_case(client, 
     client_as("curator", "icu").post("/v1/documents", **upload)
     insider, outsider, start = client_as("auditor", "icu", name="bia"), client_as("auditor"), "/v1/flows/audit/cases"
     earlier = finished(insider.post(start, files=uploads("contract", "chart")))["case"]
-    ruling = {"action": "pay", "lines": {"waiting": True}, "reason": "A secret of the ward."}
-    finished(insider.post(f"/v1/audits/{earlier}/decisions", json=ruling))
+    ruling = {"choice": "pay", "lines": {"waiting": True}, "reason": "A secret of the ward."}
+    finished(insider.post(f"/v1/audits/{earlier}/decide", json=ruling))
 
     for uploader in (outsider, client):
         refused = uploader.post(start, files=uploads("contract", "chart"))

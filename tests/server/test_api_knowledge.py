@@ -83,7 +83,7 @@ def test_an_event_that_is_a_text_is_not_read_as_a_path(client):
 
 def test_a_correction_counts_once_someone_else_validates_it(client, client_as, site_facts):
     about = {"subject": "employee:EMP-104", "predicate": "shift"}
-    made = client.post("/v1/facts/corrections", json=about | {"value": "night", "reason": "I saw it."}).json()
+    made = client.post("/v1/facts/correct", json=about | {"value": "night", "reason": "I saw it."}).json()
     validate = f"/v1/records/{made['knowledgeId']}/validate"
 
     assert client.post(validate, json={"reason": "Mine."}).status_code == 403

@@ -108,7 +108,7 @@ def test_a_key_is_the_tenants_and_gives_nobody_the_answer_of_another(client, cli
 
 
 def test_a_fork_is_made_once_and_a_refusal_leaves_the_key_free(client, lastro):
-    path = f"/v1/cases/{lastro.run(orders, Order(amount=1)).id}/forks"
+    path = f"/v1/cases/{lastro.run(orders, Order(amount=1)).id}/fork"
     assert client.post(path, json={"step": "nobody"}, headers=KEY).status_code == 404
     assert len({client.post(path, json={"step": "payer"}, headers=KEY).json()["case"] for _ in range(2)}) == 1
     assert len(lastro.cases.list()) == 2
@@ -140,7 +140,7 @@ def test_an_erasure_takes_the_kept_answers_too(client):
     fact = {"type": "FACT", "subjectId": "employee:EMP-1", "predicate": "age", "object": 30}
     client.post("/v1/facts", json={"records": [fact], "source": "hr"})
     client.post("/v1/demands", json=demand, headers=KEY)
-    assert client.post("/v1/privacy/erasures", json={"subject": "employee:EMP-1", "reason": "N. 7"}).status_code == 200
+    assert client.post("/v1/privacy/erase", json={"subject": "employee:EMP-1", "reason": "N. 7"}).status_code == 200
     assert client.post("/v1/demands", json=demand, headers=KEY).status_code == 410
 
 

@@ -83,10 +83,10 @@ def test_a_record_is_replaced_or_deleted_only_by_who_reads_it(secrets, curator, 
 
 def test_a_correction_of_a_hidden_record_is_validated_only_by_who_reads_it(secrets, curator, insider, client_as):
     denial = {"subject": "employee:1", "predicate": "salary", "value": SECRET, "deny": True} | WHY
-    path = f"/v1/records/{curator.post('/v1/facts/corrections', json=denial).json()['knowledgeId']}/validate"
+    path = f"/v1/records/{curator.post('/v1/facts/correct', json=denial).json()['knowledgeId']}/validate"
     [review], accomplice = insider.get("/v1/reviews").json()["reviews"], client_as("curator", "reviewer")
     assert accomplice.post(path, json=WHY).status_code == 403
-    assert accomplice.post(f"/v1/reviews/{review['id']}/decision", json={"choice": "approve"} | WHY).status_code == 403
+    assert accomplice.post(f"/v1/reviews/{review['id']}/decide", json={"choice": "approve"} | WHY).status_code == 403
     assert insider.post(path, json=WHY).is_success
 
 
@@ -162,7 +162,7 @@ def test_a_recipient_too_long_for_an_index_is_bad_input(client):
 
 def test_a_review_is_decided_only_in_its_role_by_who_sees_its_case(secrets, lastro, client_as):
     [review] = lastro.acting_as(Principal("rita", frozenset({"rh"}))).run(orders, Order(amount=500)).reviews
-    path, approval = f"/v1/reviews/{review.id}/decision", {"choice": "approve"} | WHY
+    path, approval = f"/v1/reviews/{review.id}/decide", {"choice": "approve"} | WHY
     refused = {
         "finance": "case_restricted",
         "reviewer": "case_restricted",
@@ -173,7 +173,7 @@ def test_a_review_is_decided_only_in_its_role_by_who_sees_its_case(secrets, last
     for roles, code in refused.items():
         client = client_as(*roles.split())
         assert client.post(path, json=approval).json()["code"] == code
-        assert code in client.post("/v1/reviews/decisions", json=approval | {"reviews": [review.id]}).text
+        assert code in client.post("/v1/reviews/decide", json=approval | {"reviews": [review.id]}).text
     assert client_as("finance", "rh").post(path, json=approval).is_success
 
 

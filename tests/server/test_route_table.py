@@ -18,8 +18,8 @@ from tests.server.samples import BODIES, PRIVATE, SAMPLES, SHARED
 
 PUBLIC = {"/healthz", "/openapi.json", "/sign-in", "/sign-in/link"}
 WITHOUT_PERMISSION = {"/sign-out", "/account/password", "/account/language"}
-POSTS_THAT_ONLY_READ = {"/v1/search", "/v1/search/evaluation", "/v1/ask", "/v1/drift", "/mcp"}
-POSTS_THAT_ONLY_READ |= {"/v1/tiss/validation", "/v1/contracts/terms"}
+POSTS_THAT_ONLY_READ = {"/v1/search", "/v1/search/evaluate", "/v1/ask", "/v1/drift", "/mcp"}
+POSTS_THAT_ONLY_READ |= {"/v1/tiss/validate", "/v1/contracts/terms"}
 CREATES_BY_NAME = {"PUT /v1/glossary/{term}"}
 
 PARAMETER = re.compile(r"(?:([\w-]+)/)?\{(\w+)\}")

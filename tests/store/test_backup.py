@@ -207,11 +207,11 @@ def test_a_backup_that_is_cut_off_leaves_no_file(db, database, file, monkeypatch
 def test_the_commands(cli, tmp_path):
     assert cli("backup first.backup --json", 2)["error"]["code"] == "store_missing"
     assert list(tmp_path.iterdir()) == []
-    cli("zone America/Manaus")
+    cli("settings zone America/Manaus")
     written = cli("backup first.backup --json")
     assert cli("backup first.backup --json", 2)["error"]["code"] == "backup_exists"
     assert cli("restore first.backup --check --db new.db --json") == written
     assert not Path("new.db").exists()
     assert "tokens revogados funcionam" in cli("restore first.backup --db new.db --lang pt")
-    assert "America/Manaus" in cli("zone --db new.db")
+    assert "America/Manaus" in cli("settings zone --db new.db")
     assert cli("restore absent --db other.db --json", 2)["error"]["code"] == "backup_unreadable"

@@ -12,7 +12,7 @@ from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
     from lastro.knowledge.acknowledgements import Notice
-    from lastro.knowledge.duties import Standing
+    from lastro.knowledge.duties import DutyStatus
 
 app = typer.Typer(help="List and acknowledge the alerts of the knowledge base.")
 duties = typer.Typer(help="The periodic work that workers do.")
@@ -41,14 +41,15 @@ _READS = Wording("cli.capabilities.reads", en="reads", pt="lê")
 
 @command(app, "list")
 def list_alerts(
-    session: Session, seen: Annotated[bool, typer.Option("--all", help="Include those acknowledged.")] = False
+    session: Session,
+    acknowledged: Annotated[bool, typer.Option("--acknowledged", help="Also those that were acknowledged.")] = False,
 ) -> None:
     """List the alerts whose condition still holds."""
-    _print_alerts(session, session.lastro.knowledge.alerts.open(acknowledged=seen))
+    _print_alerts(session, session.lastro.knowledge.alerts.open(acknowledged=acknowledged))
 
 
 @command(app)
-def ack(
+def acknowledge(
     session: Session,
     ids: Annotated[list[str], typer.Argument(metavar="ID...")],
     by: Annotated[str | None, typer.Option(metavar="NAME", help="By default, LASTRO_USER or the login name.")] = None,
@@ -61,16 +62,16 @@ def ack(
 @command(duties, "list")
 def list_duties(session: Session) -> None:
     """Show how each duty last went."""
-    _print_duties(session, session.lastro.duties.standings())
+    _print_duties(session, session.lastro.duties.statuses())
 
 
 @command(duties)
 def run(session: Session, names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None) -> None:
     """Do these duties now, or all of them. Exits with 1 if one failed."""
     with redirect_stdout(sys.stderr):
-        standings = session.lastro.duties.run(*names or ())
-    _print_duties(session, standings)
-    if any(each.error and not each.running for each in standings):
+        statuses = session.lastro.duties.run(*names or ())
+    _print_duties(session, statuses)
+    if any(each.error and not each.running for each in statuses):
         raise typer.Exit(1)
 
 
@@ -108,9 +109,9 @@ def _print_alerts(session: Session, notices: Sequence["Notice"]) -> None:
         session.say(_NONE())
 
 
-def _print_duties(session: Session, standings: Sequence["Standing"]) -> None:
+def _print_duties(session: Session, statuses: Sequence["DutyStatus"]) -> None:
     if session.json:
-        session.print_json({"duties": [each.to_json() for each in standings]})
+        session.print_json({"duties": [each.to_json() for each in statuses]})
         return
     rows = [
         (
@@ -119,6 +120,6 @@ def _print_duties(session: Session, standings: Sequence["Standing"]) -> None:
             f"{each.finished_at:%Y-%m-%d %H:%M:%S}" if each.finished_at else "",
             _RUNNING() if each.running else each.error or ", ".join(f"{what} {n}" for what, n in each.counts.items()),
         )
-        for each in standings
+        for each in statuses
     ]
     session.table(session.text(_DUTY_COLUMNS()).split("|"), rows)

@@ -28,11 +28,13 @@ from lastro.cli import (
     events,
     factcheck,
     facts,
+    knowledge,
     maps,
     mcp,
     metrics,
     permit,
     privacy,
+    provenance,
     queries,
     reviews,
     samples,
@@ -88,6 +90,8 @@ command(app, "eval")(evaluation.evaluate)
 command(app)(metrics.metrics)
 command(app)(checklist.check)
 command(app)(bottlenecks.bottlenecks)
+command(cases.app)(provenance.reproduce)
+command(cases.app)(provenance.evidence)
 app.add_typer(cases.app, name="case")
 app.add_typer(reviews.app, name="review")
 app.add_typer(samples.app, name="sample")
@@ -105,7 +109,8 @@ app.add_typer(events.app, name="events")
 app.add_typer(connectors.app, name="connectors")
 app.add_typer(alerts.app, name="alerts")
 app.add_typer(alerts.duties, name="duties")
-app.add_typer(privacy.app, name="knowledge")
+app.add_typer(knowledge.app, name="knowledge")
+app.add_typer(privacy.app, name="privacy")
 command(app)(alerts.capabilities)
 command(app)(drift.drift)
 command(docs.app)(search.embed)
@@ -114,8 +119,7 @@ command(app)(ask.ask)
 command(app, "search-eval")(search_eval.search_eval)
 command(app)(queries.queries)
 app.add_typer(settings.glossary, name="glossary")
-command(app)(settings.zone)
-command(app, "remote-models")(settings.remote_models)
+app.add_typer(settings.app, name="settings")
 command(app)(backup.backup)
 command(app)(backup.restore)
 command(app)(doctor.doctor)

@@ -22,6 +22,9 @@ _NOT_A_PAGE = Problem(
 def bottlenecks(
     session: Session,
     events: Annotated[Path, typer.Argument(metavar="EVENTS", help="A table of case, step, start and end.")],
+    steps: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of each step's owner, system, nature and evidence.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a self-contained page.")] = None,
     zone: Annotated[str | None, typer.Option(help="Of times that name none. By default, the tenant's.")] = None,
     skip_invalid: Annotated[
@@ -40,13 +43,14 @@ def bottlenecks(
     page = out and _page(out)
     name = flow and session.lastro.cases.flow(flow).name
     where = zone_named(zone) if zone else session.lastro.settings.zone()
-    found = study(read_log(Source.read(events), where, skip_invalid=skip_invalid))
+    described = Source.read(steps) if steps else None
+    found = study(read_log(Source.read(events), where, skip_invalid=skip_invalid, steps=described))
     if page:
         write_files(page.parent, {page.name: drawing.page(found, session.language).encode()})
     if name:
         records.keep(session.lastro, name, found)
     if session.json:
-        session.print_json(found.to_json(session.language) | {"out": page and str(page)})
+        session.print_json(found.to_json(session.language) | {"files": [str(page)] if page else []})
     else:
         _show(session, found)
         if page:
@@ -76,5 +80,8 @@ def _show(session: Session, study: "Study") -> None:
     session.say()
     session.table([columns[0], *columns[2:]], [[row[0], *row[2:]] for row in rows], right=range(1, len(columns)))
     session.say()
-    for note in (*study.notes, drawing.METHOD()):
+    if kinds := drawing.kind_rows(study):
+        session.table(session.text(drawing.KIND_COLUMNS()).split("|"), kinds)
+        session.say()
+    for note in drawing.notes(study):
         session.say(note)

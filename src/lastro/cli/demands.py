@@ -13,7 +13,7 @@ from lastro.core.errors import Problem
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
-    from lastro.cases.errands import Queue
+    from lastro.cases.recipients import Queue
     from lastro.inbox.demand_record import Action, DemandRecord
     from lastro.inbox.demand_updates import Prepared
 
@@ -152,9 +152,7 @@ def answer(
     dependency: Annotated[
         str | None, typer.Option(metavar="TEXT", help="What it waits for. With --result, what that leaves open.")
     ] = None,
-    artefact: Annotated[
-        list[Path] | None, typer.Option("--artefact", "--artifact", metavar="FILE", help="Kept with it. Repeatable.")
-    ] = None,
+    artefact: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Kept with it. Repeatable.")] = None,
     by: By = None,
 ) -> None:
     """Return the result, or the dependency, in the same record."""
@@ -184,7 +182,7 @@ def ask(
 def clarify(
     session: Session,
     demand: DemandId,
-    text: Annotated[str, typer.Option("--text", "--request", metavar="TEXT", help="Added to the request.")] = "",
+    text: Annotated[str, typer.Option(metavar="TEXT", help="Added to the request.")] = "",
     expects: Expects = "",
     source: Sources = None,
     by: By = None,

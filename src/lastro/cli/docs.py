@@ -63,7 +63,7 @@ _NONE = Wording("cli.docs.none", en="No documents.", pt="Nenhum documento.")
 _COLUMNS = Wording(
     "cli.docs.columns",
     en="Document|Status|Owner|Collection|Validity|Readers|Review due|Attention",
-    pt="Documento|Situação|Dono|Coleção|Vigência|Leitores|Revisar em|Atenção",
+    pt="Documento|Situação|Responsável|Coleção|Vigência|Leitores|Revisar em|Atenção",
 )
 _MORE_COLUMNS = Wording(
     "cli.docs.more_columns",
@@ -95,7 +95,7 @@ def add(
     collection: Annotated[str | None, _text("NAME", "The group that roles ask for. [default: documents]")] = None,
     authority: Annotated[str | None, _text("LEVEL", "authoritative, trusted, verified or unverified.")] = None,
     classification: Annotated[str | None, _text("LEVEL", "Such as public, internal or confidential.")] = None,
-    review_every: Annotated[str | None, _text("INTERVAL", "Such as 90d, 6m or yearly.")] = None,
+    review_every: Annotated[str | None, _text("INTERVAL", "Such as 90d, 6mo or yearly.")] = None,
     sensitive: Annotated[list[str] | None, _text("FIELD|/REGEX/", "What to redact. Repeatable.")] = None,
     cleared: Annotated[list[str] | None, _text("ROLE,ROLE", "Who sees what is sensitive.")] = None,
     status: Annotated[str | None, _text("approved", "Admit what looks like a draft or a superseded copy.")] = None,
@@ -159,13 +159,13 @@ def show(
     id: DocumentId,
     version: Annotated[str | None, typer.Option(help="The version to open. By default, the one listed.")] = None,
     locator: Annotated[str | None, _text("PLACE", "Print the text at a citation's locator, or of a clause.")] = None,
-    save: Annotated[Path | None, _text("FILE", "Write the original file. Redacted, it is plain text.")] = None,
+    out: Annotated[Path | None, _text("FILE", "Write the original file. Redacted, it is plain text.")] = None,
     roles: AsRole = None,
 ) -> None:
     """Show a document's card and history, or open one of its versions."""
     shown = session.lastro.documents.describe(id, roles=roles)
-    if version or locator or save:
-        _open(session, id, version or shown["version"], locator, save, roles)
+    if version or locator or out:
+        _open(session, id, version or shown["version"], locator, out, roles)
     elif session.json:
         session.print_json(shown)
     else:
@@ -199,17 +199,17 @@ def _documents(session: Session, shared: bool) -> "Documents":
 
 
 def _open(
-    session: Session, id: str, version: str, place: str | None, save: Path | None, roles: list[str] | None
+    session: Session, id: str, version: str, place: str | None, out: Path | None, roles: list[str] | None
 ) -> None:
     edition = session.lastro.documents.edition(id, version, roles=roles)
-    passages = edition.passages(place) if place or not save else []
-    if save:
+    passages = edition.passages(place) if place or not out else []
+    if out:
         data = edition.source().data
         try:
-            with save.open("xb") as file:
+            with out.open("xb") as file:
                 file.write(data)
         except OSError as error:
-            raise _EXISTS(file=save, cause=error.strerror) from error
+            raise _EXISTS(file=out, cause=error.strerror) from error
     if session.json:
         session.print_json(edition.opened_json(passages))
         return

@@ -18,8 +18,8 @@ _COMPARED = Wording(
 _NO_DRIFT = Wording("cli.drift.none", en="No drift.", pt="Nenhuma divergência.")
 _MINOR = Wording(
     "cli.drift.minor",
-    en="Additions and other minor changes: {count}. --all lists them.",
-    pt="Acréscimos e outras mudanças menores: {count}. --all os lista.",
+    en="Additions and other minor changes: {count}. --minor lists them.",
+    pt="Acréscimos e outras mudanças menores: {count}. --minor os lista.",
 )
 
 
@@ -34,7 +34,7 @@ def drift(
     capabilities: Annotated[
         list[str] | None, typer.Option(metavar="MODULE", help="Compare its capabilities too, beside those registered.")
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List additions and other minor changes too.")] = False,
+    minor: Annotated[bool, typer.Option("--minor", help="List additions and other minor changes too.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if there is drift.")] = False,
 ) -> None:
     """Compare the descriptions of a system, and raise KNOWLEDGE_DRIFT where they disagree."""
@@ -43,9 +43,9 @@ def drift(
     with redirect_stdout(sys.stderr):
         report = session.lastro.drift(*paths, capabilities=capabilities or ())
     if session.json:
-        session.print_json(report.to_json(session.language, minor=everything))
+        session.print_json(report.to_json(session.language, minor=minor))
     else:
-        for finding in [*report.findings, *(report.minor if everything else ())]:
+        for finding in [*report.findings, *(report.minor if minor else ())]:
             session.say("KNOWLEDGE_DRIFT" if finding.is_drift else "·", finding.message, style="bold")
             for citation in finding.citations:
                 session.say(SIDE(**citation.to_json()), indent=2)
@@ -53,7 +53,7 @@ def drift(
             session.say(_COMPARED(left=each.left.name, right=each.right.name, **each.counts))
         if report.comparisons and not report.findings:
             session.say(_NO_DRIFT())
-        if report.minor and not everything:
+        if report.minor and not minor:
             session.say(_MINOR(count=len(report.minor)))
         for note in report.notes:
             session.say(note)

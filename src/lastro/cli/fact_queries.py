@@ -51,7 +51,7 @@ _BY_PERSON = Wording(
     en="{by} settled a conflict for {id}, until {until:date}: {reason}",
     pt="{by} resolveu um conflito a favor de {id}, até {until:date}: {reason}",
 )
-_ASIDE = Wording("cli.facts.aside", en="Not facts:", pt="Não são fatos:")
+_ADVISORY = Wording("cli.facts.advisory", en="Not facts:", pt="Não são fatos:")
 _DECIDE = Wording(
     "cli.facts.decide", en="To decide: lastro review show {review}", pt="Para decidir: lastro review show {review}"
 )
@@ -155,12 +155,12 @@ def related(
     roles: AsRole = None,
 ) -> None:
     """Follow a subject's relations."""
-    relations, truncated = session.lastro.facts.walk(
+    relations, more = session.lastro.facts.walk(
         subject, *predicates or (), direction=direction, depth=depth, limit=limit, at=at, known_at=known_at, roles=roles
     )
     rows = [(str(each.depth), *each[:3], each.record.source.id, _freshness(each.record)) for each in relations]
-    show_list(session, {"relations": [each.to_json() for each in relations], "truncated": truncated}, _RELATIONS, rows)
-    if truncated and not session.json:
+    show_list(session, {"relations": [each.to_json() for each in relations], "more": more}, _RELATIONS, rows)
+    if more and not session.json:
         session.say(_TRUNCATED())
 
 
@@ -224,9 +224,9 @@ def _print_answer(session: Session, answer: "Answer") -> None:
         session.say(_settled(answer.settlement))
     if answer.records:
         _print_table(session, answer.records)
-    if answer.aside:
-        session.say(_ASIDE())
-        _print_table(session, answer.aside)
+    if answer.advisory:
+        session.say(_ADVISORY())
+        _print_table(session, answer.advisory)
 
 
 def _print_table(session: Session, records: Sequence["Record"]) -> None:
@@ -242,7 +242,7 @@ def _row(record: "Record") -> list[str]:
         record.predicate,
         _shown(record.value),
         _validity(record.to_json()),
-        f"{record.source.id} ({record.type if record.is_aside else record.authority})",
+        f"{record.source.id} ({record.type if record.is_advisory else record.authority})",
         _freshness(record),
         record.status,
         f"{record.recorded_at:%Y-%m-%d %H:%M:%S}",

@@ -74,7 +74,8 @@ def factcheck(
     if out and revised is not None:
         _save(revised, out)
     if session.json:
-        print_case(session, case, **(report.to_json(session.language) if report else {}))
+        written = {"files": [str(out)]} if out and revised is not None else {}
+        print_case(session, case, **(report.to_json(session.language) if report else {}), **written)
         return
     if report:
         _print_claims(session, report.claims)

@@ -1,23 +1,18 @@
-"""`lastro knowledge`: its health, its versions, and what a case took from it. Erasure is in `privacy`."""
+"""`lastro knowledge`: its health, its versions and its index."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import CaseId
-from lastro.cli.docs import AsRole
 from lastro.cli.session import Session, command
-from lastro.core.principal import Principal
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
     from lastro.knowledge.versions.index_check import IndexReport
     from lastro.knowledge.versions.service import Snapshot
 
-app = typer.Typer(help="Health, versions, evidence chains and erasure.")
+app = typer.Typer(help="The health, the versions and the index of the knowledge base.")
 
 SnapshotId = Annotated[str, typer.Argument(metavar="ID", help="A snapshot's id or a bundle's name.")]
 Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Kept in the record.")]
@@ -74,17 +69,6 @@ _REINDEX = _words(
     "`lastro knowledge reindex` mends it. What that cannot mend has lost its file, and takes a backup.",
     "`lastro knowledge reindex` o conserta. O que ele não conserta perdeu o arquivo, e pede um backup.",
 )
-_STEPS = _words(
-    "steps",
-    "Event|Role|Flow|Knowledge|Policies|Capabilities|Readings",
-    "Evento|Papel|Fluxo|Conhecimento|Políticas|Capacidades|Leituras",
-)
-_REREAD = {
-    "reproduced": _words("reproduced", "{what}: reproduced", "{what}: reproduzida"),
-    "erased": _words("reread_erased", "{what}: differs, after an erasure", "{what}: difere, após um apagamento"),
-    "differs": _words("differs", "{what}: DIFFERS", "{what}: DIFERE"),
-}
-_CHANGED = _words("changed_since", "{reading} (another answer today)", "{reading} (hoje a resposta é outra)")
 
 
 @command(app)
@@ -175,7 +159,7 @@ def rollback(session: Session, id: SnapshotId, reason: Why) -> None:
 
 
 @command(app)
-def check(session: Session) -> None:
+def check_index(session: Session) -> None:
     """Check that the search index matches the records. Exits with 1 if it has drifted."""
     _print_index(session, session.lastro.knowledge.versions.check_index())
 
@@ -184,50 +168,6 @@ def check(session: Session) -> None:
 def reindex(session: Session) -> None:
     """Make the search index again from the records. Other writers wait meanwhile."""
     _print_index(session, session.lastro.knowledge.versions.rebuild_index())
-
-
-@command(app)
-def reproduce(session: Session, case: CaseId) -> None:
-    """Show the versions behind each step of a case, and read again as known then. Exits with 1 if that differs."""
-    from lastro.cases.reproduction import reproduction_json
-
-    with redirect_stdout(sys.stderr):
-        steps = session.lastro.cases.reproduce(case)
-    outcomes = {each.outcome for step in steps for each in step.readings}
-    if session.json:
-        session.print_json(reproduction_json(case, steps))
-    else:
-        rows = []
-        for step in steps:
-            said = ((_REREAD[each.outcome](what=each.label), each.changed_since) for each in step.readings)
-            readings = "\n".join(session.text(_CHANGED(reading=words) if changed else words) for words, changed in said)
-            revision = str(step.knowledge.revision) if step.knowledge else ""
-            called = "\n".join(f"{name} {version}" for name, version in step.capabilities.items())
-            rows.append(
-                (str(step.seq), step.role, step.flow_version, revision, step.policy_version or "", called, readings)
-            )
-        session.table(session.text(_STEPS()).split("|"), rows)
-    if "differs" in outcomes:
-        raise typer.Exit(1)
-
-
-@command(app)
-def chain(session: Session, case: CaseId, roles: AsRole = None) -> None:
-    """Follow a case's result and decisions back to their sources. With --json it is W3C PROV-JSON."""
-    lastro = session.lastro
-    reader = Principal(lastro.principal.name, lastro.knowledge.desk.roles(roles))
-    found = lastro.acting_as(reader).cases.evidence(case)
-    if session.json:
-        session.print_json(found.to_prov())
-        return
-    for depth, relation, node in found.outline():
-        about = [
-            f"{name} {node.attributes[name]}" for name in ("version", "authority", "status") if name in node.attributes
-        ]
-        session.say(
-            f"{relation} {node.type} {node.label}".strip() + (f" [{', '.join(about)}]" if about else ""),
-            indent=2 * depth,
-        )
 
 
 def _print_snapshot(session: Session, taken: "Snapshot") -> None:

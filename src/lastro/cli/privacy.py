@@ -1,10 +1,10 @@
-"""The commands of `lastro knowledge` that erase, and the retention rules that hold erasure back."""
+"""`lastro privacy`: erasure, its receipts, and the retention rules that hold it back."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.knowledge import Why, app
+from lastro.cli.knowledge import Why
 from lastro.cli.session import Session, command
 from lastro.core.errors import Problem
 from lastro.core.wording import Wording
@@ -12,7 +12,7 @@ from lastro.core.wording import Wording
 if TYPE_CHECKING:
     from lastro.knowledge.privacy.receipts import Receipt
 
-__all__ = ["app"]
+app = typer.Typer(help="Erase personal data, and say how long it is kept.")
 
 By = Annotated[str | None, typer.Option(metavar="NAME", help="Who orders it. By default, the login name.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")]
@@ -24,8 +24,8 @@ _OTHER_TENANT = Problem(
 )
 _WHICH_RULE = Problem(
     "retention_usage",
-    en=("A rule is for one --flow or one --collection, and only cases can be erased by it.", "Give --keep or --drop."),
-    pt=("A regra vale para um --flow ou uma --collection, e só casos são apagados por ela.", "Use --keep ou --drop."),
+    en=("A rule is for one --flow or one --collection, and only cases can be erased by it.", "Give --keep or --off."),
+    pt=("A regra vale para um --flow ou uma --collection, e só casos são apagados por ela.", "Use --keep ou --off."),
 )
 _RECEIPT = Wording(
     "cli.privacy.receipt",
@@ -95,15 +95,15 @@ def retention(
     collection: Annotated[str | None, typer.Option(metavar="NAME", help="For these documents.")] = None,
     keep: Annotated[str | None, typer.Option(metavar="TIME", help="Such as 90d, 6mo or 5y.")] = None,
     then_erase: Annotated[bool, typer.Option("--then-erase", help="Have workers erase the cases after it.")] = False,
-    drop: Annotated[bool, typer.Option("--drop", help="Take the rule away.")] = False,
+    off: Annotated[bool, typer.Option("--off", help="Take the rule away.")] = False,
 ) -> None:
     """Show the retention rules for cases and documents, or set one."""
     privacy = session.lastro.privacy
-    if flow and not collection and bool(keep) != drop:
+    if flow and not collection and bool(keep) != off:
         privacy.retain_cases(flow, keep, then_erase=then_erase)
-    elif collection and not (flow or then_erase) and bool(keep) != drop:
+    elif collection and not (flow or then_erase) and bool(keep) != off:
         privacy.retain_documents(collection, keep)
-    elif flow or collection or keep or drop or then_erase:
+    elif flow or collection or keep or off or then_erase:
         raise _WHICH_RULE()
     rules = privacy.retention()
     if session.json:

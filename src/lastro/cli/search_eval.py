@@ -46,7 +46,9 @@ def search_eval(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Questions and answers: a spreadsheet or .jsonl.")],
     qrels: Annotated[Path | None, typer.Option(metavar="FILE.tsv", help="The answers, as BEIR judgments.")] = None,
     top: Annotated[int, typer.Option(min=1, help="An answer counts as found among this many hits.")] = 5,
-    at_least: Annotated[float, typer.Option(min=0, max=1, help="Exit 1 if a smaller share is found.")] = 0,
+    threshold: Annotated[
+        float, typer.Option(min=0, max=1, metavar="SHARE", help="Exit 1 if a smaller share is found.")
+    ] = 0,
     mode: Mode = None,
     at: At = None,
     known_at: KnownAt = None,
@@ -68,7 +70,7 @@ def search_eval(
             roles=roles,
             collections=collections,
         )
-    passed = (evaluation.figures["found"] or 0) >= at_least
+    passed = (evaluation.figures["found"] or 0) >= threshold
     if session.json:
         session.print_json({"passed": passed} | evaluation.to_json(session.language))
     else:

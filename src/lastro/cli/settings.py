@@ -1,4 +1,4 @@
-"""`lastro glossary` and `lastro zone`: a tenant's own words and its time zone."""
+"""`lastro settings` and `lastro glossary`: a tenant's time zone, what may leave it, and its own words."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ import typer
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
 
+app = typer.Typer(help="The tenant's time zone, and what a remote model may be sent.")
 glossary = typer.Typer(help="The tenant's abbreviations, which a search expands.")
 
 _COLUMNS = Wording("cli.glossary_columns", en="Term|Meaning", pt="Termo|Significado")
@@ -39,6 +40,7 @@ def remove(session: Session, term: str) -> None:
     list_terms(session)
 
 
+@command(app)
 def remote_models(
     session: Session,
     allow: Annotated[
@@ -55,6 +57,7 @@ def remote_models(
         session.say(", ".join(settings.remote_levels()) or "none")
 
 
+@command(app)
 def zone(session: Session, name: Annotated[str | None, typer.Argument(help="Such as America/Manaus.")] = None) -> None:
     """Show or set the time zone in which the tenant's dates are whole days."""
     settings = session.lastro.settings

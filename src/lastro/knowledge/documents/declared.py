@@ -12,6 +12,7 @@ from lastro.core.period import When, parse_when
 from lastro.core.text import fold
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.documents.redaction import is_expression
+from lastro.knowledge.facts.fields import Unfit
 from lastro.knowledge.scope import Names, names
 
 Status = Literal["approved", "draft", "superseded"]
@@ -81,7 +82,7 @@ _INTERVALS = {
     365: "yearly annual annually anual", 730: "bienal",
 }  # fmt: skip
 _UNITS = {
-    1: "d day days dia dias", 7: "w week weeks semana semanas", 365 / 12: "m month months mes meses",
+    1: "d day days dia dias", 7: "w week weeks semana semanas", 365 / 12: "m mo month months mes meses",
     365: "y a year years ano anos",
 }  # fmt: skip
 _LONGEST_INTERVAL = 36_500
@@ -118,11 +119,6 @@ _NOT_ONE_NAME = Wording("documents.not_one_name", en='"{value}" is not one name.
 _AND_HINT = Wording("documents.and_hint", en="{message} {hint}", pt="{message} {hint}")
 
 
-class _Unfit(Exception):
-    def __init__(self, cause: Reason) -> None:
-        self.cause = cause
-
-
 def understood(values: Mapping[str, Any], problem: Callable[[str, Reason], LastroError]) -> dict[str, Any]:
     """Each value in the form that is kept, without the blank ones. `problem` makes the error for a field."""
     found = {}
@@ -130,7 +126,7 @@ def understood(values: Mapping[str, Any], problem: Callable[[str, Reason], Lastr
         if value is not None and value != [] and value != () and str(value).strip():
             try:
                 found[name] = _READERS[name](value)
-            except _Unfit as error:
+            except Unfit as error:
                 raise problem(name, error.cause) from None
     return {name: value for name, value in found.items() if value is not None}
 
@@ -197,7 +193,7 @@ def _parts(value: Any) -> list[str]:
     parts = []
     for item in items:
         if isinstance(item, bool) or not isinstance(item, str | int):
-            raise _Unfit(_NOT_NAMES(value=str(value)))
+            raise Unfit(_NOT_NAMES(value=str(value)))
         parts += re.findall(r"\s*(/.+?/(?=\s*(?:[,;\n]|$))|[^,;\n]+)", str(item))
     return [part for each in parts if (part := each.strip())]
 
@@ -213,7 +209,7 @@ def _owner(value: Any) -> str | None:
 
 def _roles(value: Any) -> tuple[str, ...]:
     if not (roles := names(_parts(value))):
-        raise _Unfit(_NOT_NAMES(value=value))
+        raise Unfit(_NOT_NAMES(value=value))
     return tuple(sorted(roles))
 
 
@@ -224,7 +220,7 @@ def _readers(value: Any) -> tuple[str, ...]:
 
 def _collection(value: Any) -> str:
     if len(found := _roles(value)) > 1:
-        raise _Unfit(_NOT_ONE_NAME(value=value))
+        raise Unfit(_NOT_ONE_NAME(value=value))
     return found[0]
 
 
@@ -234,7 +230,7 @@ def _sensitive(value: Any) -> tuple[str, ...]:
         try:
             re.compile(rule[1:-1])
         except re.error as error:
-            raise _Unfit(_NOT_AN_EXPRESSION(value=rule, cause=error)) from None
+            raise Unfit(_NOT_AN_EXPRESSION(value=rule, cause=error)) from None
     return () if rules in (["none"], ["nenhum"]) else tuple(sorted(set(rules)))
 
 
@@ -243,7 +239,7 @@ def _one_of(choices: Mapping[Any, str]) -> Callable[[Any], str]:
         for choice, words in choices.items():
             if _squeezed(str(value)) in words.split():
                 return str(choice)
-        raise _Unfit(_NOT_ONE_OF(value=value, choices=list(choices)))
+        raise Unfit(_NOT_ONE_OF(value=value, choices=list(choices)))
 
     return read
 
@@ -258,7 +254,7 @@ def _when(value: Any) -> date:
     try:
         return parse_when(value if isinstance(value, date) else str(value))
     except InputError as error:
-        raise _Unfit(_AND_HINT(message=error.message, hint=error.hint)) from None
+        raise Unfit(_AND_HINT(message=error.message, hint=error.hint)) from None
 
 
 def _days(value: Any) -> int:
@@ -267,7 +263,7 @@ def _days(value: Any) -> int:
     table: Mapping[Any, str] = _UNITS if count else _INTERVALS
     unit = next((days for days, words in table.items() if (word or "d") in words.split()), 0)
     if not 0 < (days := round(int(count or 1) * unit)) <= _LONGEST_INTERVAL:
-        raise _Unfit(_NOT_AN_INTERVAL(value=value))
+        raise Unfit(_NOT_AN_INTERVAL(value=value))
     return int(days)
 
 

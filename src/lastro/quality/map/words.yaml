@@ -5,6 +5,7 @@ nothing: ["nothing", "nada"]
 or: [" or ", " ou "]
 role.turns: ["From {needs}, it makes {gives}.", "A partir de {needs}, produz {gives}."]
 role.never: ["{role} must never {never}.", "{role} nunca deve: {never}."]
+role.code_name: ["In the code and in a case's record it is `{name}`.", "No código e no registro de um caso, é `{name}`."]
 role.reads: ["It may read {names}.", "Pode ler {names}."]
 role.calls: ["It may call {names}.", "Pode chamar {names}."]
 role.effect: ["It has an outside effect.", "Tem um efeito externo."]
@@ -322,8 +323,8 @@ knowledge.failure.effect:
   - If the answer changes later, the effect is not repeated.
   - Se a resposta mudar depois, o efeito não se repete.
 knowledge.look:
-  - "`lastro knowledge reproduce` lists what {role} asked. That it asked does not show that it found anything."
-  - "`lastro knowledge reproduce` lista o que {role} perguntou. Ter perguntado não mostra que achou algo."
+  - "`lastro case reproduce` lists what {role} asked. That it asked does not show that it found anything."
+  - "`lastro case reproduce` lista o que {role} perguntou. Ter perguntado não mostra que achou algo."
 inputs: ["supplies", "fornece"]
 inputs.name: ["Its inputs", "As suas entradas"]
 inputs.purpose:

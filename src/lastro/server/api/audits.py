@@ -24,13 +24,13 @@ _Month = shapes.having("Month", totals=dict[str, str], lots=list[shapes.Object])
 
 
 class Ruling(Body):
-    action: Action
+    choice: Action
     lines: Selection
     reason: str
     due: Annotated[str | None, Field(pattern=r"^[0-9]{1,15}(\.[0-9]{1,2})?$")] = None
     """For `part`, the amount to pay."""
-    code: str | None = None
-    """The glosa code."""
+    glosa: str | None = None
+    """The code of what is refused."""
     precedent: StrictBool = False
 
 
@@ -50,19 +50,19 @@ def audit_a_month(caller: Runner, given: Given, once: Once, language: Lang, as_r
     return once(lambda: form.start(lastro, given).to_json(language), 202)
 
 
-@router.post("/{case}/decisions", status_code=202, response_model=shapes.Case)
+@router.post("/{case}/decide", status_code=202, response_model=shapes.Case)
 async def decide_items(caller: Decider, case: str, body: Ruling, queuing: Queuing) -> Json:
     """One ruling on some lines of the bill."""
     due = None if body.due is None else Decimal(body.due)
     return await queuing(
         lambda: auditing(caller, case).decide(
             case,
-            body.action,
+            body.choice,
             body.lines,
             by=caller.name,
             reason=body.reason,
             due=due,
-            code=body.code,
+            code=body.glosa,
             precedent=body.precedent,
         )
     )

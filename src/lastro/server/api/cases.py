@@ -141,13 +141,13 @@ def cancel_case(caller: Runner, case: str, language: Lang, body: Cancellation | 
     return Json(caller.lastro.cases.cancel(case, reason=body.reason if body else "").to_json(language))
 
 
-@router.post("/{case}/inputs", status_code=202, response_model=shapes.Case, openapi_extra=takes(None))
+@router.post("/{case}/supply", status_code=202, response_model=shapes.Case, openapi_extra=takes(None))
 async def supply_case(caller: Runner, case: str, given: Given, queuing: Queuing) -> Json:
     """Give it late or corrected inputs, in the fields of its flow. Only the roles that they reach run again."""
     return await queuing(lambda: forms.supply(caller, case, given))
 
 
-@router.post("/{case}/forks", status_code=202, response_model=shapes.Case)
+@router.post("/{case}/fork", status_code=202, response_model=shapes.Case)
 async def fork_case(caller: Runner, case: str, queuing: Queuing, body: Fork | None = None) -> Json:
     """Queue a new case with this one's work before a step. No effect is repeated."""
 

@@ -89,7 +89,7 @@ def list_documents(
     return Json({"documents": page, "more": last is not None, "next": last})
 
 
-@router.post("/vectors", response_model=shapes.having("Embedded", made=int, reused=int, not_needed=int))
+@router.post("/embed", response_model=shapes.having("Embedded", made=int, reused=int, not_needed=int))
 def embed_documents(caller: Curator) -> Json:
     """Make the vectors that are lacking."""
     return Json(asdict(caller.lastro.knowledge.embed()))

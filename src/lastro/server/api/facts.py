@@ -129,7 +129,7 @@ def list_conflicts(
     )
 
 
-@router.get("/facts/related", response_model=shapes.having("Related", relations=list[shapes.Object], truncated=bool))
+@router.get("/facts/related", response_model=shapes.having("Related", relations=list[shapes.Object], more=bool))
 def related_facts(
     caller: Reader,
     subject: str,
@@ -142,10 +142,10 @@ def related_facts(
     as_role: AsRole = None,
 ) -> Json:
     """Follow a subject's relations, or only those named."""
-    relations, truncated = acting(caller, as_role).facts.walk(
+    relations, more = acting(caller, as_role).facts.walk(
         subject, *relation or (), direction=direction, depth=depth, limit=limit, at=at, known_at=known_at
     )
-    return Json({"relations": [each.to_json() for each in relations], "truncated": truncated})
+    return Json({"relations": [each.to_json() for each in relations], "more": more})
 
 
 @router.get("/facts/due", response_model=_Records)
@@ -165,7 +165,7 @@ def find_entities(
     return Json({"entities": [each._asdict() for each in found]})
 
 
-@router.post("/facts/certifications", response_model=shapes.having("Certified", certified=list[str]))
+@router.post("/facts/certify", response_model=shapes.having("Certified", certified=list[str]))
 def certify_facts(caller: Curator, body: Certification, as_role: AsRole = None) -> Json:
     """Vouch for records, or renew that."""
     done = acting(caller, as_role).facts.certify(
@@ -174,7 +174,7 @@ def certify_facts(caller: Curator, body: Certification, as_role: AsRole = None) 
     return Json({"certified": done})
 
 
-@router.post("/facts/corrections", status_code=201, response_model=shapes.having("Feedback", knowledgeId=str))
+@router.post("/facts/correct", status_code=201, response_model=shapes.having("Feedback", knowledgeId=str))
 def correct_fact(caller: Curator, body: Correction, once: Once) -> Json:
     """Propose a correction. It changes nothing until someone else validates it."""
     return once(lambda: {"knowledgeId": caller.lastro.facts.correct(**dict(body))}, 201)

@@ -84,9 +84,9 @@ def check_index(caller: Administrator) -> Json:
     return Json(caller.lastro.knowledge.versions.check_index().to_json())
 
 
-@router.post("/knowledge/index", response_model=_Index)
+@router.post("/knowledge/reindex", response_model=_Index)
 def rebuild_index(caller: Administrator) -> Json:
-    """Make it again from the records. Other writers wait meanwhile."""
+    """Make the search index again from the records. Other writers wait meanwhile."""
     return Json(caller.lastro.knowledge.versions.rebuild_index().to_json())
 
 

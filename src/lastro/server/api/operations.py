@@ -65,10 +65,10 @@ def acknowledge_alert(caller: Curator, alert: str, language: Lang, body: Acknowl
 @router.get("/duties", response_model=_Duties)
 def list_duties(caller: Administrator) -> Json:
     """How each last went."""
-    return Json({"duties": [each.to_json() for each in caller.lastro.duties.standings()]})
+    return Json({"duties": [each.to_json() for each in caller.lastro.duties.statuses()]})
 
 
-@router.post("/duties/runs", response_model=_Duties)
+@router.post("/duties/run", response_model=_Duties)
 def run_duties(caller: Administrator, body: Chosen | None = None) -> Json:
     """Do them now. One that failed has an `error`."""
     return Json({"duties": [each.to_json() for each in caller.lastro.duties.run(*body.names if body else ())]})
@@ -93,7 +93,7 @@ def connector_health(caller: Administrator, language: Lang) -> Json:
     return Json({"connectors": [each.to_json(language) for each in caller.lastro.connectors.health()]})
 
 
-@router.post("/connectors/runs", response_model=shapes.having("Runs", runs=list[shapes.Object]))
+@router.post("/connectors/run", response_model=shapes.having("Runs", runs=list[shapes.Object]))
 def run_connectors(caller: Administrator, language: Lang, body: Run | None = None) -> Json:
     """Run them now. Each run has its `status`."""
     body = body or Run()

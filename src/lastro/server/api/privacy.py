@@ -24,15 +24,15 @@ class Erasure(Body):
 
 
 class Keeping(Body):
-    keep: str | None
-    """Such as 90d, 6mo or 5y. Null takes the rule away."""
+    keep: str
+    """Such as 90d, 6mo or 5y."""
 
 
 class KeepingCases(Keeping):
     then_erase: StrictBool = False
 
 
-@router.post("/erasures", response_model=_Receipt)
+@router.post("/erase", response_model=_Receipt)
 def erase_subject(caller: Administrator, body: Erasure) -> Json:
     """Remove a data subject's content, for good. Refused while an open case or a retention rule holds it."""
     return Json(caller.lastro.privacy.erase(body.subject, reason=body.reason, dry_run=body.dry_run).to_json())
@@ -61,4 +61,18 @@ def retain_cases(caller: Administrator, flow: str, body: KeepingCases) -> Json:
 def retain_documents(caller: Administrator, collection: str, body: Keeping) -> Json:
     """How long a collection's documents are kept, from each one's last version."""
     caller.lastro.privacy.retain_documents(collection, body.keep)
+    return list_retention(caller)
+
+
+@router.delete("/retention/flows/{flow}", response_model=_Rules)
+def stop_retaining_cases(caller: Administrator, flow: str) -> Json:
+    """Take a flow's rule away."""
+    caller.lastro.privacy.retain_cases(flow, None)
+    return list_retention(caller)
+
+
+@router.delete("/retention/collections/{collection:path}", response_model=_Rules)
+def stop_retaining_documents(caller: Administrator, collection: str) -> Json:
+    """Take a collection's rule away."""
+    caller.lastro.privacy.retain_documents(collection, None)
     return list_retention(caller)

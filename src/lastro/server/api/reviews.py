@@ -51,14 +51,14 @@ def show_review(caller: Reader, review: str, language: Lang) -> Json:
     return Json(sight.review(caller.lastro, review).to_json(language))
 
 
-@router.post("/{review}/decision", response_model=shapes.Review)
+@router.post("/{review}/decide", response_model=shapes.Review)
 def decide_review(caller: Decider, review: str, body: Decision, language: Lang) -> Json:
     """Record a decision. A worker then goes on. Of two at once, one wins and the other is told who did."""
     return Json(body.take(caller, review).to_json(language))
 
 
 @router.post(
-    "/decisions", response_model=_Outcomes, responses={207: {"model": _Outcomes, "description": "Some was refused."}}
+    "/decide", response_model=_Outcomes, responses={207: {"model": _Outcomes, "description": "Some was refused."}}
 )
 def decide_reviews(caller: Decider, body: Decisions, language: Lang) -> Json:
     """The same decision on several reviews. Each stands or is refused by itself."""

@@ -18,16 +18,10 @@ _Plans = shapes.having("SamplePlans", plans=list[shapes.Object])
 _Samples = shapes.having("Samples", plans=list[shapes.Object], samples=list[shapes.Object])
 
 
-class SampledFlow(Body):
-    flow: str
-
-
-class SamplePlan(SampledFlow):
+class SamplePlan(Body):
     to: str = "specialist"
     size: Annotated[int, Field(ge=1)] = 5
     days: Annotated[int, Field(ge=1, le=3660)] = 7
-    off: bool = False
-    """Stop sampling this flow."""
 
 
 @router.get("/samples", response_model=_Samples)
@@ -37,21 +31,24 @@ def list_samples(caller: Administrator) -> Json:
     return Json(_plans(caller.lastro) | {"samples": [each.to_json() for each in drawn]})
 
 
-@router.post("/samples/plans", response_model=_Plans)
-def plan_sample(caller: Administrator, body: SamplePlan) -> Json:
+@router.put("/samples/{flow}", response_model=_Plans)
+def plan_sample(caller: Administrator, flow: str, body: SamplePlan | None = None) -> Json:
     """Have workers draw a flow's finished cases at regular intervals."""
-    if body.off:
-        caller.lastro.samples.stop(body.flow)
-    else:
-        flow = caller.lastro.cases.flow(forms.find(caller, body.flow).name)
-        caller.lastro.samples.plan(flow.name, to=body.to, size=body.size, days=body.days)
+    caller.lastro.samples.plan(forms.find(caller, flow).name, **dict(body or SamplePlan()))
     return Json(_plans(caller.lastro))
 
 
-@router.post("/samples/draws", response_model=_Samples)
-def draw_sample(caller: Administrator, body: SampledFlow) -> Json:
+@router.delete("/samples/{flow}", response_model=_Plans)
+def stop_sampling(caller: Administrator, flow: str) -> Json:
+    """The cases already drawn stay in the specialist's inbox."""
+    caller.lastro.samples.stop(flow)
+    return Json(_plans(caller.lastro))
+
+
+@router.post("/samples/{flow}/draw", response_model=_Samples)
+def draw_sample(caller: Administrator, flow: str) -> Json:
     """Draw now, among the cases that finished since the last draw."""
-    drawn = caller.lastro.samples.draw(body.flow)
+    drawn = caller.lastro.samples.draw(flow)
     return Json(_plans(caller.lastro) | {"samples": [each.to_json() for each in drawn]})
 
 

@@ -81,7 +81,7 @@ def ask(caller: Reader, body: Asked, language: Lang, as_role: AsRole = None) -> 
     return Json(reply.to_json(language))
 
 
-@router.post("/search/evaluation", response_model=shapes.having("Evaluated"), openapi_extra=takes(Evaluation))
+@router.post("/search/evaluate", response_model=shapes.having("Evaluated"), openapi_extra=takes(Evaluation))
 def evaluate_search(
     caller: Curator, body: Annotated[Evaluation, Depends(sent(Evaluation))], language: Lang, as_role: AsRole = None
 ) -> Json:

@@ -90,7 +90,7 @@ def recurso_of(caller: Caller, case: str, filing: Filing) -> Response:
     return downloads.download(*messages.popitem()) if len(messages) == 1 else downloads.zipped("recurso.zip", messages)
 
 
-@router.post("/tiss/validation", response_model=shapes.having("Inspection"), openapi_extra=takes(Message))
+@router.post("/tiss/validate", response_model=shapes.having("Inspection"), openapi_extra=takes(Message))
 def validate_message(caller: Reader, body: Annotated[Message, Depends(sent(Message))], language: Lang) -> Json:
     """Check any TISS message against the XSD of its version, and check its hash."""
     if not (folder := _schemas(caller)):

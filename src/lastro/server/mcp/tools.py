@@ -154,8 +154,8 @@ class _Tools:
         """Follow a subject's relations, both ways."""
 
         def walked(me: Agent) -> dict[str, Any]:
-            relations, truncated = me.lastro.facts.walk(subject, direction="both", depth=depth, limit=100, at=at)
-            return {"relations": [each.to_json() for each in relations], "truncated": truncated}
+            relations, more = me.lastro.facts.walk(subject, direction="both", depth=depth, limit=100, at=at)
+            return {"relations": [each.to_json() for each in relations], "more": more}
 
         return self._answer(context, walked)
 

@@ -27,8 +27,8 @@ _NOT_ALL_READ = Wording(
 )
 KEPT_FROM_MODEL = Wording(
     "audit.chart_kept_from_model",
-    en="The chart was not sent to the remote model. `lastro remote-models` must allow the level restricted for that.",
-    pt="O prontuário não foi enviado ao modelo remoto. Para isso, `lastro remote-models` deve permitir restricted.",
+    en="The chart was not sent to the remote model. For that, `lastro settings remote-models` must allow restricted.",
+    pt="O prontuário não foi enviado ao modelo remoto. `lastro settings remote-models` deve permitir restricted.",
 )
 
 
