@@ -384,7 +384,7 @@ def test_a_design_is_all_proposed_needs_no_store_and_reads_back_from_its_json(de
 
 def test_the_design_in_the_manual_is_valid_and_may_have_a_loop(design, tmp_path):
     written = yaml.safe_load(
-        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/map.md").read_text("utf-8"), re.DOTALL)[1]
+        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[1]
     )
     written["relations"].append(written["relations"][0] | {"id": "again", "from": "checker"})
     (tmp_path / "d.json").write_text(json.dumps(written))
@@ -397,7 +397,7 @@ def test_the_design_in_the_manual_is_valid_and_may_have_a_loop(design, tmp_path)
 
 def test_a_relation_from_a_part_to_the_outside_is_in_the_system_view_too(design, tmp_path):
     written = yaml.safe_load(
-        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/map.md").read_text("utf-8"), re.DOTALL)[1]
+        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[1]
     )
     written["components"].append({"id": "rules", "kind": "guidance", "name": "R", "purpose": "P", "inside": "checker"})
     written["relations"][0] |= {"from": "rules", "to": "clerk"}

@@ -1,6 +1,6 @@
 """Schemathesis, briefly and seeded: no generated request fails the server or gets an answer that is not described.
 
-docs/reference/api.md gives the command for a longer run, on every route.
+CONTRIBUTING.md gives the command for a longer run, on every route.
 """
 
 import pytest

@@ -50,7 +50,7 @@ def test_with_no_file_the_built_in_flows_are_served(db):
 def test_the_manual_s_file_opens_twice_and_writes_once(db, tmp_path, monkeypatch):
     folder = tmp_path / "etc"
     (folder / "tiss").mkdir(parents=True)
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "server.md").read_text("utf-8"), re.DOTALL)
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/reference/server.md").read_text("utf-8"), re.DOTALL)
     voucher = {"provedor": {"url": "http://127.0.0.1/"}, "erp": {"tipo": "csv", "pasta": "out"}}
     connector = {"name": "sheet", "kind": "trainings", "sourceId": "lms", "path": "trainings.csv"}
     files = {"voucher.json": voucher, "sources.json": [SOURCE], "connectors.json": [connector]}

@@ -50,8 +50,8 @@ _ADD = Wording("config.add", en="Add it.", pt="Acrescente-a.")
 _MEANT = Wording("config.meant", en="Did you mean `{key}`?", pt="Você quis dizer `{key}`?")
 _REMOVE = Wording(
     "config.remove",
-    en="Remove it, or move it to its table. docs/server.md lists the keys.",
-    pt="Remova-a, ou leve-a para a tabela certa. docs/server.md lista as chaves.",
+    en="Remove it, or move it to its table. docs/reference/server.md lists the keys.",
+    pt="Remova-a, ou leve-a para a tabela certa. docs/reference/server.md lista as chaves.",
 )
 _NOT_AN_OBJECT = Wording(
     "config.not_an_object", en="Name a file with one JSON object.", pt="Informe um arquivo com um objeto JSON."

@@ -38,8 +38,8 @@ _NO_CASES = Problem(
 )
 _INVALID = Problem(
     "eval_case_invalid",
-    en=("{file}: {problem}.", "Mend it there. docs/reference/evaluation.md describes the format."),
-    pt=("{file}: {problem}.", "Corrija nesse ponto. O formato está em docs/reference/evaluation.md."),
+    en=("{file}: {problem}.", "Mend it there. docs/reference/quality.md describes the format."),
+    pt=("{file}: {problem}.", "Corrija nesse ponto. O formato está em docs/reference/quality.md."),
 )
 _WITHIN = Wording("eval_case_refused", en="{place}: {message}", pt="{place}: {message}")
 _MISSING = Wording(

@@ -30,8 +30,11 @@ _KINDS = {
 
 _INVALID = Problem(
     "design_invalid",
-    en=("{file} is not a valid design.\n{faults}", "Mend each place. docs/reference/map.md lists the fields."),
-    pt=("{file} não é um desenho válido.\n{faults}", "Corrija cada ponto. Os campos estão em docs/reference/map.md."),
+    en=("{file} is not a valid design.\n{faults}", "Mend each place. docs/reference/quality.md lists the fields."),
+    pt=(
+        "{file} não é um desenho válido.\n{faults}",
+        "Corrija cada ponto. Os campos estão em docs/reference/quality.md.",
+    ),
 )
 
 

@@ -30,11 +30,11 @@ BAD_TERMS = Problem(
     "terms_invalid",
     en=(
         "{file}, line {line}: {cause}",
-        "Correct that line. docs/reference/audit-contracts.md lists the keys of each term.",
+        "Correct that line. docs/reference/audit-inputs.md lists the keys of each term.",
     ),
     pt=(
         "{file}, linha {line}: {cause}",
-        "Corrija a linha. docs/reference/audit-contracts.md lista as chaves de cada termo.",
+        "Corrija a linha. docs/reference/audit-inputs.md lista as chaves de cada termo.",
     ),
 )
 
