@@ -141,7 +141,7 @@ def everything(site):
     """All that a tenant can see, but for the salted ids of reviews and alerts."""
     history = [version.to_json() for version in site.facts.history(JOAO)]
     asked = [site.facts.get(JOAO, predicate, at=day).to_json() for predicate, day in product([NR10, "KNOWS"], ASKED)]
-    reviews = [review.question for review in site.lastro.reviews.open()]
+    reviews = [review.question for review in site.lastro.reviews.list()]
     return history, asked, reviews, site.facts.subjects("x"), [each.to_json() for each in site.lastro.sources.all()]
 
 
@@ -165,9 +165,9 @@ def test_every_temporal_query_agrees_with_a_naive_model(site):
                 assert bool(inward) == ("x:a" in (others or ()))
                 noon = int(datetime(day.year, day.month, day.day, 15, tzinfo=UTC).timestamp() * 1e6)
                 held = [each.record for each in versions if any(noon in period for period in each.periods)]
-                assert {record.id for record in held if record.stands and not record.is_aside} == ids
+                assert {record.id for record in held if record.stands and not record.is_advisory} == ids
                 assert any(noon in dispute.period for dispute in disputes) == (status == "conflict")
-        assert len(here.lastro.reviews.open()) == bool(here.facts.conflicts())
+        assert len(here.lastro.reviews.list()) == bool(here.facts.conflicts())
 
     check()
 
@@ -181,7 +181,7 @@ def test_no_later_write_changes_the_values_at_an_earlier_revision(site):
             now = play(here, model, step, move)
             seen |= {(*asked, now): answered(here, *asked, None) for asked in product([NR10, "KNOWS"], DAYS)}
             here.clock.advance(minutes=1)
-            for review in here.lastro.reviews.open()[: step % 2]:
+            for review in here.lastro.reviews.list()[: step % 2]:
                 here.lastro.reviews.decide(review.id, review.choices[0], by="Bia", reason="checked")
         here.policy(conflicts=[rule])
         here.clock.advance(days=365)

@@ -7,6 +7,7 @@ from lastro import InputError
 from lastro.knowledge import alerts
 from lastro.knowledge.facts import uploads
 from lastro.knowledge.facts.ledger import Cause
+from lastro.knowledge.facts.service import Facts
 from tests.facts.site import GUESS, JOAO, NR10, PERMIT, SOURCES, fact, relation
 
 
@@ -131,9 +132,9 @@ def test_odd_but_valid_values_come_back_as_they_went_in(site):
 def test_only_facts_supply_a_value_and_an_inference_runs_out(site):
     site.put(fact("real"))
     site.put(fact("a", **GUESS), fact("b", type="RECOMMENDATION"), fact("c", type="USER_FEEDBACK"), fact("d", "bot"))
-    assert (site.get().value, len(site.get().aside)) == ("real", 4)
+    assert (site.get().value, len(site.get().advisory)) == ("real", 4)
     site.clock.advance(hours=1)
-    assert "INFERENCE" not in [record.type for record in site.get().aside]
+    assert "INFERENCE" not in [record.type for record in site.get().advisory]
     with pytest.raises(InputError, match="cease to be an AGENT"):
         site.lastro.sources.add([SOURCES[3] | {"sourceType": "DATABASE"}])
 
@@ -159,7 +160,7 @@ def test_a_complete_listing_deletes_what_it_no_longer_has(site):
 
 def test_each_kind_of_change_is_told_once_with_its_cause(site):
     cause = Cause("event-1", "chain-1", 2)
-    site.facts.caused_by(cause).add([fact("a")])
+    Facts(site.lastro.knowledge.desk, cause).add([fact("a")])
     site.put(fact("b", validUntil="2026-01-02"))
     site.put(fact(None, validUntil="2025-06-01", deleted=True))
     site.facts.revoke(site.put(fact("c", predicate="p")), reason="typo")
@@ -209,4 +210,4 @@ def test_writers_at_once_get_one_version_each_and_one_review(site):
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, threads))
     assert sorted(each.record.version for each in site.facts.history(JOAO, NR10)) == [1, 1, 2, 2, 3, 3, 4, 4]
-    assert len(site.lastro.reviews.open()) == 1
+    assert len(site.lastro.reviews.list()) == 1

@@ -3,6 +3,9 @@
 import time
 from datetime import UTC, datetime, timedelta
 
+DAY = 86_400_000_000
+"""In microseconds."""
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 

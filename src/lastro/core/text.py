@@ -17,3 +17,8 @@ def fold(text: str) -> str:
 def visible(text: str) -> str:
     """With a mark for each character that could hide or reorder the text around it."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def encodable(text: str) -> str:
+    """With "?" for each lone surrogate, which JSON and file names may bring and UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from lastro.core.text import encodable
 from lastro.inference.models import Vectors
 from lastro.inference.prepared import Manifest, Task, prepared
 
@@ -46,7 +47,7 @@ class Encoder:
             return np.array(list(pool.map(run_one, inputs)))
 
     def _readable(self, text: str) -> str:
-        return text[: self.manifest.most_tokens * _CHARACTERS_PER_TOKEN].encode(errors="replace").decode()
+        return encodable(text[: self.manifest.most_tokens * _CHARACTERS_PER_TOKEN])
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

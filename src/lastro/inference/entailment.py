@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple, Protocol
 
 from lastro.core.errors import MISSING_EXTRA, LastroError, Problem
+from lastro.core.text import encodable
 from lastro.core.wording import Wording
 from lastro.inference.hub import model_folder
 
@@ -58,7 +59,7 @@ class LocalEntailer:
             tokenizer, network, labels = _load(self.model)
             import torch
 
-            ids: Sequence[int] = tokenizer.encode(_encodable(premise), _encodable(hypothesis)).ids
+            ids: Sequence[int] = tokenizer.encode(encodable(premise), encodable(hypothesis)).ids
             if len(ids) > _MOST_TOKENS:  # what would be cut off may be the very words that matter
                 return Odds(0.0, 0.0)
             with torch.inference_mode():
@@ -101,7 +102,3 @@ def _load(model: str) -> tuple[Any, Any, list[int]]:
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # a "[SEP]" in a document is text
     return tokenizer, network.eval(), wanted
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from lastro.core.errors import LastroError, Problem
+from lastro.core.text import encodable
 from lastro.inference.models import Vectors
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class ProviderEmbedder:
 
         if not self.model or not self.url.lower().startswith(("http://", "https://")):
             raise _BADLY_SET()
-        texts = [text[:_MOST_CHARACTERS].encode(errors="replace").decode() for text in passages]
+        texts = [encodable(text[:_MOST_CHARACTERS]) for text in passages]
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         try:
             with httpx.Client(headers=headers, timeout=_TIMEOUT_SECONDS) as client:

@@ -42,7 +42,7 @@ class Duty(Generic[W]):
 
 
 @dataclass(frozen=True)
-class Standing:
+class DutyStatus:
     """How a duty last went."""
 
     name: str
@@ -68,7 +68,7 @@ class Duties(Generic[W]):
         self._then = then
         self._store, self._clock, self._duties, self._workspace = store, clock, duties, workspace
 
-    def run(self, *names: str, only_due: bool = False) -> list[Standing]:
+    def run(self, *names: str, only_due: bool = False) -> list[DutyStatus]:
         """Do these duties now, or all of them. One that is under way elsewhere is left to whoever has it."""
         if unknown := [name for name in names if name not in self._duties]:
             raise _UNKNOWN(name=unknown[0], known=list(self._duties))
@@ -79,17 +79,17 @@ class Duties(Generic[W]):
                 rest = timedelta(seconds=duty.rest * (time.thread_time() - began))
                 self._finish(duty, started, max(duty.every, rest), outcome)
         self._then()
-        return [each for each in self.standings() if not names or each.name in names]
+        return [each for each in self.statuses() if not names or each.name in names]
 
-    def standings(self) -> list[Standing]:
-        found = {name: Standing(name, duty.every) for name, duty in self._duties.items()}
+    def statuses(self) -> list[DutyStatus]:
+        found = {name: DutyStatus(name, duty.every) for name, duty in self._duties.items()}
         for name, due_at, started_at, finished_at, outcome in self._store.query(
             "SELECT name, due_at, started_at, finished_at, outcome FROM duties WHERE tenant = :tenant"
         ):
             if name in found:
                 running = started_at is not None and due_at > self._clock.micros()
                 finished = finished_at and from_micros(finished_at)
-                found[name] = Standing(name, found[name].every, running, finished, **json.loads(outcome or "{}"))
+                found[name] = DutyStatus(name, found[name].every, running, finished, **json.loads(outcome or "{}"))
         return list(found.values())
 
     def _claim(self, duty: Duty[W], only_due: bool) -> int | None:

@@ -140,7 +140,7 @@ class _Tally:
         self.verified += is_verified
 
     def count_facts(self, latest: Iterable[Record], now: int) -> None:
-        holding = [record for record in latest if not record.is_aside and record.freshness != "EXPIRED"]
+        holding = [record for record in latest if record.holds]
         self.statuses.update(each.status for each in answers(holding, now))
         for record in holding:
             self.count(record.freshness, RANKS[record.authority] >= RANKS["VERIFIED"])

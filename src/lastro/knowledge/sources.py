@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge import usage
-from lastro.knowledge.facts import conflicts, fields, refusals, standing
+from lastro.knowledge.facts import conflicts, fields, permissions, refusals
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.ledger import Write, writing
 from lastro.knowledge.facts.lens import Lens
@@ -28,8 +28,8 @@ Outcome = Literal["added", "updated", "unchanged"]
 
 _RESERVED = Wording(
     "sources.reserved",
-    en='"{id}" is the built-in source of validated corrections. Choose another id.',
-    pt='"{id}" é a fonte embutida das correções validadas. Escolha outro id.',
+    en='"{id}" is a built-in source. Choose another id.',
+    pt='"{id}" é uma fonte embutida. Escolha outro id.',
 )
 _AGENT = Wording(
     "sources.agent",
@@ -77,7 +77,7 @@ class Sources:
                     known[source.id].declared if source.id in known else None, source.declared
                 )
                 if outcomes[source.id] == "updated":
-                    standing.require(self._desk, source.id, standing.of_source(write.lens, source.id))
+                    permissions.require(self._desk, source.id, permissions.of_source(write.lens, source.id))
                 if outcomes[source.id] != "unchanged":
                     write.declare(SOURCE, source.id, source.declared)
                     write.all_clear("SOURCE_REVOKED", source.id)
@@ -95,13 +95,11 @@ class Sources:
 
     def revoke(self, id: str, *, reason: str, by: str | None = None) -> RevokedSource:
         """Revokes all that it has said, and refuses whatever else it says."""
-        by, reason = (self._desk.principal.name if by is None else by).strip(), reason.strip()
-        if not (by and reason):
-            raise refusals.UNSIGNED()
+        by, reason = permissions.signed(self._desk, by, reason)
         with writing(self._desk) as write:
             if id in BUILT_IN or not (source := write.lens.rules.sources.get(id)):
                 raise refusals.UNKNOWN_SOURCE(id=id)
-            standing.require(self._desk, id, standing.of_source(write.lens, id))
+            permissions.require(self._desk, id, permissions.of_source(write.lens, id))
             if not source.revoked:
                 write.declare(SOURCE, id, {**source.declared, "revocation": {"by": by, "reason": reason}})
                 write.alert("SOURCE_REVOKED", id, _REVOKED(by=by, id=id, reason=reason))
@@ -125,7 +123,7 @@ class Sources:
                 policy = {**entry, "predicate": prefix} if len(entry) > 1 else None
                 outcomes[prefix] = _outcome(write.lens.rules.policies.get(prefix), policy)
                 if outcomes[prefix] != "unchanged":
-                    standing.require(self._desk, f"{prefix}*", standing.of_policy(write.lens, prefix))
+                    permissions.require(self._desk, f"{prefix}*", permissions.of_policy(write.lens, prefix))
                     write.declare(POLICY, prefix, policy)
             _reconsider(write)
         return outcomes

@@ -32,4 +32,4 @@ def every_in(lens: Lens, bounds: dict[str, str]) -> list[Record]:
 def holding(lens: Lens) -> Iterator[Record]:
     """Each record that supplies a value now."""
     for bounds in subject_ranges(lens):
-        yield from (each for each in latest_in(lens, bounds) if not each.is_aside and each.freshness != "EXPIRED")
+        yield from (each for each in latest_in(lens, bounds) if each.holds)

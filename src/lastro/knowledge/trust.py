@@ -121,11 +121,11 @@ def _fact(lens: Lens, citation: Citation) -> Check:
     if not any(_is_cited(statement, citation) for statement in statements):
         return Check(citation, Parts(), (say.MISSING(what=what),))
     record = statements[-1]
-    if record.is_aside:
+    if record.is_advisory:
         return Check(citation, Parts(), (say.NOT_A_FACT(what=what),))
     if record.revocation:
         return Check(citation, Parts(), (say.REVOKED(what=what),))
-    latest = lens.latest("l.subject = :s AND l.predicate = :p", s=record.subject, p=record.predicate)
+    latest = lens.of_key(record.key)
     if lens.at not in record.period or all(each.id != record.id for each in latest):
         return Check(citation, Parts(_AUTHORITY[record.authority]), (_out_of_force(what, record.period, lens.at),))
     found = answer(record.key, latest, lens.now)

@@ -9,10 +9,9 @@ from lastro.cases.acceptance import Parcel, wire_of
 from lastro.cases.notes import Note
 from lastro.cases.slots import Slot
 from lastro.store import Store
+from lastro.store.lookup import among
 from lastro.store.payloads import Payloads
 from lastro.workspace import Lastro
-
-_KEYS_A_QUERY = 250
 
 
 @dataclass(frozen=True)
@@ -38,26 +37,18 @@ def read_runs(store: Store, cases: Sequence[tuple[str, e.Status, int]]) -> list[
     """From the (id, status, length) of each in the index of cases. What a case has logged since is left out."""
     lengths = {case: length for case, _, length in cases}
     logs: dict[str, list[e.Event]] = {case: [] for case in lengths}
-    select = "SELECT case_id, seq, body FROM events WHERE tenant = :tenant AND case_id IN ({}) ORDER BY case_id, seq"
-    for case, seq, body in among(store, select, lengths):
+    select = "SELECT case_id, seq, body FROM events WHERE tenant = :tenant AND case_id IN :keys ORDER BY case_id, seq"
+    for case, seq, body in among(store, select, list(lengths)):
         if seq <= lengths[case]:
             logs[case].append(e.decode(body))
     refs = {event.note for log in logs.values() for event in log if event.note and isinstance(event, e.Stepped)}
-    stored = among(store, "SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN ({})", refs)
+    stored = among(store, "SELECT ref, content FROM payloads WHERE tenant = :tenant AND ref IN :keys", list(refs))
     notes = {ref: Note.model_validate_json(content) for ref, content in stored}
     return [
         Run(case, status, _own(opened, logs[case][1:]), opened, {} if is_erased(logs[case]) else notes)
         for case, status, _ in cases
         if logs[case] and isinstance(opened := logs[case][0], e.Opened)
     ]
-
-
-def among(store: Store, select: str, keys: Iterable[str]) -> Iterator[Any]:
-    """The rows of a query that has `{}` in place of a list of keys."""
-    listed = list(keys)
-    for start in range(0, len(listed), _KEYS_A_QUERY):
-        named = {f"k{number}": key for number, key in enumerate(listed[start : start + _KEYS_A_QUERY])}
-        yield from store.query(select.format(", ".join(f":{name}" for name in named)), **named)
 
 
 def answered(events: Iterable[e.Event]) -> Iterator[tuple[e.Asked, e.Decided]]:

@@ -84,7 +84,7 @@ class Base:
             each.record
             for each in self.facts.history(subject, at=self.at, known_at=self.known_at)
             if each.record.predicate.startswith(prefixes)
-            and not each.record.is_aside
+            and not each.record.is_advisory
             and any(period.start <= instant < period.end for period in each.periods)
         ]
         standing = (each for each in said if not each.revocation and each.authority != "UNVERIFIED")

@@ -8,12 +8,13 @@ from hashlib import sha256
 from typing import Any
 
 from lastro.core.clock import from_micros
+from lastro.core.text import encodable
 from lastro.knowledge.connectors import statements, words
-from lastro.knowledge.connectors.declaration import Connector, Xapi
+from lastro.knowledge.connectors.declaration import OfFacts, Xapi
 from lastro.knowledge.connectors.items import Item, Reading, Statement
 from lastro.knowledge.connectors.statements import Ledger, lane_of
 from lastro.knowledge.facts import fields
-from lastro.knowledge.facts.claims import read_claim
+from lastro.knowledge.facts.arrivals import read_arrival
 from lastro.knowledge.facts.entities import Resolver
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.intake import Intake
@@ -32,7 +33,7 @@ class Filed:
     outcomes: Counter[str] = field(default_factory=Counter)
 
 
-def vet(reading: Reading, connector: Connector, lens: Lens) -> None:
+def vet(reading: Reading, connector: OfFacts, lens: Lens) -> None:
     """Resolve the names in each item, and mark those that the facts would refuse or that contradict one another."""
     said = [each.record for item in reading.items for each in item.statements]
     ends = {str(each["subjectId"]) for each in said} | {str(each["object"]) for each in said if _is_relation(each)}
@@ -42,21 +43,21 @@ def vet(reading: Reading, connector: Connector, lens: Lens) -> None:
         try:
             for statement in item.statements:
                 record = statement.record
-                claim = read_claim(record, lens, connector.source_id, {})
-                record |= {"type": claim.type, "predicate": claim.predicate}
-                record["subjectId"] = resolve(claim.subject, connector.source_id)
+                arrival = read_arrival(record, lens, connector.source_id, {})
+                record |= {"type": arrival.type, "predicate": arrival.predicate}
+                record["subjectId"] = resolve(arrival.subject, connector.source_id)
                 if _is_relation(record):
-                    record["object"] = resolve(claim.value, connector.source_id)
-                value = "" if lane_of(statement)[2] else str(claim.object)
-                other, its_value = first.setdefault((lane_of(statement), claim.period.start), (item, value))
+                    record["object"] = resolve(arrival.value, connector.source_id)
+                value = "" if lane_of(statement)[2] else str(arrival.object)
+                other, its_value = first.setdefault((lane_of(statement), arrival.period.start), (item, value))
                 if its_value != value and not (isinstance(connector, Xapi) and other.key != item.key):
-                    other.unfit = Unfit(words.CONTRADICTS(other=item.place, predicate=claim.predicate))
-                    raise Unfit(words.CONTRADICTS(other=other.place, predicate=claim.predicate))
+                    other.unfit = Unfit(words.CONTRADICTS(other=item.place, predicate=arrival.predicate))
+                    raise Unfit(words.CONTRADICTS(other=other.place, predicate=arrival.predicate))
         except Unfit as unfit:
             item.unfit = unfit
 
 
-def file(desk: Desk, connector: Connector, reading: Reading, observed: int, *, confirm: bool) -> Filed:
+def file(desk: Desk, connector: OfFacts, reading: Reading, observed: int, *, confirm: bool) -> Filed:
     """Without `confirm`, what is as before is not stated again."""
     ledger, fit = Ledger(desk.own.store, connector.name), [item for item in reading.items if not item.unfit]
     newly_voided = {item.voids for item in fit if item.voids}
@@ -98,7 +99,7 @@ def file(desk: Desk, connector: Connector, reading: Reading, observed: int, *, c
     return filed
 
 
-def _doubted(said: list[Statement], connector: Connector, observed: int) -> list[Statement]:
+def _doubted(said: list[Statement], connector: OfFacts, observed: int) -> list[Statement]:
     """What an item said before stands, and its subjects are marked: something newer could not be read."""
     mark = {"type": "STATE", "predicate": f"setAside:{connector.name}", "object": True}
     kept = [each for each in said if each.record["predicate"] != mark["predicate"]]
@@ -107,12 +108,12 @@ def _doubted(said: list[Statement], connector: Connector, observed: int) -> list
     return [*kept, *statements.dated([Statement(each, quote=json.dumps(each)) for each in records], said, observed)]
 
 
-def _entries(told: list[Statement], connector: Connector, observed: int) -> Iterator[Entry]:
+def _entries(told: list[Statement], connector: OfFacts, observed: int) -> Iterator[Entry]:
     when = from_micros(observed).isoformat()
     provenance: dict[str, Any] = {"sourceId": connector.source_id, "integrationId": connector.name, "retrievedAt": when}
     for number, each in enumerate(told, 1):
         trace = provenance | ({"externalEntityId": each.external_id} if each.external_id else {})
-        quote = each.quote.replace("\0", "").encode(errors="replace").decode()
+        quote = encodable(each.quote.replace("\0", ""))
         yield Entry(each.row or number, each.record | {"observedAt": when, "provenance": trace}, quote, each.sheet)
 
 

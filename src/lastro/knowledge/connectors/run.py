@@ -8,11 +8,12 @@ from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from typing import Any
 
+from lastro.core.clock import DAY
 from lastro.core.errors import LastroError
 from lastro.core.wording import Language, Reason
 from lastro.knowledge.alerts import AlertKind
 from lastro.knowledge.connectors import feeds, filing, standing, words
-from lastro.knowledge.connectors.declaration import Api, CloudEvents, Connector, Feed, Refresh, Trainings, Xapi
+from lastro.knowledge.connectors.declaration import Api, CloudEvents, Connector, Feed, Folder, OfFacts, Refresh, Trainings, Xapi
 from lastro.knowledge.connectors.items import Item, Mapper, Reading, key_of
 from lastro.knowledge.connectors.misfits import Misfit
 from lastro.knowledge.connectors.standing import Aside, State, Status
@@ -29,8 +30,6 @@ from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.shelf import Desk
 
 Receive = Callable[[Given], inflow.Report]
-
-_DAY = 86_400_000_000
 
 
 @dataclass
@@ -91,11 +90,13 @@ class _Run:
         state, outcome, filed = self._state, self._outcome, None
         is_full = full or state.declaration != self._connector.digest or self._is_time_to_reread()
         try:
-            reading = self._read(is_full=is_full)
-            if isinstance(self._connector, CloudEvents):
-                self._take_events(reading)
+            if isinstance(connector := self._connector, Folder):
+                reading = self._take_documents(connector)
+            elif isinstance(connector, CloudEvents):
+                self._take_events(reading := self._read(connector, is_full=is_full))
             else:
-                filed = self._file(reading, confirm=confirm or is_full)
+                reading = self._read(connector, is_full=is_full)
+                filed = self._file(connector, reading, confirm=confirm or is_full)
             outcome.notes, outcome.counts["read"] = reading.notes, len(reading.items)
             self._put_aside(each for each in reading.items if each.unfit)
         except LastroError as error:
@@ -120,14 +121,16 @@ class _Run:
 
     def _is_time_to_reread(self) -> bool:
         """A cursor brings only what changed, and all else would go stale unconfirmed."""
+        if isinstance(self._connector, Folder):
+            return False
         if isinstance(self._connector, CloudEvents | Trainings) and not self._connector.micros("reread_every"):
             return False
         freshness = self._lens.rules.sources[self._connector.source_id].freshness
-        pause = self._connector.micros("reread_every") or (freshness // 2 if freshness else _DAY)
+        pause = self._connector.micros("reread_every") or (freshness // 2 if freshness else DAY)
         return self._now >= self._state.reread_at + pause
 
-    def _read(self, *, is_full: bool) -> Reading:
-        if isinstance(feed := self._connector, Trainings):
+    def _read(self, feed: OfFacts, *, is_full: bool) -> Reading:
+        if isinstance(feed, Trainings):
             return read_trainings(feed, self._lens)
         since = None if is_full else self._cursor
         if self._about and isinstance(feed.refresh, Refresh):
@@ -150,8 +153,8 @@ class _Run:
         unread = {key_of(feed, given) for each in received if each.misfit for given in each.items}
         return Reading(items, is_complete=is_whole and feed.complete, unread=unread)
 
-    def _file(self, reading: Reading, *, confirm: bool) -> filing.Filed:
-        connector, state = self._connector, self._state
+    def _file(self, connector: OfFacts, reading: Reading, *, confirm: bool) -> filing.Filed:
+        state = self._state
         if isinstance(connector, Api | Xapi):
             now = self._desk.clock.now()
             read = (
@@ -182,6 +185,17 @@ class _Run:
             for refusal in report.refused:
                 item.unfit = Unfit(Reason(**refusal.message.values["cause"]))
 
+    def _take_documents(self, folder: Folder) -> Reading:
+        from lastro.knowledge.connectors.folders import keep_in_step
+
+        report = keep_in_step(self._desk, folder)
+        self._outcome.counts.update(report.counts)
+        items = [Item(each.id, None) for each in report.entries if each.outcome != "removed"]
+        for file, error in report.refused:
+            cause = words.FAILED(message=error.message, hint=error.hint)
+            items.append(Item(folder.name, {"file": file}, unfit=Unfit(cause)))
+        return Reading(items, report.notes)
+
     def _put_aside(self, items: Iterable[Item]) -> None:
         name = self._connector.name
         for item in items:
@@ -198,7 +212,7 @@ class _Run:
         state.ran_at, state.counts = self._now, dict(+self._outcome.counts)
         state.failures = state.failures + 1 if error else 0
         state.error = asdict(words.FAILED(message=error.message, hint=error.hint)) if error else None
-        state.not_before = self._now + int(min((getattr(error, "retry_after", None) or 0) * 1e6, _DAY))
+        state.not_before = self._now + int(min((getattr(error, "retry_after", None) or 0) * 1e6, DAY))
         if error:
             return
         state.succeeded_at, state.has_drifted = self._now, self._misfit is not None
@@ -213,7 +227,7 @@ class _Run:
         name, error = self._connector.name, self._outcome.error
         conditions: dict[AlertKind, Reason | None]
         if error:  # which says nothing of whether the rest has been mended
-            source = self._connector.source_id
+            source = self._connector.source_id or words.ITS_FOLDER()
             conditions = {"SOURCE_UNAVAILABLE": words.UNAVAILABLE(name=name, source=source, cause=error.code)}
         else:
             refusals = words.REFUSALS(name=name) if self._outcome.aside and not self._misfit else None

@@ -9,8 +9,8 @@ from lastro.core.clock import from_micros
 from lastro.core.period import Period
 from lastro.knowledge.connectors.items import Statement
 from lastro.knowledge.facts import fields
-from lastro.knowledge.index.lookup import among
 from lastro.store import Store, Transaction
+from lastro.store.lookup import among
 
 Stated = Mapping[str, Sequence[Statement]]
 """By item."""

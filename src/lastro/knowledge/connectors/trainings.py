@@ -44,7 +44,6 @@ _COMPLETION = re.compile(r"\b(realiz|conclu|complet|emiss)")
 _HOURS = re.compile(r"(\d{1,4}(?:[.,]\d\d?)?) ?(?:h|hs|hrs?|horas?|hours?)?\.?|(\d{1,3}) ?[:h] ?([0-5]\d)(?::00|min)?")
 _NO_HOURS = ("", "-", "n/a", "0")
 
-_ROW = Wording("connectors.row", en="{file}, row {number}", pt="{file}, linha {number}")
 _NOT_HOURS = Wording("connectors.hours", en="a time such as 8, 8h or 08:00", pt="uma duração como 8, 8h ou 08:00")
 _UNREAD = Wording("connectors.unread", en="Columns that were not read: {names}.", pt="Colunas não lidas: {names}.")
 _UNDONE = Wording(
@@ -129,7 +128,7 @@ class _Sheet:
     def items(self) -> Iterator[Item]:
         read: list[tuple[Row, Item, str, _Entry]] = []
         for row in self.table:
-            place = _ROW(file=f"{self._file}, {row.sheet}" if row.sheet else self._file, number=row.number)
+            place = fields.ROW(file=f"{self._file}, {row.sheet}" if row.sheet else self._file, number=row.number)
             try:
                 if not (entries := list(self._in_matrix(row) if self._matrix else self._in_list(row))):
                     self.undone.append(row.number)

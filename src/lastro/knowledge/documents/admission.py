@@ -39,7 +39,10 @@ _BAD_ID = Problem(
 _OWNERLESS = Problem(
     "document_ownerless",
     en=("{file} has no owner.", "Name who answers for it with --owner, in its front matter or in an inventory."),
-    pt=("{file} não tem dono.", "Informe quem responde por ele com --owner, no front matter ou em um inventário."),
+    pt=(
+        "{file} não tem responsável.",
+        "Informe quem responde por ele com --owner, no front matter ou em um inventário.",
+    ),
 )
 _DRAFT = Problem(
     "document_draft",
@@ -108,33 +111,33 @@ class Admission:
             raise _BAD_ID(file=arrival.place)
         history = catalogue.histories.get(source.name)
         kept = history.editions.get(source.version) if history else None
-        facts = kept.facts if kept else _facts(arrival, catalogue)
+        says = kept.says if kept else _details_of(arrival, catalogue)
         given = {**arrival.listed, **self.options}
-        own = from_front_matter(arrival.place, facts.get("metadata", {}), ignoring=given.keys())
+        own = from_front_matter(arrival.place, says.get("metadata", {}), ignoring=given.keys())
         declared = own | given
         original = None if history else kin.original_of(catalogue, arrival)
         card = _card(arrival, history or original, declared)
-        if not (kept or self.reinstate) and (revoked := kin.revoked_in(catalogue, arrival, facts.get("text"))):
+        if not (kept or self.reinstate) and (revoked := kin.revoked_in(catalogue, arrival, says.get("text"))):
             raise _revoked(arrival, revoked)
         self._check_standing(arrival, catalogue, card, declared.get("status"), is_new=not kept)
         earlier = original.editions[source.version] if original else kept
         period = _period(arrival, catalogue, declared) or (earlier and earlier.period) or Period()
 
         entry = Entry(source.name, source.version, "unchanged")
-        plan = Plan(arrival, history, entry, period, series=facts.get("series"))
+        plan = Plan(arrival, history, entry, period, series=says.get("series"))
         if history and card.sensitive != history.card.sensitive:
             plan.changes += _indexed_again(catalogue, history, card)
         if not (history and kept and self._stands(arrival, history, kept, period)):
             dates = period.start, period.end
             edition = Change(source.name, "edition", source.version, *dates, encode_card(card), arrival.path)
             indexed = None if kept else index(source, card.sensitive, file=arrival.file)
-            plan.changes.append((edition._replace(details=details(**facts)), indexed))
-            plan.keeps_file = not kept and "ref" in facts
+            plan.changes.append((edition._replace(details=details(**says)), indexed))
+            plan.keeps_file = not kept and "ref" in says
         elif card != history.card:
             plan.changes.append((Change(source.name, "described", card=encode_card(card)), None))
         plan.changes += ((change, None) for change in self._reviews(source.name, catalogue, history, declared))
         notes = [CARRIED_OVER(id=original.id)] if original else []
-        plan.entry = _entry(plan, facts, card, (*notes, *notes_on(arrival, history, card, own, declared)))
+        plan.entry = _entry(plan, says, card, (*notes, *notes_on(arrival, history, card, own, declared)))
         if history and kept and history.path_of(source.version) != arrival.path:
             plan.changes.append((Change(source.name, "described", source.version, path=arrival.path), None))
         return plan
@@ -170,15 +173,15 @@ class Admission:
         if day := declared.get("reviewed_on"):
             earlier = [change for change in history.changes if change.kind == "reviewed"] if history else []
             at = min(last_instant(day, catalogue.zone), self.now)
-            if all(each.facts.get("on") != str(day) and each.happened_at < at for each in earlier):
+            if all(each.says.get("on") != str(day) and each.happened_at < at for each in earlier):
                 yield Change(id, "reviewed", details=details(at=at, on=str(day)))
 
 
-def _facts(arrival: Arrival, catalogue: Catalogue) -> dict[str, Any]:
+def _details_of(arrival: Arrival, catalogue: Catalogue) -> dict[str, Any]:
     """What is kept of a version beside its passages."""
     source = arrival.source
     document = source.document()
-    facts = {
+    says = {
         "title": document.title,
         "edition": document.edition,
         "aliases": document.aliases,
@@ -186,10 +189,10 @@ def _facts(arrival: Arrival, catalogue: Catalogue) -> dict[str, Any]:
         "ocr_pages": sorted({passage.page or 1 for passage in document.passages if passage.ocr}),
     }
     if arrival.file:
-        facts |= {"file": arrival.file, "text": kin.text_digest(document), **series_of(arrival.file, document)}
+        says |= {"file": arrival.file, "text": kin.text_digest(document), **series_of(arrival.file, document)}
     if arrival.file or len(document.passages) > 1:  # a lone passage is its own original
-        facts["ref"] = Payloads(catalogue.store).ref(source.data)
-    return {name: value for name, value in facts.items() if value}
+        says["ref"] = Payloads(catalogue.store).ref(source.data)
+    return {name: value for name, value in says.items() if value}
 
 
 def _plain_front_matter(arrival: Arrival) -> Mapping[str, Any]:
@@ -206,7 +209,7 @@ def _plain_front_matter(arrival: Arrival) -> Mapping[str, Any]:
 
 def _revoked(arrival: Arrival, history: History) -> LastroError:
     revocation = history.last("revoked") or history.standing
-    return _REVOKED(file=arrival.place, id=history.id, reason=revocation.facts["reason"])
+    return _REVOKED(file=arrival.place, id=history.id, reason=revocation.says["reason"])
 
 
 def _card(arrival: Arrival, history: History | None, declared: Mapping[str, Any]) -> Card:
@@ -248,18 +251,18 @@ def _marks(arrival: Arrival, *, by_name: bool) -> Iterator[str]:
 def _indexed_again(catalogue: Catalogue, history: History, card: Card) -> Iterator[tuple[Change, Indexed]]:
     for version, edition in history.editions.items():
         source = whole_source(catalogue.store, history, version)
-        yield Change(history.id, "indexed", version), index(source, card.sensitive, file=edition.facts.get("file"))
+        yield Change(history.id, "indexed", version), index(source, card.sensitive, file=edition.says.get("file"))
 
 
-def _entry(plan: Plan, facts: Mapping[str, Any], card: Card, notes: tuple[Reason, ...]) -> Entry:
+def _entry(plan: Plan, says: Mapping[str, Any], card: Card, notes: tuple[Reason, ...]) -> Entry:
     if not plan.changes:
         return plan.entry._replace(notes=notes)
     is_read = not plan.seen or plan.entry.version not in plan.seen.editions
-    edition = facts.get("edition")
+    edition = says.get("edition")
     return plan.entry._replace(
         outcome="updated" if plan.seen else "added",
         passages=len(plan.arrival.source.passages()) if is_read else 0,
         edition=edition and redactor(card.sensitive).text(edition),
-        ocr_pages=tuple(facts.get("ocr_pages", ())) if is_read else (),
+        ocr_pages=tuple(says.get("ocr_pages", ())) if is_read else (),
         notes=notes,
     )

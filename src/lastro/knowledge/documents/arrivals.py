@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lastro.core.errors import InputError, LastroError, Problem
+from lastro.core.text import encodable
 from lastro.knowledge.documents.corpus import is_corpus, read_corpus
 from lastro.knowledge.documents.history import History
 from lastro.knowledge.documents.report import LeftOut, Report
@@ -193,9 +194,9 @@ class Offer:
 
 def path_text(path: Path) -> str:
     """A path as the store can hold it, even where its name is in no known encoding."""
-    return str(path).encode(errors="replace").decode()
+    return encodable(str(path))
 
 
 def _text(path: Path | str) -> str:
     # macOS writes an accent as a separate character, and nobody types it so.
-    return unicodedata.normalize("NFC", str(path).encode(errors="replace").decode())
+    return unicodedata.normalize("NFC", encodable(str(path)))

@@ -51,16 +51,16 @@ class Edition:
 
     @property
     def title(self) -> str:
-        return self._shown(self._facts.get("title", self.id))
+        return self._shown(self._says.get("title", self.id))
 
     @property
     def label(self) -> str | None:
         """What the text says of its own edition, such as its last amendment."""
-        return self._shown(self._facts.get("edition", "")) or None
+        return self._shown(self._says.get("edition", "")) or None
 
     @property
     def ocr_pages(self) -> list[int]:
-        return list(self._facts.get("ocr_pages", ()))
+        return list(self._says.get("ocr_pages", ()))
 
     @property
     def revoked(self) -> bool:
@@ -111,8 +111,8 @@ class Edition:
         return self.source()
 
     @cached_property
-    def _facts(self) -> dict[str, Any]:
-        return self._piece.edition.facts
+    def _says(self) -> dict[str, Any]:
+        return self._piece.edition.says
 
     def _shown(self, text: str) -> str:
         return redactor(self.card.sensitive).text(text) if self.redacted else text
@@ -120,19 +120,19 @@ class Edition:
 
 def whole_source(store: Store, history: History, version: str) -> Source:
     """A version with nothing taken out. The caller has checked who is asking."""
-    facts = history.editions[version].facts
+    says = history.editions[version].says
 
     @cache
     def read() -> Document:
         from lastro.knowledge.documents.indexing import whole_passages  # brings NumPy
 
         return Document(
-            facts.get("title", ""),
+            says.get("title", ""),
             whole_passages(store, *history.rows_of(version)),
-            metadata=facts.get("metadata", {}),
-            aliases=tuple(facts.get("aliases", ())),
-            edition=facts.get("edition"),
+            metadata=says.get("metadata", {}),
+            aliases=tuple(says.get("aliases", ())),
+            edition=says.get("edition"),
         )
 
-    data = Payloads(store)[facts["ref"]] if "ref" in facts else plain_bytes(read())
-    return KeptSource(history.id, version, data, facts.get("file"), read)
+    data = Payloads(store)[says["ref"]] if "ref" in says else plain_bytes(read())
+    return KeptSource(history.id, version, data, says.get("file"), read)

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from lastro.core.clock import DAY
 from lastro.core.period import Period
 from lastro.knowledge.documents.card import Card, decode_card
 from lastro.knowledge.revisions import Revision
 from lastro.knowledge.scope import may_read
 from lastro.store import Store, Transaction
-
-_DAY = 86_400_000_000
 
 Kind = Literal["edition", "described", "indexed", "reviewed", "superseded", "removed", "revoked"]
 """An `edition` makes a version answer for a period. The last three leave a period with none."""
@@ -44,13 +43,13 @@ class Change(NamedTuple):
         )
 
     @property
-    def facts(self) -> dict[str, Any]:
+    def says(self) -> dict[str, Any]:
         return dict(json.loads(self.details)) if self.details else {}
 
     @property
     def happened_at(self) -> int:
         """When it was recorded, unless it tells of something earlier, such as an inventory's date of review."""
-        return int(self.facts.get("at", self.recorded_at))
+        return int(self.says.get("at", self.recorded_at))
 
 
 class Piece(NamedTuple):
@@ -84,7 +83,7 @@ class History:
     @property
     def successor(self) -> str | None:
         """The id of the later edition that took its place."""
-        return self.standing.facts.get("by") if self.standing.kind == "superseded" else None
+        return self.standing.says.get("by") if self.standing.kind == "superseded" else None
 
     @property
     def editions(self) -> dict[str, Change]:
@@ -103,7 +102,7 @@ class History:
 
     @property
     def review_due(self) -> int | None:
-        return None if self.card.review_days is None else self.reviewed_at + self.card.review_days * _DAY
+        return None if self.card.review_days is None else self.reviewed_at + self.card.review_days * DAY
 
     def last(self, *kinds: Kind) -> Change | None:
         return next((change for change in reversed(self.changes) if change.kind in kinds), None)
@@ -122,7 +121,7 @@ class History:
         """Those recognised from images, until a review that came after this version did."""
         arrival = next(change for change in self.changes if change.kind == "edition" and change.version == version)
         review = self.last("reviewed")
-        return [] if review and review.revision > arrival.revision else list(arrival.facts.get("ocr_pages", ()))
+        return [] if review and review.revision > arrival.revision else list(arrival.says.get("ocr_pages", ()))
 
     def is_revoked(self, edition: Change) -> bool:
         revocation = self.last("revoked")
@@ -162,8 +161,8 @@ class History:
         return _timeline(self.changes)
 
 
-def details(**facts: object) -> str | None:
-    kept = {name: value for name, value in facts.items() if value}
+def details(**says: object) -> str | None:
+    kept = {name: value for name, value in says.items() if value}
     return json.dumps(kept) if kept else None
 
 

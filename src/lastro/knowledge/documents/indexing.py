@@ -28,6 +28,10 @@ class Indexed(NamedTuple):
     shape: bytes
 
 
+def row_numbers(first_row: int, shape: bytes) -> range:
+    return range(first_row, first_row + len(shape) // SHAPE.itemsize)
+
+
 def shown(shapes: NDArray[np.void], *, redacted: NDArray[np.bool_] | bool) -> NDArray[np.bool_]:
     """Which rows a reader gets, given for each whether that reader gets its document redacted."""
     keep: NDArray[np.bool_] = shapes["audience"] != np.where(redacted, _CLEARED, _UNCLEARED)

@@ -70,7 +70,8 @@ class Intake:
         self._retired: set[tuple[str, str]] = set()
         self._sender: frozenset[str] | None = None
 
-    def take(self, offer: Offer, progress: Progress | None) -> None:
+    def take(self, offer: Offer, progress: Progress | None, *, unattended: bool = False) -> None:
+        """`unattended` takes a folder with no document for one that is not mounted, and removes nothing from it."""
         self._sender = offer.sender
         for done, file in enumerate(offer.files):
             for count, arrival in enumerate(offer.arrivals(file, self._catalogue.histories)):
@@ -80,6 +81,8 @@ class Intake:
                     self._commit()
                 self._consider(arrival)
         self._commit()
+        if unattended and not self._taken:
+            offer.folders = []
         self._withdraw(offer)
         self._explain_supersessions()
 
@@ -88,7 +91,7 @@ class Intake:
         try:
             plan = self._admission.plan(arrival, self._catalogue)
             if self._sender is not None:
-                self._require_standing(plan, self._sender)
+                self._require_permission(plan, self._sender)
             if not again and id in self._taken and not self._taken[id].without([plan.period]):
                 raise _SAME_ID(file=arrival.place, id=id)
         except InputError as error:
@@ -104,7 +107,7 @@ class Intake:
         else:
             self._report.entries.append(plan.entry)
 
-    def _require_standing(self, plan: Plan, sender: frozenset[str]) -> None:
+    def _require_permission(self, plan: Plan, sender: frozenset[str]) -> None:
         """An upload ends no document that its sender may not read in full, by its id or as a later edition."""
         if plan.seen and not plan.seen.card.opens_fully_to(sender):  # it came while the upload was being read
             raise NOT_THEIRS(id=plan.entry.id)
@@ -187,7 +190,7 @@ class Intake:
             history = histories[entry.id]
             if history.successor:
                 answers = bool(history.timeline())
-                note = (_UNTIL_LATER if answers else _LATER_EDITION)(**history.standing.facts)
+                note = (_UNTIL_LATER if answers else _LATER_EDITION)(**history.standing.says)
                 entries[place] = entry._replace(
                     outcome=entry.outcome if answers else "superseded", notes=(*entry.notes, note)
                 )

@@ -14,7 +14,7 @@ from lastro.knowledge.scope import may_read
 from lastro.knowledge.shelf import Catalogue
 from lastro.knowledge.usage import Use
 
-Standing = Literal["in_force", "not_yet", "expired", "superseded", "removed", "revoked"]
+Status = Literal["in_force", "not_yet", "expired", "superseded", "removed", "revoked"]
 Flag = Literal["overdue", "overturned", "open_ended", "whole_tenant", "ocr_unchecked"]
 
 
@@ -41,7 +41,7 @@ class Item:
         return may_read(self._roles, self.card.readers)
 
     @property
-    def status(self) -> Standing:
+    def status(self) -> Status:
         periods = [piece.period for piece in self._history.timeline()]
         if any(self._now in period for period in periods):
             return "in_force"
@@ -116,14 +116,14 @@ class Item:
         return Edition(self._catalogue, self._history, piece, self._roles)
 
     def _change_json(self, change: Change) -> dict[str, Any]:
-        facts = change.facts if self.readable else {}
+        says = change.says if self.readable else {}
         return {
             "change": change.kind,
             "version": change.version,
             **(change.period or Period()).to_json(self._catalogue.zone),
             "recorded_at": from_micros(change.recorded_at).isoformat(),
             "by": change.author,
-            "note": next((facts[key] for key in ("reason", "by", "file") if key in facts), None),
+            "note": next((says[key] for key in ("reason", "by", "file") if key in says), None),
         }
 
     def _day(self, instant: int) -> date:

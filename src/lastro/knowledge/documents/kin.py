@@ -47,11 +47,11 @@ def revoked_in(catalogue: Catalogue, arrival: Arrival, digest: str | None) -> Hi
         for history in catalogue.histories.values():
             if len(history.changes) > 1 and history.last("revoked"):
                 for edition in filter(history.is_revoked, history.editions.values()):
-                    found.setdefault(edition.facts.get("text", ""), []).append(history)
+                    found.setdefault(edition.says.get("text", ""), []).append(history)
         return found
 
     own = catalogue.histories.get(arrival.source.name)
-    if digest is None or (own and any(piece.edition.facts.get("text") == digest for piece in own.timeline())):
+    if digest is None or (own and any(piece.edition.says.get("text") == digest for piece in own.timeline())):
         return None
     holders = catalogue.remember("revoked texts", revoked).get(digest, [])
     return next((each for each in holders if each is own or not (own or arrival.has_own_id)), None)

@@ -81,7 +81,7 @@ def _on_a_new_version(arrival: Arrival, history: History, card: Card, declared: 
     if history.id == arrival.file and history.path != arrival.path:
         yield _OTHER_FILE(path=history.path)
     if history.standing.kind == "revoked":
-        yield _WAS_REVOKED(reason=history.standing.facts["reason"])
+        yield _WAS_REVOKED(reason=history.standing.says["reason"])
     before = history.card
     if before.owner == card.owner and before.readers and not (card.readers and {*card.readers} <= {*before.readers}):
         yield _OPENS_EARLIER(readers=before.readers)

@@ -22,7 +22,7 @@ _EDITION_WORDS = re.compile(r"v|ver|versao|version|rev|revisao|revision|ed|edica
 
 
 def series_of(file: str, document: Document) -> dict[str, Any]:
-    """The facts by which `supersessions` compares a version with others. Empty if it states no edition."""
+    """The details by which `supersessions` compares a version with others. Empty if it states no edition."""
     label = fold(document.edition or "")
     if spelled := _SPELLED_DATE.search(label):
         scale, rank = "date", [int(spelled[3]), _MONTHS.index(spelled[2]) + 1, int(spelled[1])]
@@ -47,16 +47,16 @@ def supersessions(histories: Iterable[History], series: set[str]) -> Iterator[Ch
     families: dict[object, list[tuple[list[int], History, Period, Change]]] = {}
     for history in histories:
         for piece in history.timeline():
-            if '"series"' in (piece.edition.details or "") and (facts := piece.edition.facts).get("series") in series:
-                family = families.setdefault((facts["series"], history.card.collection, history.card.readers), [])
-                family.append((facts["rank"], history, piece.period, piece.edition))
+            if '"series"' in (piece.edition.details or "") and (says := piece.edition.says).get("series") in series:
+                family = families.setdefault((says["series"], history.card.collection, history.card.readers), [])
+                family.append((says["rank"], history, piece.period, piece.edition))
     for family in families.values():
         family.sort(key=lambda member: member[0], reverse=True)
         for rank, history, period, edition in family:
             left = [] if edition.period and edition.period.has_end else [period]
             for later_rank, later, covered, successor in family:
                 if later_rank > rank and later is not history:
-                    why = details(by=later.id, edition=successor.facts["edition"])
+                    why = details(by=later.id, edition=successor.says["edition"])
                     for part in filter(covered.overlaps, left):
                         start, end = max(part.start, covered.start), min(part.end, covered.end)
                         yield Change(history.id, "superseded", None, start, end, details=why)

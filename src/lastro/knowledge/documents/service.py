@@ -16,7 +16,7 @@ from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.documents.history import Change, Piece, details
 from lastro.knowledge.documents.inventory import Item
 from lastro.knowledge.documents.report import Report
-from lastro.knowledge.facts import standing
+from lastro.knowledge.facts import permissions, refusals
 from lastro.knowledge.revisions import next_revision
 from lastro.knowledge.scope import Names, is_within, may_read, names
 from lastro.knowledge.shelf import Desk, Progress
@@ -36,11 +36,6 @@ _NOT_OWN = Problem(
     "document_not_here",
     en=("This tenant has no document {id}.", "Run `lastro docs list`. A global one is changed with --global."),
     pt=("Este tenant não tem o documento {id}.", "Rode `lastro docs list`. Um global se altera com --global."),
-)
-_NO_REASON = Problem(
-    "reason_blank",
-    en=("A revocation needs a reason.", "Say why with --reason."),
-    pt=("Uma revogação precisa de motivo.", "Diga por quê com --reason."),
 )
 
 
@@ -89,7 +84,7 @@ class Documents:
     def revoke(self, id: str, *, reason: str) -> Item:
         """No version answers any more, in any process. Each can still be opened, for the cases that cite it."""
         if not reason.strip():
-            raise _NO_REASON()
+            raise refusals.NO_REASON()
         always = Period()
         return self._record(Change(id, "revoked", None, always.start, always.end, details=details(reason=reason)))
 
@@ -183,7 +178,9 @@ class Documents:
         if not (history := self._desk.own.current().histories.get(change.document)):
             raise _NOT_OWN(id=change.document)
         card = history.card
-        standing.require(self._desk, history.id, [card.readers, (card.cleared or ("admin",)) if card.sensitive else ()])
+        permissions.require(
+            self._desk, history.id, [card.readers, (card.cleared or ("admin",)) if card.sensitive else ()]
+        )
         with self._desk.own.store.transaction() as transaction:
             revision = next_revision(transaction, self._desk.clock.micros())
             news.record(self._desk, transaction, [change], revision)

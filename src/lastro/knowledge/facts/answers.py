@@ -39,7 +39,7 @@ class Answer:
     evidence: tuple[Record, ...] = ()
     """The best record for the value, for each of a relationship's values, or for each side of a conflict."""
     settlement: Settlement | None = None
-    aside: tuple[Record, ...] = ()
+    advisory: tuple[Record, ...] = ()
     """Inferences, recommendations, feedback and what agents say. None of it counts."""
 
     @property
@@ -81,38 +81,38 @@ class Answer:
             "ageSeconds": None if self.age is None else int(self.age.total_seconds()),
             "records": [record.to_json() for record in self.records],
             "settlement": self.settlement and self.settlement.to_json(),
-            "aside": [record.to_json() for record in self.aside],
+            "advisory": [record.to_json() for record in self.advisory],
             "digest": self.digest,
         }
 
 
 def answer(key: Key, latest: Sequence[Record], now: int) -> Answer:
     """A record that the reader may not see is left out, but still disputes or overrules those that they may."""
-    aside = tuple(each for each in latest if each.is_aside and each.readable and each.freshness != "EXPIRED")
-    said = [record for record in latest if not record.is_aside]
+    advisory = tuple(each for each in latest if each.is_advisory and each.readable and each.freshness != "EXPIRED")
+    said = [record for record in latest if not record.is_advisory]
     if len(said) > 1:
         said.sort(key=_best_first)
     holding = [record for record in said if record.freshness != "EXPIRED"]
     shown = tuple(record for record in holding if record.readable)
     if not shown:
         lapsed = tuple(record for record in said if record.readable)
-        return Answer(*key, "unknown", lapsed, lapsed[:1], aside=aside)
+        return Answer(*key, "unknown", lapsed, lapsed[:1], advisory=advisory)
     if not disagree(holding):
-        return Answer(*key, "known", shown, _one_for_each_value(shown), aside=aside)
+        return Answer(*key, "known", shown, _one_for_each_value(shown), advisory=advisory)
     if not (settlement := settle(holding, now)):
-        return Answer(*key, "conflict", shown, _one_for_each_value(shown), aside=aside)
+        return Answer(*key, "conflict", shown, _one_for_each_value(shown), advisory=advisory)
     chosen = next(record for record in holding if record.id == settlement.chosen)
     if not (winners := [record for record in shown if record.row.object == chosen.row.object]):
-        return Answer(*key, "unknown", aside=aside)
+        return Answer(*key, "unknown", advisory=advisory)
     losers = [record for record in shown if record not in winners]
     settlement = settlement if chosen.readable else Settlement(settlement.how, winners[0].id)
-    return Answer(*key, "known", (*winners, *losers), (winners[0],), settlement, aside)
+    return Answer(*key, "known", (*winners, *losers), (winners[0],), settlement, advisory)
 
 
 def answers(latest: Iterable[Record], now: int) -> list[Answer]:
     """One for each subject and predicate of which the reader may see something, in their order."""
     found = (answer(key, records, now) for key, records in sorted(by_key(latest).items()))
-    return [each for each in found if each.records or each.aside]
+    return [each for each in found if each.records or each.advisory]
 
 
 def by_key(records: Iterable[Record]) -> dict[Key, list[Record]]:

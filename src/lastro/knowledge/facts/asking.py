@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from lastro.core.evidence import Citation
+from lastro.core.text import encodable
 from lastro.core.wording import Reason
 from lastro.inbox.reviews import Question, open_review
 from lastro.knowledge.facts import questions
@@ -57,7 +58,7 @@ def openly(record: Record, text: object) -> Reason | str:
     if record.audiences:
         return questions.RESTRICTED()
     words = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
-    return words[:_LONGEST_VALUE].encode(errors="replace").decode()
+    return encodable(words[:_LONGEST_VALUE])
 
 
 def cite_openly(record: Record) -> Citation:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from lastro.core.clock import DAY
 from lastro.core.period import Period
 from lastro.inbox.reviews import Decision, Option, Question, withdraw_review
 from lastro.knowledge.facts import questions, screening
@@ -17,7 +18,6 @@ from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.rows import Key
 
-_DAY = 86_400_000_000
 _MOST_SHOWN = 20
 
 
@@ -135,7 +135,7 @@ def _keep_asking(write: Write, key: Key, waiting: Sequence[Dispute]) -> None:
     if not sides:
         write.all_clear("KNOWLEDGE_CONFLICT", write.payloads.ref(topic))
         return
-    sources, days = sorted({side.source.id for side in sides}), -(-sides[0].policy.decision_lasts // _DAY)
+    sources, days = sorted({side.source.id for side in sides}), -(-sides[0].policy.decision_lasts // DAY)
     about = openly(min(sides, key=lambda side: len(side.audiences)), topic)
     shown = sides[-_MOST_SHOWN:]
     said = [questions.SAYS(source=side.source.id, value=openly(side, side.value), id=side.id) for side in shown]

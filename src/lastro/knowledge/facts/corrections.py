@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from lastro.inbox.reviews import Option, Question, withdraw_review
 from lastro.knowledge.facts import conflicts, questions
+from lastro.knowledge.facts.arrivals import Arrival
 from lastro.knowledge.facts.asking import ask, asked_about, cite_openly, openly
-from lastro.knowledge.facts.claims import Claim
 from lastro.knowledge.facts.filing import Filing
 from lastro.knowledge.facts.ledger import Write
 from lastro.knowledge.facts.lens import Lens
@@ -46,7 +46,7 @@ def waits(record: Record) -> bool:
 def audiences_reached(lens: Lens, key: Key) -> Iterator[Sequence[str]]:
     """Those of the records that a validation may revoke, replace or be chosen over."""
     for record in lens.every("l.subject = :s AND l.predicate = :p AND s.version = 1", s=key[0], p=key[1]):
-        yield from () if record.is_aside else record.audiences
+        yield from () if record.is_advisory else record.audiences
 
 
 def readers_for(lens: Lens, key: Key) -> list[str]:
@@ -84,16 +84,16 @@ def validate(write: Write, feedback: Record, *, by: str, reason: str, is_person:
 
 
 def _official(write: Write, feedback: Record) -> list[Record]:
-    latest = write.lens.latest("l.subject = :s AND l.predicate = :p", s=feedback.subject, p=feedback.predicate)
-    return [record for record in latest if not record.is_aside]
+    latest = write.lens.of_key(feedback.key)
+    return [record for record in latest if not record.is_advisory]
 
 
-def _as_fact(write: Write, feedback: Record, official: list[Record]) -> Claim:
+def _as_fact(write: Write, feedback: Record, official: list[Record]) -> Arrival:
     kind = official[0].type if official else "RELATIONSHIP" if feedback.predicate.isupper() else "FACT"
     is_id = isinstance(feedback.value, str) and SEMANTIC_ID.fullmatch(feedback.value)
     # The fact moves to another source, and must not shed the restriction of the one that it came through.
     readers = feedback.access.get("readers") or feedback.source.readers
-    return Claim(
+    return Arrival(
         "FACT" if kind == "RELATIONSHIP" and not is_id else kind,
         *feedback.key,
         feedback.value,

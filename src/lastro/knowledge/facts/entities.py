@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from lastro.core.wording import Wording
-from lastro.knowledge.facts import words
+from lastro.knowledge.facts import indexing
 from lastro.knowledge.facts.fields import Unfit
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.rows import SEMANTIC_ID
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.index.terms import is_stop_word, tokens
+from lastro.store.lookup import among
 
 _INDEXED = "SELECT word, subject FROM fact_words WHERE tenant = :tenant AND word IN :keys"
 _PAGE = 512
@@ -37,14 +37,14 @@ class Resolver:
 
     def __init__(self, lens: Lens, given: Collection[str]) -> None:
         self._named: dict[str, list[Record]] = {}
-        subjects = indexed(lens, map(words.name_entry, given))
+        subjects = indexed(lens, map(indexing.name_entry, given))
         for record in _holding(lens, subjects):
             for name in _names(record):
-                self._named.setdefault(words.name_entry(name), []).append(record)
+                self._named.setdefault(indexing.name_entry(name), []).append(record)
 
     def __call__(self, name: str, source: str) -> str:
         """An unverified alias counts only for its own source, or it could move a trusted fact to someone else."""
-        if self._named and (records := self._named.get(words.name_entry(name))):
+        if self._named and (records := self._named.get(indexing.name_entry(name))):
             subjects = {r.subject for r in records if r.source.id == source or r.authority != "UNVERIFIED"}
             if len(subjects) > 1:
                 raise Unfit(_AMBIGUOUS(name=name, subjects=sorted(subjects)))
@@ -58,24 +58,26 @@ class Resolver:
 def find(lens: Lens, text: str, kind: str | None) -> list[Entity]:
     """Those with this id, code, name or alias, and then those with all its words in one name."""
     asked = {token for token in tokens(text) if not is_stop_word(token)}
-    codes = {words.code_entry(text)} - {words.code_entry("")}
-    entries = words.word_entries(text)
-    candidates = indexed(lens, [words.name_entry(text), *codes]) | ({text} if text.isprintable() else set())
+    codes = {indexing.code_entry(text)} - {indexing.code_entry("")}
+    entries = indexing.word_entries(text)
+    candidates = indexed(lens, [indexing.name_entry(text), *codes]) | ({text} if text.isprintable() else set())
     if entries:
         candidates |= set.intersection(*(indexed(lens, [entry]) for entry in entries[:8]))
-    candidates = {each for each in candidates if kind is None or words.id_entries(each)[0] == words.kind_entry(kind)}
+    candidates = {
+        each for each in candidates if kind is None or indexing.id_entries(each)[0] == indexing.kind_entry(kind)
+    }
     found = []
     for subject, records in _visible(lens, candidates).items():
         names = [name for record in sorted(records, key=lambda r: r.predicate == "alias") for name in _names(record)]
-        is_named = words.name_entry(text) in map(words.name_entry, names)
-        exact = is_named or subject == text or words.id_entries(subject)[1] in codes
+        is_named = indexing.name_entry(text) in map(indexing.name_entry, names)
+        exact = is_named or subject == text or indexing.id_entries(subject)[1] in codes
         if exact or (asked and any(asked.issubset(tokens(name)) for name in names)):
             found.append(Entity(subject, names[0] if names else None, exact))
     return sorted(found, key=lambda entity: (not entity.exact, entity.id))
 
 
 def of_kind(lens: Lens, kind: str) -> list[str]:
-    subjects = sorted(indexed(lens, [words.kind_entry(kind)]))
+    subjects = sorted(indexed(lens, [indexing.kind_entry(kind)]))
     pages = (subjects[start : start + _PAGE] for start in range(0, len(subjects), _PAGE))
     return [subject for page in pages for subject in sorted(_visible(lens, page))]
 
@@ -97,8 +99,8 @@ def _visible(lens: Lens, subjects: Collection[str]) -> dict[str, list[Record]]:
 
 
 def _holding(lens: Lens, subjects: Iterable[str]) -> list[Record]:
-    return [each for each in lens.of_subjects(subjects) if not each.is_aside and each.freshness != "EXPIRED"]
+    return [each for each in lens.of_subjects(subjects) if each.holds]
 
 
 def _names(record: Record) -> Sequence[str]:
-    return words.names_in(record.type, record.predicate, record.value)
+    return indexing.names_in(record.type, record.predicate, record.value)

@@ -13,6 +13,7 @@ from unicodedata import normalize
 from lastro.core.clock import to_micros
 from lastro.core.errors import InputError, Problem
 from lastro.core.period import Period
+from lastro.core.text import encodable
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.scope import names
 from lastro.readers.encoding import decode
@@ -44,6 +45,7 @@ NOT_JSON = Wording(
     pt="Não é JSON válido, na coluna {column}: {cause}.",
 )
 LINE = Wording("facts.line", en="{file}, line {number}", pt="{file}, linha {number}")
+ROW = Wording("facts.row", en="{file}, row {number}", pt="{file}, linha {number}")
 ENTRY = Wording("facts.entry", en="{file}, entry {number}", pt="{file}, item {number}")
 _WRONG = Wording(
     "facts.wrong", en='"{field}" is {value}, and must be {kind}.', pt='"{field}" é {value}, e deve ser {kind}.'
@@ -88,7 +90,7 @@ def refusing(place: Reason | str) -> Iterator[None]:
 
 def wrong(field: str, value: object, kind: str | Reason) -> Unfit:
     shown = f'"{value}"' if isinstance(value, str) else str(value)
-    shown = shown[:80].encode(errors="replace").decode()
+    shown = encodable(shown[:80])
     return Unfit(_WRONG(field=field, value=shown, kind=_KINDS[kind] if isinstance(kind, str) else kind))
 
 

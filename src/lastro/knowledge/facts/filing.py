@@ -1,4 +1,4 @@
-"""Putting claims in their lines: which are news, which confirm, and which were heard before."""
+"""Putting arrivals in their lines: which are news, which confirm, and which were heard before."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
+from lastro.core.clock import DAY
 from lastro.core.period import Period
-from lastro.knowledge.facts import words
-from lastro.knowledge.facts.claims import CLOCK_SKEW, Claim
+from lastro.knowledge.facts import indexing
+from lastro.knowledge.facts.arrivals import CLOCK_SKEW, Arrival
 from lastro.knowledge.facts.ledger import Write
 from lastro.knowledge.facts.rows import MARKED, SEMANTIC_ID, SINGLE, Key, Mark, marks_of
-from lastro.knowledge.index.lookup import among
+from lastro.store.lookup import among
 
 Outcome = Literal["added", "updated", "deleted", "late", "confirmed", "unchanged", "revoked"]
 """`late` is kept, and holds only where the source has said nothing newer. `revoked` was revoked, and stays out."""
 
-_DAY = 86_400_000_000
 _UNDATED = Period().start
 _OF_LINE = "FROM fact_statements s WHERE s.tenant = :tenant AND s.line = l.line"
 _LINES = f"""
@@ -26,7 +26,7 @@ _LINES = f"""
 
 
 class Filed(NamedTuple):
-    claim: Claim
+    arrival: Arrival
     outcome: Outcome
     line: int
     version: int
@@ -78,11 +78,11 @@ class _Ban(NamedTuple):
     said: _Said
     since: int
 
-    def covers(self, claim: Claim) -> bool:
+    def covers(self, arrival: Arrival) -> bool:
         """What starts to hold after the revocation is news, as is each decision and each guess."""
-        is_same = claim.object is not None and claim.object == self.said.object
-        is_news = claim.period.start >= self.since or claim.type == "DECISION" or claim.is_aside
-        return is_same and not is_news and claim.period.overlaps(self.said.period)
+        is_same = arrival.object is not None and arrival.object == self.said.object
+        is_news = arrival.period.start >= self.since or arrival.type == "DECISION" or arrival.is_advisory
+        return is_same and not is_news and arrival.period.overlaps(self.said.period)
 
 
 @dataclass(slots=True)
@@ -96,7 +96,7 @@ class _Line:
 
 
 class Filing:
-    """One batch of claims from one upload. Its queries grow with the batch, and not with the history behind it."""
+    """One batch of arrivals from one upload. Its queries grow with the batch, and not with the history behind it."""
 
     def __init__(self, write: Write, upload: str, file: str | None = None, *, reinstate: bool = False) -> None:
         self._write, self._upload, self._file, self._reinstate = write, upload, file, reinstate
@@ -118,19 +118,19 @@ class Filing:
         self._repeated: set[int] = set()
         self._last_said: dict[tuple[int, int, int, int], _Said] = {}
 
-    def file(self, claims: Sequence[Claim]) -> list[Filed]:
+    def file(self, arrivals: Sequence[Arrival]) -> list[Filed]:
         write, last_known = self._write, self._write.last_line
-        self._load_lines({claim.subject for claim in claims})
-        lines = list(map(self._line_of, claims))
-        twins = list(map(_twin_of, claims, lines))
+        self._load_lines({arrival.subject for arrival in arrivals})
+        lines = list(map(self._line_of, arrivals))
+        twins = list(map(_twin_of, arrivals, lines))
         possible = {twin for twin, line in zip(twins, lines, strict=True) if line.number <= last_known}
         heard = among(write.transaction, _TWINS, sorted(possible))
         self._twins = {said.twin: said for said in map(_Said._make, heard)}
-        self._load_later(twins, claims)
+        self._load_later(twins, arrivals)
         if not self._reinstate:
-            self._load_repeated(twins, claims)
+            self._load_repeated(twins, arrivals)
             self._load_bans(lines)
-        filed = list(map(self._file_one, claims, lines, twins))
+        filed = list(map(self._file_one, arrivals, lines, twins))
         write.insert("fact_lines", self._new_lines)
         self._statements.sort(key=itemgetter("line"))  # so that each page of an index is written once
         write.insert("fact_statements", self._statements)
@@ -152,17 +152,19 @@ class Filing:
             if lane == SINGLE:
                 self._voices[subject, predicate] = self._voices.get((subject, predicate), 0) + 1
 
-    def _load_later(self, checksums: Sequence[int], claims: Sequence[Claim]) -> None:
-        """For each twin that a claim may confirm, the statements of other versions that replaced some of it."""
-        pairs = zip(map(self._twins.get, checksums), claims, strict=True)
-        wanted = {twin.number for twin, claim in pairs if twin and not _is_repeat(claim, twin)}
+    def _load_later(self, checksums: Sequence[int], arrivals: Sequence[Arrival]) -> None:
+        """For each twin that an arrival may confirm, the statements of other versions that replaced some of it."""
+        pairs = zip(map(self._twins.get, checksums), arrivals, strict=True)
+        wanted = {twin.number for twin, arrival in pairs if twin and not _is_repeat(arrival, twin)}
         for number, *said in among(self._write.transaction, _LATER, sorted(wanted)):
             self._later.setdefault(number, []).append(_Said._make(said))
 
-    def _load_repeated(self, checksums: Sequence[int], claims: Sequence[Claim]) -> None:
+    def _load_repeated(self, checksums: Sequence[int], arrivals: Sequence[Arrival]) -> None:
         """What this very file has said before. A batch goes in whole, so one entry in its old place tells of all."""
-        pairs = zip(checksums, claims, strict=True)
-        undated = {(twin, claim.place) for twin, claim in pairs if claim.observed_at is None and twin in self._twins}
+        pairs = zip(checksums, arrivals, strict=True)
+        undated = {
+            (twin, arrival.place) for twin, arrival in pairs if arrival.observed_at is None and twin in self._twins
+        }
         if self._file and undated:
             keys = sorted({twin for twin, _ in undated})
             heard = among(self._write.transaction, _FROM_THIS_FILE, keys, upload=self._upload, file=self._file)
@@ -177,49 +179,50 @@ class Filing:
         for number, statements in stated.items():
             revoked[number].bans = list(_bans(revoked[number].marks, statements))
 
-    def _line_of(self, claim: Claim) -> _Line:
-        subject, predicate, lane = claim.subject, claim.predicate, claim.lane
-        if line := self._lines.get((subject, predicate, claim.source.id, lane)):
+    def _line_of(self, arrival: Arrival) -> _Line:
+        subject, predicate, lane = arrival.subject, arrival.predicate, arrival.lane
+        if line := self._lines.get((subject, predicate, arrival.source.id, lane)):
             return line
         self._write.last_line += 1
-        line = self._lines[subject, predicate, claim.source.id, lane] = _Line(self._write.last_line)
+        line = self._lines[subject, predicate, arrival.source.id, lane] = _Line(self._write.last_line)
         self._new_lines.append(
-            {"subject": subject, "predicate": predicate, "source": claim.source.id, "lane": lane, "line": line.number}
+            {"subject": subject, "predicate": predicate, "source": arrival.source.id, "lane": lane, "line": line.number}
         )
         if lane == SINGLE:
             self._voices[subject, predicate] = self._voices.get((subject, predicate), 0) + 1
-        for end in (subject, claim.value) if claim.type == "RELATIONSHIP" else (subject,):
+        for end in (subject, arrival.value) if arrival.type == "RELATIONSHIP" else (subject,):
             if end not in self._subjects:
                 self._subjects.add(end)
-                self._words.update((entry, end) for entry in words.id_entries(end))
+                self._words.update((entry, end) for entry in indexing.id_entries(end))
         return line
 
-    def _file_one(self, claim: Claim, line: _Line, checksum: int) -> Filed:
-        restricted = bool(claim.access) and self._restrict(line, claim.access)
+    def _file_one(self, arrival: Arrival, line: _Line, checksum: int) -> Filed:
+        restricted = bool(arrival.access) and self._restrict(line, arrival.access)
         twin = self._twins.get(checksum)
-        outcome = self._as_before(claim, line, twin) if twin and _is_same(claim, line, twin) else None
+        outcome = self._as_before(arrival, line, twin) if twin and _is_same(arrival, line, twin) else None
         if twin and outcome:
             if outcome == "confirmed":
-                self._state(claim, line, twin.version, checksum)
-            return Filed(claim, "updated" if restricted else outcome, line.number, twin.version)
-        if line.bans and not twin and (ban := next((each for each in line.bans if each.covers(claim)), None)):
-            return Filed(claim, "revoked", line.number, ban.said.version)
-        if claim.observed_at is not None and claim.observed_at < line.latest:
+                self._state(arrival, line, twin.version, checksum)
+            return Filed(arrival, "updated" if restricted else outcome, line.number, twin.version)
+        if line.bans and not twin and (ban := next((each for each in line.bans if each.covers(arrival)), None)):
+            return Filed(arrival, "revoked", line.number, ban.said.version)
+        if arrival.observed_at is not None and arrival.observed_at < line.latest:
             outcome = "late"
         else:
-            outcome = "deleted" if claim.object is None else "updated" if line.versions else "added"
+            outcome = "deleted" if arrival.object is None else "updated" if line.versions else "added"
         line.versions += 1
-        self._state(claim, line, line.versions, checksum)
-        if claim.type != "RELATIONSHIP" and not claim.is_aside:
-            self._index(claim)
-        return Filed(claim, outcome, line.number, line.versions)
+        self._state(arrival, line, line.versions, checksum)
+        if arrival.type != "RELATIONSHIP" and not arrival.is_advisory:
+            entries = indexing.value_entries(arrival.type, arrival.predicate, arrival.value)
+            self._words.update((entry, arrival.subject) for entry in entries)
+        return Filed(arrival, outcome, line.number, line.versions)
 
-    def _as_before(self, claim: Claim, line: _Line, twin: _Said) -> Outcome | None:
-        """What a claim is, given that the line has said the same. None if it is news all the same."""
+    def _as_before(self, arrival: Arrival, line: _Line, twin: _Said) -> Outcome | None:
+        """What an arrival is, given that the line has said the same. None if it is news all the same."""
         marked = {mark.kind for mark in line.marks if mark.version == twin.version}
-        if "revoked" in marked or self._write.lens.rules.ban_on(claim.source.id, twin.recorded_at):
+        if "revoked" in marked or self._write.lens.rules.ban_on(arrival.source.id, twin.recorded_at):
             return None if self._reinstate else "revoked"
-        if _is_repeat(claim, twin):
+        if _is_repeat(arrival, twin):
             return "unchanged"
         if "validated" in marked and twin.upload != self._upload:  # the same correction, made anew
             return None
@@ -228,40 +231,41 @@ class Filing:
             for said in (*self._later.get(twin.number, ()), *line.news)
             if said > twin and said.valid_from < twin.valid_until and twin.valid_from < said.valid_until
         ]
-        if claim.observed_at is None and twin.twin in self._repeated:
+        if arrival.observed_at is None and twin.twin in self._repeated:
             self.is_outdated |= any(said.upload != self._upload for said in rivals)
             return "unchanged"
         # An upload that is read again meets its own later entries, which it is about to repeat.
-        is_replay = twin.upload == self._upload and claim.observed_at is None
-        if is_replay and all(said.upload == self._upload and said.place > claim.place for said in rivals):
+        is_replay = twin.upload == self._upload and arrival.observed_at is None
+        if is_replay and all(said.upload == self._upload and said.place > arrival.place for said in rivals):
             return "unchanged"
         return None if rivals else "confirmed"
 
-    def _state(self, claim: Claim, line: _Line, version: int, checksum: int) -> None:
-        write, value = self._write, claim.value
+    def _state(self, arrival: Arrival, line: _Line, version: int, checksum: int) -> None:
+        write, value = self._write, arrival.value
         write.last_statement += 1
-        said_at = max(line.latest, write.at - CLOCK_SKEW) if claim.observed_at is None else claim.observed_at
+        said_at = max(line.latest, write.at - CLOCK_SKEW) if arrival.observed_at is None else arrival.observed_at
         line.latest = max(line.latest, said_at)
         said = self._twins[checksum] = _Said(
-            said_at, write.last_statement, line.number, version, checksum, claim.object,
-            claim.period.start, claim.period.end, write.at, self._upload, claim.place,
+            said_at, write.last_statement, line.number, version, checksum, arrival.object,
+            arrival.period.start, arrival.period.end, write.at, self._upload, arrival.place,
         )  # fmt: skip
         line.news.append(said)
         earlier = self._last_said.get(slot := (line.number, said_at, said.valid_from, said.valid_until))
-        if earlier and claim.object and earlier.object not in (None, claim.object):
-            self.contradictions.append((earlier.place, claim.place))
+        if earlier and arrival.object and earlier.object not in (None, arrival.object):
+            self.contradictions.append((earlier.place, arrival.place))
         self._last_said[slot] = said
         is_id = type(value) is str and ":" in value and len(value) <= 200 and value.isprintable()
         self._statements.append({
             "said_at": said_at, "number": said.number, "line": line.number, "version": version, "twin": checksum,
-            "type": claim.type, "object": claim.object, "valid_from": said.valid_from, "valid_until": said.valid_until,
-            "mention": value if is_id and SEMANTIC_ID.fullmatch(value) else None, "observed_at": claim.observed_at,
+            "type": arrival.type, "object": said.object, "valid_from": said.valid_from, "valid_until": said.valid_until,
+            "mention": value if is_id and SEMANTIC_ID.fullmatch(value) else None, "observed_at": arrival.observed_at,
             "revision": write.revision, "recorded_at": write.at, "file": self._file, "upload": self._upload,
-            "place": claim.place, "quote": claim.quote, "details": json.dumps(claim.details) if claim.details else None,
+            "place": arrival.place, "quote": arrival.quote,
+            "details": json.dumps(arrival.details) if arrival.details else None,
         })  # fmt: skip
-        if self._voices.get(key := (claim.subject, claim.predicate), 0) > 1:
-            so_far = self.contested.get(key, claim.period)
-            self.contested[key] = Period(min(so_far.start, claim.period.start), max(so_far.end, claim.period.end))
+        if self._voices.get(key := (arrival.subject, arrival.predicate), 0) > 1:
+            so_far = self.contested.get(key, arrival.period)
+            self.contested[key] = Period(min(so_far.start, arrival.period.start), max(so_far.end, arrival.period.end))
 
     def _restrict(self, line: _Line, given: dict[str, Any]) -> bool:
         """What is not given stays as it was."""
@@ -270,12 +274,6 @@ class Filing:
         if changed := before | given != before:
             self._access[line.number] = before | given
         return changed
-
-    def _index(self, claim: Claim) -> None:
-        for name in words.names_in(claim.type, claim.predicate, claim.value):
-            self._words.add((words.name_entry(name), claim.subject))
-        for text in words.texts_in(claim.value):
-            self._words.update((entry, claim.subject) for entry in words.word_entries(text))
 
 
 def _bans(marks: Sequence[Mark], statements: Sequence[_Said]) -> Iterator[_Ban]:
@@ -287,15 +285,15 @@ def _bans(marks: Sequence[Mark], statements: Sequence[_Said]) -> Iterator[_Ban]:
                 yield _Ban(said, mark.recorded_at)
 
 
-def _twin_of(claim: Claim, line: _Line) -> int:
+def _twin_of(arrival: Arrival, line: _Line) -> int:
     """A checksum, led by the day and the line so that one day's news falls on neighbouring pages of the index."""
-    return claim.period.start // _DAY % 256 << 55 | line.number % 2**23 << 32 | claim.checksum(line.number)
+    return arrival.period.start // DAY % 256 << 55 | line.number % 2**23 << 32 | arrival.checksum(line.number)
 
 
-def _is_same(claim: Claim, line: _Line, twin: _Said) -> bool:
-    said = line.number, claim.object, claim.period.start, claim.period.end
+def _is_same(arrival: Arrival, line: _Line, twin: _Said) -> bool:
+    said = line.number, arrival.object, arrival.period.start, arrival.period.end
     return said == (twin.line, twin.object, twin.valid_from, twin.valid_until)
 
 
-def _is_repeat(claim: Claim, twin: _Said) -> bool:
-    return claim.observed_at is not None and claim.observed_at <= twin.said_at
+def _is_repeat(arrival: Arrival, twin: _Said) -> bool:
+    return arrival.observed_at is not None and arrival.observed_at <= twin.said_at

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, get_args
 from lastro.core.errors import LastroError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Language, Reason, Wording
-from lastro.knowledge.facts import conflicts, corrections, standing, words
-from lastro.knowledge.facts.claims import Claim, canonical, check_whole, read_claim
+from lastro.knowledge.facts import conflicts, corrections, indexing, permissions
+from lastro.knowledge.facts.arrivals import Arrival, canonical, check_whole, read_arrival
 from lastro.knowledge.facts.entities import Resolver
 from lastro.knowledge.facts.fields import REFUSED, Unfit
 from lastro.knowledge.facts.filing import Filing, Outcome
@@ -172,16 +172,18 @@ class Intake:
 
     def _take(self, write: Write, batch: Sequence[Entry]) -> None:
         refused_before = self._report.outcomes["refused"]
-        naming: list[tuple[Entry, Claim]] = []
-        others: list[tuple[Entry, Claim]] = []
+        naming: list[tuple[Entry, Arrival]] = []
+        others: list[tuple[Entry, Arrival]] = []
         for entry in batch:
             try:
-                claim = self._claim(entry, write.lens)
+                arrival = self._arrival(entry, write.lens)
             except Unfit as unfit:
                 self._refuse(entry, unfit)
             else:
-                is_naming = claim.type == "ENTITY" or words.names_in(claim.type, claim.predicate, claim.value)
-                (naming if is_naming else others).append((entry, claim))
+                is_naming = arrival.type == "ENTITY" or indexing.names_in(
+                    arrival.type, arrival.predicate, arrival.value
+                )
+                (naming if is_naming else others).append((entry, arrival))
         for part in filter(None, (naming, others)):  # names first, so that the rest can be resolved by them
             self._file(write, self._permitted(write.lens, self._resolved(write.lens, part)))
         if self._report.outcomes["refused"] > refused_before:
@@ -191,71 +193,73 @@ class Intake:
         """The same for a file that comes back corrected. It is hashed, since a file may be named after a person."""
         return write.payloads.ref(self.upload.file or self.upload.id)
 
-    def _claim(self, entry: Entry, lens: Lens) -> Claim:
+    def _arrival(self, entry: Entry, lens: Lens) -> Arrival:
         if isinstance(entry.given, Unfit):
             raise entry.given
-        claim = read_claim(entry.given, lens, self.source, self._notes)
-        claim.place, claim.quote = entry.place, entry.quote
-        if claim.observed_at is None:
-            claim.observed_at = self.observed_at
+        arrival = read_arrival(entry.given, lens, self.source, self._notes)
+        arrival.place, arrival.quote = entry.place, entry.quote
+        if arrival.observed_at is None:
+            arrival.observed_at = self.observed_at
         if entry.sheet is not None:
-            claim.details["sheet"] = entry.sheet
-        if claim.type == "USER_FEEDBACK":
-            claim.details.setdefault("owner", self.desk.principal.name)
-        claim.access |= self.access
-        check_whole(claim, lens, self._notes)
-        return claim
+            arrival.details["sheet"] = entry.sheet
+        if arrival.type == "USER_FEEDBACK":
+            arrival.details.setdefault("owner", self.desk.principal.name)
+        arrival.access |= self.access
+        check_whole(arrival, lens, self._notes)
+        return arrival
 
-    def _resolved(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[tuple[Entry, Claim]]:
-        ids = {claim.subject for _, claim in part} | {claim.value for _, claim in part if claim.type == "RELATIONSHIP"}
-        resolve, claims = Resolver(lens, ids), []
-        for entry, claim in part:
+    def _resolved(self, lens: Lens, part: Sequence[tuple[Entry, Arrival]]) -> list[tuple[Entry, Arrival]]:
+        ids = {arrival.subject for _, arrival in part} | {
+            arrival.value for _, arrival in part if arrival.type == "RELATIONSHIP"
+        }
+        resolve, arrivals = Resolver(lens, ids), []
+        for entry, arrival in part:
             try:
-                claim.subject = resolve(claim.subject, claim.source.id)
-                if claim.type == "RELATIONSHIP":
-                    claim.value = resolve(claim.value, claim.source.id)
-                    claim.object = claim.object and canonical(claim.value)
-                claims.append((entry, claim))
+                arrival.subject = resolve(arrival.subject, arrival.source.id)
+                if arrival.type == "RELATIONSHIP":
+                    arrival.value = resolve(arrival.value, arrival.source.id)
+                    arrival.object = arrival.object and canonical(arrival.value)
+                arrivals.append((entry, arrival))
             except Unfit as unfit:
                 self._refuse(entry, unfit)
-        return claims
+        return arrivals
 
-    def _permitted(self, lens: Lens, part: Sequence[tuple[Entry, Claim]]) -> list[Claim]:
+    def _permitted(self, lens: Lens, part: Sequence[tuple[Entry, Arrival]]) -> list[Arrival]:
         """Without those that would go on a line which the principal may not read."""
-        subjects = [] if self.desk.principal.trusted else sorted({claim.subject for _, claim in part})
+        subjects = [] if self.desk.principal.trusted else sorted({arrival.subject for _, arrival in part})
         earlier = lens.every("l.subject IN :keys AND s.version = 1", keys=subjects) if subjects else []
         lines = {(*each.key, each.source.id, each.row.lane): each for each in earlier}
-        claims = []
-        for entry, claim in part:
-            record = lines.get((claim.subject, claim.predicate, claim.source.id, claim.lane)) if lines else None
-            if record and (roles := standing.lacking(self.desk, record.audiences)):
+        arrivals = []
+        for entry, arrival in part:
+            record = lines.get((arrival.subject, arrival.predicate, arrival.source.id, arrival.lane)) if lines else None
+            if record and (roles := permissions.lacking(self.desk, record.audiences)):
                 self._refuse(entry, Unfit(_NOT_THEIRS(roles=roles)))
             else:
-                claims.append(claim)
-        return claims
+                arrivals.append(arrival)
+        return arrivals
 
-    def _file(self, write: Write, claims: Sequence[Claim]) -> None:
+    def _file(self, write: Write, arrivals: Sequence[Arrival]) -> None:
         report, tenant = self._report, write.lens.tenant
         filing = Filing(write, self.upload.id, self.upload.file, reinstate=self.reinstate)
-        filed = filing.file(claims)
+        filed = filing.file(arrivals)
         self._contradictions += filing.contradictions
         if filing.is_outdated:
             self._notes[_OUTDATED.code] = _OUTDATED()
         report.outcomes.update(each.outcome for each in filed)
-        for claim, outcome, line, version in filed[: MOST_LISTED - len(report.records)]:
-            report.records.append(Taken(claim.place, knowledge_id(tenant, line, version), outcome))
-        for claim, outcome, line, version in filed:
+        for arrival, outcome, line, version in filed[: MOST_LISTED - len(report.records)]:
+            report.records.append(Taken(arrival.place, knowledge_id(tenant, line, version), outcome))
+        for arrival, outcome, line, version in filed:
             if (
-                claim.type == "USER_FEEDBACK"
+                arrival.type == "USER_FEEDBACK"
                 and outcome in ("added", "updated", "late")
-                and claim.source.type != "AGENT"
+                and arrival.source.type != "AGENT"
             ):
                 corrections.consider(write, knowledge_id(tenant, line, version))
             if self.complete:
-                self._listed.setdefault((claim.source.id, claim.predicate), set()).add(claim.subject)
+                self._listed.setdefault((arrival.source.id, arrival.predicate), set()).add(arrival.subject)
                 self._lines.add(line)
         if self.vouching:
-            fit = (each for each in filed if each.outcome != "revoked" and not each.claim.is_aside)
+            fit = (each for each in filed if each.outcome != "revoked" and not each.arrival.is_advisory)
             certify(write, [((c.subject, c.predicate), line, version) for c, _, line, version in fit], self.vouching)
         self._disputed.difference_update(filing.contested)
         self._disputed |= conflicts.reconsider(write, filing.contested, filing.contested)
@@ -275,14 +279,14 @@ class Intake:
             self._withdrawal(record, lens.now)
             for source, predicate in self._listed
             for record in lens.latest(where + only, source=source, predicate=predicate, keys=keys)
-            if record.row.line not in self._lines and record.freshness != "EXPIRED" and not record.is_aside
-            if not standing.lacking(self.desk, record.audiences)
+            if record.row.line not in self._lines and record.holds
+            if not permissions.lacking(self.desk, record.audiences)
         ]
         self.complete = self.vouching = None
         for start in range(0, len(missing), BATCH):
             with writing(self.desk, self.cause) as write:
                 self._file(write, missing[start : start + BATCH])
 
-    def _withdrawal(self, record: Record, now: int) -> Claim:
+    def _withdrawal(self, record: Record, now: int) -> Arrival:
         since = Period(self.observed_at or now)
-        return Claim(record.type, *record.key, record.value, None, record.source, since, self.observed_at, {}, {})
+        return Arrival(record.type, *record.key, record.value, None, record.source, since, self.observed_at, {}, {})

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from lastro.core.clock import from_micros
 from lastro.core.period import When, last_instant
 from lastro.knowledge.facts.records import Record
-from lastro.knowledge.facts.rows import COLUMNS, MARKED, Row, Rows, address_of, marks_of
+from lastro.knowledge.facts.rows import COLUMNS, MARKED, Key, Row, Rows, address_of, marks_of
 from lastro.knowledge.facts.rulebook import Rulebook
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.scope import Names
 from lastro.knowledge.shelf import Catalogue, Desk
+from lastro.store.lookup import among
 
 # CROSS JOIN keeps SQLite from starting at the statements.
 _SELECT = f"""
@@ -82,6 +82,9 @@ class Lens:
     def every(self, where: str, **parameters: Any) -> list[Record]:
         """Every statement, by line and then from the earliest said."""
         return self._select(f"{_EVERY} AND {where}", parameters)
+
+    def of_key(self, key: Key) -> list[Record]:
+        return self.latest("l.subject = :subject AND l.predicate = :predicate", subject=key[0], predicate=key[1])
 
     def of_subjects(self, subjects: Iterable[str]) -> list[Record]:
         return self.latest("l.subject IN :keys", keys=sorted(set(subjects)))

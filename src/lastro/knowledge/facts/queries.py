@@ -31,8 +31,7 @@ class Queries:
 
     def get(self, subject: str, predicate: str, **as_of: Unpack[AsOf]) -> Answer:
         """What the sources say, and whether they agree."""
-        where = "l.subject = :s AND l.predicate = :p"
-        lens, latest = self._refreshed(lambda lens: lens.latest(where, s=subject, p=predicate), as_of)
+        lens, latest = self._refreshed(lambda lens: lens.of_key((subject, predicate)), as_of)
         return answer((subject, predicate), latest, lens.now)
 
     def about(self, subject: str, prefix: str = "", **as_of: Unpack[AsOf]) -> dict[str, Answer]:
@@ -49,7 +48,7 @@ class Queries:
         """Those of the prefixes under which something is kept from the reader. It is for whoever would otherwise take
         silence for proof, and tells no more than that."""
         latest = Lens.open(self._desk, **as_of).latest("l.subject = :s", s=subject)
-        said = [each for each in latest if not each.is_aside and each.freshness != "EXPIRED"]
+        said = [each for each in latest if each.holds]
         seen = {(each.predicate, each.row.object) for each in said if each.readable}
         unseen = {each.predicate for each in said if (each.predicate, each.row.object) not in seen}
         return [prefix for prefix in prefixes if any(each.startswith(prefix) for each in unseen)]
@@ -104,7 +103,7 @@ class Queries:
         if as_of.get("known_at") is None and self._desk.capabilities.refreshes:
             from lastro.knowledge.refresh import refresh
 
-            if refresh(self._desk, (each for each in latest if each.readable and not each.is_aside), lens.roles):
+            if refresh(self._desk, (each for each in latest if each.readable and not each.is_advisory), lens.roles):
                 latest = select(lens := Lens.open(self._desk, **as_of))
         return lens, latest
 

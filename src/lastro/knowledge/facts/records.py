@@ -10,7 +10,7 @@ from lastro.core.clock import from_micros
 from lastro.core.evidence import Citation
 from lastro.core.period import Period
 from lastro.knowledge.documents.card import Authority
-from lastro.knowledge.facts.rows import ASIDE, SINGLE, Key, Mark, MarkKind, Row, knowledge_id
+from lastro.knowledge.facts.rows import ADVISORY, SINGLE, Key, Mark, MarkKind, Row, knowledge_id
 from lastro.knowledge.facts.rulebook import RANKS, KnowledgeSource, Policy
 
 if TYPE_CHECKING:
@@ -71,13 +71,18 @@ class Record:
         return self._lens.rules.policy(self.predicate)
 
     @property
-    def is_aside(self) -> bool:
+    def is_advisory(self) -> bool:
         """An inference, a recommendation, feedback or an agent's word. It never supplies a value."""
-        return self.row.lane.startswith(ASIDE)
+        return self.row.lane.startswith(ADVISORY)
+
+    @property
+    def holds(self) -> bool:
+        """It may supply a value at the reading's valid time: it is neither advisory nor expired."""
+        return not self.is_advisory and self.freshness != "EXPIRED"
 
     @property
     def is_one_of_many(self) -> bool:
-        return self.row.lane != SINGLE and not self.is_aside
+        return self.row.lane != SINGLE and not self.is_advisory
 
     @property
     def stands(self) -> bool:

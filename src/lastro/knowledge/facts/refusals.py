@@ -1,4 +1,4 @@
-"""Why something cannot be done to a record or a source."""
+"""Why something cannot be done to a record, a source or a document."""
 
 from lastro.core.errors import Problem
 
@@ -71,4 +71,9 @@ PERSON_NEEDED = Problem(
         "{id} precisa ser validado por uma pessoa: o predicado é crítico, ou nenhuma evidência confiável cita o valor.",
         "Rode `lastro facts validate {id} --by NOME --reason TEXTO`.",
     ),
+)
+NO_REASON = Problem(
+    "reason_blank",
+    en=("This needs a reason.", "Say why with --reason."),
+    pt=("Isto precisa de motivo.", "Diga por quê com --reason."),
 )

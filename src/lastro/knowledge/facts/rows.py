@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any, Literal, NamedTuple
 
-from lastro.knowledge.index.lookup import among
 from lastro.store import Store, Transaction
+from lastro.store.lookup import among
 
 Rows = Store | Transaction
 Key = tuple[str, str]
@@ -20,7 +20,7 @@ KNOWLEDGE_ID = re.compile(r"k-(\d{1,15})-(\d{1,15})-[0-9a-f]{6}")
 
 SINGLE = ""
 """The lane of a predicate that holds one value."""
-ALIAS, ASIDE = "=", "~"
+ALIAS, ADVISORY = "=", "~"
 """How the lane starts for one alias among many, and for what never supplies a value."""
 
 MARKED = "EXISTS (SELECT 1 FROM fact_marks m WHERE m.tenant = :tenant AND m.line = l.line)"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args
 
+from lastro.core.clock import DAY
 from lastro.core.period import Period
 from lastro.knowledge.documents.card import Authority
 from lastro.knowledge.facts import fields
@@ -17,7 +18,9 @@ CORRECTIONS = "corrections"
 """The source that every tenant has, for what users correct. Only a validation puts a fact in it."""
 PRECEDENTS = "precedents"
 """The one that every tenant has for what people decided in ambiguous cases."""
-BUILT_IN = (CORRECTIONS, PRECEDENTS)
+ROLES = "lastro.roles"
+"""The one for what roles infer and recommend. It is an `AGENT`, so nothing in it is ever a fact."""
+BUILT_IN = {CORRECTIONS: ("USER", "VERIFIED"), PRECEDENTS: ("USER", "VERIFIED"), ROLES: ("AGENT", "UNVERIFIED")}
 
 SourceType = Literal["BUSINESS_API", "DATABASE", "DOCUMENT", "EVENT", "EXTERNAL_API", "USER", "AGENT"]
 Rule = Literal["authority", "freshness", "lowest", "highest"]
@@ -27,8 +30,6 @@ SOURCE_FIELDS = frozenset(
     {"sourceId", "sourceType", "authorityLevel", "sourceReference"}
     | {"freshness", "owner", "readers", "classification", "retention"}
 )
-
-_NINETY_DAYS = 90 * 86_400_000_000
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Policy:
     """Sources, the one that wins a conflict first."""
     conflicts: tuple[Rule, ...] = ()
     reviewer: str = "knowledge"
-    decision_lasts: int = _NINETY_DAYS
+    decision_lasts: int = 90 * DAY
     critical: bool = True
     min_authority: Authority = "VERIFIED"
     min_score: float = 0.0
@@ -124,8 +125,8 @@ class Rulebook:
     def __init__(self, settings: tuple[Setting, ...]) -> None:
         self.size = len(settings)
         self.sources = {
-            id: KnowledgeSource.parse({"sourceId": id, "sourceType": "USER", "authorityLevel": "VERIFIED"})
-            for id in BUILT_IN
+            id: KnowledgeSource.parse({"sourceId": id, "sourceType": type, "authorityLevel": authority})
+            for id, (type, authority) in BUILT_IN.items()
         }
         self.bans: dict[str, list[Ban]] = {}
         self.policies: dict[str, Fields] = {}

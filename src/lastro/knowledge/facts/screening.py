@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from lastro.core.period import Period
 from lastro.knowledge.facts.history import take
 from lastro.knowledge.facts.rows import Key, Rows
-from lastro.knowledge.index.lookup import among
+from lastro.store.lookup import among
 
 _COVERING = """
     FROM fact_statements WHERE tenant = :tenant AND line = l.line AND valid_from <= :start AND valid_until >= :end

@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from lastro.core.evidence import Citation
-from lastro.knowledge.facts import words as entries
+from lastro.knowledge.facts import indexing
 from lastro.knowledge.facts.answers import Answer, answers
 from lastro.knowledge.facts.entities import indexed
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Freshness, Record
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.index.terms import Term, tokens, words
+from lastro.store.lookup import among
 
 COLLECTION = "facts"
 ENOUGH = 0.75
@@ -105,12 +105,12 @@ def search(lens: Lens, text: str, predicates: Sequence[str]) -> list[FactHit]:
     found = [each for each in answers(records.values(), lens.now) if each.status != "unknown"]
     names: dict[str, str] = {}
     for record in (record for each in found for record in each.evidence):
-        said = entries.names_in(record.type, record.predicate, record.value)
+        said = indexing.names_in(record.type, record.predicate, record.value)
         names[record.subject] = " ".join([names.get(record.subject, record.subject), *said])
     hits = []
     for each in found:
         for record in each.evidence:
-            value = record.value if isinstance(record.value, str) else " ".join(entries.texts_in(record.value))
+            value = record.value if isinstance(record.value, str) else " ".join(indexing.texts_in(record.value))
             own = _terms(names[record.subject]) | _terms(record.predicate) | _terms(names.get(value, value))
             direct = _share(asked, own)
             graph = _NEIGHBOUR * (_share(asked, own | _terms(near.get(record.subject, ""))) - direct)
@@ -124,12 +124,12 @@ def _codes(text: str) -> Iterator[str]:
     found = tokens(text)[:_MOST_WORDS]
     for start in range(len(found)):
         for end in range(start + 1, min(start + _LONGEST_CODE, len(found)) + 1):
-            yield entries.code_entry("".join(found[start:end]))
-    yield from map(entries.code_entry, (word.partition(":")[2] or word for word in text.split()[:_MOST_WORDS]))
+            yield indexing.code_entry("".join(found[start:end]))
+    yield from map(indexing.code_entry, (word.partition(":")[2] or word for word in text.split()[:_MOST_WORDS]))
 
 
 def _described(lens: Lens, text: str) -> set[str]:
-    found = among(lens.rows, _DESCRIBED, entries.word_entries(text)[:_MOST_WORDS], most=_MOST_SUBJECTS)
+    found = among(lens.rows, _DESCRIBED, indexing.word_entries(text)[:_MOST_WORDS], most=_MOST_SUBJECTS)
     return {subject for (subject,) in found}
 
 

@@ -14,8 +14,8 @@ from lastro.core.text import fold
 from lastro.core.wording import Language
 from lastro.inbox.reviews import Decision
 from lastro.knowledge import usage
-from lastro.knowledge.facts import asking, conflicts, corrections, fields, refusals, standing, upkeep, uploads
-from lastro.knowledge.facts.claims import read_access
+from lastro.knowledge.facts import asking, conflicts, corrections, fields, permissions, refusals, upkeep, uploads
+from lastro.knowledge.facts.arrivals import read_access
 from lastro.knowledge.facts.fields import Fields
 from lastro.knowledge.facts.history import Version
 from lastro.knowledge.facts.intake import Complete, Intake, Report, Vouching, certify
@@ -42,10 +42,6 @@ class Facts(Queries):
     def __init__(self, desk: Desk, cause: Cause | None = None) -> None:
         super().__init__(desk)
         self._cause = cause
-
-    def caused_by(self, cause: Cause) -> "Facts":
-        """The same facts, with each write recorded as a reaction to something."""
-        return Facts(self._desk, cause)
 
     def add(
         self,
@@ -76,14 +72,14 @@ class Facts(Queries):
             )
         vouching = None
         if verified_by is not None:
-            vouching = Vouching(*self._signed(verified_by, reason or "upload"), _end(lens, until))
+            vouching = Vouching(*permissions.signed(self._desk, verified_by, reason or "upload"), _end(lens, until))
         upload = _upload(records, mapping, source)
         intake = Intake(self._desk, upload, self._cause, source, observed, access, vouching, complete, reinstate)
         return intake.run(progress)
 
     def revoke(self, id: str, *, reason: str, by: str | None = None, roles: Names | None = None) -> Revoked:
         """It answers no more, and what it had replaced does not come back. Revoking it again changes nothing."""
-        by, reason = self._signed(by, reason)
+        by, reason = permissions.signed(self._desk, by, reason)
         record = self.show(id, roles=roles).record
         with writing(self._desk, self._cause) as write:
             _revoke(write, _record(write, id), by, reason)
@@ -101,14 +97,14 @@ class Facts(Queries):
     ) -> list[str]:
         """A person vouches for records, or for all those of an upload, until some time. Doing it again renews it."""
         lens = Lens.open(self._desk, roles=roles)
-        vouching = Vouching(*self._signed(by, reason), _end(lens, until))
+        vouching = Vouching(*permissions.signed(self._desk, by, reason), _end(lens, until))
         records = {id: self._version(lens, id).record for id in ids}
         for record in records.values():
-            if record.is_aside or not record.stands:
+            if record.is_advisory or not record.stands:
                 raise refusals.NOT_CERTIFIABLE(id=record.id)
         if upload is not None:
             found = lens.every("s.upload = :upload", upload=upload)
-            if not (fit := {each.id: each for each in found if each.readable and each.stands and not each.is_aside}):
+            if not (fit := {each.id: each for each in found if each.readable and each.stands and not each.is_advisory}):
                 raise refusals.UNKNOWN_UPLOAD(upload=upload)
             records |= fit
         with writing(self._desk, self._cause) as write:
@@ -124,7 +120,7 @@ class Facts(Queries):
         self, id: str, *, by: str, reason: str, until: When | None = None, roles: Names | None = None
     ) -> Version:
         """A person chooses one record over those that dispute it. A source's next statement asks again."""
-        by, reason = self._signed(by, reason)
+        by, reason = permissions.signed(self._desk, by, reason)
         self.show(id, roles=roles)
         with writing(self._desk, self._cause) as write:
             record = _record(write, id)
@@ -149,7 +145,7 @@ class Facts(Queries):
         valid_from: When | None = None,
     ) -> str:
         """A user says that the value is this or, with `deny`, that it is not. Gives the id of the feedback."""
-        by, reason = self._signed(by, reason)
+        by, reason = permissions.signed(self._desk, by, reason)
         said = {"subjectId": subject, "predicate": predicate, "object": value, "validFrom": valid_from}
         signed: dict[str, Any] = {"type": "USER_FEEDBACK", "owner": by, "reason": reason, "deleted": deny}
         signed["observedAt"] = self._desk.clock.now()
@@ -172,7 +168,7 @@ class Facts(Queries):
     ) -> Version:
         """Make a user's correction count. It takes another person, or for a predicate that is not critical, trusted
         `evidence` that quotes the value."""
-        name, reason = self._signed(by, reason)
+        name, reason = permissions.signed(self._desk, by, reason)
         feedback = self.show(id, roles=roles).record
         if by is None and (feedback.policy.critical or not self._backs(evidence, feedback)):
             raise refusals.PERSON_NEEDED(id=id)
@@ -181,7 +177,7 @@ class Facts(Queries):
         with writing(self._desk, self._cause) as write:
             if not corrections.waits(feedback := _record(write, id)):
                 raise refusals.NOT_FEEDBACK(id=id)
-            standing.require(self._desk, feedback.locator, corrections.audiences_reached(write.lens, feedback.key))
+            permissions.require(self._desk, feedback.locator, corrections.audiences_reached(write.lens, feedback.key))
             corrections.validate(write, feedback, by=name, reason=reason, is_person=by is not None)
         return self.show(id, roles=roles)
 
@@ -204,7 +200,7 @@ class Facts(Queries):
         if asked := asking.asked_in(self._desk.own.store, review):
             _require_readable(lens := Lens.open(self._desk, roles=roles), asked.records)
             if asked.kind == "correction":
-                standing.require(self._desk, review, corrections.audiences_reached(lens, asked.key))
+                permissions.require(self._desk, review, corrections.audiences_reached(lens, asked.key))
 
     def on_decision(self, decision: Decision) -> None:
         """Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""
@@ -220,12 +216,6 @@ class Facts(Queries):
                     corrections.validate(write, feedback, by=by, reason=reason, is_person=True)
                 else:
                     _revoke(write, feedback, by, reason)
-
-    def _signed(self, by: str | None, reason: str) -> tuple[str, str]:
-        name = " ".join((self._desk.principal.name if by is None else by).split())
-        if not (name and name.isprintable() and reason.strip()):
-            raise refusals.UNSIGNED()
-        return name, reason.strip()
 
     def _backs(self, evidence: Sequence[Citation], feedback: Record) -> bool:
         from lastro.knowledge.trust import Trust

@@ -31,7 +31,6 @@ _REAIS = re.compile(r"(-?)R\$\s*(-?)([0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+)(?:,([0-9]
 _TIMES = ("validFrom", "validUntil", "observedAt", "retrievedAt")
 _PLAIN_COLUMNS = ("subjectId", "predicate", "object", "type", "sourceId", *_TIMES[:3])
 
-_ROW = Wording("facts.row", en="{file}, row {number}", pt="{file}, linha {number}")
 _CELL = Wording("facts.cell", en="Column {column}: {cause}", pt="Coluna {column}: {cause}")
 _NO_COLUMN = Wording(
     "facts.no_column",
@@ -71,7 +70,7 @@ def from_sheet(path: Path, mapping: Fields | Path | str | None, source: str | No
             notes.extend(sheet.notes())
 
     def where(entry: Entry) -> Reason:
-        return _ROW(file=f"{file.name}, {entry.sheet}" if entry.sheet else file.name, number=entry.place)
+        return fields.ROW(file=f"{file.name}, {entry.sheet}" if entry.sheet else file.name, number=entry.place)
 
     return Upload(sha256(file.data).hexdigest()[:16], file.name, entries(), where, notes)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lastro.core import exact_json
+from lastro.core.text import encodable
 from lastro.core.wording import Reason
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
@@ -73,6 +74,6 @@ def _parsed(number: int, line: str) -> Entry:
 
 def _written(record: object) -> str:
     try:
-        return json.dumps(record, ensure_ascii=False, default=str).encode(errors="replace").decode()
+        return encodable(json.dumps(record, ensure_ascii=False, default=str))
     except (TypeError, ValueError, RecursionError):
         return ascii(record)

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lastro.core.errors import LastroError, Problem
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.index.terms import Term
 from lastro.store import Store, Transaction
+from lastro.store.lookup import among
 
 POSTING = np.dtype([("term", "<u8"), ("row", "<u4"), ("count", "u1")])
 

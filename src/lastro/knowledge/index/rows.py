@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from hashlib import blake2b
 
-from lastro.knowledge.index.lookup import among
 from lastro.readers import Link, Passage
 from lastro.store import Store, Transaction
+from lastro.store.lookup import among
 
 _FIELDS = [field.name for field in fields(Passage)]
 
@@ -41,6 +41,12 @@ def read_span(store: Store, first: int, count: int) -> list[Passage]:
         end=first + count,
     )
     return [_decode(body) for (body,) in rows]
+
+
+def count_vectors(store: Store) -> int:
+    """Of every model."""
+    [(count,)] = store.query("SELECT COUNT(*) FROM passage_vectors WHERE tenant = :tenant AND LENGTH(vector) > 0")
+    return int(count)
 
 
 def _decode(body: str) -> Passage:

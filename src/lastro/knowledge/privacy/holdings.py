@@ -10,19 +10,18 @@ from lastro.knowledge import precedents, survey
 from lastro.knowledge.connectors import standing
 from lastro.knowledge.documents.card import decode_card
 from lastro.knowledge.documents.history import History
-from lastro.knowledge.documents.indexing import SHAPE
+from lastro.knowledge.documents.indexing import row_numbers
 from lastro.knowledge.events import journal
-from lastro.knowledge.facts import conflicts, words
+from lastro.knowledge.facts import conflicts, indexing
 from lastro.knowledge.facts.ledger import Write
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.records import Record
-from lastro.knowledge.facts.rulebook import PRECEDENTS
+from lastro.knowledge.facts.rulebook import PRECEDENTS, ROLES
 from lastro.knowledge.index import upkeep
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.privacy.subjects import Subject
 from lastro.knowledge.shelf import Catalogue
-from lastro.knowledge.versions.fact_index import entries_of
 from lastro.store import Transaction
+from lastro.store.lookup import among
 
 _SHORTEST_NAME = 4
 
@@ -53,7 +52,7 @@ class Holdings:
                 elif subject.is_named_in(f"{record.row.object} {record.row.details}"):
                     found.mentions.append(record)
         about = (each for each in found.own if subject.is_among([each.subject]))
-        called = (name for each in about for name in words.names_in(each.type, each.predicate, each.value))
+        called = (name for each in about for name in indexing.names_in(each.type, each.predicate, each.value))
         found.names = set(map(fold, (*called, subject.id.partition(":")[2]))) - {""}
         found.events = list(found._events(write.transaction))
         return found
@@ -75,9 +74,9 @@ class Holdings:
         )
 
     def take_precedents(self, lens: Lens, cases: Collection[str]) -> bool:
-        """Add what was decided in these cases, whose reasons are their content. Tells whether there was any."""
+        """Add what was decided or inferred in these cases, which is their content. Tells whether there was any."""
         taken = {each.row.number for each in self.records}
-        decided = lens.every("l.source = :source", source=PRECEDENTS) if cases else []
+        decided = lens.every("l.source IN :keys", keys=[PRECEDENTS, ROLES]) if cases else []
         found = [each for each in decided if precedents.case_of(each) in cases and each.row.number not in taken]
         self.mentions += found
         return bool(found)
@@ -96,11 +95,11 @@ class Holdings:
     def documents_that_name(self, transaction: Transaction, catalogue: Catalogue) -> Iterator[str]:
         """Nobody declared them to be about the subject, so it takes a person to say whether they are."""
         for history in catalogue.histories.values():
-            for first, shape in map(history.rows_of, history.editions):
+            for span in (row_numbers(*history.rows_of(version)) for version in history.editions):
                 rows = transaction.query(
                     "SELECT body FROM passages WHERE tenant = :tenant AND number >= :first AND number < :end",
-                    first=first,
-                    end=first + len(shape) // SHAPE.itemsize,
+                    first=span.start,
+                    end=span.stop,
                 )
                 if any(self.is_called_in(json.loads(body)["text"]) for (body,) in rows):
                     yield history.id
@@ -131,7 +130,7 @@ class Holdings:
         documents = {each.id for each in self.documents}
         for entry in journal.entries(transaction):
             event = entry.event
-            called = (event.subject or "", *words.texts_in(event.content))
+            called = (event.subject or "", *indexing.texts_in(event.content))
             # A bare number may be anyone's, so it counts only where no mapping has said whose it is.
             named = (each for each in map(fold, called) if not each.isdigit() or entry.outcome != "applied")
             is_known = entry.key in causes or not documents.isdisjoint(called)
@@ -146,12 +145,12 @@ class Holdings:
         change_each(transaction, withdraw, "number", (each.row.number for each in self.mentions))
         self._remove_quotes(write)
         keys, subjects = {each.key for each in self.records}, {each.subject for each in self.records}
-        still_said = entries_of(write.lens.every("l.subject IN :keys", keys=sorted(subjects)))
+        still_said = indexing.entries_of(write.lens.every("l.subject IN :keys", keys=sorted(subjects)))
         transaction.query_many(
             "DELETE FROM fact_words WHERE tenant = :tenant AND word = :word AND subject = :subject",
             (
                 {"word": word, "subject": end}
-                for word, end in entries_of(self.records) - still_said
+                for word, end in indexing.entries_of(self.records) - still_said
                 if end in subjects or self.subject.is_among([end])
             ),
         )
@@ -194,7 +193,7 @@ class Holdings:
 
 def _remove_documents(transaction: Transaction, documents: Collection[History]) -> None:
     indexed = (change for history in documents for change in history.changes if change.shape)
-    spans = [range(first := each.first_row or 0, first + len(each.shape or b"") // SHAPE.itemsize) for each in indexed]
+    spans = [row_numbers(each.first_row or 0, each.shape or b"") for each in indexed]
     if spans:
         upkeep.blank_rows(transaction, spans)
         upkeep.drop_postings(transaction, spans)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from lastro.core.clock import from_micros
+from lastro.core.clock import DAY, from_micros
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.documents.history import History
 from lastro.knowledge.facts import fields
@@ -18,7 +18,6 @@ from lastro.knowledge.shelf import Catalogue, Desk
 Kind = Literal["flow", "collection"]
 
 _RETENTION = "retention"
-_DAY = 86_400_000_000
 
 HELD_UNTIL = Wording(
     "privacy.held_until", en="{what} must be kept until {day:date}.", pt="{what} deve ser mantido até {day:date}."
@@ -55,7 +54,7 @@ def declare(desk: Desk, kind: Kind, name: str, keep: str | None, then_erase: boo
     rule = None if keep is None else Rule(kind, name, keep, then_erase)._asdict()
     with fields.refusing(f"{kind} {name}"):
         fields.name({kind: name}, kind)
-        if (fields.span({"keep": keep}, "keep") or _DAY) < _DAY:  # "6m" is minutes, and was surely meant as months
+        if (fields.span({"keep": keep}, "keep") or DAY) < DAY:  # "6m" is minutes, and was surely meant as months
             raise fields.wrong("keep", keep, _DAYS_OR_MORE())
     with writing(desk) as write:
         write.declare(_RETENTION, f"{kind} {name}", rule)

@@ -133,7 +133,7 @@ def is_of_another_document(view: View, query: Query, row: int) -> bool:
     asked = {term for each in codes for term in each.spellings}
     rows = {int(found) for each in codes for found in view.matches(*each.spellings).rows}
     editions = {origin.history.id: origin.piece.edition for origin in map(view.origin, rows)}
-    named = {id for id, each in editions.items() if asked & codes_in(f"{id}; {each.facts.get('title', '')}")}
+    named = {id for id, each in editions.items() if asked & codes_in(f"{id}; {each.says.get('title', '')}")}
     return bool(named) and view.origin(row).history.id not in named
 
 

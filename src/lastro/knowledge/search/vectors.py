@@ -14,15 +14,15 @@ import numpy as np
 from lastro.core.errors import LastroError, Problem
 from lastro.core.period import Period
 from lastro.core.wording import Reason, Wording
-from lastro.inference import Embedder, Vectors
+from lastro.inference.models import Embedder, Vectors
 from lastro.knowledge.documents.history import Piece
-from lastro.knowledge.documents.indexing import SHAPE
-from lastro.knowledge.index.lookup import among
+from lastro.knowledge.documents.indexing import row_numbers
 from lastro.knowledge.index.rows import read_rows
 from lastro.knowledge.search.reading import for_a_model, gains_from_a_vector
 from lastro.knowledge.search.view import Origin, Rows, Scores, View
 from lastro.knowledge.shelf import Catalogue, Desk, Progress
 from lastro.store import Store
+from lastro.store.lookup import among
 
 _STORED = np.dtype("<f2")
 _BATCH = 64  # each is committed, so an interruption loses seconds
@@ -134,9 +134,8 @@ def _rows(catalogue: Catalogue) -> Iterator[tuple[int, Origin]]:
     for history in catalogue.histories.values():
         for version, edition in history.editions.items():
             if not history.is_revoked(edition):
-                first, shape = history.rows_of(version)
                 origin = Origin(catalogue, history, Piece(version, edition.period or Period(), edition))
-                yield from ((number, origin) for number in range(first, first + len(shape) // SHAPE.itemsize))
+                yield from ((number, origin) for number in row_numbers(*history.rows_of(version)))
 
 
 def _embed_batch(store: Store, embedder: Embedder, origins: dict[int, Origin], done: Embedded) -> None:

@@ -58,7 +58,9 @@ def covers_document(scope: Sequence[str], history: History) -> bool:
 
 def lines(statements: Iterable[Record], scope: Sequence[str]) -> Iterator[list[Record]]:
     """Without inferences and the like, which never supply a value."""
-    wanted = (each for each in statements if not each.is_aside and (not scope or each.subject.startswith(tuple(scope))))
+    wanted = (
+        each for each in statements if not each.is_advisory and (not scope or each.subject.startswith(tuple(scope)))
+    )
     return (list(line) for _, line in groupby(wanted, lambda each: each.row.line))
 
 

@@ -12,13 +12,13 @@ from lastro.knowledge.documents.editions import whole_source
 from lastro.knowledge.documents.history import Change, History, write_changes
 from lastro.knowledge.documents.indexing import SHAPE, Indexed, index
 from lastro.knowledge.documents.sources import KeptSource
+from lastro.knowledge.facts.indexing import missing_entries
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.index import upkeep
 from lastro.knowledge.index.postings import Postings, count_terms, write_postings
-from lastro.knowledge.index.rows import write_rows
+from lastro.knowledge.index.rows import count_vectors, write_rows
 from lastro.knowledge.revisions import next_revision
 from lastro.knowledge.shelf import Catalogue, Desk
-from lastro.knowledge.versions import fact_index
 from lastro.readers import Source
 from lastro.store import Store, Transaction, sweeping
 from lastro.store.payloads import Payloads
@@ -61,8 +61,8 @@ class _Version(NamedTuple):
         return len(self.shape) // SHAPE.itemsize
 
     @property
-    def facts(self) -> dict[str, Any]:
-        return self.history.editions[self.version].facts
+    def says(self) -> dict[str, Any]:
+        return self.history.editions[self.version].says
 
 
 def check(desk: Desk) -> IndexReport:
@@ -76,10 +76,8 @@ def check(desk: Desk) -> IndexReport:
         report.versions, report.passages = report.versions + 1, report.passages + each.size
         if part := _faulty_part(store, each, stored[each.first_row : each.first_row + each.size]):
             report.faults.append(Fault(each.history.id, each.version, part))
-    [(report.vectors,)] = store.query(
-        "SELECT COUNT(*) FROM passage_vectors WHERE tenant = :tenant AND LENGTH(vector) > 0"
-    )
-    report.missing_fact_entries = sum(1 for _ in fact_index.missing(Lens.open(desk)))
+    report.vectors = count_vectors(store)
+    report.missing_fact_entries = sum(1 for _ in missing_entries(Lens.open(desk)))
     return report
 
 
@@ -108,7 +106,7 @@ def rebuild(desk: Desk) -> IndexReport:
         if batch:
             write_postings(transaction, np.concatenate(batch), 0)
         write_changes(transaction, changes, revision, desk.principal.name)
-        for word, subject in fact_index.missing(replace(Lens.open(desk), rows=transaction)):
+        for word, subject in missing_entries(replace(Lens.open(desk), rows=transaction)):
             transaction.query("INSERT INTO fact_words VALUES (:tenant, :word, :subject)", word=word, subject=subject)
     return check(desk)
 
@@ -120,7 +118,7 @@ def _versions(catalogue: Catalogue) -> Iterator[_Version]:
 
 
 def _faulty_part(store: Store, version: _Version, stored: NDArray[np.uint64]) -> Part | None:
-    if "ref" in version.facts and Payloads(store).find(version.facts["ref"]) is None:
+    if "ref" in version.says and Payloads(store).find(version.says["ref"]) is None:
         return "original"
     if not (indexed := _from_passages(store, version)):
         return "passages"
@@ -149,15 +147,15 @@ def _from_passages(store: Store, version: _Version) -> Indexed | None:
 
 
 def _from_original(store: Store, version: _Version) -> Indexed | None:
-    facts = version.facts
-    if "file" not in facts or (data := Payloads(store).find(facts["ref"])) is None:
+    says = version.says
+    if "file" not in says or (data := Payloads(store).find(says["ref"])) is None:
         return None
-    read = Source(facts["file"], data).document
-    return _index(version, KeptSource(version.history.id, version.version, data, facts["file"], read))
+    read = Source(says["file"], data).document
+    return _index(version, KeptSource(version.history.id, version.version, data, says["file"], read))
 
 
 def _index(version: _Version, source: Source) -> Indexed:
-    return index(source, version.history.card.sensitive, file=version.facts.get("file"))
+    return index(source, version.history.card.sensitive, file=version.says.get("file"))
 
 
 def _new_rows(transaction: Transaction, version: _Version, indexed: Indexed) -> int:

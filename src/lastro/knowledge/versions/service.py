@@ -9,8 +9,9 @@ from lastro.core.clock import from_micros
 from lastro.core.errors import LastroError, Problem
 from lastro.core.values import Value
 from lastro.knowledge import alert_words
-from lastro.knowledge.facts import standing
+from lastro.knowledge.facts import permissions, refusals
 from lastro.knowledge.facts.ledger import writing
+from lastro.knowledge.index.rows import count_vectors
 from lastro.knowledge.restrictions import opening_roles
 from lastro.knowledge.shelf import Desk
 from lastro.knowledge.versions.contents import contents, policy_version
@@ -38,11 +39,6 @@ DAMAGED = Problem(
     en=("The base no longer gives the checksum of {id} for its revision.", "Restore the store from a backup."),
     pt=("A base não dá mais o checksum de {id} na sua revisão.", "Restaure o banco de um backup."),
     kind=LastroError,
-)
-_NO_REASON = Problem(
-    "rollback_reason",
-    en=("A rollback needs a reason.", "Say why with --reason."),
-    pt=("Uma reversão precisa de motivo.", "Diga por quê com --reason."),
 )
 
 
@@ -123,8 +119,8 @@ class Versions:
     def rollback(self, id: str, *, reason: str) -> Rollback:
         """Make the documents and facts in its scope answer as they did, in one new revision."""
         if not reason.strip():
-            raise _NO_REASON()
-        standing.require(self._desk, id, ([role] for role in opening_roles(self._desk)))
+            raise refusals.NO_REASON()
+        permissions.require(self._desk, id, ([role] for role in opening_roles(self._desk)))
         if self.verify(id) == "damaged":
             raise DAMAGED(id=id)
         snapshot = self.get(id)
@@ -158,9 +154,6 @@ class Versions:
         moment = Moment.of(self._desk)
         then = desk_at(self._desk, moment)
         found = contents(then, scope)
-        [(embeddings,)] = self._store.query(
-            "SELECT COUNT(*) FROM passage_vectors WHERE tenant = :tenant AND LENGTH(vector) > 0"
-        )
         snapshot = Snapshot(
             id=id,
             kind=kind,
@@ -168,7 +161,7 @@ class Versions:
             moment=moment,
             scope=scope,
             policy_version=policy_version(then.own.current()),
-            embeddings=embeddings,
+            embeddings=count_vectors(self._store),
             capabilities={each.name: each.version for each in self._desk.capabilities},
             by=self._desk.principal.name,
             checksum=found.checksum,

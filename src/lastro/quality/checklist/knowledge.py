@@ -47,7 +47,7 @@ _NAME_OWNERS = Wording(
 _OWNED = Wording(
     "check.owned",
     en="Each source in the base has its address, format and owner: {names}.",
-    pt="Cada fonte da base tem endereço, formato e dono: {names}.",
+    pt="Cada fonte da base tem endereço, formato e responsável: {names}.",
 )
 _UNSCHEDULED = Wording(
     "check.unscheduled",
@@ -63,7 +63,7 @@ _OVERDUE = Wording("check.overdue", en="The review is overdue for: {names}.", pt
 _REVIEW = Wording(
     "check.review",
     en="Have its owner review each, and record that with `lastro docs reviewed`.",
-    pt="Peça ao dono que revise cada um, e registre isso com `lastro docs reviewed`.",
+    pt="Peça ao responsável que revise cada um, e registre isso com `lastro docs reviewed`.",
 )
 _SCHEDULED = Wording(
     "check.scheduled",

@@ -55,7 +55,7 @@ LABELS = labels(
         ("routing_in_code", "Code routes, and a model only judges", "O código roteia, e o modelo só julga"),
         ("known_answers", "There are cases with known answers", "Há casos com resposta conhecida"),
         ("precedence_declared", "Conflicting goals have a precedence", "Objetivos em conflito têm precedência"),
-        ("sources_owned", "Sources have address, format and owner", "As fontes têm endereço, formato e dono"),
+        ("sources_owned", "Sources have address, format and owner", "As fontes têm endereço, formato e responsável"),
         ("answers_cite", "Answers cite, or declare the absence", "As respostas citam, ou declaram a ausência"),
         ("sources_reviewed", "Someone reviews each source regularly", "Alguém revisa cada fonte periodicamente"),
     ],

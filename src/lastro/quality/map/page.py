@@ -8,7 +8,7 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
-from lastro.core.text import visible
+from lastro.core.text import encodable, visible
 from lastro.core.wording import Language
 from lastro.quality.map.layout import lay_out
 from lastro.quality.map.model import Claim, Map, Relation
@@ -45,7 +45,7 @@ def as_body(drawn: Map, language: Language = "en", *, cases_at: str | None = Non
         lay_out=lay_out,
         cases_at=cases_at,
     )  # fmt: skip
-    return Markup(text.encode(errors="replace").decode())
+    return Markup(encodable(text))
 
 
 @cache

@@ -13,8 +13,9 @@ from lastro.cases.step import Progress
 from lastro.core.clock import from_micros
 from lastro.core.period import Period
 from lastro.quality.metrics.counting import VERSION, Counts, count
-from lastro.quality.runs import among, read_runs
+from lastro.quality.runs import read_runs
 from lastro.store import Store
+from lastro.store.lookup import among
 from lastro.store.payloads import Payloads
 
 _CASES_A_BLOCK = 250
@@ -47,8 +48,8 @@ class Block:
 def tallied(store: Store, flow: str | None, period: Period, zone: tzinfo, progress: Progress | None) -> list[Block]:
     blocks = {block.cases[0].case: block for block in _blocks(store, flow, period, zone)}
     stale = dict(blocks)
-    select = "SELECT first_case, stamp, counts FROM tallies WHERE tenant = :tenant AND first_case IN ({})"
-    for first, stamp, counts in among(store, select, blocks):
+    select = "SELECT first_case, stamp, counts FROM tallies WHERE tenant = :tenant AND first_case IN :keys"
+    for first, stamp, counts in among(store, select, list(blocks)):
         if stamp == blocks[first].stamp:
             stale.pop(first).counts.update({tuple(key): value for *key, value in json.loads(counts)})
     for done, block in enumerate(stale.values(), 1):

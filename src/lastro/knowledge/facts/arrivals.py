@@ -18,8 +18,8 @@ from lastro.knowledge.documents.declared import is_secret
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 from lastro.knowledge.facts.lens import Lens
-from lastro.knowledge.facts.rows import ALIAS, ASIDE, SINGLE
-from lastro.knowledge.facts.rulebook import CORRECTIONS, PRECEDENTS, RANKS, KnowledgeSource
+from lastro.knowledge.facts.rows import ADVISORY, ALIAS, SINGLE
+from lastro.knowledge.facts.rulebook import CORRECTIONS, PRECEDENTS, RANKS, ROLES, KnowledgeSource
 
 KnowledgeType = Literal[
     "DOCUMENTATION", "BUSINESS_RULE", "FACT", "STATE", "EVENT", "ENTITY", "RELATIONSHIP", "INFERENCE",
@@ -30,7 +30,7 @@ TYPES = dict.fromkeys(get_args(KnowledgeType))
 CLOCK_SKEW = 300_000_000
 """How far a source's clock may be from ours."""
 
-_ASIDE_TYPES = ("INFERENCE", "RECOMMENDATION", "USER_FEEDBACK")
+_ADVISORY_TYPES = ("INFERENCE", "RECOMMENDATION", "USER_FEEDBACK")
 _OF_INFERENCE = ("model", "promptVersion", "inputReferences")
 _PLAIN = frozenset({"type", "subjectId", "predicate", "object", "validFrom", "validUntil", "observedAt", "provenance"})
 _ASSIGNED = frozenset({"knowledgeId", "tenantId", "version", "status", "createdAt", "updatedAt", "importedAt"})
@@ -84,7 +84,7 @@ _FUTURE = Wording(
 
 
 @dataclass(slots=True)
-class Claim:
+class Arrival:
     type: str
     subject: str
     predicate: str
@@ -100,14 +100,16 @@ class Claim:
     quote: str = ""
 
     @property
-    def is_aside(self) -> bool:
-        return self.type in _ASIDE_TYPES or self.source.type == "AGENT"
+    def is_advisory(self) -> bool:
+        return self.type in _ADVISORY_TYPES or self.source.type == "AGENT"
 
     @property
     def lane(self) -> str:
-        if self.is_aside:
+        if self.source.id == ROLES:  # one role does not speak over another
+            return f"{ADVISORY}{self.type} {self.details.get('owner')}"
+        if self.is_advisory:
             is_one_of_many = self.type in ("USER_FEEDBACK", "RELATIONSHIP")
-            return f"{ASIDE}{self.type} {crc32(canonical(self.value).encode()) if is_one_of_many else ''}"
+            return f"{ADVISORY}{self.type} {crc32(canonical(self.value).encode()) if is_one_of_many else ''}"
         if self.type == "RELATIONSHIP":
             return str(self.value)
         return ALIAS + fold(self.value) if self.predicate == "alias" else SINGLE
@@ -118,7 +120,7 @@ class Claim:
         return crc32(f"{line} {self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
 
 
-def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reason]) -> Claim:
+def read_arrival(given: Any, lens: Lens, source: str | None, notes: dict[str, Reason]) -> Arrival:
     """Raises `Unfit`. `source` stands in for a missing provenance. What is odd but harmless is told in `notes`."""
     if not isinstance(given, dict):
         raise Unfit(fields.NOT_AN_OBJECT(what=str(given)[:40]))
@@ -131,7 +133,7 @@ def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reas
     if not isinstance(provenance, dict):
         raise Unfit(fields.MISSING(field="provenance.sourceId"))
     value = given.get("object")
-    claim = Claim(
+    arrival = Arrival(
         kind,
         fields.name(given, "subjectId"),
         fields.name(given, "predicate"),
@@ -143,30 +145,30 @@ def read_claim(given: Any, lens: Lens, source: str | None, notes: dict[str, Reas
         {},
         {},
     )
-    if kind == "RELATIONSHIP" or claim.predicate == "alias":
-        claim.value = str(value) if type(value) is int else fields.name(given, "object")
-        claim.object = canonical(claim.value)
+    if kind == "RELATIONSHIP" or arrival.predicate == "alias":
+        arrival.value = str(value) if type(value) is int else fields.name(given, "object")
+        arrival.object = canonical(arrival.value)
     if value is None and not given.get("deleted"):
         raise Unfit(fields.MISSING(field="object"))
     if len(provenance) > 1 or kind == "INFERENCE" or not _PLAIN.issuperset(given):
         for field in (*fields.strangers(given, _FIELDS), *fields.strangers(provenance, _PROVENANCE)):
             notes.setdefault(field, _IGNORED(field=field))
-        _read_the_rest(claim, given, provenance)
-    return claim
+        _read_the_rest(arrival, given, provenance)
+    return arrival
 
 
-def check_whole(claim: Claim, lens: Lens, notes: dict[str, Reason]) -> None:
-    """What can be told only once a claim has its quote and the upload's readers. Raises `Unfit`."""
-    source = claim.source
-    if is_secret(level := claim.access.get("classification") or source.classification):
-        has_readers = "readers" in claim.access or source.declared.get("readers")
-        if not (has_readers or lens.rules.audiences(source.id, claim.predicate)):
+def check_whole(arrival: Arrival, lens: Lens, notes: dict[str, Reason]) -> None:
+    """What can be told only once an arrival has its quote and the upload's readers. Raises `Unfit`."""
+    source = arrival.source
+    if is_secret(level := arrival.access.get("classification") or source.classification):
+        has_readers = "readers" in arrival.access or source.declared.get("readers")
+        if not (has_readers or lens.rules.audiences(source.id, arrival.predicate)):
             raise Unfit(_NO_READERS(classification=level))
-    if claim.object and type(claim.value) in (float, dict, list):
-        for written in (each.replace(",", ".") for each in _LONG_NUMBER.findall(claim.quote)):
+    if arrival.object and type(arrival.value) in (float, dict, list):
+        for written in (each.replace(",", ".") for each in _LONG_NUMBER.findall(arrival.quote)):
             kept = canonical(float(written)) if len(written) < 300 else written
-            if kept in claim.object and written not in claim.object and Decimal(kept) != Decimal(written):
-                notes.setdefault(_ROUNDED.code, _ROUNDED(line=claim.place))
+            if kept in arrival.object and written not in arrival.object and Decimal(kept) != Decimal(written):
+                notes.setdefault(_ROUNDED.code, _ROUNDED(line=arrival.place))
 
 
 def canonical(value: Any) -> str:
@@ -227,12 +229,12 @@ def _observed(given: Fields, provenance: Fields, lens: Lens, notes: dict[str, Re
 _EARLIEST = -62_135_000_000_000_000  # some systems write the year 1 for "never", which no datetime can go below
 
 
-def _read_the_rest(claim: Claim, given: Fields, provenance: Fields) -> None:
+def _read_the_rest(arrival: Arrival, given: Fields, provenance: Fields) -> None:
     both = {name: value for name, value in {**provenance, **given}.items() if value is not None}
     details = {name: both[name] for name in ("owner", "reason", *_OF_INFERENCE) if name in both}
-    if not claim.is_aside and ("model" in both or str(both.get("sourceType")).upper() == "AGENT"):
+    if not arrival.is_advisory and ("model" in both or str(both.get("sourceType")).upper() == "AGENT"):
         raise Unfit(_AN_INFERENCE())
-    for field in _OF_INFERENCE if claim.type == "INFERENCE" else ():
+    for field in _OF_INFERENCE if arrival.type == "INFERENCE" else ():
         if both.get(field, "") == "":
             raise Unfit(fields.MISSING(field=field))
     if "confidence" in both:
@@ -242,12 +244,12 @@ def _read_the_rest(claim: Claim, given: Fields, provenance: Fields) -> None:
     if trace := {name: both[name] for name in _TRACE if name in both}:
         details["provenance"] = trace
     if fields.flag(both, "deleted"):
-        if claim.type == "USER_FEEDBACK" and claim.object:
+        if arrival.type == "USER_FEEDBACK" and arrival.object:
             details["deleted"] = True  # a user's denial withdraws nothing until it is validated
         else:
-            claim.object = None
-    claim.details = json.loads(canonical(details)) if details else {}
-    claim.access = read_access(both)
+            arrival.object = None
+    arrival.details = json.loads(canonical(details)) if details else {}
+    arrival.access = read_access(both)
 
 
 def read_access(given: Fields) -> dict[str, Any]:

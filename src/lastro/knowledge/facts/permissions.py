@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from lastro.core.errors import Problem
-from lastro.knowledge.facts import fields
+from lastro.knowledge.facts import fields, refusals
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.scope import may_read
 from lastro.knowledge.shelf import Desk
@@ -37,6 +37,14 @@ def lacking(desk: Desk, audiences: Iterable[Audience]) -> list[str]:
 def require(desk: Desk, what: str, audiences: Iterable[Audience]) -> None:
     if roles := lacking(desk, audiences):
         raise _RESTRICTED(what=what, roles=roles)
+
+
+def signed(desk: Desk, by: str | None, reason: str) -> tuple[str, str]:
+    """Who does something to a record or a source, by default the principal, and why. Neither may be blank."""
+    name = " ".join((desk.principal.name if by is None else by).split())
+    if not (name and name.isprintable() and reason.strip()):
+        raise refusals.UNSIGNED()
+    return name, reason.strip()
 
 
 def of_source(lens: Lens, source: str) -> Iterator[Audience]:

@@ -1,14 +1,20 @@
 """The entries under which a subject is indexed: its kind, its code, its names, and the words said of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from lastro.core.text import fold
+from lastro.core.text import encodable, fold
+from lastro.knowledge import survey
 from lastro.knowledge.facts.fields import LONGEST_NAME
+from lastro.knowledge.facts.lens import Lens
+from lastro.knowledge.facts.records import Record
 from lastro.knowledge.index.terms import tokens, words
+from lastro.store.lookup import among
 
+Entry = tuple[str, str]
+"""A word and a subject."""
 _NAMING = frozenset({"name", "nome", "alias"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -25,7 +31,7 @@ def code_entry(code: str) -> str:
 
 
 def name_entry(name: str) -> str:
-    return "=" + fold(name).encode(errors="replace").decode().replace("\0", "")[:LONGEST_NAME]
+    return "=" + encodable(fold(name)).replace("\0", "")[:LONGEST_NAME]
 
 
 def id_entries(subject: str) -> tuple[str, str]:
@@ -55,3 +61,29 @@ def texts_in(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from texts_in(each)
+
+
+def value_entries(type: str, predicate: str, value: Any) -> Iterator[str]:
+    """Those that a record gives its subject, if it is neither a relationship nor advisory."""
+    yield from map(name_entry, names_in(type, predicate, value))
+    for text in texts_in(value):
+        yield from word_entries(text)
+
+
+def entries_of(statements: Iterable[Record]) -> set[Entry]:
+    found: set[Entry] = set()
+    for record in statements:
+        is_relation = record.type == "RELATIONSHIP"
+        for end in (record.subject, *([record.value] if is_relation and record.value else ())):
+            found.update((entry, end) for entry in id_entries(end))
+        if not is_relation and not record.is_advisory:
+            found.update((each, record.subject) for each in value_entries(record.type, record.predicate, record.value))
+    return found
+
+
+def missing_entries(lens: Lens) -> Iterator[Entry]:
+    """An entry too many does no harm, since it only makes a search read a subject."""
+    for bounds in survey.subject_ranges(lens):
+        expected = entries_of(survey.every_in(lens, bounds))
+        sql = "SELECT word, subject FROM fact_words WHERE tenant = :tenant AND subject IN :keys"
+        yield from sorted(expected.difference(among(lens.rows, sql, sorted({subject for _, subject in expected}))))
