@@ -55,7 +55,7 @@ def storm(fleet: Fleet, cases: int, kills: int) -> dict[str, float]:
         fleet.start("worker")
 
     def approve_and_reach(payments: float) -> bool:
-        for review in reviews.open():
+        for review in reviews.list():
             if "approve" in review.choices:
                 reviews.decide(review.id, "approve", by="controller", reason="It is due.")
         return len(bank.payments) >= payments

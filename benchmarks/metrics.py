@@ -48,7 +48,7 @@ def fill(lastro, count):
     ]
     with store_of(lastro).transaction() as transaction:
         transaction.query_many(
-            "INSERT INTO cases SELECT tenant, :id, flow, subject, profile, opened_at - :age, status, seq, head,"
+            "INSERT INTO cases SELECT tenant, :id, flow, intake_key, note, opened_at - :age, status, seq, head,"
             " superseded_by, holder, wake_at, deadline FROM cases WHERE tenant = :tenant AND id = :of",
             copies,
         )

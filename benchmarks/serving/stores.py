@@ -69,19 +69,19 @@ class _Seed:
         order = Order(number=self._mark.decode(), amount=Decimal(amount), desk=roles[-1])
         self._id = lastro.acting_as(Principal("ana", frozenset(roles))).run(f"serving.flows:{flow}", order).id
         self._payloads = Payloads(self.store)
-        [self._case] = self._rows("cases", "id", "id flow subject profile opened_at status seq head deadline")
+        [self._case] = self._rows("cases", "id", "id flow intake_key note opened_at status seq head deadline")
         self._events = sorted(self._rows("events", "case_id", "seq body"), key=lambda row: row["seq"])
         self._reviews = self._rows(
             "reviews", "case_id", "id topic version recipient status overdue opened_at question rank audience"
         )
 
     def copy(self, number: int):
-        """The rows of a case with its own id, subject, label and question, opened that many minutes earlier."""
+        """The rows of a case with its own id, intake key, label and question, opened that many minutes earlier."""
         payloads, ago = self._payloads, number * 60_000_000
         case = payloads.ref(f"case {number}")[:16]
-        new = {self._id: case, self._case["subject"]: payloads.ref(f"subject {number}")}
+        new = {self._id: case, self._case["intake_key"]: payloads.ref(f"subject {number}")}
         new |= {review["id"]: f"r-{case[:12]}" for review in self._reviews}
-        for ref in (self._case["profile"], *(review["question"] for review in self._reviews)):
+        for ref in (self._case["note"], *(review["question"] for review in self._reviews)):
             content = payloads[ref].replace(self._mark, str(number).encode())
             new[ref] = payloads.ref(content)
             yield "payloads", {"ref": new[ref], "content": content}

@@ -1,7 +1,7 @@
 """A review agent corrects an agenda, and hands what is still to be discussed to a planning agent."""
 
 from lastro import File, Flow, Step, Value, role
-from lastro.demands import Continuity, Demand, Errand, Reply, Unclear
+from lastro.demands import Continuity, Demand, IncomingDemand, Reply, Unclear
 from lastro.flows.factcheck import Report, Request, factcheck
 
 MINUTES_AN_ITEM = 20
@@ -49,10 +49,10 @@ def closer(report: Report, reply: Reply | None, step: Step) -> Agenda:
 
 
 @role(never="approve what is only to be discussed")
-def planner(errand: Errand) -> Plan | Unclear:
-    if not errand.evidence:
+def planner(demand: IncomingDemand) -> Plan | Unclear:
+    if not demand.evidence:
         return Unclear(question="Que trecho da fonte deve ser discutido?")
-    items = [f"- {each.quote} ({MINUTES_AN_ITEM} min; fonte: {each.source})\n" for each in errand.evidence]
+    items = [f"- {each.quote} ({MINUTES_AN_ITEM} min; fonte: {each.source})\n" for each in demand.evidence]
     return Plan(
         result=f"Reservados {MINUTES_AN_ITEM * len(items)} minutos para a discussão.",
         script=File.of("roteiro.md", "".join(items).encode()),

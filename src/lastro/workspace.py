@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 import lastro.knowledge.connectors.words
 import lastro.knowledge.drift.words  # noqa: F401 - these two word their alerts
@@ -16,9 +16,9 @@ from lastro.cases import closing, controls, ledger
 from lastro.cases.case import Case
 from lastro.cases.catalog import Catalog, capabilities_in
 from lastro.cases.engine import Engine
-from lastro.cases.errands import Queue
 from lastro.cases.flow import Flow
 from lastro.cases.leases import LEASE_SECONDS, Leases
+from lastro.cases.recipients import Queue
 from lastro.cases.routine import with_routine
 from lastro.cases.sampling import Samples
 from lastro.cases.service import LONGEST_PAUSE, Cases, Named
@@ -26,6 +26,7 @@ from lastro.cases.step import Progress
 from lastro.core.clock import Clock
 from lastro.core.errors import InputError
 from lastro.core.language_models import Model
+from lastro.core.period import When
 from lastro.core.principal import Principal
 from lastro.inbox import demands
 from lastro.inbox.reviews import DECIDED, Reviews
@@ -35,7 +36,9 @@ from lastro.knowledge.connectors import CONNECTOR
 from lastro.knowledge.connectors.refreshing import TenantRegistry
 from lastro.knowledge.duties import Duties, Duty, Rota
 from lastro.knowledge.events import RECEIVED, WRITTEN
+from lastro.knowledge.scope import Names
 from lastro.knowledge.service import Knowledge
+from lastro.knowledge.settings import Settings
 from lastro.knowledge.shelf import Desk, Shelf
 from lastro.store import Store, address_of, open_database, outbox
 from lastro.store.idempotency import Idempotency
@@ -47,9 +50,24 @@ if TYPE_CHECKING:
     from lastro.knowledge.documents.service import Documents
     from lastro.knowledge.drift.service import Report as Drift
     from lastro.knowledge.facts.service import Facts
-    from lastro.knowledge.search.results import Results
+    from lastro.knowledge.search.results import Mode, Results
     from lastro.knowledge.sources import Sources
     from lastro.knowledge.trust import Trust
+
+
+class SearchOptions(TypedDict, total=False):
+    at: When | None
+    known_at: When | None
+    roles: Names | None
+    """By default the principal's."""
+    collections: Names | None
+    mode: "Mode | None"
+    """By default the best that the models allow."""
+    limit: int
+    max_chars: int | None
+    """What the quotes of the hits may add up to."""
+    recorded: bool
+    """Whether it goes in the record of queries, as it does by default."""
 
 
 class Lastro:
@@ -62,6 +80,16 @@ class Lastro:
     outside systems, or modules that hold them, by default the modules in `LASTRO_CAPABILITIES`. `duties` are periodic
     work for its workers, beside what every tenant has.
     """
+
+    tenant: str
+    principal: Principal
+    model: Model | None
+    """The language model that new cases are opened with, by default `LASTRO_MODEL`. "none" is none."""
+    cases: Cases
+    reviews: Reviews
+    demands: Queue
+    knowledge: Knowledge
+    settings: Settings
 
     def __init__(
         self,
@@ -83,7 +111,6 @@ class Lastro:
             capabilities = os.environ.get("LASTRO_CAPABILITIES", "").replace(",", " ").split()
         self.capabilities = Registry(capabilities_in(capabilities))
         self.model = Model.of(model or os.environ.get("LASTRO_MODEL"))
-        """The language model that new cases are opened with, by default `LASTRO_MODEL`. "none" is none."""
         self._clock = clock or Clock()
         self._database = open_database(address_of(db))
         self._models = models or Models.from_environment()
@@ -155,8 +182,8 @@ class Lastro:
     def idempotency(self) -> Idempotency:
         return Idempotency(self._store, self._clock)
 
-    def search(self, text: str, **options: Any) -> "Results":
-        """The passages that best answer a question. Short for `knowledge.search`."""
+    def search(self, text: str, **options: Unpack[SearchOptions]) -> "Results":
+        """The passages and facts that best answer a question."""
         return self.knowledge.search(text, **options)
 
     def now(self) -> datetime:
@@ -175,14 +202,14 @@ class Lastro:
         principal: Principal | str,
         *,
         tenant: str | None = None,
-        guard: "Callable[[Lastro, str], None] | None" = None,
+        _guard: "Callable[[Lastro, str], None] | None" = None,
     ) -> Self:
         """A workspace for someone else, on the same connections.
 
-        `guard` is given the workspace and a case that a new one would supersede, and raises to refuse the new one.
+        The private `_guard` is given the workspace and a case that a new one would supersede, and raises to refuse.
         """
         other = copy(self)
-        other._guard = guard or self._guard
+        other._guard = _guard or self._guard
         return other._wire(tenant or self.tenant, principal, self._engine.stopping)
 
     def work(self, *, concurrency: int = 4, until_idle: bool = False, stop: threading.Event | None = None) -> list[str]:

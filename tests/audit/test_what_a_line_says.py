@@ -49,7 +49,7 @@ def test_an_amount_above_what_was_billed_is_refused_when_it_is_given(lastro, req
     [review] = Audits(lastro).run(request_of(contract={})).reviews
     with pytest.raises(InputError, match="between zero and"):
         lastro.reviews.decide(review.id, "edit", by="rui", reason="Agreed.", answer={"due": "1000.00"})
-    assert lastro.reviews.open() == [review]
+    assert lastro.reviews.list() == [review]
 
 
 def test_the_command_says_that_it_replaces_a_signed_audit(command, tmp_path):

@@ -40,7 +40,7 @@ def test_a_case_waits_as_a_row_through_restarts_and_the_role_is_not_run_again(db
         case = first.run(buying, Order())
     clock.advance(days=3)
     with Lastro(db, clock=clock) as second:
-        [review] = second.reviews.open(to="buyers")
+        [review] = second.reviews.list(to="buyers")
         shown = review.to_json()
         second.reviews.decide(review.id, "approve", by="manager", reason="fair")
         assert second.cases.get(case.id).status == "queued"
@@ -73,7 +73,7 @@ def test_an_answer_that_fails_the_criteria_is_refused_and_nothing_is_recorded(la
     case = lastro.run(buying, Order())
     with pytest.raises(InputError, match=r"review_answer_invalid.*It is above the quote"):
         decide(lastro, case, "edit", answer={"amount": "500.00"})
-    assert (lastro.reviews.open(), lastro.cases.get(case.id).decisions) == (list(case.reviews), ())
+    assert (lastro.reviews.list(), lastro.cases.get(case.id).decisions) == (list(case.reviews), ())
     assert decide(lastro, case, "approve").status == "completed"
 
 
@@ -127,7 +127,7 @@ def test_a_decision_whose_process_died_before_waking_the_case_is_not_lost(lastro
 def test_invented_evidence_never_reaches_a_person(lastro):
     ask = Ask("Fine?", evidence=[Citation("contract.pdf", "1", "page 1", "all is allowed")])
     case = lastro.run(Flow("shop", roles=[quoter, scripted(checker, ask, ask, ask)], goal=Checked), Order())
-    assert (case.status, lastro.reviews.open()) == ("partial", [])
+    assert (case.status, lastro.reviews.list()) == ("partial", [])
 
 
 def guarded(**conditions):
@@ -164,7 +164,7 @@ def test_an_approval_does_not_carry_over_to_changed_inputs(lastro):
 def test_a_review_past_the_deadline_goes_to_the_owner(lastro, clock):
     case = lastro.run(buying, Order())
     clock.advance(days=7)
-    [review] = lastro.reviews.open(to="lead")
+    [review] = lastro.reviews.list(to="lead")
     assert review.overdue
     assert decide(lastro, case, "approve").status == "completed"
 
@@ -175,14 +175,14 @@ def test_a_case_left_interrupted_past_its_deadline_goes_to_a_person(lastro, cloc
     with pytest.raises(Crash):
         lastro.run(flow, Order())
     clock.advance(hours=2)
-    [review] = lastro.reviews.open()
+    [review] = lastro.reviews.list()
     assert decide(lastro, lastro.cases.resume(review.case), choice).status == status
 
 
 def test_cancelling_withdraws_the_reviews(lastro):
     case = lastro.run(buying, Order())
     assert lastro.cases.cancel(case.id, reason="duplicate").status == "cancelled"
-    assert lastro.reviews.open() == []
+    assert lastro.reviews.list() == []
     assert lastro.run(buying, Order()).status == "cancelled"
     assert kinds(lastro, case)[-3:] == ["cancelled", "withdrawn", "rested"]
 

@@ -67,7 +67,7 @@ def test_a_later_case_on_the_same_subject_supersedes_and_resubmitting_restores(l
     superseded = lastro.cases.get(first.id)
     assert (superseded.status, superseded.superseded_by) == ("cancelled", second.id)
     assert lastro.run(flow, Order(amount=1)).status == "waiting"
-    assert [review.case for review in lastro.reviews.open()] == [first.id]
+    assert [review.case for review in lastro.reviews.list()] == [first.id]
 
 
 def test_inputs_that_the_intake_refuses_open_no_case(lastro):
@@ -194,7 +194,7 @@ def test_events_hold_no_content(lastro, db):
 def test_another_tenant_sees_nothing(lastro):
     case = lastro.run(Flow("shop", roles=[quoter, scripted(checker, ASK)], goal=Checked), Order())
     other = lastro.acting_as("someone", tenant="other")
-    assert (other.cases.list(), other.reviews.open()) == ([], [])
+    assert (other.cases.list(), other.reviews.list()) == ([], [])
     with pytest.raises(InputError, match="case_not_found"):
         other.cases.get(case.id)
     with pytest.raises(InputError, match="review_not_found"):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from lastro import CannotTell, Citation, File, Flow, InputError, Step, Value, role
-from lastro.demands import Continuity, Demand, Errand, Reply, Unclear
+from lastro.demands import Continuity, Demand, IncomingDemand, Reply, Unclear
 from lastro.readers import Source
 from lastro.reviews import Ask, Choice
 
@@ -49,13 +49,13 @@ def closer(title: Title, reply: Reply, step: Step) -> str:
 
 
 @role(reads=["sources"], never="approve")
-def planner(errand: Errand, step: Step) -> Plan | Unclear | CannotTell | Ask:
-    plan = Plan(result="Item 2", sheet=File.of("plan.txt", step.open(errand.sources[0]).data.upper()))
-    if errand.request.endswith("it"):
+def planner(demand: IncomingDemand, step: Step) -> Plan | Unclear | CannotTell | Ask:
+    plan = Plan(result="Item 2", sheet=File.of("plan.txt", step.open(demand.sources[0]).data.upper()))
+    if demand.request.endswith("it"):
         return Unclear(question="Plan what?")
-    if "costly" in errand.request:
+    if "costly" in demand.request:
         return Ask("May it go in?", approve=Choice("It goes in.", plan))
-    return CannotTell("There is no room.") if "party" in errand.request else plan
+    return CannotTell("There is no room.") if "party" in demand.request else plan
 
 
 review = Flow("review", roles=[forwarder, titler, closer], goal=str, deadline=timedelta(days=2), owner="secretary")
@@ -79,7 +79,7 @@ def statuses(lastro):
 def test_the_sender_does_the_rest_waits_and_goes_on_from_its_continuity_record(lastro):
     case = lastro.run(review, topic())
     assert (case.status, case.known, case.demands[0].continuity) == ("waiting", ["Topic", "Title"], STOP)
-    assert ([point.to for point in case.open_points], lastro.reviews.open()) == (["planning"], [])
+    assert ([point.to for point in case.open_points], lastro.reviews.list()) == (["planning"], [])
     assert lastro.run(review, topic()).demands == case.demands
     assert lastro.cases.replay(case.id).departures == []
 
@@ -146,7 +146,7 @@ def test_a_fork_keeps_an_answer_and_leaves_an_open_demand_with_its_case(lastro):
 def test_an_unanswered_demand_takes_the_case_to_its_owner_at_the_deadline(lastro, clock):
     case = lastro.run(review, topic())
     clock.advance(days=3)
-    [late] = lastro.reviews.open(to="secretary")
+    [late] = lastro.reviews.list(to="secretary")
     lastro.reviews.decide(late.id, "retry", by="secretary", reason="Wait.")
     assert (lastro.cases.resume(case.id).status, statuses(lastro)) == ("waiting", ["new"])
     answer(lastro, case)
@@ -192,7 +192,7 @@ def test_a_recipient_that_cannot_tell_returns_a_dependency(lastro):
 def test_a_recipient_that_waited_for_a_person_answers_when_its_case_ends(lastro):
     case = lastro.run(review, topic("costly launch"))
     assert str(lastro.demands.work(planning, as_role="planning")[0].dependency[0]) == "May it go in?"
-    lastro.reviews.decide(lastro.reviews.open()[0].id, "approve", by="chair", reason="Yes.")
+    lastro.reviews.decide(lastro.reviews.list()[0].id, "approve", by="chair", reason="Yes.")
     lastro.work(until_idle=True)
     assert lastro.cases.get(case.id).status == "completed"
 
@@ -209,7 +209,7 @@ def test_starting_the_recipient_automatically_is_a_setting(lastro):
     assert (lastro.cases.get(case.id).status, lastro.demands.automated()) == ("waiting", {})
 
 
-def test_a_flow_without_an_errand_takes_nothing(lastro):
+def test_a_flow_without_an_incoming_demand_takes_nothing(lastro):
     lastro.run(review, topic())
     with pytest.raises(InputError, match="flow_takes_no_demand"):
         lastro.demands.work(review, as_role="planning")

@@ -80,4 +80,4 @@ def test_the_commands_tell_one_story(cli):
     assert "No decision rested on it" in cli("sources revoke lms --reason breached")
     assert "REVOKED" in cli("sources list")
     assert cli("facts revoke nothing --reason x --json", 2)["error"]["code"] == "fact_not_found"
-    assert cli(f"facts get {JOAO} {NR10} --at ontem --json", 2)["error"]["code"] == "bad_time"
+    assert cli(f"facts get {JOAO} {NR10} --at ontem --json", 2)["error"]["code"] == "time_invalid"

@@ -63,7 +63,7 @@ def test_a_secret_record_needs_readers_from_somewhere(site, level):
 def test_settling_a_conflict_takes_reading_every_side(site, cli):
     mine = site.put(fact("apto"))
     site.put(fact("inapto", "sst", readers="medical"))
-    decide = f"review decide {site.lastro.reviews.open()[0].id} --choice lms --reason x --by Caio"
+    decide = f"review decide {site.lastro.reviews.list()[0].id} --choice lms --reason x --by Caio"
     assert "--as-role" in cli(decide, 2)
     with pytest.raises(InputError, match="fact_side_unseen"):
         site.facts.settle(mine, by="Caio", reason="x")
@@ -74,7 +74,7 @@ def test_settling_a_conflict_takes_reading_every_side(site, cli):
 
 def test_a_conflicts_question_names_the_period(site):
     site.put(fact("a"), fact("b", "sst", validFrom="2026-03-01", validUntil="2026-03-31"))
-    assert "between 2026-03-01 and 2026-03-31" in str(site.lastro.reviews.open()[0].question.text)
+    assert "between 2026-03-01 and 2026-03-31" in str(site.lastro.reviews.list()[0].question.text)
 
 
 def test_lines_that_contradict_each_other_are_named(site):

@@ -88,7 +88,7 @@ def test_an_erased_subject_is_gone_from_every_table_and_from_the_file(lastro, db
     assert lastro.cases.get(other).get(Finding).citations[0].quote == "Helmets are blue."
     assert (lastro.cases.verify(other).erased_by, lastro.facts.get("employee:EMP-7", STATUS).value) == (None, "VALID")
     assert lastro.facts.get("permit:1", "signer").status == "unknown"
-    assert (lastro.reviews.open(), lastro.events.add(event("1")).counts["duplicate"]) == ([], 1)
+    assert (lastro.reviews.list(), lastro.events.add(event("1")).counts["duplicate"]) == ([], 1)
     assert {each.error for each in lastro.duties.run()} == {None}
 
 
@@ -111,7 +111,7 @@ def test_a_dry_run_changes_nothing_and_a_longer_id_is_someone_else(lastro, tmp_p
     cases, _ = populate(lastro, tmp_path)
     lastro.facts.add([fact(MARIA, STATUS, "VALID"), fact("permit:2", "signer", MARIA)])
     add_document("minutes.md", "Presentes: Zebedeu Brandão.")
-    lastro.reviews.open()
+    lastro.reviews.list()
     before = everything(lastro)
     receipt = lastro.privacy.erase(JOAO, reason="request 17", dry_run=True)
     assert (list(receipt.cases), receipt.still_named_in, everything(lastro)) == (

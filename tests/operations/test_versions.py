@@ -24,7 +24,7 @@ def test_a_rollback_answers_as_the_bundle_did_and_keeps_history(lastro, clock, a
     add_document("rules.md", "Helmets are red.")
     add_document("new.md", "Helmets are optional.")
     lastro.facts.add([fact(JOAO, STATUS, "EXPIRED"), fact(MARIA, STATUS, "VALID"), fact(JOAO, STATUS, "?", "sst")])
-    assert (versions.snapshot().checksum != bundle.checksum, len(lastro.reviews.open())) == (True, 1)
+    assert (versions.snapshot().checksum != bundle.checksum, len(lastro.reviews.list())) == (True, 1)
     clock.advance(hours=1)
     before = clock.now()
     clock.advance(hours=1)
@@ -35,7 +35,7 @@ def test_a_rollback_answers_as_the_bundle_did_and_keeps_history(lastro, clock, a
     assert (done.documents, done.facts, done.same_checksum, versions.verify("v12")) == (2, 3, True, "intact")
     assert (answer.value, answer.records[0].id, round(answer.age.total_seconds() / 3600)) == ("VALID", original, 7)
     assert (found(lastro, "helmets"), lastro.facts.get(MARIA, STATUS).status) == (["Helmets are blue."], "unknown")
-    assert (lastro.reviews.open(), versions.check_index().status) == ([], "READY")
+    assert (lastro.reviews.list(), versions.check_index().status) == ([], "READY")
     assert lastro.facts.get(JOAO, STATUS, known_at=before).status == "conflict"
     assert len(found(lastro, "helmets", known_at=before)) == 2
     assert "VALID" in [each.data["object"] for each in lastro.events.outgoing(done.revision - 1)]

@@ -46,7 +46,7 @@ def test_a_conflict_is_always_shown_and_blocks_only_where_both_sides_fail(site):
     found = [site.check(at=day) for day in ("2026-08-01", "2026-09-01", "2026-09-16")]
     assert [each.decision for each in found] == ["requires_review", "requires_review", "blocked"]
     assert all({"lms", "sst"} <= {c.source for c in each.reasons[0].citations} for each in found)
-    [review] = [each for each in site.lastro.reviews.open() if not each.case]
+    [review] = [each for each in site.lastro.reviews.list() if not each.case]
     site.lastro.reviews.decide(review.id, "sst", by="Bia", reason="The certificate says September.")
     assert site.decision() == "releasable"
     assert site.released().result.signed_by == "Bia"

@@ -25,7 +25,7 @@ def test_a_check_prints_the_case_the_decision_and_cited_reasons(cli):
     assert cli(f"case verify {found['case']} --json")["case"] == found["case"]
     assert cli("permit check WP-10231 --detach --json")["status"] == "queued"
     assert cli("permit check WP-9 --json", 2)["error"]["code"] == "permit_not_found"
-    assert cli("permit check WP-10231 --at someday --json", 2)["error"]["code"] == "bad_time"
+    assert cli("permit check WP-10231 --at someday --json", 2)["error"]["code"] == "time_invalid"
     assert "--within" in cli("permit expiring --within soon", 2)
     assert len(cli("permit templates --out blank --json")["files"]) == 8
     assert "35.4.2.2" in cli("permit rules")

@@ -22,7 +22,7 @@ def kill_workers_around_an_approval(fleet):
     fleet.worker()
     fleet.until(lambda: all(fleet.status(case) == "waiting" for case in cases))
     assert not fleet.bank.payments, "a payment went out without its approval"
-    for review in fleet.lastro.reviews.open():
+    for review in fleet.lastro.reviews.list():
         fleet.start("review", "decide", review.id, "--choice", "approve", "--reason", "due", "--by", "boss").output()
     fleet.caught(*paying).end()
 

@@ -98,7 +98,7 @@ class World:
     def work(self):
         """Deliver each case that the store says is due, as workers would, until none has a time to wake."""
         while True:
-            self.lastro.reviews.open()
+            self.lastro.reviews.list()
             rows = self.database.query("SELECT id, wake_at FROM cases WHERE wake_at IS NOT NULL", {})
             if not rows:
                 return

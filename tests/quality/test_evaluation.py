@@ -6,7 +6,7 @@ from math import comb
 
 import pytest
 
-from lastro import CannotTell, Flow, Lastro, Money, Value, role
+from lastro import CannotTell, Flow, InputError, Lastro, Money, Value, role
 from lastro.patterns import model_role
 from lastro.quality.evaluation import intervals
 from lastro.quality.evaluation.records import recorded
@@ -60,7 +60,7 @@ def test_only_the_counts_reach_the_real_store(cli, cases, db):
 
     assert claims.PAID == []
     with Lastro(db) as lastro:
-        assert (lastro.cases.list(), lastro.reviews.open(), lastro.documents.inventory()) == ([], [], [])
+        assert (lastro.cases.list(), lastro.reviews.list(), lastro.documents.inventory()) == ([], [], [])
         [record] = recorded(lastro, "paying")
     assert (record.ok, record.kinds) == (True, {"typical": 3, "no_answer": 1})
     assert record.checked == {"researcher": ("no_answer",), "payer": ("typical",)}
@@ -266,3 +266,30 @@ def test_a_label_alone_does_not_make_a_kind_of_case(cases, db):
     write_case(cases / "typical", BOTH)
     with Lastro(db) as lastro:
         assert evaluate(lastro, Version(claims.judging), cases).record.kinds == {"typical": 3}
+
+
+def test_a_case_is_the_same_case_after_its_input_type_gains_a_field(tmp_path):
+    class Noted(Claim):
+        note: str = ""
+
+    def letters(kind):
+        def writer(claim) -> Letter:
+            return Letter(text=claim.item)
+
+        writer.__annotations__["claim"] = kind
+        return Version(Flow("letters", roles=[role(never="pay")(writer)], goal=Letter))
+
+    write_case(tmp_path / "cases" / "taxi", "result: {text: taxi}")
+    with Lastro(tmp_path / "lastro.db") as lastro:
+        report = evaluate(lastro, letters(Noted), tmp_path / "cases", against=letters(Claim))
+
+    assert (len(report.comparison.pairs), report.comparison.left_out) == (1, ())
+
+
+def test_a_fault_in_an_expected_file_is_told_in_portuguese(tmp_path):
+    write_case(tmp_path / "cases" / "taxi", "status: done")
+
+    with pytest.raises(InputError) as refusal:
+        mark_of(claims.judging, tmp_path / "cases", tmp_path / "lastro.db")
+
+    assert "status: deve ser um destes" in refusal.value.message.say("pt")

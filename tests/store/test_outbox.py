@@ -44,3 +44,14 @@ def test_a_slow_handler_does_not_remove_news_that_came_after_its_own(store):
 
     publish(store, "old")
     assert drain(store, overtaken) + drain(store) == ["old", "new"]
+
+
+def test_a_slow_handler_does_not_remove_the_same_news_told_again(store):
+    def overtaken(name):
+        drain(store)
+        publish(store, name)
+
+    publish(store, "case rested")
+    heard = []
+    outbox.drain(store, {"news": lambda name: (heard or overtaken(name), heard.append(name))})
+    assert heard + drain(store) == ["case rested", "case rested"]

@@ -56,7 +56,7 @@ def test_while_the_erp_cannot_be_asked_nothing_is_sent_again(db, run, provider, 
 def test_a_later_run_sends_what_was_sealed_while_the_erp_turned_it_away(db, lastro, run, provider, erp):
     provider.transactions, erp.faults["POST"] = [lunch("t1")], [lambda _: (401, {})] * 4
     assert run()["status"] == "waiting"
-    assert (run()["status"], erp.references, lastro.reviews.open()) == ("completed", ["t1"], [])
+    assert (run()["status"], erp.references, lastro.reviews.list()) == ("completed", ["t1"], [])
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_approval_comes_before_anything_is_sent_and_is_asked_once(db, lastro, ru
     provider.transactions = MONTH
     first = run(aprovacao_acima_de=359)
     assert (first["status"], first["resumo"]["valor_pendente"], erp.posts) == ("waiting", 360, [])
-    assert run(aprovacao_acima_de=359)["reviews"] == first["reviews"] == [each.id for each in lastro.reviews.open()]
+    assert run(aprovacao_acima_de=359)["reviews"] == first["reviews"] == [each.id for each in lastro.reviews.list()]
     decide(first)
     assert (run(aprovacao_acima_de=359)["status"], erp.references) == ("completed", NAMES)
 
@@ -143,7 +143,7 @@ def test_an_approval_is_withdrawn_when_the_data_changes_and_a_rejection_seals_no
     first = run(aprovacao_acima_de=29)
     provider.transactions = [lunch("t1", "35.00")]
     second = run(aprovacao_acima_de=29)
-    assert (lastro.cases.get(first["case"]).status, len(lastro.reviews.open())) == ("cancelled", 1)
+    assert (lastro.cases.get(first["case"]).status, len(lastro.reviews.list())) == ("cancelled", 1)
     decide(second, "reject")
     assert (lastro.cases.resume(second["case"]).status, erp.posts) == ("partial", [])
     provider.transactions = [lunch("t1", "29.00")]

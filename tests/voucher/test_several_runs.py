@@ -23,7 +23,7 @@ def test_a_queued_run_takes_the_place_of_the_one_that_waits(db, lastro, queue, d
     old = go(lastro, queue()).case.id
     provider.transactions.append(lunch("t2"))
     new = go(lastro, queue())
-    assert [review.case for review in lastro.reviews.open()] == [new.case.id]
+    assert [review.case for review in lastro.reviews.list()] == [new.case.id]
     assert "Import " not in str(Outcome(lastro.cases.get(old)))
 
     decide(new)
@@ -50,7 +50,7 @@ def test_a_later_run_stops_asking_about_what_an_earlier_one_confirms(db, lastro,
     assert confirmed in str(new["open_points"])
 
     go(lastro, old.case.id)
-    assert lastro.reviews.open() == []
+    assert lastro.reviews.list() == []
     again = go(lastro, new.case.id)
     assert (len(again.case.reviews), sorted(again.states)) == (1, ["exportado", "lancado"])
     assert confirmed not in str(again["open_points"])
@@ -62,5 +62,5 @@ def test_a_question_about_a_batch_in_doubt_is_withdrawn_once_a_later_run_finds_i
     assert [run()["status"] for _ in range(2)] == ["waiting"] * 2
     erp.answer = answer
     last = run()
-    assert (last["status"], len(erp.posts), lastro.reviews.open()) == ("completed", 1, [])
+    assert (last["status"], len(erp.posts), lastro.reviews.list()) == ("completed", 1, [])
     assert {each.status for each in lastro.cases.list()} <= {"completed", "cancelled"}

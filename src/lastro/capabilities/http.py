@@ -57,7 +57,7 @@ _FAILED = Problem(
     kind=Unavailable,
 )
 _IN_DOUBT = Problem(
-    "http_unknown",
+    "http_outcome_unknown",
     en=("{method} {url} may or may not have taken effect: {cause}.", "Look at the target before sending it again."),
     pt=("{method} {url} pode ou não ter tido efeito: {cause}.", "Confira no destino antes de enviar de novo."),
     kind=OutcomeUnknown,

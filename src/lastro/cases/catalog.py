@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 from typing import TYPE_CHECKING
 
 from lastro.capabilities.declaration import Capability
@@ -13,6 +14,8 @@ from lastro.core.errors import LastroError, Problem
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
+
+_BUILT_IN = "lastro.flows."
 
 _NOT_FOUND = Problem(
     "flow_not_found",
@@ -61,10 +64,15 @@ class Catalog:
     def of_case(self, name: str, module: str) -> Flow:
         """The flow that a case was opened with. A script is never imported, since that would run it."""
         if name not in self._flows and module not in ("", "__main__"):
-            for value in contents_of(module).values():
+            for value in _found_in(module):
                 if isinstance(value, Flow) and value.name == name:
                     return value  # not added: another module may have a flow of the same name
         return self.find(name)
+
+
+def home_of(flow: Flow) -> str:
+    """The module to store, for `of_case`. Of a built-in flow it is only the package, whose insides may move."""
+    return ".".join(flow.module.split(".")[:3]) if flow.module.startswith(_BUILT_IN) else flow.module
 
 
 def capabilities_in(given: Iterable[AnyCapability | str]) -> Iterator[AnyCapability]:
@@ -74,6 +82,13 @@ def capabilities_in(given: Iterable[AnyCapability | str]) -> Iterator[AnyCapabil
             yield from (value for value in contents_of(each).values() if isinstance(value, Capability))
         else:
             yield each
+
+
+def _found_in(home: str) -> Iterator[object]:
+    yield from contents_of(home).values()
+    if home.startswith(_BUILT_IN):
+        for inner in walk_packages(getattr(sys.modules[home], "__path__", ()), f"{home}."):
+            yield from contents_of(inner.name).values()
 
 
 def _installed() -> dict[str, "EntryPoint"]:

@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 ITEMS_A_CHUNK = 2000
 
-UNGATED = Problem(
-    "type_ungated",
+_NOT_STORABLE = Problem(
+    "type_not_storable",
     en=(
         "{kind} cannot be stored this way: it holds a {held}, which the gate would never see.",
         "Deliver that in a field of its own.",
@@ -93,7 +93,7 @@ def read_chunks(payloads: Payloads, chunks: Chunks[T]) -> Iterator[T]:
 
 def refuse_if_it_holds(kind: Any, *gated: type) -> None:
     if held := next((each for each in _types_in(kind, set()) if each in gated), None):
-        raise UNGATED(kind=getattr(kind, "__name__", kind), held=held.__name__)
+        raise _NOT_STORABLE(kind=getattr(kind, "__name__", kind), held=held.__name__)
 
 
 @cache

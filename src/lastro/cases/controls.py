@@ -163,20 +163,20 @@ def drop_settled_questions(log: Log) -> None:
     amend(log, change)
 
 
-def current_on_subject(log: Log) -> Sequence[tuple[str, int]]:
-    """The cases on this one's subject that nothing has superseded, with when each opened."""
-    sql = "SELECT id, opened_at FROM cases WHERE tenant = :tenant AND subject = :subject AND superseded_by IS NULL"
-    return log.store.query(sql, subject=subject) if (subject := log.state.opened.subject) else []
+def current_on_key(log: Log) -> Sequence[tuple[str, int]]:
+    """The cases on this one's intake key that nothing has superseded, with when each opened."""
+    sql = "SELECT id, opened_at FROM cases WHERE tenant = :tenant AND intake_key = :key AND superseded_by IS NULL"
+    return log.store.query(sql, key=key) if (key := log.state.opened.intake_key) else []
 
 
 def make_current(log: Log) -> None:
-    """Supersede the earlier cases on this one's subject. If it was superseded itself, it is now the later one."""
+    """Supersede the earlier cases on this one's intake key. If it was superseded itself, it is now the later one."""
     opened = log.state.opened
     if opened.replaces:
         supersede(load(log.store, log.clock, opened.replaces), log.case)
-    if not opened.subject:
+    if not opened.intake_key:
         return
-    for case, opened_at in current_on_subject(log):
+    for case, opened_at in current_on_key(log):
         # Of two that open at once, only the later one may supersede, or each would cancel the other.
         if case != log.case and (log.state.superseded_by or opened_at <= opened.at):
             supersede(load(log.store, log.clock, case), log.case)
@@ -225,8 +225,8 @@ def fork(log: Log, step: str | int | None, by: str) -> Log:
     opened, now = log.state.opened, log.clock.micros()
     forked = Log(log.store, log.clock, log.payloads.ref(f"{log.case}/{cut}/{now}/{secrets.token_hex(8)}")[:16])
     asking = {"by": by, "on_behalf_of": requesters(log.payloads, log.state.requests)}
-    note = Note.load(log.payloads, opened.note).model_copy(update=asking).stage(forked.payloads)
-    forked.add(replace(opened, at=now, note=note, forked_from=log.case, subject=None, replaces=None))
+    note = log.opening.model_copy(update=asking).stage(forked.payloads)
+    forked.add(replace(opened, at=now, note=note, forked_from=log.case, intake_key=None, replaces=None))
     for event in log.events[1 : cut - 1 if cut else None]:
         if _is_work(event, forked):
             forked.add(event)

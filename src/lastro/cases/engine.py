@@ -9,7 +9,7 @@ from decimal import Decimal
 from lastro.cases import closing, controls, inputs, upgrades
 from lastro.cases import events as e
 from lastro.cases.acceptance import Parcel, wire_of
-from lastro.cases.catalog import Catalog
+from lastro.cases.catalog import Catalog, home_of
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
 from lastro.cases.leases import Leases
@@ -95,21 +95,21 @@ class Engine:
                 note=note.stage(log.payloads),
                 flow=flow.name,
                 flow_version=flow.version,
-                module=flow.module,
+                module=home_of(flow),
                 goal=tuple(slot.name for slot in flow.goal),
                 owner=flow.owner,
-                subject=None if profile.key is None else log.payloads.ref(f"{flow.name}/{profile.key}"),
+                intake_key=None if profile.key is None else log.payloads.ref(f"{flow.name}/{profile.key}"),
                 criticality=profile.criticality,
                 calls=flow.budget.calls,
                 seconds=flow.budget.seconds,
                 tokens=flow.budget.tokens,
                 cost=None if flow.budget.cost is None else Decimal(str(flow.budget.cost)),
-                patience=to_micros(flow.deadline),
+                deadline_after=to_micros(flow.deadline),
                 inputs={parcel.slot.name: parcel.stage(log.payloads) for parcel in parcels},
                 files=files,
                 root=log.case,
                 replaces=replaces,
-                about=hashes_of(log.payloads, profile.subjects) or None,
+                subjects=hashes_of(log.payloads, profile.subjects) or None,
             )
         )
         return log, pinned
@@ -117,7 +117,7 @@ class Engine:
     def admit(self, log: Log, late: Sequence[Parcel]) -> None:
         """Put a case's inputs to its flow's intake again, with these in the place of their namesakes."""
         state, payloads = log.state, log.payloads
-        flow, opening = self.flow_of(state), Note.load(payloads, state.opened.note)
+        flow, opening = self.flow_of(state), log.opening
         held = {name: Parcel.unpack(flow.inputs[name], wire_of(ref, payloads)) for name, ref in state.inputs.items()}
         pinned = PinnedFiles(payloads)
         pinned.pin(file for parcel in late for file in parcel.files)
@@ -130,11 +130,11 @@ class Engine:
             backing.check(self.model)
 
     def submit(self, log: Log, *, queue: bool) -> None:
-        """Make an opened case the current one on its subject. Without `queue`, its commit may be left to `advance`."""
-        for rival, _ in controls.current_on_subject(log):
+        """Make an opened case the current one of its key. Without `queue`, its commit may be left to `advance`."""
+        for rival, _ in controls.current_on_key(log):
             if rival != log.case:
                 self.guard(rival)
-        if queue or log.state.opened.subject or log.state.opened.replaces:
+        if queue or log.state.opened.intake_key or log.state.opened.replaces:
             try:
                 log.commit()
             except Duplicate:  # the same submission, at the same time
@@ -227,7 +227,7 @@ class Engine:
             log = controls.load(self.store, self.clock, case)
         if log.state.erased_by:
             return Log(self.store, self.clock, successor, payloads), None
-        library = Library.of_case(self.knowledge, case, Note.load(payloads, log.state.opened.note))
+        library = Library.of_case(self.knowledge, case, log.opening)
         if log.state.has_read and library.outdated(log.state, redoable(flow, log.state), payloads):
             return Log(self.store, self.clock, successor, payloads), case
         return log, None

@@ -77,15 +77,17 @@ class Opened(Event):
     flow: str
     flow_version: str
     module: str
+    """Where the flow is found again."""
     goal: tuple[str, ...]
     owner: str
-    subject: Ref | None = None
+    intake_key: Ref | None = None
+    """The hash of the flow's name and its `Profile.key`."""
     criticality: Criticality
     calls: int
     seconds: float | None = None
     tokens: int | None = None
     cost: Decimal | None = None
-    patience: int
+    deadline_after: int
     """Microseconds that the case may stay unfinished."""
     inputs: dict[str, Held]
     files: tuple[Ref, ...] = ()
@@ -94,7 +96,7 @@ class Opened(Event):
     forked_from: str | None = None
     replaces: str | None = None
     """The case with the same inputs whose knowledge has since changed."""
-    about: tuple[Ref, ...] | None = None
+    subjects: tuple[Ref, ...] | None = None
     """The hash of each data subject that its intake named."""
 
 

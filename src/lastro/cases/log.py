@@ -5,10 +5,11 @@ from hashlib import sha256
 from typing import Any
 
 from lastro.cases import events as e
+from lastro.cases.notes import Note
 from lastro.cases.state import FINAL, State
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError, Problem
-from lastro.inbox.demands import ERRAND, WORKED
+from lastro.inbox.demands import INCOMING, WORKED
 from lastro.store import Store, Transaction, outbox
 from lastro.store.payloads import Payloads
 
@@ -63,6 +64,11 @@ class Log:
     @property
     def head(self) -> str:
         return self.links[-1] if self.links else self.case
+
+    @property
+    def opening(self) -> Note:
+        """Who opened the case, with which access roles and for what."""
+        return Note.load(self.payloads, self.state.opened.note)
 
     def load(self) -> bool:
         """Catch up with the store, dropping what is pending. False if there is no such case."""
@@ -152,11 +158,11 @@ class Log:
         }
         if not self.events:
             transaction.query(
-                "INSERT INTO cases VALUES (:tenant, :id, :flow, :subject, :profile, :at,"
+                "INSERT INTO cases VALUES (:tenant, :id, :flow, :intake_key, :note, :at,"
                 " :status, :seq, :head, :by, :holder, :wake_at, :deadline)",
                 flow=opened.flow,
-                subject=opened.subject,
-                profile=opened.note,
+                intake_key=opened.intake_key,
+                note=opened.note,
                 at=opened.at,
                 **row,
             )
@@ -170,7 +176,7 @@ class Log:
             )
         if state.status == "queued" and wake_at is not None and wake_at <= self.clock.micros():
             transaction.announce(self.case)
-        if ERRAND in state.inputs and state.status not in ("queued", "running"):
+        if INCOMING in state.inputs and state.status not in ("queued", "running"):
             outbox.publish(transaction, WORKED, case=self.case)
 
 

@@ -11,7 +11,6 @@ from lastro.cases import events as e
 from lastro.cases import ledger
 from lastro.cases.acceptance import Gate, Parcel
 from lastro.cases.log import Log
-from lastro.cases.notes import Note
 from lastro.cases.outcomes import Ask, CannotTell, Choice
 from lastro.cases.slots import Slot
 from lastro.core.evidence import Citation
@@ -184,7 +183,7 @@ def put(
             at=now,
             amount=question.amount,
             flow=log.state.opened.flow,
-            roles=Note.load(log.payloads, log.state.opened.note).roles,
+            roles=log.opening.roles,
         ),
     )
 

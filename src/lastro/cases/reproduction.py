@@ -9,7 +9,6 @@ from lastro.cases import events as e
 from lastro.cases import library
 from lastro.cases.library import Library, Reading
 from lastro.cases.log import Log
-from lastro.cases.notes import Note
 from lastro.core.clock import from_micros
 from lastro.knowledge.service import Knowledge
 from lastro.knowledge.versions.contents import policy_version
@@ -58,7 +57,7 @@ class StepVersions:
 
 def reproduce(log: Log, knowledge: Knowledge) -> Iterator[StepVersions]:
     """For each turn in which a role was called. It calls no role and no capability, and writes nothing."""
-    opening, flow_version = Note.load(log.payloads, log.state.opened.note), log.state.opened.flow_version
+    opening, flow_version = log.opening, log.state.opened.flow_version
 
     @cache
     def library_at(moment: Moment) -> Library:

@@ -241,7 +241,7 @@ class Runner:
 
     @cached_property
     def _opening(self) -> Note:
-        return Note.load(self.log.payloads, self.log.state.opened.note)
+        return self.log.opening
 
     @cached_property
     def _model(self) -> Model | None:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from lastro.cases import controls
 from lastro.cases.engine import Engine
-from lastro.cases.notes import Note
 from lastro.core.clock import from_micros, to_micros
 from lastro.core.errors import Problem
 from lastro.core.wording import Wording
@@ -66,10 +65,6 @@ class Sampled(NamedTuple):
         """`agree`, `disagree` or `cannot_tell`, once the specialist has answered."""
         return self.decision.choice if self.decision else None
 
-    @property
-    def decided_at(self) -> datetime | None:
-        return self.decision.at if self.decision else None
-
     def to_json(self) -> dict[str, Any]:
         where = {"case": self.case, "flow": self.flow, "review": self.review}
         return where | {"drawn_at": self.drawn_at.isoformat(), "verdict": self.verdict}
@@ -101,9 +96,11 @@ class Samples:
         # The tenant's salt is in the hash, so whoever submits a case cannot foresee the draw.
         chosen = heapq.nsmallest(plan.size, fresh, key=lambda case: payloads.ref(_TOPIC + case))
         now = self._engine.clock.micros()
-        questions = {case: payloads.stage(self._question(case).model_dump_json().encode()) for case in chosen}
-        openings = {case: controls.load(self._store, self._engine.clock, case).state.opened for case in chosen}
-        roles = {case: Note.load(payloads, opened.note).roles for case, opened in openings.items()}
+        openings = {case: controls.load(self._store, self._engine.clock, case).opening for case in chosen}
+        questions = {
+            case: payloads.stage(_question(case, flow, opening.by).model_dump_json().encode())
+            for case, opening in openings.items()
+        }
         with suppress(Duplicate), self._store.transaction() as transaction:  # another process made the same draw
             payloads.save(transaction)
             for case, question in questions.items():
@@ -117,7 +114,7 @@ class Samples:
                     question=question,
                     at=now,
                     flow=flow,
-                    roles=roles[case],
+                    roles=openings[case].roles,
                 )
         return [each for each in self.verdicts(flow) if each.case in questions]
 
@@ -154,16 +151,15 @@ class Samples:
             "SELECT c.id, e.body FROM cases c"
             " JOIN events e ON e.tenant = c.tenant AND e.case_id = c.id AND e.seq = c.seq"
             " WHERE c.tenant = :tenant AND c.flow = :flow AND c.status IN ('completed', 'partial')"
-            " AND c.superseded_by IS NULL AND c.profile <> ''",
+            " AND c.superseded_by IS NULL AND c.note <> ''",
             flow=flow,
         )
         return (case for case, last_event in rows if json.loads(last_event)["at"] >= since)
 
-    def _question(self, case: str) -> Question:
-        log = controls.load(self._store, self._engine.clock, case)
-        requester = Note.load(log.payloads, log.state.opened.note).by
-        return Question(
-            text=_QUESTION(case=case, flow=log.state.opened.flow),
-            options=tuple(Option(name=name, causes=causes()) for name, causes in _OPTIONS.items()),
-            not_by=(requester,) if requester else (),
-        )
+
+def _question(case: str, flow: str, requester: str | None) -> Question:
+    return Question(
+        text=_QUESTION(case=case, flow=flow),
+        options=tuple(Option(name=name, causes=causes()) for name, causes in _OPTIONS.items()),
+        not_by=(requester,) if requester else (),
+    )

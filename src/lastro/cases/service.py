@@ -97,20 +97,22 @@ class Cases:
         self,
         *,
         flow: str | None = None,
-        about: str | None = None,
+        intake_key: str | None = None,
         status: Status | None = None,
         after: Key | None = None,
         limit: int = 1000,
     ) -> Sequence[Summary]:
         """The newest first. `after` is the `key` of the last one of the page before.
 
-        With a flow, `about` is the key that its intake gave them.
+        `intake_key` is the `Profile.key` that the intake of `flow` gave them.
         """
         where = (" AND flow = :flow" if flow else "") + (" AND status = :status" if status else "")
         page, start = beyond(after, newest_first=True)
-        if about is not None:
-            where += " AND subject = :subject"
-            start = {**start, "subject": Payloads(self._engine.store).ref(f"{flow}/{about}")}
+        if intake_key is not None:
+            if not flow:
+                raise ValueError("An intake key belongs to a flow. Give `flow` too.")
+            where += " AND intake_key = :key"
+            start = {**start, "key": Payloads(self._engine.store).ref(f"{flow}/{intake_key}")}
         return self._summaries(where + page, flow=flow, status=status, limit=limit, **start)
 
     def summary(self, case: str) -> Summary:
@@ -178,7 +180,7 @@ class Cases:
         """The cases on its intake key that one took the place of, the oldest first."""
         rows = self._engine.store.query(
             "SELECT id FROM cases WHERE tenant = :tenant AND superseded_by = :case"
-            " AND subject = (SELECT subject FROM cases WHERE tenant = :tenant AND id = :case) ORDER BY opened_at",
+            " AND intake_key = (SELECT intake_key FROM cases WHERE tenant = :tenant AND id = :case) ORDER BY opened_at",
             case=by,
         )
         for (case,) in rows:  # of two that opened at once, neither was there to guard against the other
@@ -225,13 +227,13 @@ class Cases:
 
     def _summaries(self, where: str, **parameters: object) -> Sequence[Summary]:
         store, payloads = self._engine.store, Payloads(self._engine.store)
-        columns = "id, flow, status, profile, opened_at, superseded_by"
+        columns = "id, flow, status, note, opened_at, superseded_by"
         rows = store.query(f"SELECT {columns} FROM cases WHERE tenant = :tenant{where}", **parameters)
         payloads.fetch(row[3] for row in rows)
         return [
             Summary(case, flow, status, note.label, from_micros(at), superseded_by, frozenset(note.roles))
-            for case, flow, status, profile, at, superseded_by in rows
-            for note in [Note.load(payloads, profile)]
+            for case, flow, status, opening, at, superseded_by in rows
+            for note in [Note.load(payloads, opening)]
         ]
 
     def _open(self, flow: Flow | str, values: Sequence[object], named: Named) -> tuple[Log, PinnedFiles]:

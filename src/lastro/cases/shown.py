@@ -14,8 +14,8 @@ from lastro.knowledge.versions.past import Moment
 from lastro.readers import Source
 from lastro.store.payloads import Payloads
 
-_OUT_OF_REACH = Problem(
-    "out_of_reach",
+_UNDECLARED_FILE = Problem(
+    "undeclared_file",
     en=("The role {role} may not read {name}.", 'It must be among the role\'s inputs, and "{kind}" in its `reads`.'),
     pt=(
         "O papel {role} não pode ler {name}.",
@@ -90,7 +90,7 @@ class Shown:
 
     def open(self, file: File) -> Source:
         if file.kind not in self.reads or file not in self.files:
-            raise _OUT_OF_REACH(role=self.role, name=file.name, kind=file.kind)
+            raise _UNDECLARED_FILE(role=self.role, name=file.name, kind=file.kind)
         source = self._pinned.source(file)
         self.opened[source.name, source.version] = source
         return source

@@ -68,7 +68,7 @@ class State:
         """The notes of whoever opened the case or changed its inputs."""
         self.has_read = False
         self.wake_at: int | None = opened.at
-        self.deadline: int | None = opened.at + opened.patience
+        self.deadline: int | None = opened.at + opened.deadline_after
         self.rest: e.Rested | None = None
         self.cancellation: e.Cancelled | e.Decided | None = None
         self.superseded_by: str | None = None
@@ -146,7 +146,7 @@ class State:
                 self.inputs, self.requests, self.rest = {}, [], None
 
     def _reopen(self, at: int) -> None:
-        self.deadline = max(at, self.opened.at) + self.opened.patience  # a fork inherits events older than itself
+        self.deadline = max(at, self.opened.at) + self.opened.deadline_after  # a fork inherits events older than itself
         self._wake(at)
 
     def _wake(self, at: int) -> None:

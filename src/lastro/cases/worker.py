@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 from lastro.cases import controls
 from lastro.cases.engine import Engine
-from lastro.cases.errands import tenants_to_start
 from lastro.cases.leases import RECLAIMED, Leases
+from lastro.cases.recipients import tenants_to_start
 from lastro.cases.shown import PinnedFiles
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError
@@ -52,7 +52,7 @@ class Worker:
         if isinstance(self.database, SQLite):
             self._poll()
         else:
-            from lastro.cases.delivery import serve
+            from lastro.cases.jobs import serve
 
             serve(self)
         self.rota.finish(GRACE_SECONDS)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import MORE, load_wording
-from lastro.cli.docs import AsRole
+from lastro.cli.cases import load_wording
+from lastro.cli.options import AsRole, SignedBy, Why
 from lastro.cli.session import Session, Words, command
 from lastro.core.wording import Wording
 
@@ -70,18 +70,21 @@ def list_reviews(
     limit: Annotated[int, typer.Option(min=1, help="At most this many: the most money first, then the oldest.")] = 1000,
 ) -> None:
     """List what waits for a decision."""
-    found = session.lastro.reviews.open(to=to, limit=limit + 1)
+    found = session.lastro.reviews.list(to=to, limit=limit + 1)
     reviews, more = found[:limit], len(found) > limit
     for case in {review.question.text.code: review.case for review in reviews}.values():
         load_wording(session, case)
-    if session.json:
-        session.print_json({"reviews": [review.to_json(session.language) for review in reviews], "more": more})
-    else:
-        rows = [
-            (each.id, _recipient(session, each), _at_stake(each), each.question.text, ", ".join(each.choices))
-            for each in reviews
-        ]
-        session.listing(_COLUMNS(), rows, more=more, if_none=_NONE())
+    rows = [
+        (each.id, _recipient(session, each), _at_stake(each), each.question.text, ", ".join(each.choices))
+        for each in reviews
+    ]
+    session.listing(
+        {"reviews": [review.to_json(session.language) for review in reviews], "more": more},
+        _COLUMNS,
+        rows,
+        if_none=_NONE,
+        more=more,
+    )
 
 
 @command(app)
@@ -108,8 +111,8 @@ def decide(
     session: Session,
     review: ReviewId,
     choice: Annotated[str, typer.Option(help="One of the review's choices.")],
-    reason: Annotated[str, typer.Option(help="Why. It is kept with the case.")],
-    by: Annotated[str, typer.Option(metavar="NAME", help="Who decides.")],
+    reason: Why,
+    by: SignedBy,
     answer: Annotated[str | None, typer.Option(metavar="JSON|@FILE", help="For a choice that takes an answer.")] = None,
     only_this_case: Annotated[bool, typer.Option("--only-this-case", help="Set no precedent.")] = False,
     roles: AsRole = None,
@@ -145,10 +148,8 @@ def _print_question(session: Session, review: "Review") -> None:
             session.say(line, indent=2)
     if question.evidence:
         session.say(_EVIDENCE(), style="bold")
-    for citation in question.evidence[:_MOST_EVIDENCE]:
-        session.say(f"{citation.source}, {citation.locator}: “{citation.quote}”", indent=2)
-    if len(question.evidence) > _MOST_EVIDENCE:
-        session.say(MORE(count=len(question.evidence) - _MOST_EVIDENCE), indent=2)
+    quoted = [f"{each.source}, {each.locator}: “{each.quote}”" for each in question.evidence]
+    session.say_some(quoted, _MOST_EVIDENCE, indent=2)
     session.say(_CHOICES(), style="bold")
     for option in question.options:
         session.say(f"{option.name}:", option.causes, indent=2)

@@ -15,7 +15,7 @@ _DAWN, _DUSK = -(2**62), 2**62
 _DAY_FIRST = re.compile(r"(\d{1,2})/(\d{1,2})/(\d{4})")
 
 _BAD_TIME = Problem(
-    "bad_time",
+    "time_invalid",
     en=('"{value}" is not a date or an instant.', "Write 2026-09-15, 15/09/2026 or 2026-09-15T18:00:00-03:00."),
     pt=('"{value}" não é uma data nem um instante.', "Escreva 2026-09-15, 15/09/2026 ou 2026-09-15T18:00:00-03:00."),
 )

@@ -41,7 +41,7 @@ UNCLEAR = Problem(
     en=("Demand {demand} waits for its sender. {questions:sentences}", "The sender runs `lastro demand clarify`."),
     pt=("A demanda {demand} aguarda quem a enviou. {questions:sentences}", "Quem enviou roda `lastro demand clarify`."),
 )
-TREATED = Problem(
+ANSWERED = Problem(
     "demand_answered",
     en=("Demand {demand} was already answered by {by}.", "Run `lastro demand show {demand}` to read the result."),
     pt=("A demanda {demand} já foi respondida por {by}.", "Rode `lastro demand show {demand}` para ler o resultado."),
@@ -61,8 +61,8 @@ LONG_RECIPIENT = Problem(
     en=("A recipient's name has at most {most} characters.", "Name the role, and put the rest in the request."),
     pt=("O nome de um destinatário tem no máximo {most} caracteres.", "Informe o papel, e ponha o resto no pedido."),
 )
-NAMESAKES = Problem(
-    "demand_namesakes",
+NAMED_TWICE = Problem(
+    "demand_file_named_twice",
     en=("Two different files are called {name}.", "Rename one, so that a citation can tell them apart."),
     pt=("Dois arquivos diferentes se chamam {name}.", "Renomeie um, para que uma citação possa distingui-los."),
 )

@@ -38,7 +38,7 @@ class Prepared:
             source, path = (file, None) if isinstance(file, Source) else (Source.read(file), str(Path(file).absolute()))
             attachment = Attachment(name=_text(source.name), sha256=sha256(source.data).hexdigest(), path=path)
             if attached.setdefault(source.name, (attachment, source.data))[1] != source.data:
-                raise refusals.NAMESAKES(name=source.name)
+                raise refusals.NAMED_TWICE(name=source.name)
         fields = {name: _text(value) if isinstance(value, str) else value for name, value in fields.items()}
         update = Update(
             id=secrets.token_hex(8),

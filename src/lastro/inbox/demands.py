@@ -19,7 +19,7 @@ CLOSED = "demand.closed"
 """A demand that a case waits for was answered or withdrawn."""
 WORKED = "demand.worked"
 """A case whose input is a demand came to rest."""
-ERRAND = "Errand"
+INCOMING = "IncomingDemand"
 """The name of that input."""
 
 _MOST_TRIES = 100

@@ -1,5 +1,6 @@
 """Questions for people: each is decided once, and only while it is current."""
 
+import builtins
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from lastro.core.evidence import Citation
 from lastro.core.text import fold
 from lastro.core.values import Money, Value
 from lastro.core.wording import Language, Reason
-from lastro.inbox import refusals
+from lastro.inbox import review_refusals as refusals
 from lastro.store import Store, Transaction, outbox
 from lastro.store.database import Row
 from lastro.store.paging import Key, beyond
@@ -142,14 +143,14 @@ class Reviews:
             return found
         raise refusals.UNKNOWN(review=review)
 
-    def open(
+    def list(
         self,
         *,
         to: str | None = None,
         after: Key | None = None,
         limit: int = 1000,
         withhold: Callable[[str, frozenset[str]], object] | None = None,
-    ) -> list[Review]:
+    ) -> builtins.list[Review]:
         """Those that wait, the most money first and then the oldest. `after` is the `key` that ended the last page.
 
         `withhold` is given the flow and the roles of a case, and says whether to pass over its reviews.
@@ -164,13 +165,13 @@ class Reviews:
         rows = (row for each in shown for row in self._rows(where, audience=each, to=to, limit=limit, **start))
         return self._reviews(sorted(rows)[:limit])
 
-    def of_case(self, case: str) -> list[Review]:
+    def of_case(self, case: str) -> builtins.list[Review]:
         """Those of one case that wait for a decision."""
         return self._select("case_id = :case AND status = 'open' ORDER BY rank, opened_at, id", case=case)
 
     def decide(
         self,
-        review_id: str,
+        review: str,
         choice: str,
         *,
         by: str,
@@ -185,40 +186,40 @@ class Reviews:
         scope is settled for this case alone. `roles`, by default the principal's, must read every fact under review.
         """
         text = None if answer is None else to_json(answer).decode()
-        review = self.get(review_id)
+        found = self.get(review)
         decision = Decision(
-            review=review_id,
+            review=review,
             choice=choice,
             by=by.strip(),
             reason=reason.strip(),
             at=self._clock.now(),
             answer=text,
             sets_precedent=precedent,
-            about=review.question.about,
+            about=found.question.about,
         )
-        self._require_open(review)
-        _check(review, decision)
-        if review.case is None:
-            self._guard(review_id, roles)
-        if text and (problems := self._vet(review, text)):
-            raise refusals.ANSWER_INVALID(review=review_id, problems=list(problems))
+        self._require_open(found)
+        _check(found, decision)
+        if found.case is None:
+            self._guard(review, roles)
+        if text and (problems := self._vet(found, text)):
+            raise refusals.ANSWER_INVALID(review=review, problems=list(problems))
         payloads = Payloads(self._store)
         ref = payloads.stage(decision.model_dump_json().encode())
         with self._store.transaction() as transaction:
             won = transaction.query(
                 "UPDATE reviews SET status = 'decided', decision = :ref"
                 " WHERE tenant = :tenant AND id = :id AND status = 'open' RETURNING id",
-                id=review_id,
+                id=review,
                 ref=ref,
             )
             if won:
                 payloads.save(transaction)
-                outbox.publish(transaction, DECIDED, review=review_id)
-        review = self.get(review_id)
+                outbox.publish(transaction, DECIDED, review=review)
+        found = self.get(review)
         if not won:
-            self._require_open(review)
+            self._require_open(found)
         self._catch_up()
-        return review
+        return found
 
     def _require_open(self, review: Review) -> None:
         if review.decision:
@@ -239,10 +240,10 @@ class Reviews:
             yield audience
             [(audience,)] = self._store.query(f"{first} AND audience > :last", last=audience)
 
-    def _select(self, where: str, **parameters: object) -> list[Review]:
+    def _select(self, where: str, **parameters: object) -> builtins.list[Review]:
         return self._reviews(self._rows(where, **parameters))
 
-    def _rows(self, where: str, **parameters: object) -> list[Row]:
+    def _rows(self, where: str, **parameters: object) -> builtins.list[Row]:
         """They sort as the queue does."""
         return self._store.query(
             "SELECT rank, opened_at, id, case_id, version, recipient, status, overdue, question, decision"
@@ -250,7 +251,7 @@ class Reviews:
             **parameters,
         )
 
-    def _reviews(self, rows: Sequence[Row]) -> list[Review]:
+    def _reviews(self, rows: Sequence[Row]) -> builtins.list[Review]:
         payloads = Payloads(self._store)
         payloads.fetch(ref for row in rows for ref in row[-2:])
         return [

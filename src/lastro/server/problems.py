@@ -22,9 +22,9 @@ _CODES = {
     400: "host_refused",
     401: "unauthenticated sign_in_failed link_spent",
     403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction"
-    " fact_side_unseen capability_denied out_of_reach case_restricted demand_not_sent_by_you"
+    " fact_side_unseen capability_denied undeclared_file case_restricted demand_not_sent_by_you"
     " knowledge_restricted demand_restricted earlier_case_restricted flow_restricted",
-    404: "not_found document_not_here flow_not_offered not_declared",
+    404: "not_found document_not_here flow_not_offered event_rule_not_found",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
     " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"

@@ -168,7 +168,7 @@ def cases(
 def reviews(lastro: Lastro, *, to: str | None = None, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Review]:
     """Those that wait for a decision."""
     eyes = _Eyes(lastro)
-    page = _page(lastro.reviews.open, after, limit, to=to, withhold=eyes.is_kept_from)
+    page = _page(lastro.reviews.list, after, limit, to=to, withhold=eyes.is_kept_from)
     shown = eyes.among({each.id: each.case for each in page.items})
     seen = [each for each in page.items if each.id in shown]
     for each in {review.question.text.code: review.case for review in seen}.values():

@@ -24,6 +24,7 @@ _TOO_NEW = Problem(
         "Atualize o Lastro para abri-lo.",
     ),
 )
+SQLITE_TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'sqlite_sequence' ORDER BY rowid"
 FORMAT = "SELECT COALESCE(MAX(version), 0) FROM store_format"
 
 
@@ -72,7 +73,7 @@ def schema(format: int) -> dict[str, list[str]]:
     with closing(apsw.Connection(":memory:")) as model:
         for script in _scripts()[:format]:
             model.execute(script.read_text(encoding="utf-8")).fetchall()
-        tables = model.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid").fetchall()
+        tables = model.execute(SQLITE_TABLES).fetchall()
         columns = "SELECT name FROM pragma_table_info(?) ORDER BY cid"
         return {str(table): [name for (name,) in model.execute(columns, (table,))] for (table,) in tables}
 

@@ -32,10 +32,7 @@ def drain(store: Store, handlers: Mapping[str, Handler]) -> None:
                 failure = failure or error
             else:
                 with store.transaction() as transaction:
-                    # SQLite reuses the id of a deleted row, so the id alone could name newer news.
-                    transaction.query(
-                        "DELETE FROM outbox WHERE tenant = :tenant AND id = :id AND body = :body", id=after, body=body
-                    )
+                    transaction.query("DELETE FROM outbox WHERE tenant = :tenant AND id = :id", id=after)
     if failure:
         raise failure
 

@@ -12,7 +12,7 @@ import apsw
 from lastro.core.errors import Problem
 from lastro.store.database import BUSY_SECONDS, STORE_FAILED, Connection, Database, Duplicate, Parameters, Row, Select
 from lastro.store.groups import GroupCommit
-from lastro.store.migrate import NOT_A_STORE
+from lastro.store.migrate import NOT_A_STORE, SQLITE_TABLES
 
 T = TypeVar("T")
 
@@ -122,7 +122,7 @@ class SQLite(Database):
             raise self._explain(error) from error
 
     def tables(self) -> set[str]:
-        return {name for (name,) in self.query("SELECT name FROM sqlite_schema WHERE type = 'table'", {})}
+        return {name for (name,) in self.query(SQLITE_TABLES, {})}
 
     def close(self) -> None:
         with self._writing:

@@ -117,6 +117,6 @@ def test_a_kept_document_is_opened_as_each_reader_may_see_it(lastro, signed_in, 
 
 def test_a_restricted_fact_looks_like_a_missing_one(lastro, signed_in):
     disagree(lastro, readers=["rh"])
-    link = evidence_url(lastro.reviews.open()[0].question.evidence[1])
+    link = evidence_url(lastro.reviews.list()[0].question.evidence[1])
     assert "morning" in words(page_of(signed_in("rh", name="bia").get(link)))
     assert signed_in("auditor").get(link).status_code == 404

@@ -150,7 +150,7 @@ def test_a_closing_that_was_run_again_serves_no_file_and_asks_nothing(lastro, si
     new = ana.post(f"{old}/closing/apply", data={"proposal": ticked}).headers["location"]
     lastro.work(until_idle=True)
 
-    assert [f"/cases/{each.case}" for each in lastro.reviews.open()] == [new]
+    assert [f"/cases/{each.case}" for each in lastro.reviews.list()] == [new]
     assert ana.get(batch).status_code == 404
     said = words(page_of(ana.get(old)))
     assert "A later case has taken its place." in said

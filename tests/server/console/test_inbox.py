@@ -110,7 +110,7 @@ def test_sources_that_disagree_stand_side_by_side(lastro, signed_in):
 
 def test_a_disagreement_with_a_restricted_side_is_only_for_its_readers(lastro, signed_in):
     disagree(lastro, readers=["rh"])
-    [review] = lastro.reviews.open()
+    [review] = lastro.reviews.list()
     assert "morning" in words(page_of(signed_in("reviewer", "rh", name="bia").get("/inbox")))
     ana = signed_in("reviewer")
     assert "Nothing waits" in words(page_of(ana.get("/inbox")))

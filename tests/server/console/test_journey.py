@@ -106,7 +106,7 @@ def test_the_forms_work_without_script(visitor, lastro):
 def test_hostile_text_stays_text_and_every_page_fits_a_phone(visitor, lastro, accessible):
     case = claim(lastro, 50, HOSTILE, txt=f"Nota: {HOSTILE}".encode())
     disagree(lastro)
-    review, conflict = lastro.reviews.open()
+    review, conflict = lastro.reviews.list()
     page = visitor("admin", viewport=PHONE, locale="pt-BR")
     page.goto(f"/inbox/{review.id}")
     page.get_by_role("link", name="Abrir receipt.txt").click()

@@ -73,8 +73,7 @@ class Privacy:
             for rule in self.retention()
             if rule.kind == "flow" and rule.then_erase
             for (case,) in self._store.query(
-                "SELECT id FROM cases WHERE tenant = :tenant AND flow = :flow AND profile <> ''"
-                " AND opened_at <= :before",
+                "SELECT id FROM cases WHERE tenant = :tenant AND flow = :flow AND note <> '' AND opened_at <= :before",
                 flow=rule.name,
                 before=self._desk.clock.micros() - rule.micros,
             )

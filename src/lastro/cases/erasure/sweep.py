@@ -17,13 +17,13 @@ from lastro.inbox import demand_erasure
 from lastro.knowledge import survey
 from lastro.knowledge.documents.history import History
 from lastro.knowledge.facts.ledger import Write
-from lastro.knowledge.index.lookup import among
 from lastro.knowledge.privacy import retention
 from lastro.knowledge.privacy.holdings import Holdings, change_each
 from lastro.knowledge.privacy.references import NO_REFERENCES, References, texts
 from lastro.knowledge.privacy.subjects import Subject, hashes_of
 from lastro.knowledge.shelf import Desk
 from lastro.store import idempotency, sweeping
+from lastro.store.lookup import among
 
 KEPT_OF_A_TENANT = frozenset({"tenants", "knowledge_heads", "events", "cases", "effects", "erasures"})
 """Hashes, ids and codes: the chains, the keys that must not be done twice, and the receipts. All else is emptied."""
@@ -132,7 +132,7 @@ class Sweep:
                 ref in naming or ref in shown or holdings.is_called_in(json.loads(content)["question"])
             ):
                 searches.add(ref)
-        editions = (change.facts for each in holdings.documents for change in each.editions.values())
+        editions = (change.says for each in holdings.documents for change in each.editions.values())
         naming.update(facts["ref"] for facts in editions if "ref" in facts)
         return naming, shown, searches
 
@@ -189,9 +189,7 @@ class Sweep:
         return roots
 
     def _whole_cases(self) -> list[str]:
-        return [
-            id for (id,) in self._transaction.query("SELECT id FROM cases WHERE tenant = :tenant AND profile <> ''")
-        ]
+        return [id for (id,) in self._transaction.query("SELECT id FROM cases WHERE tenant = :tenant AND note <> ''")]
 
     def _logs(self, cases: Iterable[str]) -> list[Log]:
         logs = []
@@ -205,7 +203,7 @@ class Sweep:
             log.add(e.Erased(at=self._write.at, receipt=self._receipt))
             log.append(self._transaction)
         change_each(
-            self._transaction, "UPDATE cases SET profile = '', subject = NULL", "id", (log.case for log in logs)
+            self._transaction, "UPDATE cases SET note = '', intake_key = NULL", "id", (log.case for log in logs)
         )
 
     def _refuse_if_held(self, logs: list[Log], documents: Iterable[History], facts: Iterable[Reason]) -> None:

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from itertools import chain, islice
 from typing import Any
 
+from lastro.cases.catalog import home_of
 from lastro.cases.engine import Engine
 from lastro.cases.flow import Flow
 from lastro.cases.reactions.lineage import Tracer
@@ -16,7 +17,7 @@ from lastro.knowledge.acknowledgements import is_shown
 from lastro.knowledge.events import inflow, journal, mappings, outflow
 from lastro.knowledge.events.arrivals import Given
 from lastro.knowledge.events.envelope import CloudEvent
-from lastro.knowledge.facts import fields, refusals, standing
+from lastro.knowledge.facts import fields, permissions, refusals
 from lastro.knowledge.facts.fields import Fields
 from lastro.knowledge.facts.ledger import writing
 from lastro.knowledge.facts.lens import Lens
@@ -29,8 +30,8 @@ _NO_TRIGGERS = Problem(
     en=("The flow {flow} declares no event that starts it.", 'Give it a function with @flow.on("EventType").'),
     pt=("O fluxo {flow} não declara nenhum evento que o inicie.", 'Dê a ele uma função com @flow.on("TipoDeEvento").'),
 )
-_NOT_DECLARED = Problem(
-    "not_declared",
+_NO_SUCH_RULE = Problem(
+    "event_rule_not_found",
     en=("There is no {name} to take away.", "Run `lastro events rules` to see the mappings and subscriptions."),
     pt=("Não há {name} para retirar.", "Rode `lastro events rules` para ver os mapeamentos e as assinaturas."),
 )
@@ -102,7 +103,7 @@ class Events:
         if not (types := sorted({each for patterns, _ in flow.triggers for each in patterns})):
             raise _NO_TRIGGERS(flow=flow.name)
         self._engine.catch_up()  # so that older news starts nothing
-        subscription = Subscription(flow.name, flow.module, types, sorted(names(roles)))
+        subscription = Subscription(flow.name, home_of(flow), types, sorted(names(roles)))
         if subscription not in self.subscriptions():
             with writing(self._desk) as write:
                 write.declare(SUBSCRIPTION, flow.name, subscription._asdict())
@@ -136,12 +137,12 @@ class Events:
 
     def _require_standing(self, what: str) -> None:
         """A mapping can copy any event, and write over any record."""
-        audiences = chain(standing.of_all(Lens.open(self._desk)), map(fields.roles, self._templates()))
-        standing.require(self._desk, what, audiences)
+        audiences = chain(permissions.of_all(Lens.open(self._desk)), map(fields.roles, self._templates()))
+        permissions.require(self._desk, what, audiences)
 
     def _take_away(self, kind: str, name: str) -> None:
         if name not in self._desk.own.current().settings_of(kind):
-            raise _NOT_DECLARED(name=name)
+            raise _NO_SUCH_RULE(name=name)
         with writing(self._desk) as write:
             write.declare(kind, name, None)
 

@@ -150,7 +150,7 @@ class Contracts:
 
     def _cases(self, sources: Sequence[Source]) -> list[tuple[str, str]]:
         cases = self._lastro.cases
-        about = (each for source in sources for each in cases.list(flow=contract.name, about=source.version))
+        about = (each for source in sources for each in cases.list(flow=contract.name, intake_key=source.version))
         return [(case.id, case.status) for case in about]
 
     def _waiting(self, sources: Sequence[Source]) -> Listing | None:

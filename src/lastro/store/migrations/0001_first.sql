@@ -1,4 +1,5 @@
 -- Instants are microseconds since 1970. Whatever a person wrote or a role concluded lives in payloads alone.
+-- Every list is read in the order of an index, whatever its filters, from the key at which the last page ended.
 
 CREATE TABLE tenants (
     tenant TEXT PRIMARY KEY,
@@ -12,8 +13,9 @@ CREATE TABLE payloads (
     PRIMARY KEY (tenant, ref)
 );
 
+-- An id is never used twice, or a slow handler could remove newer news in place of its own.
 CREATE TABLE outbox (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     tenant TEXT NOT NULL,
     topic TEXT NOT NULL,
     body TEXT NOT NULL
@@ -29,12 +31,13 @@ CREATE TABLE events (
 ) WITHOUT ROWID;
 
 -- An index over the log, and the lease. While a case has a holder, wake_at is when its lease runs out.
+-- `note` is the ref of the note with which it was opened, and is empty once its content is erased.
 CREATE TABLE cases (
     tenant TEXT NOT NULL,
     id TEXT NOT NULL,
     flow TEXT NOT NULL,
-    subject TEXT,
-    profile TEXT NOT NULL,
+    intake_key TEXT,
+    note TEXT NOT NULL,
     opened_at BIGINT NOT NULL,
     status TEXT NOT NULL,
     seq BIGINT NOT NULL,
@@ -47,6 +50,12 @@ CREATE TABLE cases (
 ) WITHOUT ROWID;
 CREATE INDEX cases_due ON cases (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX cases_late ON cases (deadline) WHERE deadline IS NOT NULL;
+CREATE INDEX cases_newest ON cases (tenant, opened_at, id);
+CREATE INDEX cases_by_status ON cases (tenant, status, opened_at, id);
+CREATE INDEX cases_by_flow ON cases (tenant, flow, opened_at, id);
+CREATE INDEX cases_by_flow_and_status ON cases (tenant, flow, status, opened_at, id);
+-- With no statistics, SQLite would rather walk the tenant's cases than use an index that lacks these columns.
+CREATE INDEX cases_by_intake_key ON cases (tenant, intake_key, superseded_by, opened_at) WHERE intake_key IS NOT NULL;
 
 -- One row for each outside effect that was, or may have been, done.
 CREATE TABLE effects (
@@ -70,11 +79,16 @@ CREATE TABLE reviews (
     question TEXT NOT NULL,
     decision TEXT,
     rank BIGINT NOT NULL DEFAULT 0, -- minus the centavos at stake, so that the queue is in ascending order
-    audience TEXT NOT NULL DEFAULT '', -- the roles with which its case reads
+    audience TEXT NOT NULL DEFAULT '', -- the access roles with which its case reads, then | and its flow
     PRIMARY KEY (tenant, id)
 );
 CREATE INDEX reviews_by_case ON reviews (tenant, case_id, status, rank, opened_at, id);
 CREATE UNIQUE INDEX reviews_by_topic ON reviews (tenant, topic, version);
+CREATE INDEX reviews_by_status ON reviews (tenant, status, rank, opened_at, id);
+CREATE INDEX reviews_by_recipient ON reviews (tenant, recipient, status, rank, opened_at, id);
+-- So that the few reviews that someone may see are found among many.
+CREATE INDEX reviews_by_audience ON reviews (tenant, status, audience, rank, opened_at, id);
+CREATE INDEX reviews_by_audience_and_recipient ON reviews (tenant, status, audience, recipient, rank, opened_at, id);
 
 -- No row here is ever edited, except a tenant's head. Only the postings, which can be made again, are ever deleted.
 
@@ -391,6 +405,8 @@ CREATE TABLE demands (
     opened_at BIGINT NOT NULL,
     PRIMARY KEY (tenant, id)
 ) WITHOUT ROWID;
+CREATE INDEX demands_by_recipient ON demands (tenant, recipient, status, opened_at, id);
+CREATE INDEX demands_by_status ON demands (tenant, status, opened_at, id);
 
 -- The key picks the winner of two writers. `content` is a payload's ref, and `files` are refs with spaces between them.
 CREATE TABLE demand_updates (
@@ -403,7 +419,7 @@ CREATE TABLE demand_updates (
 ) WITHOUT ROWID;
 
 -- The recipients that workers start by themselves.
-CREATE TABLE demand_starts (
+CREATE TABLE demand_automations (
     tenant TEXT NOT NULL,
     recipient TEXT NOT NULL,
     flow TEXT NOT NULL,
@@ -491,18 +507,6 @@ CREATE TABLE notice_marks (
     PRIMARY KEY (tenant, channel)
 );
 
--- Every list is read in the order of an index, whatever its filters, from the key at which the last page ended.
-CREATE INDEX cases_newest ON cases (tenant, opened_at, id);
-CREATE INDEX cases_by_status ON cases (tenant, status, opened_at, id);
-CREATE INDEX cases_by_flow ON cases (tenant, flow, opened_at, id);
-CREATE INDEX cases_by_flow_and_status ON cases (tenant, flow, status, opened_at, id);
-
-CREATE INDEX reviews_by_status ON reviews (tenant, status, rank, opened_at, id);
-CREATE INDEX reviews_by_recipient ON reviews (tenant, recipient, status, rank, opened_at, id);
-
-CREATE INDEX demands_by_recipient ON demands (tenant, recipient, status, opened_at, id);
-CREATE INDEX demands_by_status ON demands (tenant, status, opened_at, id);
-
 -- `key` and `request` are salted hashes. `answer` is null while the request is under way, and empty once erased.
 CREATE TABLE idempotency_keys (
     tenant TEXT NOT NULL,
@@ -541,10 +545,3 @@ CREATE TABLE process_studies (
     body TEXT NOT NULL,
     PRIMARY KEY (tenant, flow)
 );
-
--- So that the few reviews that someone may see are found among many.
-CREATE INDEX reviews_by_audience ON reviews (tenant, status, audience, rank, opened_at, id);
-CREATE INDEX reviews_by_audience_and_recipient ON reviews (tenant, status, audience, recipient, rank, opened_at, id);
-
--- With no statistics, SQLite would rather walk the tenant's cases than use an index that lacks these columns.
-CREATE INDEX cases_by_subject ON cases (tenant, subject, superseded_by, opened_at) WHERE subject IS NOT NULL;

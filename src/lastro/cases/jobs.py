@@ -1,4 +1,4 @@
-"""Delivering cases to a worker through Procrastinate, on PostgreSQL.
+"""Bringing cases to a worker through Procrastinate, on PostgreSQL.
 
 A job only says "look at this case". The case's row is the truth, so a job that is lost or repeated does no harm.
 """

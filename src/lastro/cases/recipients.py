@@ -8,6 +8,7 @@ from typing import Any
 
 from lastro.cases import controls, demanding
 from lastro.cases.case import Case
+from lastro.cases.catalog import home_of
 from lastro.cases.engine import Engine
 from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
@@ -22,7 +23,7 @@ from lastro.core.wording import Reason, Wording
 from lastro.inbox import demand_refusals as refusals
 from lastro.inbox.demand_record import Action, DemandRecord
 from lastro.inbox.demand_updates import Prepared, points
-from lastro.inbox.demands import ERRAND, Demands, find, load
+from lastro.inbox.demands import INCOMING, Demands, find, load
 from lastro.inbox.reviews import Reviews
 from lastro.store import Database
 
@@ -31,15 +32,18 @@ _TO_START = "status IN ('new', 'taken') AND (status = 'new' OR unstarted = 1)"
 
 _NOT_A_RECIPIENT = Problem(
     "flow_takes_no_demand",
-    en=("The flow {flow} cannot take a demand.", "Make `lastro.demands.Errand` its only required input."),
-    pt=("O fluxo {flow} não recebe demandas.", "Faça de `lastro.demands.Errand` sua única entrada obrigatória."),
+    en=("The flow {flow} cannot take a demand.", "Make `lastro.demands.IncomingDemand` its only required input."),
+    pt=(
+        "O fluxo {flow} não recebe demandas.",
+        "Faça de `lastro.demands.IncomingDemand` sua única entrada obrigatória.",
+    ),
 )
 _NO_RESULT = Wording(
     "demand.no_result", en="Case {case} ended with no result.", pt="O caso {case} terminou sem resultado."
 )
 
 
-class Errand(Value):
+class IncomingDemand(Value):
     """A demand, as the input of the flow that takes it."""
 
     demand: str
@@ -87,25 +91,25 @@ class Queue(Demands):
             raise refusals.BLANK(option="--as-role")
         found = None if flow is None else self._recipient(flow)
         with self._store.transaction() as transaction:
-            transaction.query("DELETE FROM demand_starts WHERE tenant = :tenant AND recipient = :role", role=role)
+            transaction.query("DELETE FROM demand_automations WHERE tenant = :tenant AND recipient = :role", role=role)
             if found:
                 transaction.query(
-                    "INSERT INTO demand_starts VALUES (:tenant, :role, :flow, :module, :by)",
+                    "INSERT INTO demand_automations VALUES (:tenant, :role, :flow, :module, :by)",
                     role=role,
                     flow=found.name,
-                    module=found.module,
+                    module=home_of(found),
                     by=self._by,
                 )
 
     def automated(self) -> dict[str, dict[str, str]]:
         """For each role that starts by itself, its flow and who set that."""
-        rows = self._store.query("SELECT recipient, flow, author FROM demand_starts WHERE tenant = :tenant")
+        rows = self._store.query("SELECT recipient, flow, author FROM demand_automations WHERE tenant = :tenant")
         return {role: {"flow": flow, "by": by} for role, flow, by in sorted(rows)}
 
     def start_automated(self) -> None:
         """For a worker: queue a case for each new demand to a role that starts by itself."""
         for role, name, module, by in self._store.query(
-            "SELECT recipient, flow, module, author FROM demand_starts WHERE tenant = :tenant"
+            "SELECT recipient, flow, module, author FROM demand_automations WHERE tenant = :tenant"
         ):
             try:
                 flow = self._recipient(self._engine.catalog.of_case(name, module))
@@ -126,11 +130,11 @@ class Queue(Demands):
         """Write into a demand where the case that works on it has come to rest."""
         rested = Cases(self._engine, self._reviews, self._principal).get(case)
         try:
-            errand = rested.get(Errand)
+            incoming = rested.get(IncomingDemand)
         except Exception:  # noqa: BLE001 - someone else's type of the same name
             return
-        record = errand and find(self._store, errand.demand)
-        if not (errand and record and record.taking and record.taking.flow and errand.turn == _turn(record)):
+        record = incoming and find(self._store, incoming.demand)
+        if not (incoming and record and record.taking and record.taking.flow and incoming.turn == _turn(record)):
             return
         if record.status == "taken" and rested.status not in ("queued", "running"):
             action, fields = _outcome(rested)
@@ -148,7 +152,7 @@ class Queue(Demands):
         if not (record.status == "taken" and record.taking and record.taking.flow == flow.name):
             return None
         first = record.history[0]
-        errand = Errand(
+        incoming = IncomingDemand(
             demand=record.id,
             request=record.request,
             expects=record.expects,
@@ -159,7 +163,7 @@ class Queue(Demands):
             turn=_turn(record),
         )
         try:
-            case = self._cases(record, by).submit(flow, errand)
+            case = self._cases(record, by).submit(flow, incoming)
         except InputError as error:
             self._record("ask", record, record.taking.by, points=(error.message, error.hint))
             return None
@@ -180,16 +184,16 @@ class Queue(Demands):
 
     def _recipient(self, flow: Flow | str) -> Flow:
         found = self._engine.catalog.find(flow)
-        required = [slot.base for name, slot in found.inputs.items() if name == ERRAND or not slot.optional]
-        if required != [Errand]:
+        required = [slot.base for name, slot in found.inputs.items() if name == INCOMING or not slot.optional]
+        if required != [IncomingDemand]:
             raise _NOT_A_RECIPIENT(flow=found.name)
         return found
 
 
 def tenants_to_start(database: Database) -> list[str]:
     rows = database.query(
-        "SELECT DISTINCT tenant FROM demand_starts AS starts WHERE EXISTS (SELECT 1 FROM demands"
-        f" WHERE tenant = starts.tenant AND recipient = starts.recipient AND {_TO_START})",
+        "SELECT DISTINCT tenant FROM demand_automations AS automated WHERE EXISTS (SELECT 1 FROM demands"
+        f" WHERE tenant = automated.tenant AND recipient = automated.recipient AND {_TO_START})",
         {},
     )
     return [tenant for (tenant,) in rows]
