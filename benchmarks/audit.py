@@ -6,16 +6,14 @@ at most twelve times the time. `--quick` measures the growth from 1,000 lines to
 
 import argparse
 import json
-import os
 import random
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
+
+from timing import LASTRO, measure, median
 
 LINES, PRICES, GUIDES, DAYS = 10_000, 50_000, 100, 10
 MAX_RATIO, MAX_MB, MAX_GROWTH = 30, 500, 12
@@ -29,7 +27,6 @@ for path in sys.argv[2:]:
     with open(path, encoding="utf-8", newline="") as file:
         list(csv.reader(file, delimiter=";"))
 """
-AUDIT = "import sys; from lastro.cli import main; sys.exit(main())"
 
 EXPENSE = """\
      <ans:despesa>
@@ -112,34 +109,15 @@ def write_lot(folder: Path, lines: int) -> dict[str, str]:
     return {name: f"{amount:.2f}" for name, amount in totals.items()}
 
 
-def measure(command: list[object], output: Path) -> dict[str, float]:
-    started = time.perf_counter()
-    with output.open("wb") as file:
-        process = subprocess.Popen([sys.executable, "-c", *map(str, command)], stdout=file)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"The measured process exited with {process.returncode}.")
-    return {
-        "seconds": time.perf_counter() - started,
-        "cpu_seconds": usage.ru_utime + usage.ru_stime,
-        "peak_mb": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-    }
-
-
-def median(runs: list[dict[str, float]]) -> dict[str, float]:
-    return {name: round(statistics.median(run[name] for run in runs), 3) for name in runs[0]}
-
-
 def run_lot(folder: Path, lines: int, repeats: int) -> dict[str, dict[str, float]]:
     """Each audit gets a new store, since a repeated one would be answered from the first."""
     expected = write_lot(folder, lines)
     bill, prices, chart, output = (folder / name for name in ("bill.xml", "prices.csv", "chart.csv", "output.json"))
     baselines, audits = [], []
     for repeat in range(repeats):
-        baselines += [measure([BASELINE, bill, prices, chart], output) for _ in range(3)]
+        baselines += [measure(BASELINE, bill, prices, chart, output=output) for _ in range(3)]
         options = ["--contract", prices, "--chart", chart, "--db", folder / f"{repeat}.db", "--json"]
-        audits.append(measure([AUDIT, "audit", bill, *options], output))
+        audits.append(measure(LASTRO, "audit", bill, *options, output=output))
     with output.open(encoding="utf-8") as file:
         start = file.read(1 << 16)
     found, _ = json.JSONDecoder().raw_decode(start, start.index("{", start.index('"totals"')))

@@ -17,8 +17,8 @@ from types import SimpleNamespace
 
 from lastro import Citation, Lastro
 from lastro.checking import Checker, LocalEntailer, entailer_in_environment
-from lastro.flows.factcheck import Pairs, factcheck_pairs
-from lastro.flows.factcheck.request import Pair
+from lastro.flows.factcheck.flow import factcheck_pairs
+from lastro.flows.factcheck.request import Pair, Pairs
 
 ROOT = Path(__file__).parent.parent
 SETS = {"InferBR test": "inferbr/test.jsonl", "back office": "backoffice.jsonl"}

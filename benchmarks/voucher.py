@@ -6,8 +6,6 @@ The provider and the ERP are served on loopback by this process. Each measured c
 import argparse
 import json
 import random
-import statistics
-import subprocess
 import sys
 import tempfile
 import threading
@@ -16,6 +14,8 @@ from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
+
+from timing import LASTRO, measure, median
 
 TRANSACTIONS, PAGE, EMPLOYEES = 200_000, 1000, 5000
 MAX_RATIO, MAX_MB, MAX_GROWTH = 25, 1024, 6.0
@@ -28,17 +28,6 @@ days = Counter()
 for page in open(sys.argv[1], "rb"):
     for each in json.loads(page, parse_float=Decimal)["dados"]:
         days[each["data"][:10]] += each["valor"]
-"""
-VOUCHER = "import sys; from lastro.cli import main; sys.exit(main(sys.argv[1:]))"
-# A child's peak memory starts from its parent's, so a small process stands between this one and the measured one.
-LAUNCHER = """
-import json, os, subprocess, sys, time
-started = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen([sys.executable, "-c", *sys.argv[1:]]).pid, 0)
-peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-times = {"seconds": time.perf_counter() - started, "cpu_seconds": usage.ru_utime + usage.ru_stime}
-print(json.dumps({**times, "peak_mb": peak}))
-sys.exit(os.waitstatus_to_exitcode(status))
 """
 MASTER = {
     "contas": [{"codigo": "1234"}, {"codigo": "4321"}],
@@ -102,11 +91,6 @@ def serve(pages: list[bytes], ledger: list[bytes]) -> ThreadingHTTPServer:
     return server
 
 
-def measure(*command: object) -> dict[str, float]:
-    done = subprocess.run([sys.executable, "-c", LAUNCHER, *map(str, command)], stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout.splitlines()[-1])
-
-
 def check(ledger: list[bytes], count: int, cents: int) -> None:
     references, lines, net = set(), 0, Decimal(0)
     for line in (line for batch in ledger for line in json.loads(batch, parse_float=Decimal)["linhas"]):
@@ -121,9 +105,9 @@ def run_month(folder: Path, count: int, repeats: int) -> dict[str, dict[str, flo
     folder.mkdir()
     (folder / "pages.jsonl").write_bytes(b"\n".join(pages))
     totals = [{"data": f"2025-11-{day:02}", "valor": str(Decimal(cents).scaleb(-2))} for day, cents in days.items()]
-    baselines, runs = [], []
+    baselines, runs, output = [], [], folder / "output.json"
     for repeat in range(repeats):
-        baselines += [measure(BASELINE, folder / "pages.jsonl") for _ in range(3)]
+        baselines += [measure(BASELINE, folder / "pages.jsonl", output=output) for _ in range(3)]
         ledger: list[bytes] = []
         with serve(pages, ledger) as server:
             url = f"http://127.0.0.1:{server.server_port}"
@@ -131,16 +115,11 @@ def run_month(folder: Path, count: int, repeats: int) -> dict[str, dict[str, flo
             (folder / "config.json").write_text(
                 json.dumps({"competencia": "2025-11", "totais_esperados": totals, **sources})
             )
-            runs.append(
-                measure(VOUCHER, "voucher", "run", folder / "config.json", "--db", folder / f"{repeat}.db", "--json")
-            )
+            options = ["--db", folder / f"{repeat}.db", "--json"]
+            runs.append(measure(LASTRO, "voucher", "run", folder / "config.json", *options, output=output))
             server.shutdown()
         check(ledger, count, sum(days.values()))
     return {"baseline": median(baselines), "voucher": median(runs)}
-
-
-def median(runs: list[dict[str, float]]) -> dict[str, float]:
-    return {name: round(statistics.median(run[name] for run in runs), 3) for name in runs[0]}
 
 
 def main() -> None:
