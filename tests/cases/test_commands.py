@@ -1,9 +1,6 @@
-import json
-
 import pytest
 
 from lastro import File, Flow, Lastro, Step, Value, role
-from lastro.cli import main
 from lastro.reviews import Ask, Choice
 from tests.cases.shop import Checked, Order, Quote
 
@@ -29,17 +26,9 @@ flow = Flow("commands", roles=[pricer, asker], goal=Checked)
 
 
 @pytest.fixture
-def cli(db, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LASTRO_DB", db)
+def cli(cli, tmp_path):
     (tmp_path / "order.json").write_text('{"id": "[red]A\\u001b[2J", "amount": 1234567890123456.78}')
-
-    def run(line, *more, code=0):
-        assert main([*line.split(), *more]) == code
-        output = capsys.readouterr()
-        return json.loads(output.out) if "--json" in line else output.out + output.err
-
-    return run
+    return cli
 
 
 def test_a_case_goes_from_a_file_through_a_review_to_its_result(cli):
@@ -76,7 +65,7 @@ def test_a_late_input_names_its_files_from_its_own_folder(cli, tmp_path):
     (tmp_path / "late" / "input.json").write_text('{"Attachment": {"note": "note.txt"}}')
     [review] = cli(f"case supply {case} --input late/input.json --json")["reviews"]
     assert cli(f"review show {review} --json")["proposal"] == {"amount": "5.00"}
-    cli(f"review decide {review} --choice edit --reason less --by manager --answer", '{"amount": 4.5}')
+    cli(f"review decide {review} --choice edit --reason less --by manager --answer '{{\"amount\": 4.5}}'")
     assert '"amount": "4.50"' in cli(f"case resume {case}")
 
 

@@ -1,11 +1,8 @@
-import json
-import shlex
 from pathlib import Path
 
 import pytest
 
 from lastro import Lastro
-from lastro.cli.app import main
 from lastro.testing import FakeClock
 
 
@@ -55,14 +52,10 @@ def base(db, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def cli(db, base, monkeypatch, capsys):
-    monkeypatch.setenv("LASTRO_DB", db)
-
+def cli(cli, base):
     def run(line, code=0):
         for command, without_models in (("docs add", " --no-embed"), ("search", " --mode lexical")):
             line += without_models if line.startswith(command) else ""
-        assert main(shlex.split(line)) == code
-        output = capsys.readouterr()
-        return json.loads(output.out) if "--json" in line else output.out + output.err
+        return cli(line, code)
 
     return run

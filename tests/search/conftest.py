@@ -1,11 +1,7 @@
-import json
-import shlex
-
 import numpy as np
 import pytest
 
 from lastro import Lastro
-from lastro.cli.app import main
 from lastro.formats import fold
 from lastro.inference import Models
 
@@ -97,14 +93,7 @@ def base(open_base):
 
 
 @pytest.fixture
-def cli(db, base, monkeypatch, capsys):
+def cli(cli, base, monkeypatch):
     monkeypatch.chdir(base.folder)
-    monkeypatch.setenv("LASTRO_DB", db)
     monkeypatch.setattr(Models, "from_environment", lambda: base.models)
-
-    def run(line, code=0):
-        assert main(shlex.split(line)) == code
-        output = capsys.readouterr()
-        return json.loads(output.out) if "--json" in line else output.out + output.err
-
-    return run
+    return cli
