@@ -4,7 +4,7 @@ import pytest
 
 from lastro import InputError
 from lastro.capabilities import Reply, capability
-from lastro.flows.permit import assessment_of
+from lastro.flows.permit.runs import assessment_of
 from tests.connectors.systems import JOAO, PERMIT, alerts, permit, person
 
 LATER = "2025-12-20T10:00:00Z"
@@ -178,6 +178,13 @@ def test_a_bad_declaration_names_its_fault_and_none_goes_in(lastro, systems, tmp
     with pytest.raises(InputError, match=said):
         lastro.connectors.add(file)
     assert lastro.connectors.all() == []
+
+
+@pytest.mark.parametrize(("change", "said"), [({"every": "soon"}, "escreva um prazo"), ({"attempts": 0}, "no mínimo")])
+def test_a_bad_declaration_is_explained_in_portuguese(lastro, systems, change, said):
+    with pytest.raises(InputError) as refusal:
+        lastro.connectors.add(systems.connectors("lms", **change))
+    assert said in refusal.value.message.say("pt")
 
 
 def test_the_replies_seen_are_compared_with_the_contract(lastro, run, tmp_path):

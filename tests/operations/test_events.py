@@ -95,6 +95,12 @@ def test_a_bad_event_is_named_by_its_line_and_the_rest_go_in(lastro, tmp_path, b
     assert ("e.jsonl, line 2" in str(error), words in str(error), report.counts["unmapped"]) == (True, True, 2)
 
 
+def test_a_bad_event_is_explained_in_portuguese(lastro):
+    old, undated = lastro.events.add([event("1", specversion="0.3"), event("2", time="17")]).refused
+    assert '"specversion": deve ser um destes' in old.message.say("pt")
+    assert '"time": escreva um instante' in undated.message.say("pt")
+
+
 def test_a_mapping_believes_only_its_own_source(lastro):
     lastro.events.map([MAPPING])
     lastro.events.add(event("1", source="/someone-else"))

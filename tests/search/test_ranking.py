@@ -145,3 +145,11 @@ def test_the_command_explains_each_stage(cli, base, rules):
 
     assert result["mode"] == "rerank"
     assert {"bm25", "vector", "rerank", "authority", "freshness"} <= result["hits"][0]["explain"].keys()
+
+
+def test_a_quote_is_never_cut_inside_a_number(base):
+    base.put("diarias.txt", "A diária é de R$ 1.500,00 por pessoa.")
+
+    [hit] = base.lastro.search("diária", mode="lexical", max_chars=len("A diária é de R$ 1.5")).hits
+
+    assert hit.citation.quote.strip() == "A diária é de R$"

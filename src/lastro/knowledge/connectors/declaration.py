@@ -11,35 +11,64 @@ from pydantic.alias_generators import to_camel
 from lastro.capabilities import Forbidden, Http
 from lastro.core.values import Value
 from lastro.core.wording import Wording
+from lastro.knowledge.documents.declared import SYNONYMS, understood
 from lastro.knowledge.events.mappings import EventMapping
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Fields, Unfit
 
-KINDS = ("http", "trainings", "xapi", "cloudevents")
-"""In the order in which they run: those that can name people, before those that need the names."""
+KINDS = ("http", "trainings", "xapi", "cloudevents", "documents")
+"""In the order in which they run: those that can name people, those that need the names, and then the slowest."""
 
 _SECRET_WORDS = ("authorization", "token", "secret", "password", "apikey", "api-key", "api_key", "cookie")
 
-_INVALID = Wording("connectors.invalid", en='"{field}": {problem}.', pt='"{field}": {problem}.')
+_NOT_A_TIME = Wording(
+    "connectors.not_a_time",
+    en='write a time such as "5m", "24h" or "30d"',
+    pt='escreva um prazo como "5m", "24h" ou "30d"',
+)
+_SECRET = Wording(
+    "connectors.secret",
+    en='"{name}" would be stored. Name an environment variable in "tokenEnv" instead',
+    pt='"{name}" ficaria guardado. Indique uma variável de ambiente em "tokenEnv"',
+)
+_NO_NEXT = Wording(
+    "connectors.no_next",
+    en='say in "next" where a reply has the cursor',
+    pt='diga em "next" onde a resposta traz o cursor',
+)
+_URL_OR_PATH = Wording(
+    "connectors.url_or_path", en='give a "url" or a "path", and not both', pt='informe "url" ou "path", e não os dois'
+)
+_BAD_URL = Wording(
+    "connectors.bad_url",
+    en='write the "url" as http(s)://HOST/PATH, with no user or password',
+    pt='escreva a "url" como http(s)://HOST/CAMINHO, sem usuário nem senha',
+)
+_READ_WHOLE = Wording(
+    "connectors.read_whole",
+    en='a file is read whole, so "refresh" is true or false',
+    pt='um arquivo é lido inteiro, então "refresh" é true ou false',
+)
 
 
 def _span(text: str) -> str:
     try:
         fields.span({"time": text}, "time")
     except Unfit:
-        raise ValueError('write a time such as "5m", "24h" or "30d"') from None
+        raise ValueError(_NOT_A_TIME()) from None
     return text
 
 
 def _without_secrets(given: dict[str, Any]) -> dict[str, Any]:
     for name in given:
         if name.lower().endswith(_SECRET_WORDS):
-            raise ValueError(f'"{name}" would be stored. Name an environment variable in "tokenEnv" instead')
+            raise ValueError(_SECRET(name=name))
     return given
 
 
 Span = Annotated[str, AfterValidator(_span)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+Names = Name | Annotated[list[Name], Field(min_length=1)]
 Query = Annotated[dict[str, str | int], AfterValidator(_without_secrets)]
 Ascii = Annotated[str, Field(pattern=r"^[ -~]*$")]
 Hours = Annotated[float, Field(gt=0, le=10_000)]
@@ -61,7 +90,7 @@ class Paging(_Part):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if self.by == "cursor" and not self.next:
-            raise ValueError('say in "next" where a reply has the cursor')
+            raise ValueError(_NO_NEXT())
         return self
 
 
@@ -89,7 +118,6 @@ class Activity(_Part):
 
 class Base(_Part):
     name: Annotated[str, Field(pattern=r"^[\w.-]{1,100}$")]
-    source_id: Name
     every: Span = "15m"
     path: str | None = None
 
@@ -107,6 +135,7 @@ class Base(_Part):
 class Feed(Base):
     """JSON from a `url`, or from the file or folder at `path`."""
 
+    source_id: Name
     url: str | None = None
     token_env: Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")] | None = None
     token_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] = "Authorization"
@@ -127,15 +156,15 @@ class Feed(Base):
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:
         if (self.url is None) == (self.path is None):
-            raise ValueError('give a "url" or a "path", and not both')
+            raise ValueError(_URL_OR_PATH())
         if self.url is not None:
             try:
                 Http(self.url)
             except Forbidden:
-                raise ValueError('write the "url" as http(s)://HOST/PATH, with no user or password') from None
+                raise ValueError(_BAD_URL()) from None
             _without_secrets({each.partition("=")[0]: None for each in self.url.partition("?")[2].split("&")})
         elif isinstance(self.refresh, Refresh):
-            raise ValueError('a file is read whole, so "refresh" is true or false')
+            raise ValueError(_READ_WHOLE())
         if self.reply_schema is not None:
             from lastro.knowledge.connectors.misfits import check_schema
 
@@ -145,7 +174,7 @@ class Feed(Base):
 
 class Api(Feed):
     kind: Literal["http"]
-    id: Name | Annotated[list[Name], Field(min_length=1)] = "id"
+    id: Names = "id"
     facts: Annotated[list[dict[str, Any]], Field(min_length=1)]
     complete: bool = False
 
@@ -177,31 +206,70 @@ class Xapi(Feed):
 
 class Trainings(Base):
     kind: Literal["trainings"]
+    source_id: Name
     path: str
     dates: Literal["completed", "expiry"] | None = None
     courses: dict[str, Activity] = Field({})
     columns: dict[
-        Literal["matricula", "nome", "curso", "realizacao", "validade", "carga_horaria", "tipo", "situacao"], Name
+        Literal[
+            "matricula",
+            "nome",
+            "curso",
+            "realizacao",
+            "validade",
+            "aproveitado_de",
+            "carga_horaria",
+            "horas_praticas",
+            "tipo",
+            "situacao",
+        ],
+        Name,
     ] = Field({})
 
 
-Connector = Api | CloudEvents | Xapi | Trainings
+class Folder(Base):
+    """Documents, with the options of `docs add` that can hold for a whole folder."""
+
+    kind: Literal["documents"]
+    path: Annotated[str, Field(pattern=r"\S")]
+    inventory: Name | None = None
+    """From the folder."""
+    owner: Name | None = None
+    collection: Name | None = None
+    authority: Name | None = None
+    classification: Name | None = None
+    readers: Names | None = None
+    sensitive: Names | None = None
+    cleared: Names | None = None
+    review_every: Name | int | None = None
+
+    @property
+    def source_id(self) -> None:
+        """Each document is a source of its own."""
+
+    def options(self) -> dict[str, Any]:
+        given = {name: value for name, value in self if name in SYNONYMS}
+        return understood(given, lambda name, why: fields.REFUSED(place=f"{self.name}, {to_camel(name)}", cause=why))
+
+
+OfFacts = Api | CloudEvents | Xapi | Trainings
+Connector = OfFacts | Folder
 _ADAPTER: TypeAdapter[Connector] = TypeAdapter(Annotated[Connector, Field(discriminator="kind")])
 
 
 def parse(given: Fields, folder: Path | None = None) -> Connector:
     """Raises `Unfit`. A `path` is taken from `folder`, since workers run elsewhere."""
     fields.choice(given, "kind", KINDS)
-    if folder and isinstance(path := given.get("path"), str):
+    if folder and isinstance(path := given.get("path"), str) and path.strip():
         given = {**given, "path": str((folder / path).resolve())}
     try:
         connector = _ADAPTER.validate_python(given)
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"][1:])) or str(given.get("name"))
-        if first["type"] == "missing":
-            raise Unfit(fields.MISSING(field=field)) from None
-        raise Unfit(_INVALID(field=field, problem=first["msg"].removeprefix("Value error, "))) from None
+        raise fields.invalid(field, first) from None
     if isinstance(connector, Api):
         connector.mappings()
+    elif isinstance(connector, Folder):
+        connector.options()
     return connector

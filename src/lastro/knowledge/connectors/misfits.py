@@ -8,11 +8,23 @@ from jsonschema.exceptions import best_match
 from jsonschema.validators import validator_for
 from referencing import Registry
 
+from lastro.core.wording import Wording
 from lastro.knowledge.connectors import words
 from lastro.knowledge.drift.manifests import JSON_TYPES, shape_of
 from lastro.knowledge.facts.fields import Unfit
 
 _LONGEST = 200
+
+_NOT_A_SCHEMA = Wording(
+    "connectors.not_a_schema",
+    en='the "schema" is not JSON Schema, at {place}: {cause}',
+    pt='o "schema" não é JSON Schema, em {place}: {cause}',
+)
+_OUTSIDE_REF = Wording(
+    "connectors.outside_ref",
+    en='a "$ref" of the "schema" must point within it, since nothing is fetched',
+    pt='um "$ref" do "schema" deve apontar para dentro dele, pois nada é baixado',
+)
 
 
 class Sides(NamedTuple):
@@ -35,9 +47,9 @@ def check_schema(schema: dict[str, Any]) -> None:
     try:
         validator_for(schema, Draft202012Validator).check_schema(schema)
     except SchemaError as error:
-        raise ValueError(f'the "schema" is not JSON Schema, at {error.json_path}: {error.message}') from None
+        raise ValueError(_NOT_A_SCHEMA(place=error.json_path, cause=error.message)) from None
     if '"$ref": "' in json.dumps(schema).replace('"$ref": "#', ""):
-        raise ValueError('a "$ref" of the "schema" must point within it, since nothing is fetched')
+        raise ValueError(_OUTSIDE_REF())
 
 
 def check_fit(value: object, schema: dict[str, Any] | None) -> None:

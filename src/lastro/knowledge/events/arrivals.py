@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from lastro.core import exact_json
-from lastro.core.wording import Reason, Wording
+from lastro.core.wording import Reason
 from lastro.knowledge.events.envelope import CloudEvent
 from lastro.knowledge.facts import fields
 from lastro.knowledge.facts.fields import Unfit
@@ -21,8 +21,6 @@ from lastro.readers.refusals import EMPTY
 Given = str | os.PathLike[str] | CloudEvent | Mapping[str, Any] | Iterable[CloudEvent | Mapping[str, Any]]
 
 _LARGEST = 1 << 20
-
-_BAD_ATTRIBUTE = Wording("events.bad_attribute", en='"{field}": {problem}.', pt='"{field}": {problem}.')
 
 
 def arrivals(given: Given) -> Iterator[tuple[Reason, CloudEvent | Unfit]]:
@@ -69,11 +67,7 @@ def _checked(value: object) -> CloudEvent:
         event = CloudEvent.model_validate(value)
     except ValidationError as error:
         first = error.errors()[0]
-        field, problem = ".".join(map(str, first["loc"])) or "data", first["msg"].removeprefix("Value error, ")
-        is_missing = first["type"] == "missing"
-        raise Unfit(
-            fields.MISSING(field=field) if is_missing else _BAD_ATTRIBUTE(field=field, problem=problem)
-        ) from None
+        raise fields.invalid(".".join(map(str, first["loc"])) or "data", first) from None
     with suppress(TypeError, ValueError, RecursionError):
         json.dumps(event.data, allow_nan=False, default=str)
         if len(event.model_dump_json()) <= _LARGEST:

@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BeforeValidator, ConfigDict, Field, model_va
 
 from lastro.core.exact_json import loads, plain_number
 from lastro.core.values import Value
+from lastro.core.wording import Wording
 
 OWN_SOURCE = "urn:lastro"
 """The `source` of the events that Lastro itself raises."""
@@ -17,10 +18,21 @@ DEEPEST = 8
 
 _Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]+$")]
 
+_NOT_AN_INSTANT = Wording(
+    "events.not_an_instant",
+    en="write an instant such as 2026-09-15T18:00:00-03:00",
+    pt="escreva um instante como 2026-09-15T18:00:00-03:00",
+)
+_TWO_BODIES = Wording(
+    "events.two_bodies",
+    en="give `data` or `data_base64`, not both",
+    pt="informe `data` ou `data_base64`, e não os dois",
+)
+
 
 def _not_a_number(value: object) -> object:
     if not isinstance(value, str | datetime) or (isinstance(value, str) and "-" not in value[1:]):
-        raise ValueError("write an instant such as 2026-09-15T18:00:00-03:00")
+        raise ValueError(_NOT_AN_INSTANT())
     return value
 
 
@@ -48,7 +60,7 @@ class CloudEvent(Value):
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:
         if self.data is not None and self.data_base64 is not None:
-            raise ValueError("give `data` or `data_base64`, not both")
+            raise ValueError(_TWO_BODIES())
         return self
 
     @property

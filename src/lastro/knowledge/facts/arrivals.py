@@ -115,8 +115,9 @@ class Arrival:
         return ALIAS + fold(self.value) if self.predicate == "alias" else SINGLE
 
     def checksum(self, line: int) -> int:
-        """Of what it says. When, and in which file, does not count."""
-        said = self.details and {key: each for key, each in self.details.items() if key not in ("provenance", "sheet")}
+        """Of what it says. When, and in which file, does not count. Stores hold it, so it must never change."""
+        details = {key: each for key, each in self.details.items() if key not in ("provenance", "sheet")}
+        said = canonical(details) if details else "{}"
         return crc32(f"{line} {self.type} {self.object} {self.period.start} {self.period.end} {said}".encode())
 
 

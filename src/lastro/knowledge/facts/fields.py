@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 from unicodedata import normalize
 
+from pydantic_core import ErrorDetails
+
 from lastro.core.clock import to_micros
 from lastro.core.errors import InputError, Problem
+from lastro.core.faults import fault_of
 from lastro.core.period import Period
 from lastro.core.text import encodable
 from lastro.core.wording import Reason, Wording
@@ -50,6 +53,7 @@ ENTRY = Wording("facts.entry", en="{file}, entry {number}", pt="{file}, item {nu
 _WRONG = Wording(
     "facts.wrong", en='"{field}" is {value}, and must be {kind}.', pt='"{field}" é {value}, e deve ser {kind}.'
 )
+_INVALID = Wording("facts.invalid", en='"{field}": {problem}.', pt='"{field}": {problem}.')
 _UNKNOWN = Wording(
     "facts.unknown_field",
     en='There is no field "{field}". Is it "{close}"?',
@@ -92,6 +96,11 @@ def wrong(field: str, value: object, kind: str | Reason) -> Unfit:
     shown = f'"{value}"' if isinstance(value, str) else str(value)
     shown = encodable(shown[:80])
     return Unfit(_WRONG(field=field, value=shown, kind=_KINDS[kind] if isinstance(kind, str) else kind))
+
+
+def invalid(field: str, error: ErrorDetails) -> Unfit:
+    """For what pydantic found."""
+    return Unfit(MISSING(field=field) if error["type"] == "missing" else _INVALID(field=field, problem=fault_of(error)))
 
 
 def name(given: Fields, field: str) -> str:

@@ -221,8 +221,9 @@ class Facts(Queries):
         from lastro.knowledge.trust import Trust
 
         checks = Trust(self._desk).check(evidence).checks
-        quoting = (check for check in checks if check.passed and str(feedback.value) in check.citation.quote)
-        return not feedback.details.get("deleted") and any(quoting)
+        trusted = (check.citation for check in checks if check.passed)
+        is_quoted = any(each.quoting(str(feedback.value)).is_quoted_in(each.quote) for each in trusted)
+        return is_quoted and not feedback.details.get("deleted")
 
 
 def _upload(records: Any, mapping: Fields | Path | str | None, source: str | None) -> uploads.Upload:

@@ -76,17 +76,18 @@ def _select(desk: Desk, view: View, ranking: Ranking, limit: int, max_chars: int
     scores = ranking.scores
     rows = best(scores, limit) if limit > 0 else []
     for row, passage in zip(rows, view.passages(rows), strict=True):
-        quote = passage.text if hits else passage.text[:room]
-        if room is not None:
-            if not 0 < len(quote) <= room:
-                continue
-            room -= len(quote)
         edition = Edition(*view.origin(row), view.scope.roles)
+        citation = Citation(
+            edition.id, edition.version, passage.locator, passage.text, passage.page, passage.row, passage.clause
+        )
+        if room is not None:
+            citation = citation if hits else citation.shortened(room)
+            if not 0 < len(citation.quote) <= room:
+                continue
+            room -= len(citation.quote)
         hits.append(
             Hit(
-                Citation(
-                    edition.id, edition.version, passage.locator, quote, passage.page, passage.row, passage.clause
-                ),
+                citation,
                 round(float(scores[row]), 6),
                 {name: round(float(part[row]), 6) for name, part in ranking.stages.items()},
                 edition,

@@ -12,11 +12,12 @@ from typing import Any, Literal, get_args
 from pydantic import AwareDatetime, Field, ValidationError
 
 from lastro.cases import inputs
-from lastro.cases.files import Contents
+from lastro.cases.files import Contents, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
 from lastro.core.errors import InputError, LastroError, Problem
+from lastro.core.faults import fault_of
 from lastro.core.values import Value
 from lastro.core.wording import Reason, Wording
 from lastro.quality.evaluation.expectations import Expectation
@@ -88,6 +89,8 @@ class KnownCase:
     expected: Expected
     inputs: dict[str, object]
     given: dict[str, tuple[Slot, object]]
+    written: object
+    """Its input.json, and the hashes of its files. The inputs' types may differ between two versions of a flow."""
 
     @property
     def name(self) -> str:
@@ -96,8 +99,8 @@ class KnownCase:
     @property
     def digest(self) -> str:
         """Of its inputs and its answer, so that only the same case is compared across runs."""
-        named = json.dumps(self.expected.model_dump(mode="json", exclude={"about"}), sort_keys=True)
-        return sha256(f"{named}\n{sorted(self.inputs.items())!r}".encode()).hexdigest()[:16]
+        expected = self.expected.model_dump(mode="json", exclude={"about"}, exclude_defaults=True)
+        return sha256(json.dumps([expected, self.written], sort_keys=True).encode()).hexdigest()[:16]
 
     @property
     def situation(self) -> str:
@@ -162,7 +165,9 @@ def _read_case(flow: Flow, folder: Path) -> KnownCase:
     except LastroError as error:
         raise within(folder, error) from error
     given = {name: _whole(flow.roles[name], value, file) for name, value in expected.given.items()}
-    return KnownCase(folder, expected, named, given)
+    files = files_in([flow.inputs[name].whole.dump_python(value, mode="json") for name, value in named.items()])
+    written = inputs.read_json(Source.read(folder / INPUT)), sorted(each.sha256 for each in files)
+    return KnownCase(folder, expected, named, given, written)
 
 
 def _read_expected(file: Path) -> Expected:
@@ -171,7 +176,8 @@ def _read_expected(file: Path) -> Expected:
         return Expected.model_validate(document or {})
     except ValidationError as error:
         first = error.errors()[0]
-        raise invalid(file, f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")) from None
+        key, fault = ".".join(map(str, first["loc"])), fault_of(first)
+        raise invalid(file, _WITHIN(place=key, message=fault) if key else fault) from None
 
 
 def _problems(flow: Flow, expected: Expected) -> Iterator[Reason]:
@@ -200,4 +206,5 @@ def _whole(role: Role, value: Any, file: Path) -> tuple[Slot, object]:
             return slot, slot.whole.validate_json(json.dumps(value), context=Contents(folder=file.parent))
         except ValidationError as error:
             problems += slot.problems(error)
-    raise invalid(file, f"given.{role.name}: {problems[0]}".rstrip("."))
+    en, pt = (f"given.{role.name}: {problems[0].say(language)}".rstrip(".") for language in ("en", "pt"))
+    raise invalid(file, Reason.in_both(en=en, pt=pt))
