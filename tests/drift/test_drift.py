@@ -174,6 +174,18 @@ def test_replies_are_held_to_the_contract_and_their_values_are_not_quoted(alone,
     assert [each.quote for each in report.findings[1].citations][1] == '"days":'
 
 
+def test_numbers_in_replies_written_as_yaml_are_not_taken_for_text(alone, write, tmp_path):
+    contract = write("api.json", api(reply=required(fee="number", days="integer", hours="number")))
+    reply = "replies: [{operation: PUT /v1/permits/WP-1/validity, body: {fee: 1.5, days: -3, hours: eight}}]"
+    (tmp_path / "seen.yaml").write_text(reply)
+    assert [each.name for each in alone.drift(contract, tmp_path / "seen.yaml").findings] == ["hours"]
+
+
+def test_an_action_with_no_name_is_refused(alone, write):
+    with pytest.raises(InputError, match='"capability" is missing'):
+        alone.drift(write("api.json", api()), write("ui.json", {"actions": {"": {}}}))
+
+
 def test_what_could_not_be_compared_is_said(alone, write):
     other = {"openapi": "3.1.0", "paths": {"/other": {"get": {}}}}
     report = alone.drift(write("1.json", api()), write("2.json", other))

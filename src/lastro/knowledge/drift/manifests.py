@@ -121,7 +121,7 @@ def _seen(values: Iterable[Node]) -> list[Field]:
         members.setdefault(name, []).append(member)
 
     def field(name: str, seen: list[Node]) -> Field:
-        types = frozenset(JSON_TYPES[type(each.value)] for each in seen)
+        types = frozenset(JSON_TYPES[type(each.value)] for each in seen if not each.may_be_a_number)
         return Field(name, seen[0], types, len(seen) == len(objects), inside=lambda: _seen(seen))
 
     return [field(name, seen) for name, seen in members.items()]
@@ -144,5 +144,6 @@ def _address(name: str) -> dict[str, Any]:
 
 
 def _lacks(entry: Node, field: str) -> Exception:
-    place = fields.ENTRY(file=entry.source.name, number=int(entry.pointer[-1]) + 1)
+    key = entry.pointer[-1]
+    place = fields.ENTRY(file=entry.source.name, number=key + 1 if isinstance(key, int) else f'"{key}"')
     return fields.REFUSED(place=place, cause=fields.MISSING(field=field))

@@ -18,6 +18,7 @@ Pointer = tuple[str | int, ...]
 
 _LONGEST_QUOTE = 120
 _MOST_HOPS = 20
+_NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?")
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
@@ -56,6 +57,11 @@ class Node:
     @property
     def text(self) -> str:
         return "" if self.value is None or isinstance(self.value, dict | list) else str(self.value).strip()
+
+    @property
+    def may_be_a_number(self) -> bool:
+        """Text such as 1.5 or -3 in YAML, which is read as it was written."""
+        return isinstance(self.value, str) and bool(_NUMBER.fullmatch(self.value)) and _is_yaml(self.source)
 
     def resolved(self, base: "Node | None" = None) -> "Node":
         """What a `$ref` within the file points to. One that leads elsewhere, or nowhere, is left as it is."""
