@@ -1,8 +1,10 @@
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Optional
 
 import pytest
 
 from lastro import Flow, InputError, role
+from lastro.cases.catalog import Catalog, home_of
 from lastro.reviews import Sample
 from tests.cases.shop import Checked, Order, Quote, Receipt, checker, quoter
 
@@ -82,3 +84,17 @@ def test_two_parameters_of_one_type_are_refused():
 
         @role(never="x")
         def comparer(old: Quote, new: Quote) -> Checked: ...
+
+
+def test_the_stored_name_of_a_type_has_no_module_in_it():
+    @role(never="x")
+    def lister(first: tuple[Order | Quote, ...], second: list[Optional[Order]]) -> Checked: ...  # noqa: UP045
+
+    inputs = Flow("shop", roles=[lister], goal=Checked).inputs
+    assert list(inputs) == ["tuple[Order | Quote, ...]", "list[Order | None]"]
+
+
+def test_a_built_in_flow_is_found_again_by_its_package_alone():
+    inner = import_module("lastro.flows.ask.writing").written_answer
+    assert home_of(inner) == "lastro.flows.ask"
+    assert Catalog().of_case(inner.name, home_of(inner)) is inner

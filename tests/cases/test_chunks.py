@@ -52,16 +52,18 @@ def test_neither_running_nor_verifying_holds_the_collection_in_memory(lastro):
     assert peak < 10_000 * 500 / 2
 
 
-@pytest.mark.parametrize("use", ["read", "deliver", "claim"])
+@pytest.mark.parametrize("use", ["read", "deliver", "claim", "delegate"])
 def test_a_role_cannot_use_chunks_that_it_was_not_given(lastro, use):
     foreign = lastro.run(adding, 3).get(Lines)
 
-    @role(never="be given chunks")
+    @role(never="be given chunks", delegates=[adder])
     def stranger(text: str, step: Step) -> Lines:
         if use == "read":
             step.read(foreign.lines)
         if use == "claim":
             step.claim([(foreign, ["key"])])
+        if use == "delegate":
+            step.delegate(adder, foreign).result()
         return foreign if use == "deliver" else Lines(lines=Chunks())
 
     case = lastro.run(Flow("strange", roles=[stranger], goal=Lines), "go")

@@ -3,7 +3,8 @@ from datetime import timedelta
 
 import pytest
 
-from lastro import Citation, Flow, InputError, Lastro, Profile, Step, role
+from lastro import Citation, Flow, InputError, Lastro, Profile, SendBack, Step, role
+from lastro.core.wording import Reason
 from lastro.reviews import Approval, Ask, Choice
 from lastro.store import outbox
 from lastro.testing import Crash, scripted
@@ -228,3 +229,20 @@ def test_finding_a_cases_reviews_does_not_walk_the_whole_queue(tmp_path, monkeyp
         monkeypatch.setattr(lastro._database, "query", explained)
         lastro.reviews.of_case("any")
     assert "reviews_by_case" in plans[0]
+
+
+def test_many_items_too_large_to_read_are_left_out_of_a_proposal(lastro):
+    @role(never="x", approval=Approval(question=lambda: "Go on?"))
+    def counter(notes: dict[str, str]) -> int:
+        return len(notes)
+
+    case = lastro.run(Flow("counting", roles=[counter], goal=int), dict.fromkeys("abc", "x" * 50_000))
+    assert case.reviews[0].question.proposal == {"str": "…"}
+
+
+def test_work_may_be_sent_back_with_one_reason(lastro):
+    @role(never="x")
+    def haggler(quote: Quote) -> Checked | SendBack:
+        return Checked(amount=quote.amount) if quote.amount < 100 else SendBack(Quote, Reason.of("Too dear."))
+
+    assert lastro.run(Flow("haggling", roles=[pricer, haggler], goal=Checked), Order()).result.amount == 99

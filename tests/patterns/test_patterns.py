@@ -127,10 +127,12 @@ def test_nothing_runs_before_a_person_approves_and_their_edit_is_checked(workspa
     case = run(
         lastro, p.plan_and_execute("x", scripted(planner, plan(("echo", "a"))), [worker], writer, approver="cfo")
     )
-    for edited in (plan(("nobody", "b")), plan(("echo", "b"))):
-        assert worker.calls == []
-        lastro.reviews.decide(case.reviews[0].id, "edit", by="cfo", reason="Other.", answer=edited.model_dump())
-        case = lastro.cases.resume(case.id)
+    [review] = case.reviews
+    with pytest.raises(LastroError, match="There is no nobody"):
+        lastro.reviews.decide(review.id, "edit", by="cfo", reason="Other.", answer=plan(("nobody", "b")).model_dump())
+    assert (lastro.cases.resume(case.id).status, worker.calls) == ("waiting", [])
+    lastro.reviews.decide(review.id, "edit", by="cfo", reason="Other.", answer=plan(("echo", "b")).model_dump())
+    case = lastro.cases.resume(case.id)
     assert (case.status, worker.calls) == ("completed", [{"task": p.Task(instruction="b")}])
 
 

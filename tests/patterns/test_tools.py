@@ -121,7 +121,7 @@ def test_a_model_finds_and_cites_only_the_facts_that_it_may_be_shown(workspace):
     for predicate, value, access in (
         ("name", "Ana Lima", {}),
         ("training:NR35", "VALID", {}),
-        ("training:grade", "grade seven", {"classification": "restricted"}),
+        ("training:grade", "grade seven", {"classification": "restricted", "readers": "*"}),
         ("training:remark", "afraid", {"readers": "medic"}),
         ("salary", "nine thousand", {}),
     ):

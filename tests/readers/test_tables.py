@@ -217,6 +217,12 @@ def test_one_stray_date_does_not_turn_the_others_round():
     assert column("date", "01/01/2026", "12/31/2026") == [date(2026, 1, 1), date(2026, 12, 31)]
 
 
+@pytest.mark.parametrize("written", ["'{}", "\u200e{}"])
+def test_a_stray_date_is_seen_inside_what_keeps_it_as_text(written):
+    with pytest.raises(InputError, match="has the month first, but too few"):
+        column("date", written.format("03/09/2026"), written.format("09/13/2026"))
+
+
 def test_date_orders_are_never_mixed():
     with pytest.raises(InputError, match=r"row 3.*month first"):
         column("date", "17/09/2026", "09/18/2026")

@@ -42,23 +42,25 @@ class Capability(Generic[P, R]):
     version: str
     effect: bool
     roles: frozenset[str]
-    """The access roles of which a caller needs one. None means anyone in the tenant."""
+    """The access roles of which a caller needs one. With none, anyone in the tenant may call it."""
     function: Callable[P, R]
+    """Private."""
     refreshes: tuple[str, str] | None = None
     """The tenant and the source whose stale facts it fetches again."""
 
     def admits(self, principal: Principal) -> bool:
+        """Private."""
         return not self.roles or not self.roles.isdisjoint(role.casefold() for role in principal.roles)
 
     @cached_property
     def signature(self) -> inspect.Signature:
-        """With every annotation resolved to its type."""
+        """Private. With every annotation resolved to its type."""
         hints, plain = get_type_hints(self.function, include_extras=True), inspect.signature(self.function)
         parameters = [each.replace(annotation=hints[name]) for name, each in plain.parameters.items()]
         return plain.replace(parameters=parameters, return_annotation=hints["return"])
 
     def to_json(self) -> dict[str, Any]:
-        """Its declaration, with the JSON Schema of each parameter and of the result."""
+        """Private. Its declaration, with the JSON Schema of each parameter and of the result."""
         return {
             "name": self.name,
             "version": self.version,
@@ -74,7 +76,7 @@ class Capability(Generic[P, R]):
         }
 
     def bind(self, args: Iterable[object], kwargs: Mapping[str, object]) -> inspect.BoundArguments:
-        """The arguments as their declared types. Raises `Forbidden` if they do not fit."""
+        """Private. The arguments as their declared types. Raises `Forbidden` if they do not fit."""
         try:
             bound = self.signature.bind(*args, **kwargs)
             bound.arguments.update({name: self._checked(name, value) for name, value in bound.arguments.items()})
@@ -83,6 +85,7 @@ class Capability(Generic[P, R]):
         return bound
 
     def result(self, value: object) -> R:
+        """Private."""
         try:
             checked: R = self._checked("return", value)
         except TypeError as error:

@@ -15,6 +15,7 @@ from lastro.capabilities.replies import Reply
 from lastro.core import exact_json
 from lastro.core.clock import Clock
 from lastro.core.errors import LastroError, Problem
+from lastro.core.hosts import is_loopback
 
 if TYPE_CHECKING:
     import httpx
@@ -267,7 +268,7 @@ class Http:
     def _client(self) -> "httpx.Client":
         import httpx
 
-        is_local = urlsplit(self.url).hostname in ("127.0.0.1", "::1", "localhost")  # no proxy could reach it
+        is_local = is_loopback(urlsplit(self.url).hostname)  # no proxy could reach it
         return httpx.Client(timeout=self.timeout, trust_env=not is_local, headers={"Accept": "application/json"})
 
 

@@ -1,5 +1,6 @@
 """The gate on every delivery: its type, its citations, then the role's own criteria."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -108,6 +109,14 @@ class Parcel:
         return tuple((name(key.encode()), name(each)) for key, each in self.wire.items())
 
 
+def size_of(wire: Wire) -> int:
+    return len(wire) if isinstance(wire, bytes) else sum(map(len, wire.values()))
+
+
+def as_json(wire: Wire) -> Any:
+    return json.loads(wire) if isinstance(wire, bytes) else {key: json.loads(each) for key, each in wire.items()}
+
+
 def wire_of(held: Held, payloads: Payloads) -> Wire:
     if isinstance(held, str):
         return payloads[held]
@@ -132,6 +141,7 @@ class Gate:
 
     def unshown(self, parcel: Parcel) -> list[Reason]:
         """What is in it that this step had no way to know."""
+        self.shown.check_chunks(parcel.contents.chunks)
         missing = self.shown.faults(parcel.citations) if parcel.citations else []
         missing += [
             _FOREIGN_FILE(name=file.name) for file in parcel.files if not (file.source or file in self.shown.files)
@@ -139,7 +149,6 @@ class Gate:
         return missing
 
     def check(self, parcel: Parcel) -> Parcel:
-        self.shown.check_chunks(parcel.contents.chunks)
         missing = self.unshown(parcel)
         values = {**self.inputs, parcel.slot.label: parcel.value}
         for criterion in self.role.criteria:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
-from lastro.cases.acceptance import Parcel, wire_of
+from lastro.cases.acceptance import Parcel, as_json, wire_of
 from lastro.cases.chunks import Chunks, read_chunks
 from lastro.cases.claims import Claims
 from lastro.cases.demanding import open_point
@@ -14,7 +14,6 @@ from lastro.cases.events import Held, Status, refs_in
 from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note, OpenPoint, requesters
-from lastro.cases.questions import as_json
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.slots import Slot
 from lastro.cases.state import State
@@ -47,7 +46,7 @@ class Summary:
     opened_at: datetime
     superseded_by: str | None
     roles: frozenset[str] = frozenset()
-    """The access roles with which it reads the knowledge base."""
+    """Private. The access roles with which it reads the knowledge base."""
 
     @property
     def key(self) -> Key:
@@ -67,6 +66,21 @@ class Summary:
 class Case:
     """What is known, what is open, and who gets it. `get` and `open` read the store, so it must still be open."""
 
+    id: str
+    flow: str
+    status: Status
+    opened_at: datetime
+    superseded_by: str | None
+    erased_by: str | None
+    """The receipt of the erasure that took its content."""
+    repeated: bool
+    """These inputs had been submitted before, and this is that case."""
+    reviews: tuple[Review, ...]
+    """Those that wait for a decision."""
+    demands: tuple[DemandRecord, ...]
+    """Those that it waits for, each with the record from which it will go on."""
+    open_points: tuple[OpenPoint, ...]
+
     def __init__(
         self,
         case: str,
@@ -84,17 +98,13 @@ class Case:
         self.opened_at = from_micros(state.opened.at)
         self.superseded_by = state.superseded_by
         self.erased_by = state.erased_by
-        """The receipt of the erasure that took its content."""
         self.repeated = repeated
-        """These inputs had been submitted before, and this is that case."""
         self.reviews = tuple(reviews)
-        """Those that wait for a decision."""
         declared = Note.load(payloads, state.rest.note if state.rest else None).open_points
         if declared and self.superseded_by:  # nobody should act on them now
             declared = (OpenPoint(reason=_SEE_THE_OTHER(case=self.superseded_by), to=state.opened.owner),)
         self.open_points = declared + tuple(OpenPoint(reason=review.question.text, to=review.to) for review in reviews)
         self.demands = tuple(demands)
-        """Those that it waits for, each with the record from which it will go on."""
         self.open_points += tuple(open_point(demand, state.opened.owner) for demand in demands)
         self._state, self._payloads, self._find_flow = state, payloads, flow
         self._decoded = decoded or {}
@@ -110,12 +120,12 @@ class Case:
 
     @property
     def in_doubt(self) -> list[str]:
-        """The roles with an effect that was begun and that nothing has yet confirmed or ruled out."""
+        """Private. The roles with an effect that was begun and that nothing has yet confirmed or ruled out."""
         return list(dict.fromkeys(task.role for task in self._state.doubts))
 
     @property
     def amended_by(self) -> list[str]:
-        """Whoever has supplied it with other inputs since it opened."""
+        """Private. Whoever has supplied it with other inputs since it opened."""
         return list(requesters(self._payloads, self._state.requests[1:]))
 
     @property
@@ -126,7 +136,7 @@ class Case:
 
     @property
     def given_files(self) -> list[File]:
-        """Those among its inputs alone, which spares reading a large result."""
+        """Private. Those among its inputs alone, which spares reading a large result."""
         return list(files_in([as_json(wire_of(held, self._payloads)) for held in self._state.inputs.values()]))
 
     @property

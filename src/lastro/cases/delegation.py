@@ -10,9 +10,7 @@ from lastro.cases.flow import Flow
 from lastro.cases.log import Log
 from lastro.cases.outcomes import CannotTell
 from lastro.cases.roles import Role, invalid
-from lastro.cases.state import Work
-
-_NEW = Work()
+from lastro.cases.state import NOT_BEGUN
 
 
 class Delegation:
@@ -20,7 +18,7 @@ class Delegation:
 
     def __init__(self, flow: Flow, log: Log, task: e.Task, gate: Gate, unfunded: Collection[e.Task]) -> None:
         self._flow, self._state, self._payloads, self._task, self._gate = flow, log.state, log.payloads, task, gate
-        self._recorded = set(log.state.work.get(task, _NEW).delegated)
+        self._recorded = set(log.state.work.get(task, NOT_BEGUN).delegated)
         self._out_of_budget = not self._recorded.isdisjoint(unfunded)
         self.new: dict[e.Task, tuple[str, list[Parcel]]] = {}
         """What the case has yet to record, with each one's key and inputs."""
@@ -36,7 +34,7 @@ class Delegation:
         path = f"{self._payloads[self._task.key].decode()}/{key}" if self._task.key else key
         task = e.Task(role.name, self._task.item, inputs, self._payloads.ref(path))
         # An effect is done once for its key, so what was sent stands for whatever is asked later.
-        work = self._state.work.get(self._state.effects.get(task.job, task), _NEW)
+        work = self._state.work.get(self._state.effects.get(task.job, task), NOT_BEGUN)
         if not (work.delivery or work.ending) and self._out_of_budget:
             return Assignment(True, CannotTell(NO_BUDGET(role=role.name)))
         if task not in self._recorded:

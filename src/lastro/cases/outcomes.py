@@ -30,7 +30,7 @@ class SendBack:
     """Return one of this role's inputs, named by its type, to the role that made it."""
 
     delivery: object
-    missing: Sequence[Reason | str]
+    missing: Sequence[Reason | str] | Reason
     _: KW_ONLY
     item: str | None = None
     """Which item, where the input is a `dict[str, T]` made item by item. By default, all of them."""

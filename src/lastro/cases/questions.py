@@ -1,6 +1,5 @@
 """Putting a matter to a person: what a role asks, and what the engine asks when it cannot go on alone."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,7 +8,7 @@ from typing import Any
 
 from lastro.cases import events as e
 from lastro.cases import ledger
-from lastro.cases.acceptance import Gate, Parcel
+from lastro.cases.acceptance import Gate, Parcel, as_json
 from lastro.cases.log import Log
 from lastro.cases.outcomes import Ask, CannotTell, Choice
 from lastro.cases.slots import Slot
@@ -191,7 +190,3 @@ def put(
 def ask_whether_to_go_on(log: Log, cause: e.Cause, text: Reason) -> None:
     """Hold the whole case until its owner retries or cancels it."""
     ask(log, Matter(cause, text, [Offer.retry(), Offer.cancel()]), None, owner=log.state.opened.owner)
-
-
-def as_json(wire: bytes | dict[str, bytes]) -> Any:
-    return json.loads(wire) if isinstance(wire, bytes) else {key: json.loads(each) for key, each in wire.items()}

@@ -260,7 +260,8 @@ class Recorder:
     def _send_back(self, outcome: SendBack) -> None:
         slot = self.role.need(outcome.delivery)
         missing = [
-            Reason.of(each) for each in ([outcome.missing] if isinstance(outcome.missing, str) else outcome.missing)
+            Reason.of(each)
+            for each in ([outcome.missing] if isinstance(outcome.missing, Reason | str) else outcome.missing)
         ]
         item = None if outcome.item is None else self.log.payloads.ref(outcome.item)
         overruled = outcome.if_overruled if isinstance(outcome.if_overruled, Parcel) else None

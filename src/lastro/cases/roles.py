@@ -1,7 +1,7 @@
 """A role: a function whose parameters say what it needs and whose return type says what it delivers."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import NoneType
 from typing import Any, Protocol, TypeVar, get_origin, get_type_hints
@@ -16,6 +16,7 @@ from lastro.core.errors import LastroError, Problem
 from lastro.core.language_models import Model
 from lastro.core.wording import Reason
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=Callable[..., Iterable[Reason | str]])
 
@@ -61,7 +62,7 @@ class Hook:
         if self.step_parameter:
             arguments[self.step_parameter] = step
         result = self.function(**arguments)
-        return _finish(result) if inspect.iscoroutine(result) else result
+        return run_to_end(result) if inspect.iscoroutine(result) else result
 
 
 class Backing(Protocol):
@@ -87,14 +88,23 @@ class Role:
     needs: tuple[Slot, ...]
     delivers: tuple[Slot, ...]
     never: str
+    """Private."""
     reads: frozenset[str]
+    """Private."""
     retry: Retry
+    """Private."""
     rounds: Rounds
+    """Private."""
     effect: Effect | None
+    """Private."""
     approval: Approval | None
+    """Private."""
     sample: Sample | None
+    """Private."""
     capabilities: Mapping[str, AnyCapability | str]
+    """Private."""
     delegates: tuple["Role", ...] = ()
+    """Private."""
     backing: Backing | None = None
     criteria: list[Hook] = field(default_factory=list)
     hooks: dict[str, Hook] = field(default_factory=dict)
@@ -120,7 +130,7 @@ class Role:
         return function
 
     def may_return(self, outcome: type) -> bool:
-        """Whether its return type names an outcome, such as `SendBack`."""
+        """Private. Whether its return type names an outcome, such as `SendBack`."""
         return outcome in alternatives(_hints(self.body.function).get("return"))
 
     def need(self, annotation: object) -> Slot:
@@ -135,7 +145,7 @@ class Role:
         return replace(self, name=f"{flow}/{self.name}", needs=needs, delivers=delivers)
 
     def team(self) -> Iterator["Role"]:
-        """Its delegates and theirs, under the names that they have in a case. Their types route nothing."""
+        """Private. Its delegates and theirs, under the names that they have in a case. Their types route nothing."""
         for each in self.delegates:
             name = f"{self.name}{UNDER}{each.name}"
             needs, delivers = (
@@ -249,7 +259,7 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
         ) from error
 
 
-def _finish(coroutine: Any) -> Any:
+def run_to_end(coroutine: Coroutine[Any, Any, T]) -> T:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 

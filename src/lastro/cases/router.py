@@ -12,7 +12,7 @@ from lastro.cases.events import Held, Ref, Task, Why
 from lastro.cases.flow import Flow
 from lastro.cases.roles import Role
 from lastro.cases.slots import Slot
-from lastro.cases.state import Scope, Spent, State, Work, scopes
+from lastro.cases.state import NOT_BEGUN, Scope, Spent, State, Work, scopes
 
 
 class Gap(IntEnum):
@@ -30,7 +30,6 @@ ABSENT, LOST, PENDING = Gap  # as globals, which the router's inner loop reads f
 Cell = Ref | Gap
 Column = dict[Ref, Cell]
 
-_NEW = Work()
 _UNSPENT = Spent()
 
 
@@ -171,7 +170,7 @@ class _Router:
         if role.effect:
             task = self._effect(task)
         self.result.current.append(task)
-        work = self.state.work.get(task, _NEW)
+        work = self.state.work.get(task, NOT_BEGUN)
         waits = work.delegated and self._follow_delegates(work)
         if work.delivery:
             return work.delivery.slot, _cell(work.delivery.value)

@@ -18,7 +18,7 @@ from lastro.cases.purse import Meter, Purse
 from lastro.cases.recorder import Recorder, take_answer
 from lastro.cases.router import Plan, Turn, redoable, route, seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
-from lastro.cases.state import Work
+from lastro.cases.state import NOT_BEGUN
 from lastro.cases.step import Progress, Step
 from lastro.core.language_models import Model
 from lastro.core.wording import Reason
@@ -28,7 +28,6 @@ from lastro.store import Duplicate
 from lastro.store.database import STORE_FAILED
 
 _LONGEST_WAIT = 1.0
-_NEW = Work()
 
 
 class Runner:
@@ -146,7 +145,7 @@ class Runner:
             else:
                 recorder.send_back(invalid.slot, invalid.problems, invalid.item)
             return None
-        if answered := state.work.get(turn.task, _NEW).answered:
+        if answered := state.work.get(turn.task, NOT_BEGUN).answered:
             self._backlog.clear()  # the decision may return what other turns were going to use
             recorder.carry_out(attempt, *answered)
             return None
@@ -162,7 +161,7 @@ class Runner:
 
     def _attempt(self, turn: Turn, seconds: float | None) -> Attempt:
         task, log, state = turn.task, self.log, self.log.state
-        role, work = self.flow.roles[task.role], state.work.get(task, _NEW)
+        role, work = self.flow.roles[task.role], state.work.get(task, NOT_BEGUN)
         received = self._mailroom.receive(state, task, role.needs)
         shown = Shown(role.name, role.reads, self.pinned)
         shown.receive(received.contents)

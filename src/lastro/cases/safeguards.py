@@ -6,12 +6,12 @@ from functools import partial
 
 from lastro.cases import events as e
 from lastro.cases import grounds, ledger
-from lastro.cases.acceptance import wire_of
+from lastro.cases.acceptance import as_json, size_of, wire_of
 from lastro.cases.attempts import Attempt
 from lastro.cases.library import Library
 from lastro.cases.notes import Note, OpenPoint
 from lastro.cases.policies import Approval, Effect
-from lastro.cases.questions import Matter, Offer, as_json
+from lastro.cases.questions import Matter, Offer
 from lastro.cases.recorder import Recorder
 from lastro.core.clock import from_micros
 from lastro.core.values import to_cents
@@ -208,4 +208,4 @@ def _approval(recorder: Recorder, attempt: Attempt, approval: Approval) -> Matte
 def _inputs(recorder: Recorder) -> dict[str, object]:
     """The role's inputs for a person to read. One too large to read is left to the case's own record."""
     wires = {slot: wire_of(held, recorder.log.payloads) for slot, held in recorder.task.inputs}
-    return {slot: as_json(wire) if len(wire) <= _LARGEST_PROPOSAL else "…" for slot, wire in wires.items()}
+    return {slot: as_json(wire) if size_of(wire) <= _LARGEST_PROPOSAL else "…" for slot, wire in wires.items()}

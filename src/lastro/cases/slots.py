@@ -117,6 +117,8 @@ def _without_none(annotation: Any) -> tuple[Any, bool]:
 def _type_name(annotation: Any) -> str:
     if get_origin(annotation) is Annotated:
         return _type_name(get_args(annotation)[0])
+    if len(kinds := alternatives(annotation)) > 1:  # its own text has module paths, and varies with Python's version
+        return " | ".join("None" if each is NoneType else _type_name(each) for each in kinds)
     name = getattr(annotation, "__name__", None) or ("..." if annotation is ... else str(annotation))
     return f"{name}[{', '.join(map(_type_name, get_args(annotation)))}]" if get_args(annotation) else name
 

@@ -38,6 +38,10 @@ class Work:
     """Its call is under way, and waits for its delegates."""
 
 
+NOT_BEGUN = Work()
+"""Stands for the work of a task that has no event yet. It is only read."""
+
+
 @dataclass(frozen=True, slots=True)
 class Origin:
     """The delivery behind a value, and its place in the case."""

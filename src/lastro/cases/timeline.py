@@ -6,11 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from lastro.cases import events as e
-from lastro.cases.acceptance import wire_of
+from lastro.cases.acceptance import as_json, size_of, wire_of
 from lastro.cases.log import Log
 from lastro.cases.messages import Mailroom
 from lastro.cases.notes import Note
-from lastro.cases.questions import as_json
 from lastro.cases.state import State
 from lastro.core.clock import from_micros
 from lastro.core.language_models import Usage
@@ -73,6 +72,21 @@ _WHAT = _table(
     absent=("established that its effect did not happen", "constatou que seu efeito não ocorreu"),
     sought=("waits for its effect to settle at the target", "aguarda seu efeito se assentar no destino"),
 )
+_ORIGIN = _table(
+    "origin",
+    evidence=("evidence", "evidência"),
+    rule=("a rule", "regra"),
+    goals=("goals", "objetivos"),
+    error=("an error", "erro"),
+)
+_TREATMENT = _table(
+    "treatment",
+    more_evidence=("more evidence", "mais evidência"),
+    precedence=("precedence", "precedência"),
+    arbiter=("an arbiter", "um árbitro"),
+    precedent=("a precedent", "um precedente"),
+    person=("a person", "uma pessoa"),
+)
 _CALLED = Wording("event.called", en="Called {name}, version {version}.", pt="Chamou {name}, versão {version}.")
 _ASKED_MODEL = Wording(
     "event.used",
@@ -123,10 +137,8 @@ def timeline(log: Log, language: Language, *, full: bool) -> Iterator[dict[str, 
             entry["called"] = [{"capability": name, "version": version} for name, version in event.called or ()]
             entry["models"] = [_usage_json(usage) for usage in event.used or ()]
         if isinstance(event, e.Delivered):
-            size = sum(len(log.payloads[ref]) for ref in e.refs_in(event.value))
-            entry["delivery"] = (
-                as_json(wire_of(event.value, log.payloads)) if full or size <= LARGEST_INLINE else {"bytes": size}
-            )
+            wire = wire_of(event.value, log.payloads)
+            entry["delivery"] = as_json(wire) if full or size_of(wire) <= LARGEST_INLINE else {"bytes": size_of(wire)}
         if full and note.traceback:
             entry["traceback"] = note.traceback
         yield entry
@@ -186,6 +198,8 @@ def _describe(log: Log, before: State, event: e.Event, note: Note) -> tuple[Reas
             values["tasks"] = list(dict.fromkeys(task.role.rpartition(e.UNDER)[2] for task in event.tasks))
         case e.Delivered(task=e.Task(key=str())):
             values["slot"] = event.slot.rpartition("/")[2]
+        case e.Disagreed():
+            values |= {"origin": _ORIGIN[event.origin](), "treatment": _TREATMENT[event.treatment]()}
         case e.Rested():
             return _WHAT[event.kind](status=STATUS[event.status]()), []
         case e.Asked():

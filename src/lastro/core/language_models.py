@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 from pydantic import ConfigDict, Field, PlainSerializer, TypeAdapter, ValidationError
 
 from lastro.core.errors import Problem
+from lastro.core.faults import fault_of
 from lastro.core.values import Value
+from lastro.core.wording import Reason, Wording
 
 _MILLION = 1_000_000
 _STRICT = ConfigDict(extra="forbid")
@@ -21,6 +23,12 @@ _INVALID = Problem(
     "model_invalid",
     en=("{where} does not describe a model: {problem}.", 'Give a name such as openai:gpt-5, or {{"name": "…"}}.'),
     pt=("{where} não descreve um modelo: {problem}.", 'Informe um nome como openai:gpt-5, ou {{"name": "…"}}.'),
+)
+_NOT_UTF8 = Wording("model_invalid.encoding", en="it is not saved as UTF-8", pt="não está salvo em UTF-8")
+_NOT_HTTP = Wording(
+    "model_invalid.url",
+    en="its url must start with http:// or https://",
+    pt="sua url deve começar com http:// ou https://",
 )
 _SECRET = Problem(
     "model_secret",
@@ -42,6 +50,7 @@ class Prices(Value):
     output: Annotated[Decimal, Field(ge=0)]
 
     def of(self, input_tokens: int, output_tokens: int) -> Decimal:
+        """Private."""
         return (self.input * input_tokens + self.output * output_tokens) / _MILLION
 
 
@@ -97,11 +106,11 @@ class Model:
         if self.key_env and not (self.key_env.isidentifier() and self.key_env.isupper()):
             raise _SECRET(part="key_env")
         if self.url is not None and not (address.scheme in ("http", "https") and address.hostname):
-            raise _INVALID(where=self.name, problem="its url must start with http:// or https://")
+            raise _INVALID(where=self.name, problem=_NOT_HTTP())
 
     @classmethod
     def of(cls, given: "Model | str | os.PathLike[str] | None") -> "Model | None":
-        """From a name, or the path of a `.json` file with these fields. Nothing, or `none`, is no model."""
+        """Private. From a name, or the path of a `.json` file with these fields. Nothing, or `none`, is no model."""
         if given is None or isinstance(given, Model):
             return given
         name = os.fspath(given).strip()
@@ -110,20 +119,24 @@ class Model:
         try:
             return cls.from_json(Path(name).read_text("utf-8-sig"))
         except ValidationError as error:
-            first = error.errors()[0]  # without the value, which may be a key
-            raise _INVALID(where=name, problem=" ".join([*map(str, first["loc"]), first["msg"]])) from None
+            first = error.errors()[0]
+            field, fault = "".join(f"{part} " for part in first["loc"]), fault_of(first)
+            problem = Reason.in_both(en=field + fault.say("en"), pt=field + fault.say("pt"))
+            raise _INVALID(where=name, problem=problem) from None
         except (OSError, UnicodeError) as error:
-            raise _INVALID(where=name, problem=getattr(error, "strerror", "it is not UTF-8")) from None
+            raise _INVALID(where=name, problem=getattr(error, "strerror", _NOT_UTF8())) from None
 
     @classmethod
     def from_json(cls, text: str) -> "Model":
+        """Private."""
         return TypeAdapter(Model).validate_json(text)
 
     def to_json(self) -> str:
+        """Private."""
         return json.dumps(TypeAdapter(Model).dump_python(self, mode="json", exclude_defaults=True), sort_keys=True)
 
     def chain(self) -> Iterator["Model"]:
-        """Itself, then its fallbacks."""
+        """Private. Itself, then its fallbacks."""
         yield self
         if self.fallback:
             yield from self.fallback.chain()

@@ -157,7 +157,7 @@ class DemandRecord:
             raise refusals.KEY_IN_USE(demand=self.id)
         if action not in _BY_THE_SENDER and fold(update.role) != fold(self.to):
             raise refusals.NOT_YOURS(demand=self.id, to=self.to, role=update.role)
-        if self.status in ("answered", "withdrawn"):
+        if self.status in CLOSED_AS:
             refusal = refusals.ANSWERED if self.status == "answered" else refusals.WITHDRAWN
             raise refusal(demand=self.id, by=self.history[-1].by)
         if action == "withdraw":

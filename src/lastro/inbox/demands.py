@@ -105,7 +105,7 @@ class Demands:
         """Write an update, such as one that was handed back. It is harmless if the first try did arrive."""
         with prepared.or_handed_back():
             record = self._save(prepared)
-        if record.case and record.status in ("answered", "withdrawn"):
+        if record.case and record.status in CLOSED_AS:
             self._catch_up()
         return record
 
@@ -177,7 +177,7 @@ def staged(payloads: Payloads, prepared: Prepared, after: DemandRecord | None) -
             at=to_micros(update.at),
         )
         _append(transaction, record.id, len(record.history), content, " ".join(files))
-        if record.case and record.status in ("answered", "withdrawn"):
+        if record.case and record.status in CLOSED_AS:
             outbox.publish(transaction, CLOSED, demand=record.id)
 
     return write

@@ -124,8 +124,8 @@ def _agrees(stated: Stated[Any]) -> bool | None:
     if isinstance(value, bool | Enum) or value in get_args(type(stated).model_fields["value"].annotation):
         return True
     if isinstance(value, str):
-        words = " ".join(fold(value).split())
-        return bool(words and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", " ".join(fold(quote).split())))
+        words = fold(value)
+        return bool(words and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", fold(quote)))
     if not _FIGURE.search(quote):  # as in "yesterday" or "two"
         return None
     if isinstance(value, int | float | Decimal):

@@ -16,7 +16,7 @@ from lastro.patterns.building import Known, typed
 from lastro.patterns.conversation import Conversation, Part
 from lastro.patterns.exchange import CANNOT_TELL, Brief
 from lastro.patterns.guidance import Guidance, Paths, Skill, read_guidance, read_skills, skill_reader
-from lastro.patterns.requesting import NO_MODEL, REQUEST, check, requester
+from lastro.patterns.requesting import NO_MODEL, REQUEST, check, request_role
 from lastro.patterns.tools import Tool, as_tool
 
 _RULES = f"""\
@@ -70,7 +70,7 @@ def model_role(
         by_name = {each.name: each for each in offered}
         if len(by_name) < len(offered) or REQUEST in by_name:
             raise invalid(plain.name, f"two of its tools have the same name, or one is `{REQUEST}`", "Rename one")
-        part = Part(plain, requester(own, retry, optional=optional), brief, by_name, turns)
+        part = Part(plain, request_role(own, retry, optional=optional), brief, by_name, turns)
 
         def play(known: Known, step: Step) -> object:
             chosen = own or step.model

@@ -1,11 +1,8 @@
 """One request through Pydantic AI. No other module imports it."""
 
-import asyncio
 import os
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from ipaddress import ip_address
 from itertools import count, groupby
 from typing import cast
 from urllib.parse import urlsplit
@@ -18,7 +15,9 @@ from pydantic_ai.output import OutputMode, OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
+from lastro.cases.roles import run_to_end
 from lastro.core.errors import Problem
+from lastro.core.hosts import is_loopback
 from lastro.core.language_models import Model
 from lastro.patterns.exchange import Channel, Failure, Reply, Request, ToolCall, Turn
 
@@ -53,7 +52,7 @@ class Provider(Channel):
         except (UserError, ImportError, ValueError) as error:
             raise _UNUSABLE(model=model.name, cause=self._without_keys(str(error))) from None
         self.provider, address = self._client.system, self._client.base_url
-        loopback = _is_loopback(address)
+        loopback = is_loopback(urlsplit(address or "").hostname)
         # These listen here and pass the request on.
         self.on_this_machine = loopback and self.provider != "litellm" and not model.name.endswith("cloud")
         in_process = self.provider in ("function", "test")
@@ -62,8 +61,7 @@ class Provider(Channel):
 
     def send(self, request: Request, max_tokens: int | None) -> Reply:
         try:
-            with ThreadPoolExecutor(1) as thread:  # the caller's thread may already have an event loop
-                response = thread.submit(asyncio.run, self._ask(request, max_tokens)).result()
+            response = run_to_end(self._ask(request, max_tokens))
         except ModelHTTPError as error:
             lasting = error.status_code in _ABOUT_THE_REQUEST
             # The refusal of a key quotes part of it.
@@ -148,14 +146,6 @@ def _client(model: Model) -> models.Model:
         },
     )
     return OpenAIChatModel(model.name, provider=provider)
-
-
-def _is_loopback(address: str | None) -> bool:
-    host = urlsplit(address or "").hostname or ""
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _messages(instructions: str, turns: Sequence[Turn]) -> Iterator[m.ModelMessage]:

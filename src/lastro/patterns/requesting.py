@@ -70,7 +70,7 @@ def is_local(model: Model) -> bool:
         return False
 
 
-def requester(own: Model | None, retry: Retry, *, optional: bool) -> Role:
+def request_role(own: Model | None, retry: Retry, *, optional: bool) -> Role:
     """Each turn of the history is an item, so that the case stores it once however many requests repeat it."""
 
     @role(name=REQUEST, never="call a tool", retry=retry)

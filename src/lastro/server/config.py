@@ -4,13 +4,14 @@ import base64
 import os
 from email.utils import parseaddr
 from fnmatch import fnmatchcase
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
+from lastro.core.hosts import is_loopback
 from lastro.core.language_models import Model
 from lastro.core.values import Value
 from lastro.knowledge.scope import names
@@ -36,13 +37,6 @@ EVENTS = (
 )
 
 _SHORTEST_KEY = 24
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _url(text: str) -> str:

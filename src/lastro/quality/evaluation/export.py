@@ -15,13 +15,12 @@ import yaml
 from pydantic_core import to_jsonable_python
 
 from lastro.cases import events as e
-from lastro.cases.acceptance import Refusal, wire_of
+from lastro.cases.acceptance import Refusal, as_json, wire_of
 from lastro.cases.case import Case
 from lastro.cases.chunks import Chunks
 from lastro.cases.files import File, files_in
 from lastro.cases.flow import Flow
 from lastro.cases.notes import Note
-from lastro.cases.questions import as_json
 from lastro.cases.roles import Role
 from lastro.cases.router import route
 from lastro.core.clock import from_micros, to_micros

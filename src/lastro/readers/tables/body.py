@@ -18,7 +18,7 @@ _LABEL = re.compile(
 )
 _CODE = re.compile(r"\S*\d\S*")
 
-TOO_MANY_CELLS = Problem(
+EXTRA_CELLS = Problem(
     "table_extra_cells",
     en=(
         "{file}, row {row}, column {column}: the row has {cells} cells and the header has {width}.",
@@ -147,6 +147,6 @@ def _check_widths(body: Body, file: str) -> None:
     may_have_shifted = len(widths) > 1 and any(cells[named - 1] == "" for cells in body.rows)
     for number, cells in zip(body.numbers, body.rows, strict=True):
         if len(cells) > len(header.cells) and (any(cells[named:]) or may_have_shifted):
-            raise TOO_MANY_CELLS(
+            raise EXTRA_CELLS(
                 file=file, row=number, column=letter(named), cells=len(cells), width=named, delimiter=delimiter
             )

@@ -89,7 +89,7 @@ class Converter:
         elif self._month_first and (either := dates.left_in_doubt(self._of_kind(*_DATED), self._month_first)):
             other = min(either)
             doubts |= {cell: Unreadable(cell, dates.STRAY_ORDER(value=cell, other=other)) for cell in self._month_first}
-        return doubts
+        return {cell: doubts[bare] for cell, bare in cells.items() if bare in doubts}
 
     @cached_property
     def _marks_of_file(self) -> set[str]:

@@ -12,12 +12,13 @@ from datetime import timedelta
 import httpx
 
 from lastro.core.clock import to_micros
+from lastro.core.hosts import is_loopback
 from lastro.core.principal import Principal
 from lastro.knowledge.events import outflow
 from lastro.knowledge.events.envelope import OWN_SOURCE, CloudEvent
 from lastro.knowledge.revisions import last_revision
 from lastro.knowledge.scope import names
-from lastro.server.config import Webhook, is_loopback
+from lastro.server.config import Webhook
 from lastro.server.notices import news
 from lastro.server.notices.news import News
 from lastro.server.site import Site
