@@ -26,8 +26,8 @@ def test_a_citation_opens_after_its_document_was_replaced_and_revoked(base, cli)
     assert cli(f"{opening} --json", code=2)["error"]["code"] == "document_not_found"
     assert cli(f"{opening} --as-role rh --locator '{citation['locator']}' --json")["passages"] == [citation]
     assert "[red]preços[/red]" in cli(f"{opening} --as-role rh --locator 7")
-    cli(f"{opening} --as-role rh --save copia.txt")
-    assert "could not be created" in cli(f"{opening} --as-role rh --save b.txt", code=2)
+    cli(f"{opening} --as-role rh --out copia.txt")
+    assert "could not be created" in cli(f"{opening} --as-role rh --out b.txt", code=2)
     assert Path("copia.txt").read_bytes() == Path("a.txt").read_bytes()
     assert "Rescindido" in cli("docs show contrato --as-role rh")
 

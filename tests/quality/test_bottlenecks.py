@@ -123,7 +123,7 @@ def test_the_page_keeps_names_as_text_and_never_replaces_the_log(study):
     page = Path("out/page.html").read_text("utf-8")
     assert "&lt;script&gt;" in page
     assert "<script" not in page
-    assert study(LOG, "--out log.csv", code=2)["code"] == "bottlenecks_not_a_page"
+    assert study(LOG, "--out log.csv", code=2)["code"] == "usage"
 
 
 def test_the_example_is_drawn_in_the_terminal(cli):
@@ -137,3 +137,61 @@ def test_dates_that_read_either_way_are_noted(study, second, is_noted):
     notes = study(["A,In,09/01/2026 08:00,09/01/2026 09:00", f"A,Out,{second} 08:00,{second} 09:00"])["notes"]
     assert any("month first" in each for each in notes) == is_noted
     assert study(LOG)["notes"] == []
+
+
+def described(study, *rows, code=0):
+    header = "Etapa;Responsável;Sistema;Natureza;Dado consultável;Resultado conferível"
+    Path("steps.csv").write_text("\n".join([header, *rows]), "utf-8")
+    return study(LOG, "--steps steps.csv --out page.html", code=code)
+
+
+def test_nothing_is_said_of_a_step_that_nobody_described(study):
+    audit = study(LOG)["steps"]["Audit"]
+    assert [audit[name] for name in ("owners", "systems", "nature", "verdict")] == [[], [], None, "unknown"]
+    assert audit["evidence"] == {"queryable": None, "checkable": None}
+
+
+@pytest.mark.parametrize(
+    ("said", "verdict"),
+    [
+        ("Julgamento;sim;sim", "candidate"),
+        ("consulta a várias fontes;yes;TRUE", "candidate"),
+        ("regra;;", "needs_no_agent"),
+        ("regra;não;sim", "lacks_evidence"),
+        ("julgamento;sim;não", "lacks_evidence"),
+        ("julgamento;sim;", "unknown"),
+        (";sim;sim", "unknown"),
+    ],
+)
+def test_a_step_is_a_candidate_only_by_its_stated_nature_and_evidence(study, said, verdict):
+    found = described(study, f"AUDIT;<b>Ana;Tasy;{said}", "Pay;Rui;ERP;regra;sim;sim")
+    audit = found["steps"]["Audit"]
+    assert (audit["owners"], audit["systems"], audit["verdict"]) == (["<b>Ana"], ["Tasy"], verdict)
+    assert found["notes"] == ["steps.csv describes steps that the log does not have: Pay."]
+    assert "<td>&lt;b&gt;Ana</td>" in Path("page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("row", "place"),
+    [
+        ("Mend;Ana;Tasy;manual;sim;sim", "row 3, column Natureza"),
+        ("Mend;Ana;Tasy;regra;talvez;sim", "row 3, column Dado consultável"),
+        ("audit;Ana;Tasy;regra;sim;sim", "row 3, column Etapa"),
+    ],
+)
+def test_a_bad_description_is_refused_by_its_cell(study, row, place):
+    assert place in described(study, "Audit;Ana;Tasy;regra;sim;sim", row, code=2)["message"]
+
+
+def test_the_log_may_describe_its_steps_and_the_table_prevails(study):
+    said = ["Rui,regra", "Ana,regra", "Rui,despesa", "Bia,julgamento", "rui,", "bia,regra"]
+    rows, header = list(map(",".join, zip(LOG, said, strict=True))), "case,step,start,end,responsável,natureza"
+    found = study(rows, header=header)
+    assert {name: (each["owners"], each["nature"]) for name, each in found["steps"].items()} == {
+        "Audit": (["Bia", "Ana"], None), "Mend": (["Rui"], None), "Receive": (["Rui"], "rule"),
+    }  # fmt: skip
+    assert "nature for these steps, so it was not used: Audit, Mend" in found["notes"][0]
+
+    Path("steps.csv").write_text("step,nature\nReceive,lookup\n")
+    receive = study(rows, "--steps steps.csv", header)["steps"]["Receive"]
+    assert (receive["owners"], receive["nature"]) == (["Rui"], "lookup")

@@ -377,14 +377,16 @@ def test_a_design_is_all_proposed_needs_no_store_and_reads_back_from_its_json(de
     assert {each["status"] for each in drawn["components"] + drawn["relations"]} == {"proposed"}
     assert design("d.json", "--lang", "pt") == drawn
     assert not (tmp_path / ".lastro").exists()
-    assert design("d.json", "--out", "d.json", code=2)["error"]["code"] == "map_overwrites_design"
-    assert design("d.json", "--out", "d.pdf", code=2)["error"]["code"] == "map_format"
+    assert design("d.json", "--out", "d.json", code=2)["error"]["code"] == "usage"
+    assert design("d.json", "--out", "d.pdf", code=2)["error"]["code"] == "usage"
     assert design("d.json", "--inside", "nobody", code=2)["error"]["code"] == "map_view_not_found"
 
 
 def test_the_design_in_the_manual_is_valid_and_may_have_a_loop(design, tmp_path):
     written = yaml.safe_load(
-        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[1]
+        re.search(r"```yaml design.yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[
+            1
+        ]
     )
     written["relations"].append(written["relations"][0] | {"id": "again", "from": "checker"})
     (tmp_path / "d.json").write_text(json.dumps(written))
@@ -397,7 +399,9 @@ def test_the_design_in_the_manual_is_valid_and_may_have_a_loop(design, tmp_path)
 
 def test_a_relation_from_a_part_to_the_outside_is_in_the_system_view_too(design, tmp_path):
     written = yaml.safe_load(
-        re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[1]
+        re.search(r"```yaml design.yaml\n(.*?)```", (ROOT / "docs/reference/quality.md").read_text("utf-8"), re.DOTALL)[
+            1
+        ]
     )
     written["components"].append({"id": "rules", "kind": "guidance", "name": "R", "purpose": "P", "inside": "checker"})
     written["relations"][0] |= {"from": "rules", "to": "clerk"}
@@ -429,3 +433,13 @@ def test_a_fault_in_a_design_is_named_by_line_and_place(design, tmp_path, old, n
     line = text[: text.index(old)].count("\n") + 1
     assert f"Line {line}, {told}" in design("d.yaml", "--out", "d.html", code=2)["error"]["message"]
     assert not (tmp_path / "d.html").exists()
+
+
+def test_a_flow_and_its_roles_are_drawn_under_their_labels(empty):
+    labels = {"refunds": ("Refunds", "Reembolsos"), "checker": ("Price check", "Conferência")}
+    labelled = Flow("refunds", roles=[sorter, filer, checker, payer], goal=Paid | Filed, labels=labels)
+    drawn = map_of(empty, labelled, "pt")
+    box = drawn.view("checker").of
+    assert (drawn.title, box.name, drawn.view("Conferência").of) == ("Reembolsos", "Conferência", box)
+    assert "`checker`" in box.contribution
+    assert "sorter Large Price check" in relations(empty, labelled)

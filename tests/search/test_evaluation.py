@@ -30,7 +30,7 @@ def test_known_answers_are_scored_and_the_failures_listed(cli, write):
     assert [result[name] for name in ("first", "found", "mrr", "answered", "declined")] == [0.5, 0.75, 0.625, 0.75, 1]
     assert result["ndcg@10"] == pytest.approx((2 + 0.6309) / 4, abs=1e-4)
     assert "outro" in result["notes"][0]
-    text = cli("search-eval q.jsonl --mode lexical --top 1 --at-least 0.8", code=1)
+    text = cli("search-eval q.jsonl --mode lexical --top 1 --threshold 0.8", code=1)
     assert all(part in text for part in ("ordenado [b]", "found in place 2", "in the top 1: 50%"))
     assert "by-quote" not in text
 

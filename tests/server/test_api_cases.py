@@ -131,7 +131,7 @@ def test_a_case_that_read_with_a_role_is_closed_to_those_without_it(client_as, f
     assert "secret" in review["question"]
     for part in ("", "/result", "/events", "/files", "/outputs/report.html", "/replay", "/evidence", "/reproduction"):
         assert outsider.get(f"/v1/cases/{case}{part}").json()["code"] == "case_restricted"
-    for part in ("resume", "cancel", "forks", "inputs"):
+    for part in ("resume", "cancel", "fork", "supply"):
         assert outsider.post(f"/v1/cases/{case}/{part}").json()["code"] == "case_restricted"
     assert outsider.get("/v1/reviews").json()["reviews"] == []
     assert outsider.get(f"/v1/reviews/{review['id']}").status_code == 403

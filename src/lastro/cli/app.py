@@ -15,6 +15,7 @@ from lastro.cli import (
     backup,
     bill,
     bottlenecks,
+    capabilities,
     cases,
     checklist,
     connectors,
@@ -24,6 +25,7 @@ from lastro.cli import (
     docs,
     doctor,
     drift,
+    duties,
     evaluation,
     events,
     factcheck,
@@ -108,12 +110,11 @@ app.add_typer(facts.app, name="facts")
 app.add_typer(events.app, name="events")
 app.add_typer(connectors.app, name="connectors")
 app.add_typer(alerts.app, name="alerts")
-app.add_typer(alerts.duties, name="duties")
+app.add_typer(duties.app, name="duties")
 app.add_typer(knowledge.app, name="knowledge")
 app.add_typer(privacy.app, name="privacy")
-command(app)(alerts.capabilities)
+command(app)(capabilities.capabilities)
 command(app)(drift.drift)
-command(docs.app)(search.embed)
 command(app)(search.search)
 command(app)(ask.ask)
 command(app, "search-eval")(search_eval.search_eval)

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from lastro.cli.cases import AsRole
-from lastro.cli.permit import acting, print_citations
-from lastro.cli.search import At, KnownAt
+from lastro.cli.options import AsRole, At, KnownAt
+from lastro.cli.permit import print_citations
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
@@ -23,10 +22,10 @@ def ask(
     as_role: AsRole = None,
 ) -> None:
     """Answer a question from the facts or the documents, naming the evidence."""
-    from lastro.facts import spoken
     from lastro.flows import ask
+    from lastro.knowledge.facts.fields import spoken
 
-    reply = ask.ask(acting(session, None, as_role), " ".join(question), about=about, at=at, known_at=known_at)
+    reply = ask.ask(session.acting(roles=as_role), " ".join(question), about=about, at=at, known_at=known_at)
     if session.json:
         session.print_json(reply.to_json(session.language))
         return

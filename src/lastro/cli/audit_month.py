@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lastro.cli.audit_report import WRITTEN, print_totals
-from lastro.cli.cases import MORE
-from lastro.cli.session import Session
+from lastro.cli.session import MORE, Session
 
 if TYPE_CHECKING:
     from lastro import Case

@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lastro.cli.cases import MORE, print_case
-from lastro.cli.session import Session
+from lastro.cli.cases import print_case
+from lastro.cli.session import MORE, Session
 from lastro.core.wording import Reason, Wording
 
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ def print_audit(
     session: Session, case: "Case", out: Path | None, *, with_items: bool = True, replaced: Sequence[Reason] = ()
 ) -> None:
     """Without items, the terminal gets only the totals and what is still open."""
-    from lastro.flows.audit import report_of, save
+    from lastro.flows.audit import save
+    from lastro.flows.audit.deciding.settling import report_of
 
     report = report_of(case)
     written = save(report, out, case=case.id, language=session.language) if report and out else []

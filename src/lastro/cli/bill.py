@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from lastro.cli.audit import Out, amount, audits_of, paths
+from lastro.cli.audit import audits_of
+from lastro.cli.audit_options import Out, amount, paths
 from lastro.cli.audit_report import print_audit
-from lastro.cli.cases import By, CaseId, Detach
+from lastro.cli.options import By, CaseId, Detach
 from lastro.cli.session import Session, command
 
 app = typer.Typer(help="Review an audited bill: decide its lines, add late documents, and sign it off.")
@@ -43,7 +44,7 @@ def decide(
     code: Annotated[list[str] | None, _lines("CODE", "The open lines that bill this code.")] = None,
     all_open: Annotated[bool, typer.Option("--all", help="Every open line.")] = False,
     overrule: Annotated[bool, typer.Option("--overrule", help="Reach judged and decided lines too.")] = False,
-    due: Annotated[Decimal | None, typer.Option(metavar="AMOUNT", parser=amount, help="For `part`.")] = None,
+    due: Annotated[Decimal | None, amount("For `part`.")] = None,
     glosa: Annotated[str | None, typer.Option(metavar="CODE", help="The code of what is refused.")] = None,
     precedent: Annotated[bool, typer.Option("--precedent", help="Show it in later audits of these items.")] = False,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="A report.xlsx with decisions filled in.")] = None,
@@ -60,7 +61,7 @@ def decide(
         causes=tuple(cause or ()),
         guides=tuple(guide or ()),
         codes=tuple(code or ()),
-        waiting=all_open,
+        all_open=all_open,
         overrule=overrule,
     )
     if sheet and (choice or reason or due is not None or glosa or precedent or lines != Selection()):
@@ -69,7 +70,9 @@ def decide(
         if sheet:
             decided = audits.hand_back(case, File.read(sheet), by=by)
         elif choice:
-            decided = audits.decide(case, choice, lines, by=by, reason=reason, due=due, code=glosa, precedent=precedent)
+            decided = audits.decide(
+                case, choice, lines, by=by, reason=reason, due=due, glosa=glosa, precedent=precedent
+            )
         else:
             raise typer.BadParameter("give it, or --sheet.", param_hint="--choice")
     print_audit(session, decided, out, with_items=False)

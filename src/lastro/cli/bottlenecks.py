@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lastro.cli.session import Session
-from lastro.core.errors import Problem
 
 if TYPE_CHECKING:
     from lastro.quality.bottlenecks.study import Study
 
 _BAR = 30
-_NOT_A_PAGE = Problem(
-    "bottlenecks_not_a_page",
-    en=("{path} is not the name of a page.", "Give --out a file that ends in .html, or a folder."),
-    pt=("{path} não é nome de página.", "Indique em --out um arquivo terminado em .html, ou uma pasta."),
-)
 
 
 def bottlenecks(
@@ -40,7 +34,7 @@ def bottlenecks(
     from lastro.readers import Source
     from lastro.reports import write_files
 
-    page = out and _page(out)
+    page = out and _page(session, out)
     name = flow and session.lastro.cases.flow(flow).name
     where = zone_named(zone) if zone else session.lastro.settings.zone()
     described = Source.read(steps) if steps else None
@@ -57,18 +51,21 @@ def bottlenecks(
             session.say(str(page))
 
 
-def _page(out: Path) -> Path:
+def _page(session: Session, out: Path) -> Path:
     if out.is_dir() or not out.suffix:
         return out / "bottlenecks.html"
     if out.suffix.lower() not in (".html", ".htm"):
-        raise _NOT_A_PAGE(path=out)
+        raise session.misuse(
+            en="Give --out a file that ends in .html, or a folder.",
+            pt="Indique em --out um arquivo .html, ou uma pasta.",
+        )
     return out
 
 
 def _show(session: Session, study: "Study") -> None:
     from lastro.quality.bottlenecks import drawing
 
-    rows, columns = list(drawing.rows(study)), session.text(drawing.COLUMNS()).split("|")
+    rows, columns = list(drawing.rows(study)), session.columns(drawing.COLUMNS)
     bars = ["█" * round(waiting * _BAR) + "░" * round(redoing * _BAR) for waiting, redoing in drawing.bars(study)]
     session.say(drawing.headline(study), style="bold")
     session.say()
@@ -81,7 +78,7 @@ def _show(session: Session, study: "Study") -> None:
     session.table([columns[0], *columns[2:]], [[row[0], *row[2:]] for row in rows], right=range(1, len(columns)))
     session.say()
     if kinds := drawing.kind_rows(study):
-        session.table(session.text(drawing.KIND_COLUMNS()).split("|"), kinds)
+        session.table(drawing.KIND_COLUMNS, kinds)
         session.say()
     for note in drawing.notes(study):
         session.say(note)

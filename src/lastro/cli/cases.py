@@ -1,38 +1,25 @@
 """`lastro run` and `lastro case`."""
 
 import json
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lastro.cli.options import AsRole, By, CaseId, Detach, FlowName, Why
 from lastro.cli.session import Session, command
 from lastro.core.errors import InputError
-from lastro.core.principal import Principal
 from lastro.core.wording import Reason, Wording
-from lastro.knowledge.scope import names
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
     from lastro.cases.flow import Flow
-    from lastro.cases.service import Cases
-    from lastro.cases.step import Progress
 
 app = typer.Typer(help="List, read, resume and check cases.")
 
-CaseId = Annotated[str, typer.Argument(metavar="ID")]
-Detach = Annotated[bool, typer.Option("--detach", help="Only queue it, for a worker or `case resume`.")]
-By = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Who is asking. By default, LASTRO_USER or the login name.")
-]
-AsRole = Annotated[
-    list[str] | None,
-    typer.Option("--as-role", metavar="ROLE", help="Read the knowledge base as this role. Repeatable."),
-]
 InputFile = Annotated[Path, typer.Option("--input", metavar="FILE", help="The inputs, as JSON.")]
 StatusName = Literal["queued", "running", "waiting", "completed", "partial", "cancelled"]
 
@@ -56,7 +43,6 @@ _AMENDED = Wording(
 _KNOWN = Wording("cli.known", en="Known: {known}", pt="Apurado: {known}")
 _OPEN = Wording("cli.open", en="Open points:", pt="Pendências:")
 _POINT = Wording("cli.point", en="- {text} (for {to})", pt="- {text} (para {to})")
-MORE = Wording("cli.more", en="and {count} more, which --json lists", pt="e mais {count}, que --json lista")
 _MORE_LINES = Wording(
     "cli.more_lines", en="and {count} more lines, which --json prints", pt="e mais {count} linhas, que --json mostra"
 )
@@ -89,15 +75,14 @@ _FAITHFUL = Wording(
 
 def run(
     session: Session,
-    flow: Annotated[str, typer.Argument(help="An installed flow's name, or MODULE:NAME.")],
+    flow: FlowName,
     file: InputFile,
     detach: Detach = False,
     by: By = None,
     as_role: AsRole = None,
 ) -> None:
     """Run a case of any flow. The same inputs give the same case, which goes on from where it stopped."""
-    with redirect_stdout(sys.stderr):
-        named = session.lastro.cases.read_inputs(flow, file)
+    named = session.lastro.cases.read_inputs(flow, file)
     case = start(session, flow, named=named, detach=detach, by=by, roles=as_role)
     _print_with_result(session, case)
     if case.repeated and not session.json:
@@ -116,15 +101,14 @@ def list_cases(
 
     found = session.lastro.cases.list(flow=flow, status=status, limit=limit + 1)
     cases, more = found[:limit], len(found) > limit
-    if session.json:
-        session.print_json({"cases": [case.to_json() for case in cases], "more": more})
-    else:
-        rows = [
-            (case.id, case.flow, STATUS[case.status](), f"{case.opened_at.astimezone():%Y-%m-%d %H:%M}", case.label)
-            + ((_SUPERSEDED(case=case.superseded_by),) if case.superseded_by else ())
-            for case in cases
-        ]
-        session.listing(_COLUMNS(), rows, more=more, if_none=_NO_CASES())
+    rows = [
+        (case.id, case.flow, STATUS[case.status](), f"{case.opened_at.astimezone():%Y-%m-%d %H:%M}", case.label)
+        + ((_SUPERSEDED(case=case.superseded_by),) if case.superseded_by else ())
+        for case in cases
+    ]
+    session.listing(
+        {"cases": [case.to_json() for case in cases], "more": more}, _COLUMNS, rows, if_none=_NO_CASES, more=more
+    )
 
 
 @command(app)
@@ -149,7 +133,7 @@ def show(
 @command(app)
 def resume(session: Session, case: CaseId) -> None:
     """Go on from the last finished step, with whatever people have decided since."""
-    with _running(session) as progress:
+    with session.progress() as progress:
         resumed = session.lastro.cases.resume(case, progress=progress)
     _print_with_result(session, resumed)
 
@@ -164,9 +148,7 @@ def verify(session: Session, case: CaseId) -> None:
 
 
 @command(app)
-def cancel(
-    session: Session, case: CaseId, reason: Annotated[str, typer.Option(help="Kept in the record.")] = "", by: By = None
-) -> None:
+def cancel(session: Session, case: CaseId, reason: Why = "", by: By = None) -> None:
     """Stop a case and withdraw its reviews. An effect in doubt is still settled, and never sent again."""
     print_case(session, session.lastro.cases.cancel(case, reason=reason, by=by))
 
@@ -174,9 +156,8 @@ def cancel(
 @command(app)
 def supply(session: Session, case: CaseId, file: InputFile, detach: Detach = False, by: By = None) -> None:
     """Give a case late or corrected inputs. Only the roles that they reach run again."""
-    cases = _cases(session, by)
-    with redirect_stdout(sys.stderr):
-        supplied = cases.supply(case, named=cases.read_inputs(cases.flow_of(case), file))
+    cases = session.acting(by).cases
+    supplied = cases.supply(case, named=cases.read_inputs(cases.flow_of(case), file))
     _go_on(session, supplied, detach)
 
 
@@ -189,7 +170,7 @@ def fork(
     by: By = None,
 ) -> None:
     """Open a new case with this one's work before a step. No effect is repeated."""
-    _go_on(session, _cases(session, by).fork(case, step=step), detach)
+    _go_on(session, session.acting(by).cases.fork(case, step=step), detach)
 
 
 @command(app)
@@ -199,8 +180,7 @@ def replay(
     until: Annotated[int | None, typer.Option(min=1, metavar="NUMBER", help="Stop after this event.")] = None,
 ) -> None:
     """Walk a case's record through its flow's router, calling nothing."""
-    with redirect_stdout(sys.stderr):
-        replayed = session.lastro.cases.replay(case, until=until)
+    replayed = session.lastro.cases.replay(case, until=until)
     departures = [reason.say(session.language) for reason in replayed.departures]
     _print_with_result(session, replayed.case, departures=departures)
     if not session.json:
@@ -217,8 +197,8 @@ def start(
     roles: list[str] | None = None,
 ) -> "Case":
     """Run a case with progress, or only queue it."""
-    cases = _cases(session, by, roles)
-    with _running(session) as progress:
+    cases = session.acting(by, roles).cases
+    with session.progress() as progress:
         return (
             cases.submit(flow, *inputs, named=named)
             if detach
@@ -243,12 +223,11 @@ def print_case(session: Session, case: "Case", **more: object) -> None:
     if case.open_points:
         session.say(_KNOWN(known=case.known))
         session.say(_OPEN())
-    for point in case.open_points[:_MOST_POINTS]:
-        session.say(
-            _POINT(text=f"[{point.item}] " * bool(point.item) + session.text(point.reason), to=point.to), indent=2
-        )
-    if len(case.open_points) > _MOST_POINTS:
-        session.say(MORE(count=len(case.open_points) - _MOST_POINTS), indent=2)
+    points = [
+        _POINT(text=f"[{point.item}] " * bool(point.item) + session.text(point.reason), to=point.to)
+        for point in case.open_points
+    ]
+    session.say_some(points, _MOST_POINTS, indent=2)
     if case.reviews:
         session.say(_NEXT(command=f"lastro review show {case.reviews[0].id}"))
     elif case.demands:
@@ -259,25 +238,14 @@ def print_case(session: Session, case: "Case", **more: object) -> None:
 
 def load_wording(session: Session, case: str | None) -> None:
     """Import a case's flow if it is at hand, since it words that case's reasons."""
-    with redirect_stdout(sys.stderr), suppress(InputError):
+    with suppress(InputError):
         if case:
             session.lastro.cases.flow_of(case)
-
-
-def _cases(session: Session, by: str | None, roles: list[str] | None = None) -> "Cases":
-    lastro = session.lastro
-    return lastro.acting_as(Principal(by or lastro.principal.name, names(roles or ()))).cases
 
 
 def _with_wording(session: Session, case: str) -> "Case":
     load_wording(session, case)
     return session.lastro.cases.get(case)
-
-
-@contextmanager
-def _running(session: Session) -> Iterator["Progress"]:
-    with session.progress() as progress, redirect_stdout(sys.stderr):  # a role's own prints must not spoil the JSON
-        yield progress
 
 
 def _go_on(session: Session, case: "Case", detach: bool) -> None:

@@ -1,12 +1,11 @@
 """`lastro check`: twelve checks of a flow's design."""
 
-import sys
-from contextlib import redirect_stdout
 from itertools import groupby
 from typing import Annotated
 
 import typer
 
+from lastro.cli.options import FlowName
 from lastro.cli.session import Session
 
 _STYLES = {"pass": "green", "fail": "bold red", "unknown": "yellow"}
@@ -14,15 +13,14 @@ _STYLES = {"pass": "green", "fail": "bold red", "unknown": "yellow"}
 
 def check(
     session: Session,
-    flow: Annotated[str, typer.Argument(metavar="FLOW", help="An installed flow, or MODULE:NAME.")],
+    flow: FlowName,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if a check fails.")] = False,
 ) -> None:
     """Check a flow's design against its definition, the knowledge base and its recorded cases."""
     from lastro.quality.checklist import service
     from lastro.quality.checklist.service import LABELS
 
-    with redirect_stdout(sys.stderr):
-        found = service.check(session.lastro, flow)
+    found = service.check(session.lastro, flow)
     if session.json:
         session.print_json(found.to_json(session.language))
     else:

@@ -1,24 +1,20 @@
 """`lastro connectors`: the outside sources that are read on a schedule."""
 
 import json
-import sys
 from collections.abc import Mapping
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lastro.cli.cases import MORE
-from lastro.cli.docs import AsRole
-from lastro.cli.session import Session, command
+from lastro.cli.options import AsRole, Names
+from lastro.cli.session import MORE, Session, command
 from lastro.core.clock import from_micros
 from lastro.core.errors import InputError
 from lastro.core.wording import Wording
 
-app = typer.Typer(help="Declare, run and watch the connectors to APIs, events, an LMS and spreadsheets.")
+app = typer.Typer(help="Declare, run and watch the connectors to APIs, events, an LMS, spreadsheets and folders.")
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")]
 
 _MOST_LINES = 20
 
@@ -58,7 +54,7 @@ def add(session: Session, file: Annotated[Path, typer.Argument(help="A JSON list
 
 @command(app)
 def remove(session: Session, name: str) -> None:
-    """Take a connector away. The facts that it gave stay."""
+    """Take a connector away. The facts or documents that it gave stay."""
     session.lastro.connectors.remove(name)
     list_connectors(session)
 
@@ -67,13 +63,8 @@ def remove(session: Session, name: str) -> None:
 def list_connectors(session: Session) -> None:
     """Show the connectors, in the order in which they run."""
     declared = session.lastro.connectors.all()
-    if session.json:
-        session.print_json({"connectors": [each.to_json() for each in declared]})
-    elif declared:
-        rows = [(c.name, c.kind, c.source_id, c.every, c.path or getattr(c, "url", "")) for c in declared]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-    else:
-        session.say(_NONE())
+    rows = [(c.name, c.kind, c.source_id or "", c.every, c.path or getattr(c, "url", "")) for c in declared]
+    session.listing({"connectors": [each.to_json() for each in declared]}, _COLUMNS, rows, if_none=_NONE)
 
 
 @command(app)
@@ -85,8 +76,7 @@ def run(
     ] = False,
 ) -> None:
     """Run these connectors now, or all. Exits with 1 if a source is unavailable, and 2 if something was refused."""
-    with redirect_stdout(sys.stderr):
-        outcomes = session.lastro.connectors.run(*names or (), full=full)
+    outcomes = session.lastro.connectors.run(*names or (), full=full)
     if session.json:
         session.print_json({"runs": [each.to_json(session.language) for each in outcomes]})
     elif not outcomes:
@@ -108,25 +98,19 @@ def run(
 def health(session: Session) -> None:
     """Show how each connector last went. It calls nothing."""
     found = session.lastro.connectors.health()
-    if session.json:
-        session.print_json({"connectors": [each.to_json(session.language) for each in found]})
-    elif found:
-        rows = [
-            (
-                each.connector.name,
-                _STATUSES["overdue" if each.is_overdue else each.state.status],
-                *(
-                    f"{from_micros(at):%Y-%m-%d %H:%M}" if at else ""
-                    for at in (each.state.ran_at, each.state.succeeded_at)
-                ),
-                str(each.aside),
-                each.error or _counted(each.state.counts),
-            )
-            for each in found
-        ]
-        session.table(session.text(_HEALTH_COLUMNS()).split("|"), rows)
-    else:
-        session.say(_NONE())
+    rows = [
+        (
+            each.connector.name,
+            _STATUSES["overdue" if each.is_overdue else each.state.status],
+            *(f"{from_micros(at):%Y-%m-%d %H:%M}" if at else "" for at in (each.state.ran_at, each.state.succeeded_at)),
+            str(each.aside),
+            each.error or _counted(each.state.counts),
+        )
+        for each in found
+    ]
+    session.listing(
+        {"connectors": [each.to_json(session.language) for each in found]}, _HEALTH_COLUMNS, rows, if_none=_NONE
+    )
 
 
 @command(app)

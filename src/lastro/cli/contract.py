@@ -1,14 +1,14 @@
 """`lastro contract`: a contract's terms, from its signed copy to a person's confirmation."""
 
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lastro.cli.cases import AsRole, By
+from lastro.cli.audit_options import day
+from lastro.cli.options import AsRole, By
 from lastro.cli.session import Session, command
-from lastro.core.principal import Principal
 from lastro.core.wording import Wording, format_value
 from lastro.knowledge.scope import names
 
@@ -96,21 +96,18 @@ def confirm(
 def show(
     session: Session,
     files: Files,
-    at: Annotated[
-        datetime | None,
-        typer.Option(formats=["%Y-%m-%d", "%d/%m/%Y"], metavar="DATE", help="Only the terms in force on this day."),
-    ] = None,
+    at: Annotated[date | None, day("Only the terms in force on this day.")] = None,
     out: Out = None,
     as_role: AsRole = None,
 ) -> None:
     """List a contract's terms, proposed or confirmed, or check a terms file."""
-    _print(session, _contracts(session, None, as_role).show(_read(files)), files, out, at.date() if at else None)
+    _print(session, _contracts(session, None, as_role).show(_read(files)), files, out, at)
 
 
 def _contracts(session: Session, by: str | None, roles: list[str] | None) -> "Contracts":
     from lastro.flows.audit.contracts import Contracts
 
-    return Contracts(session.lastro.acting_as(Principal(by or session.lastro.principal.name, names(roles or ()))))
+    return Contracts(session.acting(by, roles))
 
 
 def _read(paths: list[Path]) -> tuple["File", ...]:
@@ -159,7 +156,7 @@ def _print_terms(session: Session, terms: dict[int, "Term"]) -> None:
             session.say(where, _quote(citation), style="dim", indent=6)
     if rows:
         session.say(_PRICES(), style="bold")
-        session.table(session.text(_PRICE_COLUMNS()).split("|"), rows, right=(0, 3))
+        session.table(_PRICE_COLUMNS, rows, right=(0, 3))
 
 
 def _print_standing(session: Session, listing: "Listing", files: list[Path]) -> None:
@@ -177,7 +174,7 @@ def _print_standing(session: Session, listing: "Listing", files: list[Path]) -> 
 
 def _period(session: Session, term: "Term") -> str:
     first, last = (
-        format_value(day, "date", session.language) if day else "…" for day in (term.vigencia_inicio, term.vigencia_fim)
+        format_value(end, "date", session.language) if end else "…" for end in (term.vigencia_inicio, term.vigencia_fim)
     )
     return session.text(_PERIOD(first=first, last=last)) if term.vigencia_inicio or term.vigencia_fim else ""
 

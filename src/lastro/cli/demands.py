@@ -1,13 +1,13 @@
 """`lastro demand`: the queue between agents."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from lastro.cli.cases import By, load_wording
+from lastro.cli.cases import load_wording
+from lastro.cli.options import By, FlowName, Why
+from lastro.cli.saving import write_new
 from lastro.cli.session import Session, command
 from lastro.core.errors import Problem
 from lastro.core.wording import Wording
@@ -82,11 +82,6 @@ _NOT_AN_UPDATE = Problem(
     en=("{file} is not an update to a demand.", "Give the JSON that the failed command handed back, unchanged."),
     pt=("{file} não é uma atualização de demanda.", "Informe o JSON que o comando devolveu ao falhar, sem alterá-lo."),
 )
-_NOT_WRITTEN = Problem(
-    "demand_files_not_written",
-    en=("{file} could not be written: {cause}.", "Give --out a new folder that you can write to."),
-    pt=("Não foi possível gravar {file}: {cause}.", "Informe em --out uma pasta nova em que você possa gravar."),
-)
 
 
 @command(app)
@@ -117,11 +112,14 @@ def list_demands(
     """List demands: the open ones first, and the oldest first."""
     found = session.lastro.demands.list(to=to, status=status, limit=limit + 1)
     demands, more = found[:limit], len(found) > limit
-    if session.json:
-        session.print_json({"demands": [_as_json(session, each) for each in demands], "more": more})
-    else:
-        rows = [(each.id, each.to, _STATUS[each.status](), _shortened(each.request)) for each in demands]
-        session.listing(_COLUMNS(), rows, more=more, if_none=_NONE())
+    rows = [(each.id, each.to, _STATUS[each.status](), _shortened(each.request)) for each in demands]
+    session.listing(
+        {"demands": [_as_json(session, each) for each in demands], "more": more},
+        _COLUMNS,
+        rows,
+        if_none=_NONE,
+        more=more,
+    )
 
 
 @command(app)
@@ -198,9 +196,7 @@ def release(session: Session, demand: DemandId, as_role: Recipient, by: By = Non
 
 
 @command(app)
-def withdraw(
-    session: Session, demand: DemandId, reason: Annotated[str, typer.Option(help="Kept in the record.")], by: By = None
-) -> None:
+def withdraw(session: Session, demand: DemandId, reason: Why, by: By = None) -> None:
     """Give up on a demand. A case that waits for it goes on, with an open point."""
     _write(session, "withdraw", demand, by, text=reason)
 
@@ -226,13 +222,13 @@ def apply(
 @command(app)
 def work(
     session: Session,
-    flow: Annotated[str, typer.Argument(help="An installed flow's name, or MODULE:NAME.")],
+    flow: FlowName,
     as_role: Recipient,
     by: By = None,
 ) -> None:
     """Start a flow as the recipient: it takes each new demand to the role, and returns its result."""
-    with session.progress() as progress, redirect_stdout(sys.stderr):
-        worked = _queue(session, by).work(flow, as_role=as_role, progress=progress)
+    with session.progress() as progress:
+        worked = session.acting(by).demands.work(flow, as_role=as_role, progress=progress)
     if session.json:
         session.print_json({"demands": [_as_json(session, each) for each in worked]})
         return
@@ -251,12 +247,13 @@ def auto(
     by: By = None,
 ) -> None:
     """Have workers start a recipient by themselves. Alone, it lists those that are set so."""
-    queue = _queue(session, by)
+    queue = session.acting(by).demands
     if flow or as_role or off:
         if not as_role or bool(flow) == off:
-            raise typer.BadParameter("give --as-role, with either a FLOW or --off.")
-        with redirect_stdout(sys.stderr):
-            queue.automate(flow, as_role=as_role)
+            raise session.misuse(
+                en="Give --as-role, with either a FLOW or --off.", pt="Informe --as-role, com um FLOW ou com --off."
+            )
+        queue.automate(flow, as_role=as_role)
     automated = queue.automated()
     if session.json:
         session.print_json({"automated": automated})
@@ -277,12 +274,8 @@ def _write(session: Session, action: "Action", demand: str | None, by: str | Non
 
 def _apply(session: Session, prepared: "Prepared", by: str) -> None:
     with prepared.or_handed_back():
-        queue = _queue(session, by)
+        queue = session.acting(by).demands
     _print(session, queue.apply(prepared))
-
-
-def _queue(session: Session, by: str | None) -> "Queue":
-    return session.lastro.acting_as(by or session.lastro.principal).demands
 
 
 def _export(queue: "Queue", record: "DemandRecord", folder: Path) -> list[str]:
@@ -291,14 +284,7 @@ def _export(queue: "Queue", record: "DemandRecord", folder: Path) -> list[str]:
         for file in files:
             # A name comes from whoever attached the file, and must not lead out of the folder.
             path = folder / kind / (file.name.translate(str.maketrans("/\\:", "___")).strip(". ") or file.sha256)
-            data = queue.open(file).data
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if not (path.exists() and path.read_bytes() == data):
-                    with path.open("xb") as new:
-                        new.write(data)
-            except OSError as error:
-                raise _NOT_WRITTEN(file=path, cause=error.strerror or error) from error
+            write_new(path, queue.open(file).data)
             written.append(str(path))
     return written
 

@@ -1,34 +1,28 @@
 """`lastro docs`: the documents that the base answers from."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lastro.cli.cases import MORE
-from lastro.cli.session import Session, Words, command
-from lastro.core.errors import Problem
+from lastro.cli.options import AsRole, By, Collections, Why, option
+from lastro.cli.saving import write_new
+from lastro.cli.session import MORE, Session, Words, command
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
     from lastro.knowledge.documents.inventory import Item
     from lastro.knowledge.documents.report import Report
-    from lastro.knowledge.documents.service import Documents
+    from lastro.knowledge.service import Knowledge
 
 app = typer.Typer(help="Add documents, and keep track of who answers for them.")
 
 DocumentId = Annotated[str, typer.Argument(metavar="ID")]
-AsRole = Annotated[list[str] | None, typer.Option("--as-role", metavar="ROLE", help="Read as this role. Repeatable.")]
-Collections = Annotated[list[str] | None, typer.Option("--collection", metavar="NAME", help="Only these. Repeatable.")]
 Global = Annotated[bool, typer.Option("--global", help="Work on the documents that every tenant reads.")]
 
 _MOST_LINES = 50
 
-_EXISTS = Problem(
-    "not_saved",
-    en=("{file} could not be created: {cause}.", "Name a new file in a writable folder."),
-    pt=("Não foi possível criar {file}: {cause}.", "Indique um arquivo novo em uma pasta gravável."),
-)
 _WORDS = {
     name: Wording(f"cli.docs.{name}", en=english, pt=portuguese)()
     for name, english, portuguese in (
@@ -59,6 +53,11 @@ _OCR = Wording(
     en="Read by OCR: pages {pages}. Check a sample against the original, then run `lastro docs reviewed`.",
     pt="Lido por OCR: páginas {pages}. Confira uma amostra com o original e rode `lastro docs reviewed`.",
 )
+_EMBEDDED = Wording(
+    "cli.embedded",
+    en="Vectors made: {made:number}. Reused: {reused:number}. Passages that need none: {not_needed:number}.",
+    pt="Vetores criados: {made:number}. Reaproveitados: {reused:number}. Trechos que dispensam: {not_needed:number}.",
+)
 _NONE = Wording("cli.docs.none", en="No documents.", pt="Nenhum documento.")
 _COLUMNS = Wording(
     "cli.docs.columns",
@@ -77,37 +76,34 @@ _HISTORY = Wording(
 )
 
 
-def _text(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 @command(app)
 def add(
     session: Session,
     paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Files, folders or .jsonl.")] = None,
-    owner: Annotated[str | None, _text("NAME", "Who answers for the content.")] = None,
+    owner: Annotated[str | None, option("NAME", "Who answers for the content.")] = None,
     id: Annotated[
         str | None, typer.Option("--id", help="By default the file's name. A known id gains a version.")
     ] = None,
-    valid_from: Annotated[str | None, _text("DATE", "The first day on which it holds.")] = None,
-    valid_until: Annotated[str | None, _text("DATE", "The last day on which it holds.")] = None,
-    readers: Annotated[list[str] | None, _text("ROLE,ROLE", "Who may read it. '*' is the whole tenant.")] = None,
-    collection: Annotated[str | None, _text("NAME", "The group that roles ask for. [default: documents]")] = None,
-    authority: Annotated[str | None, _text("LEVEL", "authoritative, trusted, verified or unverified.")] = None,
-    classification: Annotated[str | None, _text("LEVEL", "Such as public, internal or confidential.")] = None,
-    review_every: Annotated[str | None, _text("INTERVAL", "Such as 90d, 6mo or yearly.")] = None,
-    sensitive: Annotated[list[str] | None, _text("FIELD|/REGEX/", "What to redact. Repeatable.")] = None,
-    cleared: Annotated[list[str] | None, _text("ROLE,ROLE", "Who sees what is sensitive.")] = None,
-    status: Annotated[str | None, _text("approved", "Admit what looks like a draft or a superseded copy.")] = None,
-    subjects: Annotated[list[str] | None, _text("ID,ID", "The people whom it is about, for erasure.")] = None,
-    inventory: Annotated[Path | None, _text("FILE", "A spreadsheet that declares these for each file.")] = None,
+    valid_from: Annotated[str | None, option("DATE", "The first day on which it holds.")] = None,
+    valid_until: Annotated[str | None, option("DATE", "The last day on which it holds.")] = None,
+    readers: Annotated[list[str] | None, option("ROLE,ROLE", "Who may read it. '*' is the whole tenant.")] = None,
+    collection: Annotated[str | None, option("NAME", "The group that roles ask for. [default: documents]")] = None,
+    authority: Annotated[str | None, option("LEVEL", "authoritative, trusted, verified or unverified.")] = None,
+    classification: Annotated[str | None, option("LEVEL", "Such as public, internal or confidential.")] = None,
+    review_every: Annotated[str | None, option("DURATION", "Such as 90d, 6mo or yearly.")] = None,
+    sensitive: Annotated[list[str] | None, option("FIELD|/REGEX/", "What to redact. Repeatable.")] = None,
+    cleared: Annotated[list[str] | None, option("ROLE,ROLE", "Who sees what is sensitive.")] = None,
+    status: Annotated[str | None, option("approved", "Admit what looks like a draft or a superseded copy.")] = None,
+    subjects: Annotated[list[str] | None, option("ID,ID", "The people whom it is about, for erasure.")] = None,
+    inventory: Annotated[Path | None, option("FILE", "A spreadsheet that declares these for each file.")] = None,
     reinstate: Annotated[bool, typer.Option("--reinstate", help="Bring back what was revoked or superseded.")] = False,
     no_embed: Annotated[bool, typer.Option("--no-embed", help="Load no model and make no vectors.")] = False,
+    by: By = None,
     shared: Global = False,
 ) -> None:
     """Add documents, or bring those already added up to date. Exits 2 if any was refused."""
     with session.progress() as progress:
-        report = _documents(session, shared).add(
+        report = _knowledge(session, shared, by).documents.add(
             *paths or (),
             id=id,
             inventory=inventory,
@@ -145,12 +141,7 @@ def list_documents(
     """The inventory. With --as-role, only what that role may read."""
     items = session.lastro.documents.inventory(collections=collections, roles=roles, restricted=not roles)
     listed = [item.to_json() for item in items if not due or item.is_due]
-    if session.json:
-        session.print_json({"documents": listed})
-    elif listed:
-        session.table(session.text(_COLUMNS()).split("|"), (_row(session, each) for each in listed))
-    else:
-        session.say(_NONE())
+    session.listing({"documents": listed}, _COLUMNS, (_row(session, each) for each in listed), if_none=_NONE)
 
 
 @command(app)
@@ -158,8 +149,8 @@ def show(
     session: Session,
     id: DocumentId,
     version: Annotated[str | None, typer.Option(help="The version to open. By default, the one listed.")] = None,
-    locator: Annotated[str | None, _text("PLACE", "Print the text at a citation's locator, or of a clause.")] = None,
-    out: Annotated[Path | None, _text("FILE", "Write the original file. Redacted, it is plain text.")] = None,
+    locator: Annotated[str | None, option("PLACE", "Print the text at a citation's locator, or of a clause.")] = None,
+    out: Annotated[Path | None, option("FILE", "Write the original file. Redacted, it is plain text.")] = None,
     roles: AsRole = None,
 ) -> None:
     """Show a document's card and history, or open one of its versions."""
@@ -176,11 +167,12 @@ def show(
 def revoke(
     session: Session,
     id: DocumentId,
-    reason: Annotated[str, typer.Option(help="Why. It is kept in the document's history.")],
+    reason: Why,
+    by: By = None,
     shared: Global = False,
 ) -> None:
     """Stop a document from answering, at once and everywhere. Cases that cite it can still open it."""
-    _print_changed(session, _documents(session, shared).revoke(id, reason=reason))
+    _print_changed(session, _knowledge(session, shared, by).documents.revoke(id, reason=reason))
 
 
 @command(app)
@@ -188,14 +180,27 @@ def reviewed(
     session: Session,
     id: DocumentId,
     note: Annotated[str, typer.Option(help="What was checked.")] = "",
+    by: By = None,
     shared: Global = False,
 ) -> None:
     """Record that a document was checked and still holds."""
-    _print_changed(session, _documents(session, shared).reviewed(id, note=note))
+    _print_changed(session, _knowledge(session, shared, by).documents.reviewed(id, note=note))
 
 
-def _documents(session: Session, shared: bool) -> "Documents":
-    return (session.lastro.knowledge.shared if shared else session.lastro.knowledge).documents
+@command(app)
+def embed(session: Session, shared: Global = False) -> None:
+    """Make the vectors that are lacking, after `docs add --no-embed` or a change of model."""
+    with session.progress() as progress:
+        counts = asdict(_knowledge(session, shared).embed(progress))
+    if session.json:
+        session.print_json(counts)
+    else:
+        session.say(_EMBEDDED(**counts))
+
+
+def _knowledge(session: Session, shared: bool, by: str | None = None) -> "Knowledge":
+    knowledge = session.acting(by).knowledge
+    return knowledge.shared if shared else knowledge
 
 
 def _open(
@@ -204,12 +209,7 @@ def _open(
     edition = session.lastro.documents.edition(id, version, roles=roles)
     passages = edition.passages(place) if place or not out else []
     if out:
-        data = edition.source().data
-        try:
-            with out.open("xb") as file:
-                file.write(data)
-        except OSError as error:
-            raise _EXISTS(file=out, cause=error.strerror) from error
+        write_new(out, edition.source().data)
     if session.json:
         session.print_json(edition.opened_json(passages))
         return
@@ -231,10 +231,9 @@ def _print_report(session: Session, report: "Report") -> None:
     if len(news) > len(shown):
         session.say(MORE(count=len(news) - len(shown)))
     for word, style, left_out in (("skipped", "dim", report.skipped), ("refused", "red", report.refused)):
-        for each in left_out[:_MOST_LINES]:
-            session.say(f"{session.text(_WORDS[word]):<11}", each.error.message, each.error.hint, style=style)
-        if len(left_out) > _MOST_LINES:
-            session.say(MORE(count=len(left_out) - _MOST_LINES))
+        label = f"{session.text(_WORDS[word]):<11}"
+        lines = [" ".join([label, *map(session.text, (each.error.message, each.error.hint))]) for each in left_out]
+        session.say_some(lines, _MOST_LINES, style=style)
     for note in report.notes:
         session.say(note)
     counts = [f"{session.text(_WORDS[name])}: {count}" for name, count in report.counts.items() if count]
@@ -245,7 +244,7 @@ def _print_changed(session: Session, item: "Item") -> None:
     if session.json:
         session.print_json(item.to_json())
     else:
-        session.table(session.text(_COLUMNS()).split("|"), [_row(session, item.to_json())])
+        session.table(_COLUMNS, [_row(session, item.to_json())])
 
 
 def _print_document(session: Session, shown: dict[str, Any]) -> None:
@@ -254,7 +253,7 @@ def _print_document(session: Session, shown: dict[str, Any]) -> None:
         ", ".join(map(str, value)) if isinstance(value := shown[name], list | tuple) else value
         for name in names.split()
     ]
-    labels = f"{session.text(_COLUMNS())}|{session.text(_MORE_COLUMNS())}".split("|")
+    labels = [*session.columns(_COLUMNS), *session.columns(_MORE_COLUMNS)]
     for label, value in zip(labels, [*_row(session, shown), *more], strict=True):
         if value:
             session.say(f"{label + ':':<16}", value)
@@ -270,7 +269,7 @@ def _print_document(session: Session, shown: dict[str, Any]) -> None:
         )
         for each in shown["history"]
     ]
-    session.table(session.text(_HISTORY()).split("|"), rows)
+    session.table(_HISTORY, rows)
 
 
 def _row(session: Session, shown: dict[str, Any]) -> list[Words]:

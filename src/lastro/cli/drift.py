@@ -1,7 +1,5 @@
 """`lastro drift`: where documentation, contracts, code, screens and replies disagree."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -40,8 +38,7 @@ def drift(
     """Compare the descriptions of a system, and raise KNOWLEDGE_DRIFT where they disagree."""
     from lastro.knowledge.drift.words import SIDE
 
-    with redirect_stdout(sys.stderr):
-        report = session.lastro.drift(*paths, capabilities=capabilities or ())
+    report = session.lastro.drift(*paths, capabilities=capabilities or ())
     if session.json:
         session.print_json(report.to_json(session.language, minor=minor))
     else:

@@ -1,12 +1,11 @@
 """`lastro new` and `lastro eval`."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.options import FlowName, option
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from lastro.quality.evaluation.results import Comparison, Evaluation, Mark
     from lastro.quality.evaluation.service import Report, Version
 
-FlowName = Annotated[str, typer.Argument(metavar="FLOW", help="An installed flow's name, or MODULE:NAME.")]
 
 _MADE = Wording(
     "cli.new.made",
@@ -61,10 +59,6 @@ _VERDICTS = {
 }
 
 
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 def new(session: Session, name: Annotated[str, typer.Argument(help="Of the flow, and of its new folder.")]) -> None:
     """Start a flow of your own, from one that works: its roles, their criteria and three cases."""
     from lastro.quality.scaffold import scaffold
@@ -90,24 +84,27 @@ def evaluate(
     session: Session,
     flow: FlowName,
     cases: Annotated[Path | None, typer.Argument(metavar="[CASES_DIR]", help="By default, the flow's own.")] = None,
-    role: Annotated[str | None, _option("NAME", "Only this role, and what it depends on.")] = None,
-    threshold: Annotated[float, _option("SHARE", "From 0 to 1. Exit 1 if a smaller share of cases passes.")] = 1.0,
-    knowledge: Annotated[Path | None, _option("DIR", "In place of the knowledge that the cases share.")] = None,
-    against: Annotated[str | None, _option("FLOW|FILE.json", "Compare with another flow, or a saved result.")] = None,
-    against_model: Annotated[str | None, _option("NAME|FILE", "Compare with another model, or `none`.")] = None,
-    against_knowledge: Annotated[Path | None, _option("DIR", "Compare with other knowledge.")] = None,
+    role: Annotated[str | None, option("NAME", "Only this role, and what it depends on.")] = None,
+    threshold: Annotated[float, option("SHARE", "From 0 to 1. Exit 1 if a smaller share of cases passes.")] = 1.0,
+    knowledge: Annotated[Path | None, option("DIR", "In place of the knowledge that the cases share.")] = None,
+    against: Annotated[str | None, option("FLOW|FILE.json", "Compare with another flow, or a saved result.")] = None,
+    against_model: Annotated[str | None, option("NAME|FILE", "Compare with another model, or `none`.")] = None,
+    against_knowledge: Annotated[Path | None, option("DIR", "Compare with other knowledge.")] = None,
 ) -> None:
     """Run cases with known answers, with effects disabled, and blame the first handoff that went wrong."""
     from lastro.core.language_models import Model
     from lastro.quality.evaluation import results, service
 
     lastro = session.lastro
-    with redirect_stdout(sys.stderr), session.progress() as progress:
+    with session.progress() as progress:
         version = service.Version(lastro.cases.flow(flow), lastro.model, knowledge)
         baseline: Version | Evaluation | None = None
         if against and against.lower().endswith(".json"):
             if against_model or against_knowledge:
-                raise typer.BadParameter("a saved result has its own model and knowledge.", param_hint="--against")
+                raise session.misuse(
+                    en="A saved result in --against has its own model and knowledge.",
+                    pt="Um resultado salvo em --against tem seu próprio modelo e conhecimento.",
+                )
             baseline = results.Evaluation.read(Path(against))
         elif against or against_model or against_knowledge:
             model = Model.of(against_model) if against_model else lastro.model

@@ -1,16 +1,13 @@
 """`lastro events`: CloudEvents in and out, their mappings, and the flows that they start."""
 
 import json
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import MORE
-from lastro.cli.docs import AsRole
-from lastro.cli.session import Session, command
+from lastro.cli.options import AsRole, FlowName
+from lastro.cli.session import MORE, Session, command
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -45,16 +42,14 @@ def add(
     session: Session, file: Annotated[Path, typer.Argument(help="One event, a JSON batch, or one a line.")]
 ) -> None:
     """Take in events. The cases that they start are queued for a worker. Exits 2 if any was refused."""
-    with redirect_stdout(sys.stderr):
-        report = session.lastro.events.add(file)
+    report = session.lastro.events.add(file)
     _print_report(session, report)
 
 
 @command(app)
 def apply(session: Session) -> None:
     """Put the events that had no mapping, or did not fit one, through the mappings as they are now."""
-    with redirect_stdout(sys.stderr):
-        report = session.lastro.events.apply()
+    report = session.lastro.events.apply()
     _print_report(session, report)
 
 
@@ -67,17 +62,12 @@ def list_events(
 ) -> None:
     """List events, with their lineage and the cases that they started."""
     found = session.lastro.events.received(type=type, limit=limit, roles=roles)
-    if session.json:
-        session.print_json({"events": found})
-    elif found:
-        shown = ("time", "type", "source", "id", "subject", "depth")
-        rows = [
-            (*(str(each["event"].get(name, "")) for name in shown), each["outcome"], " ".join(each["cases"]))
-            for each in found
-        ]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-    else:
-        session.say(_NONE())
+    shown = ("time", "type", "source", "id", "subject", "depth")
+    rows = [
+        (*(str(each["event"].get(name, "")) for name in shown), each["outcome"], " ".join(each["cases"]))
+        for each in found
+    ]
+    session.listing({"events": found}, _COLUMNS, rows, if_none=_NONE)
 
 
 @command(app)
@@ -91,7 +81,7 @@ def out(
     if session.json:
         session.print_json({"events": events})
     for event in () if session.json else events:
-        print(json.dumps(event))
+        print(json.dumps(event), file=session.stdout)
 
 
 @command(app, "map")
@@ -111,14 +101,13 @@ def unmap(session: Session, name: str) -> None:
 @command(app)
 def subscribe(
     session: Session,
-    flow: Annotated[str, typer.Argument(help="An installed flow's name, or MODULE:NAME.")],
+    flow: FlowName,
     roles: Annotated[
         list[str] | None, typer.Option("--as-role", metavar="ROLE", help="Its cases read and call as this role.")
     ] = None,
 ) -> None:
     """From now on, the events that a flow declares start its cases in this tenant."""
-    with redirect_stdout(sys.stderr):
-        session.lastro.events.subscribe(flow, roles=roles or ())
+    session.lastro.events.subscribe(flow, roles=roles or ())
     rules(session)
 
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from lastro.cli.docs import AsRole
-from lastro.cli.session import Session, Words, command
-from lastro.cli.sources import WORDS, show_list
+from lastro.cli.options import AsRole, At, KnownAt
+from lastro.cli.session import NOTHING, Session, Words, command
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Add facts, and ask what was known, when, and from whom.")
 
 KnowledgeId = Annotated[str, typer.Argument(metavar="KNOWLEDGE_ID")]
-At = Annotated[str | None, typer.Option(metavar="DATE", help="What held then. By default, now.")]
-KnownAt = Annotated[str | None, typer.Option(metavar="DATE", help="What had been recorded by then.")]
 
 _RECORDS = Wording(
     "cli.facts.records",
@@ -60,7 +57,6 @@ _DECIDE_BY_ID = Wording(
     en="To decide: lastro facts settle KNOWLEDGE_ID --by NAME --reason TEXT",
     pt="Para decidir: lastro facts settle KNOWLEDGE_ID --by NOME --reason TEXTO",
 )
-_TRUNCATED = Wording("cli.facts.truncated", en="There are more. Raise --limit.", pt="Há mais. Aumente --limit.")
 _STATED = Wording("cli.facts.stated", en="As the source gave it:", pt="Como a fonte informou:")
 _ACTS = {
     "certification": Wording(
@@ -99,7 +95,7 @@ def get(
     for answer in answers:
         _print_answer(session, answer)
     if not answers:
-        session.say(WORDS["nothing"])
+        session.say(NOTHING())
 
 
 @command(app)
@@ -139,7 +135,7 @@ def conflicts(
         waiting = _DECIDE(review=conflict.review) if conflict.review else _DECIDE_BY_ID()
         session.say(_settled(conflict.settlement) if conflict.settlement else waiting)
     if not found:
-        session.say(WORDS["nothing"])
+        session.say(NOTHING())
 
 
 @command(app)
@@ -159,9 +155,7 @@ def related(
         subject, *predicates or (), direction=direction, depth=depth, limit=limit, at=at, known_at=known_at, roles=roles
     )
     rows = [(str(each.depth), *each[:3], each.record.source.id, _freshness(each.record)) for each in relations]
-    show_list(session, {"relations": [each.to_json() for each in relations], "more": more}, _RELATIONS, rows)
-    if more and not session.json:
-        session.say(_TRUNCATED())
+    session.listing({"relations": [each.to_json() for each in relations], "more": more}, _RELATIONS, rows, more=more)
 
 
 @command(app)
@@ -175,13 +169,11 @@ def find(
 ) -> None:
     """Find the semantic ids for a name."""
     found = session.lastro.facts.find(" ".join(name), kind=kind, at=at, known_at=known_at, roles=roles)
-    show_list(
-        session, {"entities": [each._asdict() for each in found]}, _ENTITIES, [(e.id, e.name or "") for e in found]
-    )
+    session.listing({"entities": [each._asdict() for each in found]}, _ENTITIES, [(e.id, e.name or "") for e in found])
 
 
 def print_records(session: Session, document: object, records: Sequence["Record"]) -> None:
-    show_list(session, document, _RECORDS, [] if session.json else list(map(_row, records)))
+    session.listing(document, _RECORDS, map(_row, records))
 
 
 def print_fact_hit(session: Session, place: int, hit: "FactHit") -> None:
@@ -231,7 +223,7 @@ def _print_answer(session: Session, answer: "Answer") -> None:
 
 def _print_table(session: Session, records: Sequence["Record"]) -> None:
     """Without the subject and the predicate, which stand above it."""
-    header, *rows = ([row[0], *row[3:]] for row in (session.text(_RECORDS()).split("|"), *map(_row, records)))
+    header, *rows = ([row[0], *row[3:]] for row in (session.columns(_RECORDS), *map(_row, records)))
     session.table(header, rows)
 
 

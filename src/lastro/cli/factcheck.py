@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import AsRole, By, Detach, print_case, start
-from lastro.cli.search import At
+from lastro.cli.cases import print_case, start
+from lastro.cli.options import AsRole, At, By, Detach
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
@@ -52,14 +52,16 @@ def factcheck(
     from lastro import File
     from lastro.flows import factcheck as flow
     from lastro.flows.audit import read_files
+    from lastro.flows.factcheck.flow import Findings, factcheck_pairs
+    from lastro.flows.factcheck.request import read_pairs
     from lastro.readers import files_under
 
     if pairs and not (files or source or collection or out):
-        case = start(session, flow.factcheck_pairs, flow.read_pairs(pairs), detach=detach, by=by)
+        case = start(session, factcheck_pairs, read_pairs(pairs), detach=detach, by=by)
     elif files and not pairs and (source or len(files) == 1):
         draft, sources = files[0], [*(source or ()), *files[1:]]  # in `--source A B`, B comes as an argument
         if out and out.resolve() in [path.resolve() for path in (draft, *sources)]:
-            raise typer.BadParameter("--out would overwrite an input.")
+            raise session.misuse(en="--out would overwrite an input.", pt="--out apagaria uma entrada.")
         # A draft that lies in a folder of sources would support itself.
         given = read_files(
             path for path in files_under(sources) if path in sources or path.resolve() != draft.resolve()
@@ -67,9 +69,12 @@ def factcheck(
         request = flow.Request(draft=File.read(draft), sources=given, collections=tuple(collection or ()), at=at)
         case = start(session, flow.factcheck, request, detach=detach, by=by, roles=as_role)
     else:
-        raise typer.BadParameter("give one DRAFT with --source or --collection, or else only --pairs.")
+        raise session.misuse(
+            en="Give one DRAFT with --source or --collection, or else only --pairs.",
+            pt="Informe um DRAFT com --source ou --collection, ou então só --pairs.",
+        )
 
-    report: flow.Findings | None = case.result
+    report: Findings | None = case.result
     revised = report.revised if isinstance(report, flow.Report) else None
     if out and revised is not None:
         _save(revised, out)

@@ -1,15 +1,14 @@
 """`lastro facts`: adding records, and what people do to them. The commands that only read are in `fact_queries`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from lastro.cli.cases import MORE
-from lastro.cli.docs import AsRole
 from lastro.cli.fact_queries import KnowledgeId, app, print_records, print_version
-from lastro.cli.session import Session, command
-from lastro.cli.sources import WORDS, MaybeBy, Why, show_revocation
+from lastro.cli.options import AsRole, By, SignedBy, Why, option
+from lastro.cli.session import MORE, NOTHING, Session, command
+from lastro.cli.sources import WORDS, show_revocation
 from lastro.core.errors import Problem
 from lastro.core.wording import Wording
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 __all__ = ["app"]
 
-By = Annotated[str, typer.Option("--by", metavar="NAME", help="The person who answers for it.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Until when it holds. By default, 90 days.")]
 
 _MOST_LINES = 50
@@ -42,20 +40,16 @@ _FEEDBACK = Wording(
 )
 
 
-def _text(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
 @command(app)
 def add(
     session: Session,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines of records, or a spreadsheet.")],
-    mapping: Annotated[Path | None, _text("FILE.json", "How a spreadsheet's columns make records.")] = None,
-    source: Annotated[str | None, _text("ID", "The source of the records that name none.")] = None,
-    observed_at: Annotated[str | None, _text("TIME", "When those that do not say were observed.")] = None,
-    readers: Annotated[list[str] | None, _text("ROLE,ROLE", "Who may read them. '*' is the whole tenant.")] = None,
-    classification: Annotated[str | None, _text("LEVEL", "Such as public, internal or confidential.")] = None,
-    verified_by: Annotated[str | None, _text("NAME", "The person who checked them, and so certifies them.")] = None,
+    mapping: Annotated[Path | None, option("FILE.json", "How a spreadsheet's columns make records.")] = None,
+    source: Annotated[str | None, option("ID", "The source of the records that name none.")] = None,
+    observed_at: Annotated[str | None, option("TIME", "When those that do not say were observed.")] = None,
+    readers: Annotated[list[str] | None, option("ROLE,ROLE", "Who may read them. '*' is the whole tenant.")] = None,
+    classification: Annotated[str | None, option("LEVEL", "Such as public, internal or confidential.")] = None,
+    verified_by: Annotated[str | None, option("NAME", "The person who checked them, and so certifies them.")] = None,
     until: Until = None,
     complete: Annotated[
         Literal["source", "subjects"] | None,
@@ -87,7 +81,7 @@ def add(
 
 
 @command(app)
-def revoke(session: Session, id: KnowledgeId, reason: Why, by: MaybeBy = None, roles: AsRole = None) -> None:
+def revoke(session: Session, id: KnowledgeId, reason: Why, by: By = None, roles: AsRole = None) -> None:
     """Revoke a record, and list the decisions that rested on it."""
     record, decisions = session.lastro.facts.revoke(id, reason=reason, by=by, roles=roles)
     show_revocation(session, id, record.to_json(), decisions)
@@ -96,10 +90,10 @@ def revoke(session: Session, id: KnowledgeId, reason: Why, by: MaybeBy = None, r
 @command(app)
 def certify(
     session: Session,
-    by: By,
+    by: SignedBy,
     reason: Why,
     ids: Annotated[list[str] | None, typer.Argument(metavar="KNOWLEDGE_ID...")] = None,
-    upload: Annotated[str | None, _text("ID", "Every record of this upload.")] = None,
+    upload: Annotated[str | None, option("ID", "Every record of this upload.")] = None,
     until: Until = None,
     roles: AsRole = None,
 ) -> None:
@@ -116,7 +110,7 @@ def certify(
 @command(app)
 def due(
     session: Session,
-    within: Annotated[str | None, _text("TIME", "Also those that run out this soon, such as 30d.")] = None,
+    within: Annotated[str | None, option("DURATION", "Also those that run out this soon, such as 30d.")] = None,
     roles: AsRole = None,
 ) -> None:
     """List the records that need to be certified again."""
@@ -127,7 +121,9 @@ def due(
 
 
 @command(app)
-def settle(session: Session, id: KnowledgeId, by: By, reason: Why, until: Until = None, roles: AsRole = None) -> None:
+def settle(
+    session: Session, id: KnowledgeId, by: SignedBy, reason: Why, until: Until = None, roles: AsRole = None
+) -> None:
     """End a conflict by choosing this record."""
     print_version(session, session.lastro.facts.settle(id, by=by, reason=reason, until=until, roles=roles))
 
@@ -139,9 +135,9 @@ def correct(
     predicate: str,
     value: Annotated[str, typer.Argument(help="Text, or a JSON number, true, false, list or object.")],
     reason: Why,
-    by: MaybeBy = None,
+    by: By = None,
     deny: Annotated[bool, typer.Option("--deny", help="Say that this value is wrong.")] = False,
-    valid_from: Annotated[str | None, _text("DATE", "Since when.")] = None,
+    valid_from: Annotated[str | None, option("DATE", "Since when.")] = None,
 ) -> None:
     """Propose a correction. It is feedback, and changes nothing until it is validated."""
     from lastro.core import exact_json
@@ -160,7 +156,7 @@ def correct(
 
 
 @command(app)
-def validate(session: Session, id: KnowledgeId, by: By, reason: Why, roles: AsRole = None) -> None:
+def validate(session: Session, id: KnowledgeId, by: SignedBy, reason: Why, roles: AsRole = None) -> None:
     """Accept someone else's correction, so that it counts."""
     print_version(session, session.lastro.facts.validate(id, by=by, reason=reason, roles=roles))
 
@@ -171,7 +167,7 @@ def _print_report(session: Session, report: "Report") -> None:
     if report.counts["refused"] > _MOST_LINES:
         session.say(MORE(count=report.counts["refused"] - _MOST_LINES))
     counts = (f"{session.text(WORDS[name])}: {count}" for name, count in report.counts.items() if count)
-    session.say(_UPLOAD(id=report.upload), ", ".join(counts) or WORDS["nothing"], style="bold")
+    session.say(_UPLOAD(id=report.upload), ", ".join(counts) or NOTHING(), style="bold")
     for note in report.notes:
         session.say(note)
     if report.conflicts:

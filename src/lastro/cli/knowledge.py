@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.options import By, Why
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 app = typer.Typer(help="The health, the versions and the index of the knowledge base.")
 
 SnapshotId = Annotated[str, typer.Argument(metavar="ID", help="A snapshot's id or a bundle's name.")]
-Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Kept in the record.")]
 
 _MOST_FAULTS = 20
 
@@ -92,10 +92,10 @@ def health(
         else (name, f"{each.value:.1%}", f"{each.count}/{each.of}", each.meaning)
         for name, each in found.measures.items()
     ]
-    session.table(session.text(_MEASURES()).split("|"), rows, right=(1, 2))
+    session.table(_MEASURES, rows, right=(1, 2))
     if found.sources:
         session.say()
-        columns = session.text(_SOURCES()).split("|")
+        columns = session.columns(_SOURCES)
         counts = [(id, *(str(each[name]) for name in columns[1:])) for id, each in sorted(found.sources.items())]
         session.table(columns, counts, right=(1, 2, 3))
     session.say()
@@ -124,12 +124,9 @@ def bundle(session: Session, name: Annotated[str, typer.Argument(help="Such as a
 def snapshots(session: Session) -> None:
     """List snapshots and bundles."""
     found = session.lastro.knowledge.versions.all()
-    if session.json:
-        session.print_json({"snapshots": [each.to_json() for each in found]})
-    elif found:
-        session.table(session.text(_SNAPSHOTS()).split("|"), map(_row, found))
-    else:
-        session.say(_NO_SNAPSHOTS())
+    session.listing(
+        {"snapshots": [each.to_json() for each in found]}, _SNAPSHOTS, map(_row, found), if_none=_NO_SNAPSHOTS
+    )
 
 
 @command(app)
@@ -146,9 +143,9 @@ def verify(session: Session, id: SnapshotId) -> None:
 
 
 @command(app)
-def rollback(session: Session, id: SnapshotId, reason: Why) -> None:
+def rollback(session: Session, id: SnapshotId, reason: Why, by: By = None) -> None:
     """Make documents and facts answer as they did in a snapshot or bundle. History stays as it is."""
-    done = session.lastro.knowledge.versions.rollback(id, reason=reason)
+    done = session.acting(by).knowledge.versions.rollback(id, reason=reason)
     if session.json:
         session.print_json(vars(done))
         return
@@ -174,7 +171,7 @@ def _print_snapshot(session: Session, taken: "Snapshot") -> None:
     if session.json:
         session.print_json(taken.to_json())
     else:
-        session.table(session.text(_SNAPSHOTS()).split("|"), [_row(taken)])
+        session.table(_SNAPSHOTS, [_row(taken)])
 
 
 def _row(taken: "Snapshot") -> tuple[str, ...]:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lastro.cli.session import Session
-from lastro.core.errors import Problem
 from lastro.core.wording import Language, Wording
 
 if TYPE_CHECKING:
@@ -18,16 +17,6 @@ _FORMATS = (".html", ".htm", ".json", ".mmd")
 _COLUMNS = Wording("cli.map.columns", en="From|Relation|To|Standing", pt="De|Relação|Para|Condição")
 _WRITTEN = Wording("cli.map.written", en="Written: {files}", pt="Gravado: {files}")
 _MORE = Wording("cli.map.more", en="--out map.html draws it.", pt="--out mapa.html o desenha.")
-_NO_FORMAT = Problem(
-    "map_format",
-    en=("A map cannot be written as {file}.", "End the name in .html, .json or, for Mermaid, .mmd."),
-    pt=("Um mapa não pode ser gravado como {file}.", "Termine o nome em .html, .json ou, para Mermaid, .mmd."),
-)
-_OVERWRITES = Problem(
-    "map_overwrites_design",
-    en=("{file} is the design itself.", "Give --out another name."),
-    pt=("{file} é o próprio desenho.", "Dê outro nome em --out."),
-)
 
 
 def draw(
@@ -52,9 +41,12 @@ def draw(
     paths, language = out or [], session.language
     for path in paths:
         if path.suffix.lower() not in _FORMATS:
-            raise _NO_FORMAT(file=path)
+            raise session.misuse(
+                en=f"End the name {path} in .html, .json or, for Mermaid, .mmd.",
+                pt=f"Termine o nome {path} em .html, .json ou, para Mermaid, .mmd.",
+            )
         if path.resolve() == Path(flow).resolve():
-            raise _OVERWRITES(file=path)
+            raise session.misuse(en="--out would overwrite the design.", pt="--out apagaria o desenho.")
     if flow.lower().endswith(SUFFIXES):
         drawn = read_design(Source.read(flow), language)
     else:
@@ -65,7 +57,7 @@ def draw(
     if session.json:
         session.print_json(drawn.to_json() | ({"mermaid": as_mermaid(view, language)} if mermaid else {}))
     elif mermaid:
-        print(as_mermaid(view, language), end="")
+        print(as_mermaid(view, language), end="", file=session.stdout)
     else:
         _show(session, drawn, view, paths)
 
@@ -85,6 +77,6 @@ def _show(session: Session, drawn: "Map", view: "View", written: list[Path]) -> 
     say, names = Say(session.language), {each.id: each.name for each in view.components}
     if not written:
         rows = [(names[each.origin], each.label, names[each.target], say.standing(each)) for each in view.relations]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
+        session.table(_COLUMNS, rows)
     session.say(f"{drawn.title}:", say.tally(drawn))
     session.say(_WRITTEN(files=written) if written else _MORE())

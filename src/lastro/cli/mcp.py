@@ -1,11 +1,11 @@
 """`lastro mcp`."""
 
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
 
-from lastro.cli.cases import By
-from lastro.cli.permit import acting
+from lastro.cli.options import By
 from lastro.cli.session import Session
 from lastro.core.errors import MISSING_EXTRA
 
@@ -23,4 +23,6 @@ def mcp(
         from lastro.server.mcp import serve_stdio
     except ModuleNotFoundError as error:
         raise MISSING_EXTRA(extra="server") from error
-    serve_stdio(acting(session, by, as_role), session.language)
+    lastro = session.acting(by, as_role)
+    with redirect_stdout(session.stdout):
+        serve_stdio(lastro, session.language)

@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import AsRole, By, Detach, print_case
-from lastro.cli.search import At, KnownAt
+from lastro.cli.cases import print_case
+from lastro.cli.options import AsRole, At, By, Detach, KnownAt
 from lastro.cli.session import Session, command
-from lastro.core.principal import Principal
 from lastro.core.wording import Wording
-from lastro.knowledge.scope import names
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
     from lastro.core.evidence import Citation
-    from lastro.flows.permit import Assessment, Finding, Release
-    from lastro.workspace import Lastro
+    from lastro.flows.permit import Assessment, Finding
+    from lastro.flows.permit.flow import Release
 
 app = typer.Typer(help="Check, release and watch work permits.")
 
@@ -75,17 +73,19 @@ def check(
 ) -> None:
     """Say whether a permit can be released, with every reason cited. It releases nothing."""
     from lastro.flows import permit
+    from lastro.flows.permit import runs
+    from lastro.flows.permit.runs import check_json
 
-    lastro = acting(session, by, as_role)
+    lastro = session.acting(by, as_role)
     case = permit.check(lastro, id, at=at, known_at=known_at, detach=detach)
     if session.json:
-        session.print_json(permit.check_json(lastro, case, session.language))
+        session.print_json(check_json(lastro, case, session.language))
         return
     if not (explanation := case.result):
         print_case(session, case)
         return
     assessment = explanation.assessment
-    released, unsigned = permit.coverage(lastro, case)
+    released, unsigned = runs.coverage(lastro, case)
     session.say(assessment.headline, style="bold")
     for finding in assessment.findings if everything else assessment.reasons:
         _print_finding(session, finding, [each.citation for each in explanation.quotes if each.rule == finding.rule])
@@ -99,9 +99,10 @@ def check(
 def release(session: Session, id: PermitId, by: By = None, as_role: AsRole = None) -> None:
     """Ask for the signature that releases a permit, if every check is met."""
     from lastro.flows import permit
+    from lastro.flows.permit.runs import assessment_of
 
-    lastro = acting(session, by, as_role)
-    _print_outcome(session, permit.release(lastro, id), permit.assessment_of(lastro, id))
+    lastro = session.acting(by, as_role)
+    _print_outcome(session, permit.release(lastro, id), assessment_of(lastro, id))
 
 
 @command(app)
@@ -114,9 +115,10 @@ def sign(
 ) -> None:
     """Sign a release. Every check and the trust gate are asked again at this moment."""
     from lastro.flows import permit
+    from lastro.flows.permit.runs import assessment_of
 
-    lastro = acting(session, by, as_role)
-    _print_outcome(session, permit.sign(lastro, id, by=by, reason=reason), permit.assessment_of(lastro, id))
+    lastro = session.acting(by, as_role)
+    _print_outcome(session, permit.sign(lastro, id, by=by, reason=reason), assessment_of(lastro, id))
 
 
 @command(app)
@@ -128,11 +130,11 @@ def rules(
     at: At = None,
 ) -> None:
     """List the rules in force, write them as files, or load changed ones."""
-    from lastro.flows import permit
+    from lastro.flows.permit.rulebook import adopt_rules, rules_of
 
     lastro = session.lastro
-    changed = permit.adopt_rules(lastro, load, by=lastro.principal.name if by is None else by) if load else []
-    book, day = permit.rules_of(lastro, at)
+    changed = adopt_rules(lastro, load, by=lastro.principal.name if by is None else by) if load else []
+    book, day = rules_of(lastro, at)
     written, found = book.save(out) if out else [], [each.ref for each in book.on(day)]
     if session.json:
         listed = [each.model_dump() for each in found]
@@ -140,15 +142,15 @@ def rules(
     elif load or out:
         session.say(_ADOPTED(norms=changed or "-") if load else _WRITTEN(files=written))
     else:
-        session.table(session.text(_RULES()).split("|"), [(r.norm, r.item, r.edition, r.says) for r in found])
+        session.table(_RULES, [(r.norm, r.item, r.edition, r.says) for r in found])
 
 
 @command(app)
 def templates(session: Session, out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write them.")]) -> None:
     """Write blank spreadsheets, for a site that has no systems."""
-    from lastro.flows import permit
+    from lastro.flows.permit.uploads import write_templates
 
-    written = permit.write_templates(out)
+    written = write_templates(out)
     if session.json:
         session.print_json({"files": [*map(str, written)]})
     else:
@@ -167,9 +169,10 @@ def load(
 ) -> None:
     """Take in filled templates. They count for a release once a named person has verified them."""
     from lastro.flows import permit
+    from lastro.flows.permit.uploads import require_whole
 
-    loaded = permit.load(acting(session, None, as_role), *paths, verified_by=verified_by, until=until)
-    permit.require_whole(loaded)
+    loaded = permit.load(session.acting(roles=as_role), *paths, verified_by=verified_by, until=until)
+    require_whole(loaded)
     if session.json:
         session.print_json({"files": [each.to_json() for each in loaded], "verified_by": verified_by})
         return
@@ -184,31 +187,31 @@ def load(
 @command(app)
 def watch(session: Session, as_role: AsRole = None) -> None:
     """From now on, have changes and the clock open a case for each permit affected. Look at them all now."""
-    from lastro.flows import permit
+    from lastro.flows.permit import watching
 
-    _print_notices(session, permit.watch(acting(session, None, as_role)))
+    _print_notices(session, watching.watch(session.acting(roles=as_role)))
 
 
 @command(app)
 def notices(session: Session) -> None:
     """List the permits affected, and those released on knowledge that was since corrected."""
-    from lastro.flows import permit
+    from lastro.flows.permit import watching
 
-    _print_notices(session, permit.notices(session.lastro))
+    _print_notices(session, watching.notices(session.lastro))
 
 
 @command(app)
 def expiring(
     session: Session,
-    within: Annotated[str, typer.Option(metavar="TIME", help="How far ahead, such as 30d, 2w or 6mo.")] = "30d",
+    within: Annotated[str, typer.Option(metavar="DURATION", help="How far ahead, such as 30d, 2w or 6mo.")] = "30d",
     at: At = None,
     as_role: AsRole = None,
 ) -> None:
     """List the trainings, exams, authorisations and equipment that run out soon."""
-    from lastro.flows import permit
+    from lastro.flows.permit import standing
     from lastro.knowledge.facts.fields import length_of
 
-    found = permit.expiring(acting(session, None, as_role), length_of(within, "--within"), at=at)
+    found = standing.expiring(session.acting(roles=as_role), length_of(within, "--within"), at=at)
     if session.json:
         session.print_json({"expiring": [each.to_json(session.language) for each in found]})
         return
@@ -221,10 +224,6 @@ def expiring(
         session.say(_NONE_EXPIRE())
 
 
-def acting(session: Session, by: str | None, roles: list[str] | None) -> "Lastro":
-    return session.lastro.acting_as(Principal(by or session.lastro.principal.name, names(roles or ())))
-
-
 def print_citations(session: Session, citations: Iterable["Citation"]) -> None:
     for each in citations:
         quote = " ".join(each.quote.split())
@@ -235,7 +234,7 @@ def print_citations(session: Session, citations: Iterable["Citation"]) -> None:
 
 
 def _print_finding(session: Session, finding: "Finding", quotes: Sequence["Citation"] = ()) -> None:
-    from lastro.flows.permit import sentence
+    from lastro.flows.permit.assessment import sentence
 
     session.say(_MARKS.get(finding.outcome, "?"), sentence(finding), indent=2)
     own = [each for each in finding.citations if each.locator.startswith(f"{finding.subject} ")]
@@ -249,7 +248,7 @@ def _print_release(session: Session, released: "Release | None") -> None:
 
 
 def _print_outcome(session: Session, case: "Case", assessment: "Assessment") -> None:
-    from lastro.flows.permit import release_json
+    from lastro.flows.permit.runs import release_json
 
     released = case.result
     if session.json:
@@ -268,7 +267,7 @@ def _print_outcome(session: Session, case: "Case", assessment: "Assessment") -> 
 
 
 def _print_notices(session: Session, cases: Sequence["Case"]) -> None:
-    from lastro.flows.permit import Concern, notices_json
+    from lastro.flows.permit.watching import Concern, notices_json
 
     if session.json:
         session.print_json(notices_json(cases, session.language))

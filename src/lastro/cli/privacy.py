@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.knowledge import Why
+from lastro.cli.options import By, Why
 from lastro.cli.session import Session, command
 from lastro.core.errors import Problem
 from lastro.core.wording import Wording
@@ -14,18 +14,12 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Erase personal data, and say how long it is kept.")
 
-By = Annotated[str | None, typer.Option(metavar="NAME", help="Who orders it. By default, the login name.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")]
 
 _OTHER_TENANT = Problem(
     "erasure_tenant",
     en=("Nothing was erased: the tenant in use is {tenant}, and not {name}.", "Give the same name with --tenant."),
     pt=("Nada foi apagado: o tenant em uso é {tenant}, e não {name}.", "Informe o mesmo nome em --tenant."),
-)
-_WHICH_RULE = Problem(
-    "retention_usage",
-    en=("A rule is for one --flow or one --collection, and only cases can be erased by it.", "Give --keep or --off."),
-    pt=("A regra vale para um --flow ou uma --collection, e só casos são apagados por ela.", "Use --keep ou --off."),
 )
 _RECEIPT = Wording(
     "cli.privacy.receipt",
@@ -93,7 +87,7 @@ def retention(
     session: Session,
     flow: Annotated[str | None, typer.Option(metavar="NAME", help="For the cases of this flow.")] = None,
     collection: Annotated[str | None, typer.Option(metavar="NAME", help="For these documents.")] = None,
-    keep: Annotated[str | None, typer.Option(metavar="TIME", help="Such as 90d, 6mo or 5y.")] = None,
+    keep: Annotated[str | None, typer.Option(metavar="DURATION", help="Such as 90d, 6mo or 5y.")] = None,
     then_erase: Annotated[bool, typer.Option("--then-erase", help="Have workers erase the cases after it.")] = False,
     off: Annotated[bool, typer.Option("--off", help="Take the rule away.")] = False,
 ) -> None:
@@ -104,15 +98,13 @@ def retention(
     elif collection and not (flow or then_erase) and bool(keep) != off:
         privacy.retain_documents(collection, keep)
     elif flow or collection or keep or off or then_erase:
-        raise _WHICH_RULE()
+        raise session.misuse(
+            en="Give one --flow or one --collection, with --keep or --off. Only a flow takes --then-erase.",
+            pt="Informe um --flow ou uma --collection, com --keep ou --off. Só um fluxo aceita --then-erase.",
+        )
     rules = privacy.retention()
-    if session.json:
-        session.print_json({"rules": [rule._asdict() for rule in rules]})
-    elif rules:
-        rows = [(rule.kind, rule.name, rule.keep, _ERASE() if rule.then_erase else "") for rule in rules]
-        session.table(session.text(_RULES()).split("|"), rows)
-    else:
-        session.say(_NO_RULES())
+    rows = [(rule.kind, rule.name, rule.keep, _ERASE() if rule.then_erase else "") for rule in rules]
+    session.listing({"rules": [rule._asdict() for rule in rules]}, _RULES, rows, if_none=_NO_RULES)
 
 
 def _print(session: Session, receipt: "Receipt") -> None:

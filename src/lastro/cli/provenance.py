@@ -1,14 +1,9 @@
 """`lastro case reproduce` and `lastro case evidence`: what a case took from the knowledge base."""
 
-import sys
-from contextlib import redirect_stdout
-
 import typer
 
-from lastro.cli.cases import CaseId
-from lastro.cli.docs import AsRole
+from lastro.cli.options import AsRole, CaseId
 from lastro.cli.session import Session
-from lastro.core.principal import Principal
 from lastro.core.wording import Wording
 
 _STEPS = Wording(
@@ -32,8 +27,7 @@ def reproduce(session: Session, case: CaseId) -> None:
     """Show the versions behind each step of a case, and read again as known then. Exits with 1 if that differs."""
     from lastro.cases.reproduction import reproduction_json
 
-    with redirect_stdout(sys.stderr):
-        steps = session.lastro.cases.reproduce(case)
+    steps = session.lastro.cases.reproduce(case)
     outcomes = {each.outcome for step in steps for each in step.readings}
     if session.json:
         session.print_json(reproduction_json(case, steps))
@@ -47,16 +41,14 @@ def reproduce(session: Session, case: CaseId) -> None:
             rows.append(
                 (str(step.seq), step.role, step.flow_version, revision, step.policy_version or "", called, readings)
             )
-        session.table(session.text(_STEPS()).split("|"), rows)
+        session.table(_STEPS, rows)
     if "differs" in outcomes:
         raise typer.Exit(1)
 
 
 def evidence(session: Session, case: CaseId, roles: AsRole = None) -> None:
     """Follow a case's result and decisions back to their sources. With --json it is W3C PROV-JSON."""
-    lastro = session.lastro
-    reader = Principal(lastro.principal.name, lastro.knowledge.desk.roles(roles))
-    found = lastro.acting_as(reader).cases.evidence(case)
+    found = session.acting(roles=roles).cases.evidence(case)
     if session.json:
         session.print_json(found.to_prov())
         return

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lastro.cli.docs import AsRole
+from lastro.cli.options import AsRole
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 
@@ -28,23 +28,18 @@ def queries(
 ) -> None:
     """Who searched for what, what they were given, and what people then decided."""
     found = session.lastro.knowledge.queries(by=by, case=case, roles=roles, limit=limit)
-    if session.json:
-        session.print_json({"queries": found})
-    elif found:
-        rows = [
-            (
-                each["asked_at"][:19].replace("T", " "),
-                each["by"],
-                each["question"],
-                str(each["revision"]),
-                "\n".join(f"{hit['source']}, {hit['locator']}" for hit in each["hits"][:_MOST_HITS])
-                if each["answered"]
-                else _UNANSWERED(),
-                each["case"] or "",
-                "\n".join(f"{decision['by']}: {decision['choice']}" for decision in each["decisions"]),
-            )
-            for each in found
-        ]
-        session.table(session.text(_COLUMNS()).split("|"), rows)
-    else:
-        session.say(_NONE())
+    rows = [
+        (
+            each["asked_at"][:19].replace("T", " "),
+            each["by"],
+            each["question"],
+            str(each["revision"]),
+            "\n".join(f"{hit['source']}, {hit['locator']}" for hit in each["hits"][:_MOST_HITS])
+            if each["answered"]
+            else _UNANSWERED(),
+            each["case"] or "",
+            "\n".join(f"{decision['by']}: {decision['choice']}" for decision in each["decisions"]),
+        )
+        for each in found
+    ]
+    session.listing({"queries": found}, _COLUMNS, rows, if_none=_NONE)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lastro.cli import cases
-from lastro.cli.evaluation import FlowName
+from lastro.cli.options import FlowName
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
 
@@ -114,8 +114,7 @@ def _say_plans(session: Session) -> None:
 
 
 def _print(session: Session, drawn: Sequence["Sampled"], if_none: Wording = _NONE) -> None:
-    if session.json:
-        session.print_json({"plans": _plans(session), "samples": [each.to_json() for each in drawn]})
-        return
     rows = [(each.case, each.flow, f"{each.drawn_at:%Y-%m-%d}", each.review, each.verdict or "-") for each in drawn]
-    session.listing(_COLUMNS(), rows, more=False, if_none=if_none())
+    session.listing(
+        {"plans": _plans(session), "samples": [each.to_json() for each in drawn]}, _COLUMNS, rows, if_none=if_none
+    )

@@ -1,13 +1,12 @@
 """`lastro search`: from a question to the passages that answer it."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from lastro.cli.docs import AsRole, Collections, Global
 from lastro.cli.fact_queries import print_fact_hit
+from lastro.cli.options import AsRole, At, Collections, KnownAt
 from lastro.cli.session import Session
 from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Wording
@@ -15,18 +14,11 @@ from lastro.core.wording import Wording
 if TYPE_CHECKING:
     from lastro.knowledge.search.results import Hit, Results
 
-At = Annotated[str | None, typer.Option(metavar="DATE", help="What was in force then. By default, now.")]
-KnownAt = Annotated[str | None, typer.Option(metavar="DATE", help="What had been recorded by then.")]
 Mode = Annotated[
     Literal["lexical", "hybrid", "rerank"] | None,
     typer.Option(help="Words alone, with vectors, or also reranked. By default, the best installed."),
 ]
 
-_ONE_OR_MANY = Problem(
-    "query_or_queries",
-    en=("A search takes either a question or --queries.", 'For example: lastro search "validade da PT"'),
-    pt=("Uma busca recebe ou uma pergunta ou --queries.", 'Por exemplo: lastro search "validade da PT"'),
-)
 _SAME_ID = Problem(
     "query_id_twice",
     en=("{place} repeats the id {id}.", "Give each question its own."),
@@ -36,11 +28,6 @@ _NO_ANSWER = Wording("cli.no_answer", en="The base has no answer to this.", pt="
 _NEAREST = Wording("cli.nearest", en="The nearest passages:", pt="Os trechos mais próximos:")
 _REVOKED = Wording("cli.hit_revoked", en="since revoked", pt="revogado depois")
 _STALE = Wording("cli.hit_stale", en="review overdue", pt="revisão atrasada")
-_EMBEDDED = Wording(
-    "cli.embedded",
-    en="Vectors made: {made:number}. Reused: {reused:number}. Passages that need none: {not_needed:number}.",
-    pt="Vetores criados: {made:number}. Reaproveitados: {reused:number}. Trechos que dispensam: {not_needed:number}.",
-)
 
 
 def search(
@@ -58,7 +45,7 @@ def search(
 ) -> None:
     """Find the passages that answer a question, each with its address and edition."""
     if bool(query) == bool(queries):
-        raise _ONE_OR_MANY()
+        raise session.misuse(en="Give either a question or --queries.", pt="Informe ou uma pergunta ou --queries.")
 
     def ask(text: str) -> "Results":
         return session.lastro.search(
@@ -90,17 +77,6 @@ def search(
     for id, results in answers.items():
         session.say(f"{id}: {questions[id]}", style="bold underline")
         _print(session, results, explain)
-
-
-def embed(session: Session, shared: Global = False) -> None:
-    """Make the vectors that are lacking, after `docs add --no-embed` or a change of model."""
-    knowledge = session.lastro.knowledge
-    with session.progress() as progress:
-        counts = asdict((knowledge.shared if shared else knowledge).embed(progress))
-    if session.json:
-        session.print_json(counts)
-    else:
-        session.say(_EMBEDDED(**counts))
 
 
 def _questions(path: Path) -> dict[str, str]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.docs import AsRole, Collections
-from lastro.cli.search import At, KnownAt, Mode
-from lastro.cli.session import Session
+from lastro.cli.options import AsRole, At, Collections, KnownAt
+from lastro.cli.search import Mode
+from lastro.cli.session import MORE, Session
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -37,8 +37,7 @@ _NOT_FOUND = Wording("cli.eval.not_found", en="not found", pt="não encontrado")
 _TOO_LOW = Wording("cli.eval.too_low", en="found in place {rank}", pt="encontrado na posição {rank}")
 _NOT_TRUSTED = Wording("cli.eval.not_trusted", en="found, but declined", pt="encontrado, mas recusado")
 _INVENTED = Wording("cli.eval.invented", en="answered, but has no answer", pt="respondida, mas não tem resposta")
-_MORE = Wording("cli.eval.more", en="And {count} more. --json lists all.", pt="E mais {count}. --json lista todas.")
-_BELOW = Wording("cli.eval.below", en="That is below --at-least.", pt="Isso fica abaixo de --at-least.")
+_BELOW = Wording("cli.eval.below", en="That is below --threshold.", pt="Isso fica abaixo de --threshold.")
 
 
 def search_eval(
@@ -107,7 +106,7 @@ def _print_failures(session: Session, evaluation: "Evaluation") -> None:
             problem = _TOO_LOW(rank=each.rank) if each.rank else _NOT_FOUND()
         first = [f"{hit.citation.source}, {hit.citation.locator}" for hit in each.results.hits[:1]]
         rows.append((each.question.id, each.question.text, problem, "".join(first)))
-    session.table(session.text(_COLUMNS()).split("|"), rows)
+    session.table(_COLUMNS, rows)
     if len(failures) > _MOST_FAILURES:
-        session.say(_MORE(count=len(failures) - _MOST_FAILURES))
+        session.say(MORE(count=len(failures) - _MOST_FAILURES))
     session.say()

@@ -1,7 +1,6 @@
 """`lastro serve`."""
 
 import sys
-from contextlib import redirect_stdout
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -44,7 +43,7 @@ def serve(
     """Serve the console, the API and MCP, with a worker. On SIGTERM or Ctrl-C it finishes what is under way."""
     if not all(map(find_spec, _EXTRA)):
         raise MISSING_EXTRA(extra="server")
-    from lastro.server.config import is_loopback
+    from lastro.core.hosts import is_loopback
     from lastro.server.opening import open_site
     from lastro.server.running import in_background
 
@@ -61,7 +60,7 @@ def serve(
             session.say(_SERVING(url=url))
             if link or not site.has_users():
                 session.say(_LINK(link=link) if link else _NOBODY(url=url))
-        sys.stdout.flush()
+        session.stdout.flush()
         if not (is_loopback(host) or url.startswith("https:")):
             print(session.text(_IN_THE_CLEAR()), file=sys.stderr)
         if open_:
@@ -69,6 +68,5 @@ def serve(
             import webbrowser
 
             threading.Thread(target=webbrowser.open, args=(link or url,), daemon=True).start()  # some never return
-        with redirect_stdout(sys.stderr):
-            while not stop.wait(0.5):  # on Windows, a wait without an end does not hear Ctrl-C
-                pass
+        while not stop.wait(0.5):  # on Windows, a wait without an end does not hear Ctrl-C
+            pass

@@ -5,16 +5,18 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from lastro.core.principal import Principal
 from lastro.core.text import visible
-from lastro.core.wording import Language, Reason, default_language, language_of
+from lastro.core.wording import Language, Reason, Wording, default_language, language_of
+from lastro.knowledge.scope import names
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -23,6 +25,15 @@ if TYPE_CHECKING:
     from lastro.workspace import Lastro
 
 Words = Reason | str
+
+MORE = Wording("cli.more", en="and {count} more, which --json lists", pt="e mais {count}, que --json lista")
+_RAISE_LIMIT = Wording("cli.raise_limit", en="There are more. Raise --limit.", pt="Há mais. Aumente --limit.")
+NOTHING = Wording("cli.nothing", en="Nothing found.", pt="Nada encontrado.")
+
+
+class _Misuse(typer.BadParameter):
+    def format_message(self) -> str:
+        return self.message
 
 
 def _language(name: str | None) -> str | None:
@@ -52,6 +63,8 @@ class Session:
     json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False
     debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False
     closing: ExitStack = field(init=False, default_factory=ExitStack)
+    stdout: TextIO = field(init=False, default_factory=lambda: sys.stdout)
+    """While a command runs, `sys.stdout` is standard error, so that what users' code prints cannot spoil the JSON."""
 
     @cached_property
     def language(self) -> Language:
@@ -63,9 +76,17 @@ class Session:
 
         return self.closing.enter_context(Lastro(self.db, tenant=self.tenant, model=self.model))
 
+    def acting(self, by: str | None = None, roles: Iterable[str] | None = None) -> "Lastro":
+        """The workspace under `--by` and `--as-role`."""
+        return self.lastro.acting_as(Principal(by or self.lastro.principal.name, names(roles or ())))
+
+    def misuse(self, *, en: str, pt: str) -> Exception:
+        """For options that do not fit together. It is reported as `usage`, like the parser's own refusals."""
+        return _Misuse(pt if self.language == "pt" else en)
+
     def print_json(self, document: object) -> None:
         # Escaped to ASCII, so that it is the same JSON whatever code page the terminal or a redirection uses.
-        print(json.dumps(document, indent=2 if sys.stdout.isatty() else None))
+        print(json.dumps(document, indent=2 if self.stdout.isatty() else None), file=self.stdout)
 
     def say(self, *words: Words, style: str = "", indent: int = 0) -> None:
         """Print one line. Nothing in it is read as markup or as a terminal's escape code."""
@@ -74,38 +95,61 @@ class Session:
         line = " " * indent + " ".join(self.text(each) for each in words)
         self.console.print(Text(line, style), soft_wrap=True)
 
-    def table(self, headers: Sequence[Words], rows: Iterable[Sequence[Words]], *, right: Sequence[int] = ()) -> None:
+    def say_some(self, lines: Sequence[Words], most: int, *, style: str = "", indent: int = 0) -> None:
+        for line in lines[:most]:
+            self.say(line, style=style, indent=indent)
+        if len(lines) > most:
+            self.say(MORE(count=len(lines) - most), indent=indent)
+
+    def columns(self, joined: Wording) -> list[str]:
+        """The headers that one wording joins with bars."""
+        return self.text(joined()).split("|")
+
+    def table(
+        self, headers: Wording | Sequence[Words], rows: Iterable[Sequence[Words]], *, right: Sequence[int] = ()
+    ) -> None:
         """Where the terminal is too narrow for it without cutting words, each row is a block of labelled lines."""
         from rich.table import Table
         from rich.text import Text
 
-        names, cells = list(map(self.text, headers)), [list(map(self.text, row)) for row in rows]
+        titles = self.columns(headers) if isinstance(headers, Wording) else list(map(self.text, headers))
+        cells = [list(map(self.text, row)) for row in rows]
         longest = [
             max((len(word) for cell in column for word in cell.split()), default=0)
-            for column in zip_longest(names, *cells, fillvalue="")
+            for column in zip_longest(titles, *cells, fillvalue="")
         ]
         if sum(longest) + 2 * (len(longest) - 1) > self.console.width:
             for row in cells:
-                for name, cell in zip_longest(names, row, fillvalue=""):
+                for name, cell in zip_longest(titles, row, fillvalue=""):
                     if cell:
                         self.say(f"{name}: {cell}" if name else cell)
                 self.say()
             return
         table = Table(box=None, pad_edge=False, header_style="bold")
-        for index, (header, width) in enumerate(zip_longest(names, longest, fillvalue="")):
+        for index, (header, width) in enumerate(zip_longest(titles, longest, fillvalue="")):
             table.add_column(header, justify="right" if index in right else "left", min_width=int(width))
         for row in cells:
             table.add_row(*map(Text, row))
         self.console.print(table)
 
-    def listing(self, columns: Reason, rows: Sequence[Sequence[Words]], *, more: bool, if_none: Reason) -> None:
-        """The first rows of a list, under headers that `columns` joins with bars."""
-        if not rows:
-            self.say(if_none)
-            return
-        self.table(self.text(columns).split("|"), rows)
-        if more:
-            self.say("...")
+    def listing(
+        self,
+        document: object,
+        columns: Wording,
+        rows: Iterable[Sequence[Words]],
+        *,
+        if_none: Wording = NOTHING,
+        more: bool = False,
+    ) -> None:
+        """The document as JSON, or else the rows as a table."""
+        if self.json:
+            self.print_json(document)
+        elif shown := list(rows):
+            self.table(columns, shown)
+            if more:
+                self.say(_RAISE_LIMIT())
+        else:
+            self.say(if_none())
 
     def text(self, words: Words) -> str:
         return printable(words if isinstance(words, str) else words.say(self.language))
@@ -122,7 +166,9 @@ class Session:
     def console(self) -> "Console":
         from rich.console import Console
 
-        return Console(highlight=False, width=None if sys.stdout.isatty() or "COLUMNS" in os.environ else 200)
+        return Console(
+            file=self.stdout, highlight=False, width=None if self.stdout.isatty() or "COLUMNS" in os.environ else 200
+        )
 
 
 def printable(text: str) -> str:
@@ -137,7 +183,7 @@ def command(app: typer.Typer, name: str | None = None) -> Callable[[Callable[...
         @wraps(function)
         def invoke(**arguments: Any) -> None:
             session = Session(**{each.name: arguments.pop(each.name) for each in shared})
-            with session.closing:
+            with redirect_stdout(sys.stderr), session.closing:
                 function(session, **arguments)
 
         parameters = [*list(inspect.signature(function).parameters.values())[1:], *shared]

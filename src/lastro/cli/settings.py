@@ -25,12 +25,7 @@ def add(session: Session, term: str, meaning: list[str]) -> None:
 def list_terms(session: Session) -> None:
     """List the terms with their meanings."""
     terms = session.lastro.settings.glossary()
-    if session.json:
-        session.print_json({"glossary": terms})
-    elif terms:
-        session.table(session.text(_COLUMNS()).split("|"), terms.items())
-    else:
-        session.say(_EMPTY())
+    session.listing({"glossary": terms}, _COLUMNS, terms.items(), if_none=_EMPTY)
 
 
 @command(glossary)

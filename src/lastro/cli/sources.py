@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lastro.cli.session import Session, command
+from lastro.cli.options import By, Why
+from lastro.cli.session import NOTHING, Session, command
 from lastro.core.wording import Reason, Wording
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Declare where facts come from, and how far to trust them.")
 
-Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It is kept.")]
-MaybeBy = Annotated[str | None, typer.Option("--by", metavar="NAME", help="Who does it. By default, your user.")]
 
 WORDS: dict[str, Reason] = {
     name: Wording(f"cli.facts.{name}", en=english, pt=portuguese)()
@@ -29,7 +28,6 @@ WORDS: dict[str, Reason] = {
         ("unchanged", "unchanged", "inalterado"),
         ("revoked", "revoked", "revogado"),
         ("refused", "refused", "recusado"),
-        ("nothing", "Nothing found.", "Nada encontrado."),
     )
 }
 _COLUMNS = Wording(
@@ -74,11 +72,11 @@ def list_sources(session: Session) -> None:
         (s.id, s.type, s.authority, s.declared.get("freshness") or "-", ", ".join(s.readers), s.to_json()["status"])
         for s in sources
     ]
-    show_list(session, {"sources": [source.to_json() for source in sources]}, _COLUMNS, rows)
+    session.listing({"sources": [source.to_json() for source in sources]}, _COLUMNS, rows)
 
 
 @command(app)
-def revoke(session: Session, id: Annotated[str, typer.Argument(metavar="ID")], reason: Why, by: MaybeBy = None) -> None:
+def revoke(session: Session, id: Annotated[str, typer.Argument(metavar="ID")], reason: Why, by: By = None) -> None:
     """Revoke all that a source has said, and list the decisions that rested on it."""
     source, decisions = session.lastro.sources.revoke(id, reason=reason, by=by)
     show_revocation(session, id, source.to_json(), decisions)
@@ -97,17 +95,8 @@ def policy(
     elif file:
         _print_outcomes(session, outcomes)
     else:
-        for line in [json.dumps(each, ensure_ascii=False) for each in policies] or [session.text(WORDS["nothing"])]:
+        for line in [json.dumps(each, ensure_ascii=False) for each in policies] or [session.text(NOTHING())]:
             session.say(line)
-
-
-def show_list(session: Session, document: object, columns: Wording, rows: Sequence[Sequence[Any]]) -> None:
-    if session.json:
-        session.print_json(document)
-    elif rows:
-        session.table(session.text(columns()).split("|"), rows)
-    else:
-        session.say(WORDS["nothing"])
 
 
 def show_revocation(session: Session, id: str, revoked: dict[str, Any], uses: Sequence["Use"]) -> None:
@@ -117,7 +106,7 @@ def show_revocation(session: Session, id: str, revoked: dict[str, Any], uses: Se
         return
     session.say(_REVOKED(id=id), _RESTED() if uses else _NONE_RESTED())
     if uses:
-        session.table(session.text(_USES()).split("|"), [list(each.values()) for each in decisions])
+        session.table(_USES, [list(each.values()) for each in decisions])
 
 
 def _print_outcomes(session: Session, outcomes: Mapping[str, str]) -> None:

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lastro.cli.cases import MORE, AsRole, By, CaseId, Detach, print_case, start
-from lastro.cli.session import Session, command
+from lastro.cli.audit_options import XSD, Against, Xsd, day, spreading_against
+from lastro.cli.cases import print_case, start
+from lastro.cli.options import AsRole, By, CaseId, Detach, option
+from lastro.cli.session import MORE, Session, command
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
-    from lastro.flows.audit import Request
+    from lastro.cases.flow import Flow
     from lastro.flows.audit.exchange.digest import Digest
 
 app = typer.Typer(help="TISS messages between payer and hospital.", no_args_is_help=True)
@@ -39,44 +41,14 @@ _STALE = Wording(
 )
 
 
-def _day(written: str) -> date:
-    try:
-        return date.fromisoformat("-".join(reversed(written.split("/"))))
-    except ValueError:
-        raise typer.BadParameter("use a date such as 2026-09-30 or 30/09/2026.") from None
-
-
-def _text(metavar: str, what: str) -> Any:
-    return typer.Option(metavar=metavar, help=what, show_default=False)
-
-
-def _date(what: str) -> Any:
-    return typer.Option(metavar="DATE", parser=_day, help=what)
-
-
-def _paths(what: str) -> Any:
-    return typer.Option(metavar="PATH", help=f"{what} A file or a folder; may be repeated.")
-
-
-_XSD = typer.Option(metavar="DIR", envvar="LASTRO_TISS_XSD", help="One version's XSDs, or a folder of versions.")
-Xsd = Annotated[Path | None, _XSD]
-Contract = Annotated[list[Path] | None, _paths("Price tables, terms and the contract's text.")]
-ContractFrom = Annotated[str | None, _text("COLLECTION", "Without --contract, the collection that has it.")]
-Chart = Annotated[list[Path] | None, _paths("The record of what was administered, done or used.")]
-Authorisations = Annotated[list[Path] | None, _paths("Tables of what the payer authorised.")]
-History = Annotated[list[Path] | None, _paths("Lots sent earlier.")]
-Invoices = Annotated[list[Path] | None, _paths("Suppliers' invoices for OPME.")]
-Tuss = Annotated[list[Path] | None, _paths("TUSS tables.")]
-ChartComplete = Annotated[bool, typer.Option("--chart-complete", help="What has no row in the chart was not done.")]
-ContractComplete = Annotated[bool, typer.Option("--contract-complete", help="The contract has no other price or term.")]
-Transaction = Annotated[str, _text("N", "sequencialTransacao. By default, --number.")]
-PayerName = Annotated[str, _text("NAME", "The payer's name.")]
-ProviderName = Annotated[str, _text("NAME", "The provider's name, for TISS 3.")]
+Transaction = Annotated[str, option("N", "sequencialTransacao. By default, --number.")]
+PayerName = Annotated[str, option("NAME", "The payer's name.")]
+ProviderName = Annotated[str, option("NAME", "The provider's name, for TISS 3.")]
 
 
 @command(app)
 def validate(
-    session: Session, file: Annotated[Path, typer.Argument(help="Any TISS message.")], xsd: Annotated[Path, _XSD]
+    session: Session, file: Annotated[Path, typer.Argument(help="Any TISS message.")], xsd: Annotated[Path, XSD]
 ) -> None:
     """Check a message against the XSD of its version, and check its hash."""
     from lastro.flows.audit.exchange.schema import inspect
@@ -98,20 +70,20 @@ def demonstrativo(
     session: Session,
     case: CaseId,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write demonstrativo.xml here.")] = Path(),
-    number: Annotated[str, _text("N", "The demonstrativo's number.")] = "",
+    number: Annotated[str, option("N", "The demonstrativo's number.")] = "",
     payer_name: PayerName = "",
-    payer_cnpj: Annotated[str, _text("CNPJ", "The payer's.")] = "",
-    protocol_number: Annotated[str, _text("N", "The protocol under which the lot was received.")] = "",
-    received: Annotated[date | None, _date("The protocol's date. By default, the audit's --received.")] = None,
+    payer_cnpj: Annotated[str, option("CNPJ", "The payer's.")] = "",
+    protocol_number: Annotated[str, option("N", "The protocol under which the lot was received.")] = "",
+    received: Annotated[date | None, day("The protocol's date. By default, the audit's --received.")] = None,
     status: Annotated[int, typer.Option(help="3 released, 4 closed unpaid, 5 awaiting release, 6 paid.")] = 5,
     transaction: Transaction = "",
-    payer: Annotated[str, _text("REGISTRO_ANS", "Where the bill lacks it.")] = "",
-    provider: Annotated[str, _text("CODE", "Where the bill lacks it.")] = "",
+    payer: Annotated[str, option("REGISTRO_ANS", "Where the bill lacks it.")] = "",
+    provider: Annotated[str, option("CODE", "Where the bill lacks it.")] = "",
     provider_name: ProviderName = "",
-    cnes: Annotated[str, _text("CODE", "Where the bill has none, or several.")] = "",
-    lot: Annotated[str, _text("N", "Where the bill lacks it.")] = "",
-    card: Annotated[list[str] | None, _text("GUIDE=NUMBER", "Where the bill lacks it. Repeatable.")] = None,
-    patient: Annotated[list[str] | None, _text("GUIDE=NAME", "For TISS 3, where the bill lacks it.")] = None,
+    cnes: Annotated[str, option("CODE", "Where the bill has none, or several.")] = "",
+    lot: Annotated[str, option("N", "Where the bill lacks it.")] = "",
+    card: Annotated[list[str] | None, option("GUIDE=NUMBER", "Where the bill lacks it. Repeatable.")] = None,
+    patient: Annotated[list[str] | None, option("GUIDE=NAME", "For TISS 3, where the bill lacks it.")] = None,
     xsd: Xsd = None,
 ) -> None:
     """For the payer: write the demonstrativo de análise de conta of a signed audit."""
@@ -142,19 +114,12 @@ def demonstrativo(
 
 
 @command(app)
+@spreading_against
 def check(
     session: Session,
     bill: Annotated[Path, typer.Argument(help="The lot to be sent, as TISS XML or a table.")],
-    contract: Contract = None,
-    contract_from: ContractFrom = None,
-    chart: Chart = None,
-    authorisations: Authorisations = None,
-    history: History = None,
-    invoices: Invoices = None,
-    tuss: Tuss = None,
-    sending: Annotated[date | None, _date("The day on which the payer will get it.")] = None,
-    chart_complete: ChartComplete = False,
-    contract_complete: ContractComplete = False,
+    against: Against,
+    sending: Annotated[date | None, day("The day on which the payer will get it.")] = None,
     xsd: Xsd = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write check.html and check.xlsx here.")] = None,
     detach: Detach = False,
@@ -162,25 +127,13 @@ def check(
     as_role: AsRole = None,
 ) -> None:
     """For the hospital: what a payer would refuse, what was used and not billed, and what is billed too low."""
+    from lastro import File
     from lastro.flows.audit.exchange.digest import digest_of_check
     from lastro.flows.audit.exchange.flows import check
     from lastro.reports import write_files
 
-    request = _request(
-        bill,
-        xsd,
-        contract=contract,
-        chart=chart,
-        authorisations=authorisations,
-        history=history,
-        invoices=invoices,
-        tuss=tuss,
-        contract_from=contract_from,
-        received=sending,
-        chart_complete=chart_complete,
-        contract_complete=contract_complete,
-    )
-    case = start(session, check, request, detach=detach, by=by, roles=as_role)
+    request = against.requests(xsd=xsd, received=sending)(File.read(bill))
+    case = _start(session, check, request, detach=detach, by=by, roles=as_role)
     if case.result is None:
         print_case(session, case)
         return
@@ -190,29 +143,22 @@ def check(
 
 
 @command(app)
+@spreading_against
 def recurso(
     session: Session,
     demonstrativo: Annotated[Path, typer.Argument(help="The demonstrativo de análise de conta received.")],
     bill: Annotated[Path, typer.Option(metavar="FILE", help="The lot that it answers.")],
-    contract: Contract = None,
-    contract_from: ContractFrom = None,
-    chart: Chart = None,
-    authorisations: Authorisations = None,
-    history: History = None,
-    invoices: Invoices = None,
-    tuss: Tuss = None,
-    received: Annotated[date | None, _date("The day on which the payer got the lot.")] = None,
-    chart_complete: ChartComplete = False,
-    contract_complete: ContractComplete = False,
-    deadline: Annotated[date | None, _date("The last day to appeal. By default, from the contract's term.")] = None,
+    against: Against,
+    received: Annotated[date | None, day("The day on which the payer got the lot.")] = None,
+    deadline: Annotated[date | None, day("The last day to appeal. By default, from the contract's term.")] = None,
     days: Annotated[int | None, typer.Option(min=0, max=3650, help="Or the calendar days to appeal.")] = None,
-    notified: Annotated[date | None, _date("When the days start. By default, the demonstrativo's date.")] = None,
-    appeal: Annotated[list[str] | None, _text("GLOSA=WORDS", "Appeal a glosa in your own words. Repeatable.")] = None,
-    appeals: Annotated[Path | None, _text("FILE", "recurso.xlsx, with your amounts and words filled in.")] = None,
+    notified: Annotated[date | None, day("When the days start. By default, the demonstrativo's date.")] = None,
+    appeal: Annotated[list[str] | None, option("GLOSA=WORDS", "Appeal a glosa in your own words. Repeatable.")] = None,
+    appeals: Annotated[Path | None, option("FILE", "recurso.xlsx, with your amounts and words filled in.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write recurso.xml, .html and .xlsx here.")] = None,
-    number: Annotated[str, _text("N", "Your number for the appeal, which the XML needs.")] = "",
+    number: Annotated[str, option("N", "Your number for the appeal, which the XML needs.")] = "",
     transaction: Transaction = "",
-    protocol_number: Annotated[str, _text("N", "Where the demonstrativo's is not all digits.")] = "",
+    protocol_number: Annotated[str, option("N", "Where the demonstrativo's is not all digits.")] = "",
     payer_name: PayerName = "",
     provider_name: ProviderName = "",
     xsd: Xsd = None,
@@ -229,20 +175,7 @@ def recurso(
     from lastro.readers import Source
     from lastro.reports import write_files
 
-    request = _request(
-        bill,
-        None,
-        contract=contract,
-        chart=chart,
-        authorisations=authorisations,
-        history=history,
-        invoices=invoices,
-        tuss=tuss,
-        contract_from=contract_from,
-        received=received,
-        chart_complete=chart_complete,
-        contract_complete=contract_complete,
-    )
+    request = against.requests(xsd=None, received=received)(File.read(bill))
     changes = (
         *(read_changes(Source.read(appeals)) if appeals else ()),
         *(Change(glosa=glosa, words=words) for glosa, words in _pairs(appeal, "--appeal")),
@@ -250,7 +183,7 @@ def recurso(
     answer = Received(
         demonstrativo=File.read(demonstrativo), deadline=deadline, days=days, notified=notified, changes=changes
     )
-    case = start(session, flows.appeal, request, answer, detach=detach, by=by, roles=as_role)
+    case = _start(session, flows.appeal, request, answer, detach=detach, by=by, roles=as_role)
     if case.result is None:
         print_case(session, case)
         return
@@ -279,16 +212,13 @@ def _pairs(given: list[str] | None, option: str) -> list[tuple[str, str]]:
     return [(name.strip(), value) for name, _, value in (each.partition("=") for each in given or ())]
 
 
-def _request(bill: Path, xsd: Path | None, **values: Any) -> "Request":
-    """Each list of paths becomes its files."""
-    from lastro import File
-    from lastro.flows.audit import Request, read_files
-    from lastro.flows.audit.exchange.schema import schemas_for
+def _start(
+    session: Session, flow: "Flow", *inputs: object, detach: bool, by: str | None, roles: list[str] | None
+) -> "Case":
+    from lastro.flows.audit.terms.confirmed import finish_decided
 
-    file = File.read(bill)
-    values |= {part: read_files(given) for part, given in values.items() if isinstance(given, list)}
-    values["xsd"] = xsd and file.source and schemas_for(file.source, xsd)
-    return Request(bill=file, **{name: value for name, value in values.items() if value})
+    finish_decided(session.acting(by, roles))  # as an audit does, so that both apply the same terms
+    return start(session, flow, *inputs, detach=detach, by=by, roles=roles)
 
 
 def _print(session: Session, case: "Case", digest: "Digest", written: list[Path], fields: dict[str, Any]) -> None:

@@ -50,7 +50,7 @@ def create(
     if session.json:
         session.print_json({"token": secret, **token.to_json(session.lastro.now())})
     else:
-        print(secret)
+        print(secret, file=session.stdout)
         print(session.text(_CREATED(id=token.id, until=token.expires_at)), file=sys.stderr)
 
 
@@ -58,9 +58,6 @@ def create(
 def list_(session: Session) -> None:
     """The tenant's tokens, without their secrets."""
     tokens, now = _tokens(session).all(), session.lastro.now()
-    if session.json:
-        session.print_json({"tokens": [each.to_json(now) for each in tokens]})
-        return
     rows = [
         (
             each.id,
@@ -71,7 +68,7 @@ def list_(session: Session) -> None:
         )
         for each in tokens
     ]
-    session.listing(_COLUMNS(), rows, more=False, if_none=_NONE())
+    session.listing({"tokens": [each.to_json(now) for each in tokens]}, _COLUMNS, rows, if_none=_NONE)
 
 
 @command(app)

@@ -71,10 +71,7 @@ def link(
 def list_users(session: Session) -> None:
     """The tenant's users."""
     users = _users(session).all()
-    if session.json:
-        session.print_json({"users": [each.to_json() for each in users]})
-    else:
-        session.listing(_COLUMNS(), list(map(_row, users)), more=False, if_none=_NONE())
+    session.listing({"users": [each.to_json() for each in users]}, _COLUMNS, map(_row, users), if_none=_NONE)
 
 
 @command(app)
@@ -119,7 +116,7 @@ def _show(session: Session, user: "User") -> None:
     if session.json:
         session.print_json(user.to_json())
     else:
-        session.table(session.text(_COLUMNS()).split("|"), [_row(user)])
+        session.table(_COLUMNS, [_row(user)])
 
 
 def _row(user: "User") -> tuple[Words, ...]:

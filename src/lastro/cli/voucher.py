@@ -1,25 +1,23 @@
 """`lastro voucher`."""
 
 import gc
-import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lastro.cli.cases import MORE, AsRole, By, CaseId, Detach, print_case
-from lastro.cli.session import Session, command
-from lastro.core.principal import Principal
+from lastro.cli.cases import print_case
+from lastro.cli.options import AsRole, By, CaseId, Detach
+from lastro.cli.session import MORE, Session, command
 from lastro.core.wording import Wording
-from lastro.knowledge.scope import names
 
 if TYPE_CHECKING:
     from lastro.cases.case import Case
     from lastro.cases.step import Progress
-    from lastro.flows.voucher import Closing, Stages
+    from lastro.flows.voucher import Stages
+    from lastro.flows.voucher.closing import Closing
     from lastro.flows.voucher.report.words import Words
     from lastro.workspace import Lastro
 
@@ -87,7 +85,7 @@ def show(
 
     found = session.lastro.cases.get(case)
     if stage:
-        _print_json(voucher.Stages(found, session.language)[stage])
+        _print_json(session, voucher.Stages(found, session.language)[stage])
     else:
         _print(session, found, out)
 
@@ -98,8 +96,8 @@ def _work(
     # A long month makes millions of small objects and few cycles, so collecting often only costs time.
     session.closing.callback(gc.set_threshold, *gc.get_threshold())
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    lastro = session.lastro.acting_as(Principal(by or session.lastro.principal.name, names(roles or ())))
-    with session.progress() as progress, redirect_stdout(sys.stderr):
+    lastro = session.acting(by, roles)
+    with session.progress() as progress:
         return work(lastro, progress)
 
 
@@ -112,18 +110,18 @@ def _print(session: Session, case: "Case", out: Path | None) -> None:
         return
     written, is_dry = voucher.save(stages, out) if out else [], config_of(case).simulacao
     if session.json:
-        _print_json(stages.to_json() | {"files": [*map(str, written)]})
+        _print_json(session, stages.to_json() | {"files": [*map(str, written)]})
         return
     _print_summary(session, stages, is_dry=is_dry)
     if written:
         session.say(_WRITTEN(files=written))
 
 
-def _print_json(document: object) -> None:
+def _print_json(session: Session, document: object) -> None:
     from lastro.flows.voucher.stages import in_pieces
 
-    sys.stdout.writelines(in_pieces(document))
-    print()
+    session.stdout.writelines(in_pieces(document))
+    print(file=session.stdout)
 
 
 def _print_summary(session: Session, stages: "Stages", *, is_dry: bool) -> None:
@@ -182,10 +180,7 @@ def _print_matters(session: Session, closing: "Closing", words: "Words", case: s
         if lines:
             session.say()
             session.say(words[title], style="bold")
-        shown = lines if title == "proposals" else lines[:_MOST_ROWS]  # what `apply` confirms is shown whole
-        for line in shown:
-            session.say(line, indent=2)
-        if len(lines) > len(shown):
-            session.say(MORE(count=len(lines) - len(shown)), indent=2)
+        most = len(lines) if title == "proposals" else _MOST_ROWS  # what `apply` confirms is shown whole
+        session.say_some(lines, most, indent=2)
     if closing.propostas_correcao:
         session.say(words["to_apply"], f"lastro voucher apply {case}", indent=2)

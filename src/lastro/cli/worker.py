@@ -1,7 +1,5 @@
 """`lastro worker`."""
 
-import sys
-from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -44,7 +42,6 @@ def worker(
     stop = stop_on_signal(session)
     start_logging()
     with (
-        redirect_stdout(sys.stderr),
         open_site(config, session.db, model=session.model, flows=flow or (), lease=lease) as site,
     ):
         with notices.telling(site):
