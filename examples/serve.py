@@ -9,11 +9,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from lastro import File, Lastro
-from lastro.cases.files import Contents
-from lastro.cli.app import main
+from lastro.cli import main
 from lastro.flows import audit, factcheck, permit, voucher
-from lastro.server.opening import open_site
-from lastro.server.site import Site
 
 HERE = Path(__file__).resolve().parent
 CONFIG = HERE / "lastro.toml"
@@ -23,24 +20,23 @@ USUAL_PORT = 8000
 DAY_OF_THE_PERMITS = "2026-09-01"
 
 
-def load(site: Site) -> None:
+def load(lastro: Lastro) -> None:
     """Each example is loaded once, so that what people have decided stays as it is."""
-    lastro = site.lastro.acting_as("exemplo")
     loaders = {"agenda-review": agenda, "permit": permits, "voucher": vouchers, "audit": bill}
     for flow, loader in loaders.items():
         if not lastro.cases.list(flow=flow, limit=1):
-            loader(lastro, site)
+            loader(lastro)
     confirm_facts(lastro)
 
 
-def agenda(lastro: Lastro, site: Site) -> None:
+def agenda(lastro: Lastro) -> None:
     draft, note = (File.read(HERE / "agenda" / name) for name in ("pauta.md", "nota.md"))
     request = factcheck.Request(draft=draft, sources=(note,))
     lastro.run(factcheck.factcheck, request)
-    lastro.run("agenda-review", request)
+    lastro.run("agenda.agenda:review", request)
 
 
-def permits(lastro: Lastro, site: Site) -> None:
+def permits(lastro: Lastro) -> None:
     lastro.sources.add(HERE / "permits" / "sources.json")
     confirm_facts(lastro)
     permit.load(lastro, HERE / "permits" / "planilhas", verified_by="bia")
@@ -58,12 +54,13 @@ def confirm_facts(lastro: Lastro) -> None:
         lastro.facts.add(HERE / "permits" / name, observed_at=lastro.now())
 
 
-def vouchers(lastro: Lastro, site: Site) -> None:
-    settings = site.config.flow_settings(lastro.tenant, "voucher")
-    voucher.run(lastro, voucher.Config.model_validate(settings, context=Contents(folder=HERE)))
+def vouchers(lastro: Lastro) -> None:
+    config = voucher.read_config(lastro, HERE / "voucher" / "config.json")
+    erp = config.erp.model_copy(update={"pasta": str(STORE.parent / "erp")})  # as in lastro.toml
+    voucher.run(lastro, config.model_copy(update={"erp": erp, "origem": ""}))
 
 
-def bill(lastro: Lastro, site: Site) -> None:
+def bill(lastro: Lastro) -> None:
     folder = HERE / "hospital"
     lastro.documents.add(
         folder / "contract", owner="Contratos", authority="AUTHORITATIVE", collection="contract", embed=False
@@ -89,7 +86,7 @@ def free_port() -> int:
 if __name__ == "__main__":
     STORE.parent.mkdir(parents=True, exist_ok=True)
     print("Loading the examples...", file=sys.stderr)
-    with open_site(CONFIG, str(STORE)) as opened:
+    with Lastro(STORE, tenant="default", principal="exemplo") as opened:
         load(opened)
     where = ["--config", str(CONFIG), "--db", str(STORE), "--tenant", "default", "--port", str(free_port())]
     sys.exit(main(["serve", *where, "--sign-in", USER, *sys.argv[1:]]))

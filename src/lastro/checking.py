@@ -42,7 +42,8 @@ def excerpts_of(results: "Results") -> list[Excerpt]:
 
     hits = (hit for hit in results.hits if isinstance(hit, Hit))
     return [
-        Excerpt(hit.citation, hit.headings, hit.citation.quote if hit.citation.row else None, hit.ocr) for hit in hits
+        Excerpt(hit.citation, headings=hit.headings, row=hit.citation.quote if hit.citation.row else None, ocr=hit.ocr)
+        for hit in hits
     ]
 
 

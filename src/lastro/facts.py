@@ -3,10 +3,9 @@
 from lastro.core.period import When, parse_when
 from lastro.knowledge.facts.answers import Answer
 from lastro.knowledge.facts.entities import Entity
-from lastro.knowledge.facts.fields import spoken
 from lastro.knowledge.facts.intake import Report
 from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.search import FactHit
 from lastro.knowledge.trust import Judgement
 
-__all__ = ["Answer", "Entity", "FactHit", "Judgement", "Record", "Report", "When", "parse_when", "spoken"]
+__all__ = ["Answer", "Entity", "FactHit", "Judgement", "Record", "Report", "When", "parse_when"]

@@ -181,9 +181,9 @@ def test_a_review_falls_due_by_its_interval_and_at_once_after_an_overturn(base):
 
 def test_the_fingerprint_changes_exactly_with_what_the_roles_can_read_there(base):
     def moved(action):
-        before = base.documents.fingerprint(["contracts"], ["auditor"])
+        before = base.documents.fingerprint(["contracts"], roles=["auditor"])
         action()
-        return base.documents.fingerprint(["contracts"], ["auditor"]) != before
+        return base.documents.fingerprint(["contracts"], roles=["auditor"]) != before
 
     def put(name, text, tenant="default", **options):
         return moved(lambda: base.of(tenant).put(name, text, **{"collection": "contracts"} | options))

@@ -4,6 +4,7 @@ import pytest
 
 from lastro import InputError
 from lastro.flows import permit
+from lastro.flows.permit.runs import last_release
 from tests.permit.site import JOAO, PERMIT, UNTIL
 
 
@@ -14,12 +15,12 @@ def sign(site, by="Bia"):
 def test_someone_else_signs_and_it_is_released_once(site):
     site.job("NR33")
     assert permit.release(site.lastro, "WP-1").status == "waiting"
-    assert permit.last_release(site.lastro, PERMIT) is None
+    assert last_release(site.lastro, PERMIT) is None
     with pytest.raises(InputError, match="review_own_request"):
         sign(site, "Ana")
     case = sign(site)
     assert (case.status, case.result.signed_by) == ("completed", "Bia")
-    assert permit.release(site.lastro, "WP-1").result == permit.last_release(site.lastro, PERMIT) == case.result
+    assert permit.release(site.lastro, "WP-1").result == last_release(site.lastro, PERMIT) == case.result
 
 
 @pytest.mark.parametrize("until", ["2026-08-15", None])
@@ -52,7 +53,7 @@ def test_what_happens_before_the_signature_stops_the_release(site, change):
     case = sign(site)
     assert case.result is None
     assert "not_done" not in [choice for review in case.reviews for choice in review.choices]
-    assert permit.last_release(site.lastro, PERMIT) is None
+    assert last_release(site.lastro, PERMIT) is None
 
 
 def test_a_signature_does_not_carry_over_to_another_crew(desk):

@@ -8,6 +8,8 @@ import pytest
 
 from lastro import InputError
 from lastro.flows import permit
+from lastro.flows.permit.rulebook import adopt_rules, rules_of
+from lastro.flows.permit.runs import assessment_of
 from tests.permit.site import JOAO, PERMIT, course
 
 OK, BLOCKED, REVIEW = "releasable", "blocked", "requires_review"
@@ -80,7 +82,7 @@ EDGES = [
 @pytest.mark.parametrize(("activity", "changes", "decision", "item"), EDGES, ids=str)
 def test_a_rule_at_its_edge(desk, activity, changes, decision, item):
     desk.job(activity, changes)
-    found = permit.assessment_of(desk.lastro, "WP-1")
+    found = assessment_of(desk.lastro, "WP-1")
     assert found.decision == decision, [str(each.reason) for each in found.obstacles]
     assert not item or item in [each.rule.item for each in found.obstacles if each.rule]
     assert all(each.citations for each in found.findings)
@@ -126,10 +128,10 @@ def test_the_edition_follows_the_day(desk):
 
 
 def edited(desk, name, old, new):
-    permit.rules_of(desk.lastro)[0].save("rules")
+    rules_of(desk.lastro)[0].save("rules")
     path = Path("rules", name)
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
-    return permit.adopt_rules(desk.lastro, "rules", by="Eng. Rui")
+    return adopt_rules(desk.lastro, "rules", by="Eng. Rui")
 
 
 def test_a_site_changes_a_rule_without_python_and_the_past_keeps_the_old_one(site):
@@ -165,7 +167,7 @@ def test_every_shipped_item_is_quoted_from_its_own_edition(desk, shared_data):
     desk.job("NR33", leave("2026-06-01", "2026-06-02"))
     desk.say(PERMIT, {"INVOLVES": ["activity:NR35", "activity:NR10SEP"]})
     quotes = permit.check(desk.lastro, "WP-1").result.quotes
-    book, day = permit.rules_of(desk.lastro)
+    book, day = rules_of(desk.lastro)
     shipped = {(ref.norm, ref.item) for _, _, ref in book.on(day) if ref.norm != "site"}
     assert {(each.rule.norm, each.citation.clause) for each in quotes} == shipped
     assert not any("2023" in each.citation.source for each in quotes)

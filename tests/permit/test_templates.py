@@ -7,6 +7,7 @@ import pytest
 
 from lastro import InputError
 from lastro.flows import permit
+from lastro.flows.permit.uploads import write_templates
 from lastro.readers import Source
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "permits" / "planilhas"
@@ -83,12 +84,12 @@ def test_a_refused_row_leaves_the_upload_unverified(desk, sheets):
 
 
 def test_blank_templates_have_the_examples_columns_and_are_never_overwritten(desk):
-    for path in permit.write_templates("blank"):
+    for path in write_templates("blank"):
         header = (EXAMPLE / f"{path.stem}.csv").read_text("utf-8").splitlines()[0]
         assert ";".join(Source.read(path).sheets()[0].rows[0]) == header
     assert permit.load(desk.lastro, "blank") == []
     with pytest.raises(InputError, match="permit_sheet_exists"):
-        permit.write_templates("blank")
+        write_templates("blank")
 
 
 @pytest.mark.parametrize("name", ["NR-35", "altura"])

@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from lastro.capabilities import capability
-from lastro.flows import permit
+from lastro.flows.permit import runs, standing, watching
+from lastro.flows.permit.watching import Concern
 from tests.permit.site import JOAO, PERMIT, UNTIL
 
 MAPPING = {
@@ -15,7 +16,7 @@ EVENT = {"specversion": "1.0", "id": "1", "source": "lms", "type": "TrainingExpi
 
 def concerns(site):
     site.lastro.duties.run("clock")
-    return [case.get(permit.Concern) for case in permit.notices(site.lastro)]
+    return [case.get(Concern) for case in watching.notices(site.lastro)]
 
 
 def test_an_event_opens_one_case_and_sends_one_notice_for_each_permit_affected(open_site, db):
@@ -31,7 +32,7 @@ def test_an_event_opens_one_case_and_sends_one_notice_for_each_permit_affected(o
     site.say("workPermit:WP-3", {"status": "CLOSED"})
     site.say("workPermit:WP-4", {"ASSIGNED_TO": [JOAO], "REQUIRES": ["training:NR35"]})
     site.lastro.events.map([MAPPING])
-    assert permit.watch(site.lastro) == []
+    assert watching.watch(site.lastro) == []
     for _ in range(2):
         site.lastro.events.add(EVENT | {"data": {"course": "NR10"}})
         site.lastro.work(until_idle=True)
@@ -44,7 +45,7 @@ def test_an_event_opens_one_case_and_sends_one_notice_for_each_permit_affected(o
 def test_the_clock_alone_finds_an_expiry(site):
     site.simple(source="sst")
     site.released()
-    permit.watch(site.lastro)
+    watching.watch(site.lastro)
     site.clock.advance(days=14)
     assert concerns(site) == []
     site.clock.advance(days=1)
@@ -55,7 +56,7 @@ def test_the_clock_alone_finds_an_expiry(site):
 def test_a_late_correction_lists_the_release_and_leaves_it_unedited(site):
     site.job("NR35")
     released = site.released()
-    permit.watch(site.lastro)
+    watching.watch(site.lastro)
     site.clock.advance(days=10)
     site.say(PERMIT, {"status": "CLOSED"})
     site.say(JOAO, {"training:NR35.completedAt": "2026-09-08"}, validFrom="2026-09-08")
@@ -70,13 +71,13 @@ def test_a_release_on_a_fact_since_revoked_is_found_even_before_watching(desk):
     [fact] = desk.simple()
     desk.released()
     desk.lastro.facts.revoke(fact, reason="Forged.")
-    assert [case.get(permit.Concern).late for case in permit.watch(desk.lastro)] == [True]
+    assert [case.get(Concern).late for case in watching.watch(desk.lastro)] == [True]
 
 
 def test_work_under_way_raises_no_notice_for_its_atmosphere_test(desk):
     desk.job("NR33")
     desk.released()
-    permit.watch(desk.lastro)
+    watching.watch(desk.lastro)
     desk.clock.advance(hours=4)
     assert concerns(desk) == []
 
@@ -87,7 +88,7 @@ def test_expiring_looks_ahead_and_records_nothing(site):
         "employee:B", {"training:NR35.completedAt": "2024-09-10", UNTIL: "2026-10-02", "ppe:X.validUntil": "2026-08-31"}
     )
     changes = len(site.lastro.facts.changes(0))
-    found = permit.expiring(site.lastro, timedelta(days=30))
+    found = standing.expiring(site.lastro, timedelta(days=30))
     assert [(str(each.finding.until), each.permits) for each in found] == [("2026-09-09", []), ("2026-10-01", ["WP-1"])]
     assert found[0].to_json()["recommendation"]["type"] == "RECOMMENDATION"
     assert len(site.lastro.facts.changes(0)) == changes
@@ -97,10 +98,10 @@ def test_a_signature_does_not_cover_whoever_joins_after_it(site):
     site.simple()
     site.say("employee:B", {"name": "Caio", UNTIL: "2027-01-01"})
     first = site.released().result
-    assert (permit.watch(site.lastro), permit.unsigned(site.lastro, first)) == ([], None)
+    assert (watching.watch(site.lastro), runs.unsigned(site.lastro, first)) == ([], None)
     site.clock.advance(minutes=1)
     site.say(PERMIT, {"ASSIGNED_TO": ["employee:B"]})
     [concern] = concerns(site)
     assert "Caio (B)" in str(concern.text)
-    assert permit.unsigned(site.lastro, first) in concern.assessment.findings
-    assert permit.unsigned(site.lastro, site.released().result) is None
+    assert runs.unsigned(site.lastro, first) in concern.assessment.findings
+    assert runs.unsigned(site.lastro, site.released().result) is None

@@ -11,6 +11,7 @@ import pytest
 
 from lastro import Citation, Lastro
 from lastro.flows import permit
+from lastro.flows.permit import watching
 from lastro.flows.voucher.batches import Standing
 from lastro.inference.claims.evidence import Excerpt
 from lastro.quality.checklist.service import check
@@ -57,7 +58,7 @@ SPOILT = {
         "prospector": lambda omissions, bill: but(omissions, trial=but(omissions.trial, bill=bill)),
         "adviser": lambda checkup, **_: but(checkup, corrections=checkup.corrections[1:]),
     },
-    "tiss-appeal": {"clerk": lambda refusals, **_: but(refusals, term=None)},
+    "tiss-appeal": {"clerk": lambda refusals, **_: but(refusals, time_limit=None)},
     "contract": {
         "reader": lambda proposal, **_: but(proposal, terms=[proposal.terms[0] | {"citacao": None}]),
         "presenter": lambda agreed, **_: but(agreed, termos=[agreed.termos[0] | {"citacao": ELSEWHERE}]),
@@ -174,6 +175,6 @@ def test_in_the_permits(examples, lastro, clock, watch):
         permit.release(lastro, "WP-10231")
         assert permit.sign(lastro, "WP-10231", by="Bia", reason="Inspected.").result.citations
         clock.advance(days=400)
-        [notice] = permit.watch(lastro)
+        [notice] = watching.watch(lastro)
         lastro.reviews.decide(notice.reviews[0].id, "approve", by="Bia", reason="Work stopped.")
         assert lastro.cases.resume(notice.id).result.citations

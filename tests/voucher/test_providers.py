@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from lastro import InputError
-from lastro.flows.voucher import Page, Provider
+from lastro.capabilities import Page
+from lastro.flows.voucher import Provider
 from lastro.formats import exact_json
 from tests.voucher.servers import HANG_UP, lunch
 

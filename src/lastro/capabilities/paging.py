@@ -1,7 +1,7 @@
 """Going through a list that is served a page at a time, and knowing whether all of it came."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 _MOST_PAGES = 1_000_000
@@ -13,6 +13,7 @@ class Page:
     """With neither `total_pages` nor `next_cursor`, pages are read until one is empty, or `is_last`."""
 
     records: Sequence[Mapping[str, Any]]
+    _: KW_ONLY
     total_pages: int | None = None
     next_cursor: str | None = None
     is_last: bool = False
@@ -30,11 +31,16 @@ class Page:
 class Pager:
     """While `has_more`, fetch page `number`, or the one at `cursor`, and give it to `turn`."""
 
+    number: int
+    has_more: bool
+    cursor: str | None
+    missing: list[int]
+    """The pages that did not come as asked."""
+
     def __init__(self) -> None:
         self.number, self.has_more = 1, True
-        self.cursor: str | None = None
-        self.missing: list[int] = []
-        """The pages that did not come as asked."""
+        self.cursor = None
+        self.missing = []
         self._contents: set[Hashable] = set()
         self._stale = 0
 

@@ -41,7 +41,7 @@ class Reply:
         return " ".join(self.content[:_EXCERPT].decode(errors="replace").split())
 
     def retry_after(self, now: datetime) -> float | None:
-        """Seconds to wait, if `Retry-After` holds whole seconds or a date. A past date means now."""
+        """Private. Seconds to wait, if `Retry-After` holds whole seconds or a date. A past date means now."""
         text = self.headers.get("retry-after", "").strip()
         if text.isascii() and text.isdigit():
             return float(text)

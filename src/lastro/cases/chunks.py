@@ -37,10 +37,10 @@ class Chunks(Generic[T]):
 
     __slots__ = ("count", "kind", "refs")  # Pydantic would not ask a generic dataclass for its schema
 
-    def __init__(self, refs: tuple[str, ...] = (), count: int = 0, kind: Any = None) -> None:
-        self.refs: Final = refs
-        self.count: Final = count
-        self.kind: Final = kind
+    def __init__(self, _refs: tuple[str, ...] = (), _count: int = 0, _kind: Any = None) -> None:
+        self.refs: Final = _refs
+        self.count: Final = _count
+        self.kind: Final = _kind
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chunks) and self.refs == other.refs

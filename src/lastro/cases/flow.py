@@ -24,6 +24,9 @@ class Flow:
     one, under both budgets, and only its inputs and its goal are visible outside it.
     """
 
+    name: str
+    version: str
+
     def __init__(
         self,
         name: str,
@@ -120,7 +123,7 @@ class Flow:
         return found[::-1]
 
     def around(self, role: str) -> "Flow":
-        """The innermost flow that a role belongs to."""
+        """Private. The innermost flow that a role belongs to."""
         return self.nested.get(role.rpartition("/")[0], self)
 
     def _members(self, member: "Role | Flow") -> list[Role]:

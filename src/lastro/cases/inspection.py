@@ -41,6 +41,7 @@ _NOT_AT_REST = Wording(
 class Verification:
     events: int
     payloads: int
+    """Private."""
     head: str
     """The last hash of the chain. Kept outside the store, it also shows up a rewriting of the whole log."""
     erased_by: str | None = None

@@ -38,6 +38,7 @@ class Retry:
     """Who decides when the attempts run out. By default, the flow's owner."""
 
     def delay(self, failures: int) -> float:
+        """Private."""
         return min(self.backoff * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF)
 
 
@@ -52,7 +53,7 @@ class Rounds:
     """Who gets the matter after that. By default, the flow's owner."""
 
     def allows(self, points: Sequence[int]) -> bool:
-        """Whether the work may go back again, given how many points each return had, this one last."""
+        """Private. Whether the work may go back again, given how many points each return had, this one last."""
         stalled = sum(count >= min(points[:index]) for index, count in enumerate(points) if index)
         return len(points) <= self.limit and stalled <= self.stalled
 
@@ -105,6 +106,7 @@ class Sample:
     normal: float = 1.0
 
     def share(self, criticality: Criticality) -> float:
+        """Private."""
         return {"simple": self.simple, "normal": self.normal, "critical": 1.0}[criticality]
 
 

@@ -46,18 +46,21 @@ class Chain:
     """It holds addresses and no quotes. Of what the reader may not see, it has only the id."""
 
     tenant: str
+    """Private."""
     nodes: dict[str, Node] = field(default_factory=dict)
     links: dict[Link, None] = field(default_factory=dict)
     conclusions: list[str] = field(default_factory=list)
-    """The case's result and each decision of a person, from which every other node is reached."""
+    """Private. The case's result and each decision of a person, from which every other node is reached."""
 
     def add(self, kind: Kind, type: str, key: str, label: str, **attributes: Any) -> str:
+        """Private."""
         id = f"{type}/{quote(key, safe='/')}"
         given = {name: value for name, value in attributes.items() if value not in (None, "", [])}
         self.nodes.setdefault(id, Node(kind, type, label, given))
         return id
 
     def link(self, start: str, relation: str, end: str) -> None:
+        """Private."""
         self.links[Link(start, relation, end)] = None
 
     def outline(self) -> Iterator[tuple[int, str, Node]]:
@@ -188,12 +191,12 @@ class _Tracer:
         chain, row, source = self.chain, record.row, record.source
         node = chain.add(
             "entity",
-            "SetAside" if record.is_aside else "Record",
+            "SetAside" if record.is_advisory else "Record",
             record.id,
             f"{record.locator} ({record.id})",
             locator=record.locator,
-            status="SET_ASIDE" if record.is_aside else record.status,
-            authority=None if record.is_aside else record.authority,
+            status="SET_ASIDE" if record.is_advisory else record.status,
+            authority=None if record.is_advisory else record.authority,
             observedAt=record.observed_at.isoformat(),
             recordedAt=record.recorded_at.isoformat(),
             place=row.place if row.file else None,

@@ -102,12 +102,12 @@ class Queue(Demands):
                 )
 
     def automated(self) -> dict[str, dict[str, str]]:
-        """For each role that starts by itself, its flow and who set that."""
+        """Private. For each role that starts by itself, its flow and who set that."""
         rows = self._store.query("SELECT recipient, flow, author FROM demand_automations WHERE tenant = :tenant")
         return {role: {"flow": flow, "by": by} for role, flow, by in sorted(rows)}
 
     def start_automated(self) -> None:
-        """For a worker: queue a case for each new demand to a role that starts by itself."""
+        """Private. For a worker: queue a case for each new demand to a role that starts by itself."""
         for role, name, module, by in self._store.query(
             "SELECT recipient, flow, module, author FROM demand_automations WHERE tenant = :tenant"
         ):
@@ -121,13 +121,13 @@ class Queue(Demands):
                 self._start(load(self._store, demand), flow, by)
 
     def on_closed(self, demand: str) -> None:
-        """Pass an answer or a withdrawal on to the case that waits for it."""
+        """Private. Pass an answer or a withdrawal on to the case that waits for it."""
         if (record := find(self._store, demand)) and record.case and controls.exists(self._store, record.case):
             log = controls.load(self._store, self._clock, record.case)
             controls.amend(log, lambda: demanding.note_closing(log, record))
 
     def on_worked(self, case: str) -> None:
-        """Write into a demand where the case that works on it has come to rest."""
+        """Private. Write into a demand where the case that works on it has come to rest."""
         rested = Cases(self._engine, self._reviews, self._principal).get(case)
         try:
             incoming = rested.get(IncomingDemand)

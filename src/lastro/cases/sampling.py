@@ -119,7 +119,7 @@ class Samples:
         return [each for each in self.verdicts(flow) if each.case in questions]
 
     def draw_due(self) -> dict[str, int]:
-        """For the duty: draw for each flow whose interval has passed."""
+        """Private. For the duty: draw for each flow whose interval has passed."""
         now, drawn = self._engine.clock.now(), 0
         for flow, plan in self.plans().items():
             if all(now - each.drawn_at >= timedelta(days=plan.days) for each in self.verdicts(flow)[-1:]):

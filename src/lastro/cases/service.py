@@ -80,7 +80,7 @@ class Cases:
         return inputs.read(self._engine.catalog.find(flow), Path(path))
 
     def flow(self, name: str) -> Flow:
-        """An installed flow, or one given as `MODULE:NAME`, which imports that module."""
+        """Private. An installed flow, or one given as `MODULE:NAME`, which imports that module."""
         return self._engine.catalog.find(name)
 
     def resume(self, case: str, *, progress: Progress | None = None, wait: float = LONGEST_PAUSE) -> Case:
@@ -122,12 +122,12 @@ class Cases:
         raise CASE_NOT_FOUND(case=case)
 
     def summaries(self, cases: Collection[str]) -> Sequence[Summary]:
-        """Those of a page's worth of cases, in any order. One that does not exist is left out."""
+        """Private. Those of a page's worth of cases, in any order. One that does not exist is left out."""
         named = {f"c{place}": case for place, case in enumerate(cases)}
         return self._summaries(f" AND id IN (:{', :'.join(named)})", **named) if named else []
 
     def length(self, case: str) -> int:
-        """How many events it has, which is cheap enough to ask often."""
+        """Private. How many events it has, which is cheap enough to ask often."""
         last = "SELECT COALESCE(MAX(seq), 0) FROM events WHERE tenant = :tenant AND case_id = :case"
         return int(self._engine.store.query(last, case=case)[0][0])
 
@@ -223,6 +223,7 @@ class Cases:
         return chain_of(self._whole(case), self._engine.knowledge)
 
     def flow_of(self, case: str) -> Flow:
+        """Private."""
         return self._engine.flow_of(self._load(case).state)
 
     def _summaries(self, where: str, **parameters: object) -> Sequence[Summary]:

@@ -72,7 +72,9 @@ class Step:
     confidence: float = 1.0
     """From 0 to 1, sent with the delivery. A role that judges, rather than computes, should set it."""
     left_open: list[tuple[Reason, str | None]] = field(default_factory=list, repr=False)
+    """Private."""
     rulings: tuple[int, int] | None = field(default=None, repr=False)
+    """Private."""
 
     _shown: Shown = field(repr=False)
     _library: Callable[[], Library] = field(repr=False)
@@ -177,13 +179,13 @@ class Step:
         Claims(self._store, self._shown).release(value, keys)
 
     def confined(self, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-        """Which (source, version) of these may not be sent to a remote model, each with its classification."""
+        """Private. Which (source, version) of these may not be sent to a remote model, each with its classification."""
         from lastro.knowledge.clearance import confined
 
         return confined(self._library().knowledge.desk, places)
 
     def may_leave(self, classification: str) -> bool:
-        """Whether the tenant lets text of this classification go to a remote model."""
+        """Private. Whether the tenant lets text of this classification go to a remote model."""
         from lastro.knowledge.settings import Settings
 
         return classification in Settings(self._library().knowledge.desk).remote_levels()

@@ -8,6 +8,9 @@ from lastro.core.wording import Language, Reason, Wording
 class LastroError(Exception):
     """Any failure that Lastro can explain. `code` is stable; the sentences may improve."""
 
+    message: Reason
+    hint: Reason
+
     def __init__(self, message: Reason | str, hint: Reason | str = "") -> None:
         super().__init__(message, hint)
         self.message = Reason.of(message)
@@ -34,6 +37,8 @@ class NotSent(Exception):
 
 class Withheld(NotSent):
     """Raised by an effect that has sent nothing and will not. It is not retried, and its reason is an open point."""
+
+    reason: Reason
 
     def __init__(self, reason: Reason | str) -> None:
         super().__init__(reason)

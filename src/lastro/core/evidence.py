@@ -1,7 +1,7 @@
 """Citations: how a conclusion points at what backs it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Annotated, Any
 
 from pydantic import Field, GetCoreSchemaHandler
@@ -23,6 +23,7 @@ class Citation:
     """The place, unique within the source and the same in every language."""
     quote: str
     """The source's own text."""
+    _: KW_ONLY
     page: Annotated[int | None, _OMITTED_IF_NONE] = None
     row: Annotated[int | None, _OMITTED_IF_NONE] = None
     """The number that a spreadsheet shows."""

@@ -12,6 +12,8 @@ from pydantic_core import to_jsonable_python
 
 from lastro.core.wording import Reason, Wording
 
+__all__ = ["Verbatim", "dumps", "loads"]  # public, as `lastro.formats.exact_json`
+
 MAX_DEPTH, MAX_VALUES = 100, 20_000_000
 
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[][{}]|NaN|Infinity|[-+.\deE]+')

@@ -1,6 +1,6 @@
 """Who is acting."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,7 +9,8 @@ class Principal:
 
     name: str
     roles: frozenset[str] = frozenset()
+    _: KW_ONLY
     closed_flows: frozenset[str] = frozenset()
-    """Those whose cases a server does not open for it. The Python API trusts its caller, and ignores them."""
+    """Private. Those whose cases a server does not open for it. The Python API trusts its caller, and ignores them."""
     trusted: bool = True
-    """Whoever holds the store is. Anyone else changes only the knowledge that their roles read."""
+    """Private. Whoever holds the store is. Anyone else changes only the knowledge that their roles read."""

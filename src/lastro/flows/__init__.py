@@ -1,1 +1,3 @@
 """The flows that ship with Lastro. They use only its public API."""
+
+__all__: list[str] = []

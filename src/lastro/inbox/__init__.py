@@ -1,1 +1,1 @@
-"""Work that waits for a person or for another agent."""
+"""Private. Work that waits for a person or for another agent."""

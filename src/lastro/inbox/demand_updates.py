@@ -79,6 +79,8 @@ class Prepared:
 class NotSaved(LastroError):
     """The write failed, or was not there when read back. `demands.apply(error.prepared)` tries it again, harmlessly."""
 
+    prepared: Prepared
+
     def __init__(self, prepared: Prepared, cause: Reason) -> None:
         update = prepared.update
         error = refusals.NOT_SAVED(

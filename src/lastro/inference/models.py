@@ -53,7 +53,7 @@ class Models:
     embedder: Embedder | None = None
     reranker: Reranker | None = None
     lack_extra: bool = False
-    """A local model is wanted, but the `semantic` extra is not installed."""
+    """Private. A local model is wanted, but the `semantic` extra is not installed."""
 
     @staticmethod
     def from_environment() -> "Models":
@@ -73,11 +73,13 @@ class Models:
         return replace(local, embedder=ProviderEmbedder(url, embedder, key=key)) if url and embedder != _OFF else local
 
     def required_embedder(self) -> Embedder:
+        """Private."""
         if self.embedder is None:
             raise self._lack("LASTRO_EMBEDDER")
         return self.embedder
 
     def required_reranker(self) -> Reranker:
+        """Private."""
         if self.reranker is None:
             raise self._lack("LASTRO_RERANKER")
         return self.reranker

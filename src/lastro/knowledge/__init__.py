@@ -1,1 +1,1 @@
-"""What a tenant knows, since when, and who may read it."""
+"""Private. What a tenant knows, since when, and who may read it."""

@@ -6,7 +6,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
@@ -35,10 +35,11 @@ class Duty(Generic[W]):
     name: str
     every: timedelta
     work: Callable[[W], Counts | None]
+    _: KW_ONLY
     takes_at_most: timedelta = timedelta(minutes=15)
     """After this, a run that has not ended is taken for dead."""
     rest: float = 0
-    """Wait at least this many times the processor time of a run, so that a scan of a large base stays a small cost."""
+    """Private. Wait this many times the processor time of a run, so that a scan of a large base stays a small cost."""
 
 
 @dataclass(frozen=True)

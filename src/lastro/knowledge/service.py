@@ -37,7 +37,7 @@ class Knowledge:
 
     @property
     def trusted(self) -> "Knowledge":
-        """For a write that a declared rule makes, whoever's request set it off."""
+        """Private. For a write that a declared rule makes, whoever's request set it off."""
         return Knowledge(self.desk.trusted())
 
     @property
@@ -83,7 +83,7 @@ class Knowledge:
         return health(self.desk, questions, index=index)
 
     def search(self, text: str, **options: Any) -> "Results":
-        """Takes the options of `lastro.knowledge.search.pipeline.search`."""
+        """Private. Takes the options of `lastro.knowledge.search.pipeline.search`."""
         from lastro.knowledge.search.pipeline import search
 
         return search(self.desk, text, **options)

@@ -61,10 +61,11 @@ class Settings:
         self._write("models", {"remote": json.dumps(sorted({level.strip().casefold() for level in named} - {""}))})
 
     def sample_plans(self) -> dict[str, dict[str, Any]]:
-        """By flow. `lastro.samples` gives them their meaning."""
+        """Private. By flow. `lastro.samples` gives them their meaning."""
         return {flow: json.loads(plan) for flow, plan in sorted(self._desk.own.current().settings_of("sample").items())}
 
     def set_sample_plan(self, flow: str, plan: dict[str, Any] | None) -> None:
+        """Private."""
         self._write("sample", {flow: json.dumps(plan) if plan else None})
 
     def glossary(self) -> dict[str, str]:

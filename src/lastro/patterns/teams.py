@@ -39,9 +39,11 @@ class Team(Value):
 
     @classmethod
     def of(cls, roles: Iterable[Role]) -> "Team":
+        """Private."""
         return cls(members=tuple(Member(name=each.name, does=description_of(each)) for each in roles))
 
     def strangers(self, names: Iterable[str]) -> list[Reason]:
+        """Private."""
         known = [member.name for member in self.members]
         return [NOT_IN_TEAM(name=name, team=known) for name in dict.fromkeys(names) if name not in known]
 
@@ -60,6 +62,7 @@ class Finding(Value):
 
     @classmethod
     def of(cls, by: Role, outcome: object, instruction: str = "") -> "Finding":
+        """Private."""
         if isinstance(outcome, CannotTell):
             return cls(by=by.name, instruction=instruction, failed=str(outcome.reason))
         value, citations = as_json(slot_of(by, outcome), outcome)

@@ -1,1 +1,1 @@
-"""Whether a flow is any good: evaluation, metrics, the checklist and the map."""
+"""Private. Whether a flow is any good: evaluation, metrics, the checklist and the map."""

@@ -38,6 +38,9 @@ _BINARY = ("xlsx", "workbook", "pdf", "image", "docx", *REFUSALS)
 class Source:
     """One file's bytes. It parses them when asked, and remembers what it parsed. A bad file raises `InputError`."""
 
+    name: str
+    data: bytes
+
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.data = data
@@ -100,7 +103,13 @@ class Source:
 
     def cite(self, passage: Passage) -> Citation:
         return Citation(
-            self.name, self.version, passage.locator, passage.text, passage.page, passage.row, passage.clause
+            self.name,
+            self.version,
+            passage.locator,
+            passage.text,
+            page=passage.page,
+            row=passage.row,
+            clause=passage.clause,
         )
 
     def cite_text(self, start: int, end: int) -> Citation:

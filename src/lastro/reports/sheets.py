@@ -10,7 +10,7 @@ from lastro.core.wording import Language
 
 Cell = str | int | Decimal | date | None
 
-AMOUNT = "#,##0.00"
+AMOUNT_FORMAT = "#,##0.00"
 
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
 _ROWS_A_SHEET = 1_048_575
@@ -45,7 +45,7 @@ def write_table(book: Any, name: str, header: Sequence[str], rows: Iterable[Sequ
     """A sheet with a frozen header, which goes on in another when it is full. Decimals are shown as money."""
     bold = book.add_format({"bold": True, "bg_color": "#E8ECF1"})
     styles = {
-        Decimal: book.add_format({"num_format": AMOUNT}),
+        Decimal: book.add_format({"num_format": AMOUNT_FORMAT}),
         date: book.add_format({"num_format": day_format(language)}),
     }
 

@@ -44,10 +44,8 @@ class Caller:
         return self.acting_in(self.roles)
 
     def acting_in(self, roles: frozenset[str]) -> Lastro:
-        """Its workspace, reading with these roles. Its own still say which flows are open to it."""
-        closed = self.site.config.flows_closed_to(self.tenant, self.roles)
-        principal = replace(principal_of(self.name, roles), closed_flows=closed)
-        return self.site.lastro.acting_as(principal, tenant=self.tenant, guard=sight.require_successor)
+        """Its workspace, reading with these roles."""
+        return self.site.workspace(self.tenant, self.name, self.roles, reading_as=roles)
 
     @property
     def user(self) -> User:
@@ -104,6 +102,14 @@ class Site:
 
     def store(self, tenant: str) -> Store:
         return Store(self.database, tenant)
+
+    def workspace(
+        self, tenant: str, name: str, roles: frozenset[str], *, reading_as: frozenset[str] | None = None
+    ) -> Lastro:
+        """Of someone who holds these roles, which say what flows are open to them whichever they read with."""
+        closed = self.config.flows_closed_to(tenant, roles)
+        principal = replace(principal_of(name, roles if reading_as is None else reading_as), closed_flows=closed)
+        return self.lastro.acting_as(principal, tenant=tenant, _guard=sight.require_successor)
 
     def tokens(self, tenant: str) -> Tokens:
         return Tokens(self.store(tenant), self.clock)

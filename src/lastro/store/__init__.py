@@ -1,4 +1,4 @@
-"""One SQL on two stores: SQLite for one machine, PostgreSQL for several."""
+"""Private. One SQL on two stores: SQLite for one machine, PostgreSQL for several."""
 
 import os
 from collections.abc import Iterator
@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lastro.core.errors import MISSING_EXTRA
-from lastro.store.database import Database, Duplicate, Store, Transaction
+from lastro.store.database import Database as Database
+from lastro.store.database import Duplicate as Duplicate
+from lastro.store.database import Store as Store
+from lastro.store.database import Transaction as Transaction
 from lastro.store.migrate import migrate
-
-__all__ = ["Database", "Duplicate", "Store", "Transaction", "address_of", "connect", "existing", "open_database"]
 
 DEFAULT_DB = ".lastro/lastro.db"
 

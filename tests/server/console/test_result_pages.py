@@ -69,7 +69,7 @@ def test_an_auditor_decides_signs_and_gets_the_demonstrativo(bill, lastro, signe
 def test_nobody_overrules_or_signs_what_changed_since_they_looked(bill, lastro, signed_in):
     ana, home, audits = signed_in("auditor"), f"/cases/{bill}", Audits(lastro)
     seen = ticks(page_of(ana.get(home)))[0]
-    audits.decide(bill, "refuse", Selection(waiting=True), by="bia", reason="No record.")
+    audits.decide(bill, "refuse", Selection(all_open=True), by="bia", reason="No record.")
     late = ana.post(f"{home}/bill/decide", data={"item": seen, "action": "pay", "reason": "Fine."})
     [seal] = page_of(late, 422).xpath("//input[@name='seal']/@value")
     assert {item.ruling.by for item in audits.report(bill).items if item.ruling} == {"bia"}
@@ -124,9 +124,9 @@ def test_the_examples_load_once(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(copy := shutil.copytree(ROOT / "examples", tmp_path / "examples"))
     script = runpy.run_path(str(copy / "serve.py"))
     with open_site(script["CONFIG"], str(tmp_path / "examples.db")) as site:
-        script["load"](site)
-        cases, reviews = site.lastro.cases.list(), site.lastro.reviews.open()
-        script["load"](site)
+        script["load"](site.lastro.acting_as("exemplo"))
+        cases, reviews = site.lastro.cases.list(), site.lastro.reviews.list()
+        script["load"](site.lastro.acting_as("exemplo"))
         assert {each.flow for each in cases} >= {"audit", "voucher", "permit", "factcheck"}
-        assert (site.lastro.cases.list(), site.lastro.reviews.open()) == (cases, reviews)
+        assert (site.lastro.cases.list(), site.lastro.reviews.list()) == (cases, reviews)
         assert permit.sign(site.lastro, "WP-10232", by="ana", reason="Site inspected.").result.signed_by == "ana"

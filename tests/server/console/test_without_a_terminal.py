@@ -8,12 +8,13 @@ from zipfile import ZipFile
 import pytest
 
 from lastro import File
-from lastro.flows import permit, voucher
+from lastro.flows import permit
 from lastro.flows.audit import Audits, Request, Selection
 from lastro.flows.audit.contracts import Contracts
 from lastro.flows.audit.exchange.appeal import Received
 from lastro.flows.audit.exchange.demonstrativo import Issue, demonstrativo
 from lastro.flows.audit.terms.syntax import to_term
+from lastro.flows.voucher.runs import closing_of
 from lastro.server.config import Config
 from lastro.server.console.results.term_fields import boxes_of, corrected
 from tests.conftest import ROOT
@@ -58,7 +59,7 @@ def test_a_statement_comes_with_its_own_totals_and_register(signed_in, finished)
         "colaboradores": ("cadastro.csv", b"id_externo;centro_custo\ncolab001;ADM\nnovo77;FAB\n"),
     }
     case = finished(ana.post("/start/voucher", data={"competencia": "2025-12"}, files=files))
-    closing = voucher.closing_of(case)
+    closing = closing_of(case)
     assert ([day.status for day in closing.reconciliacao.por_dia], closing.sum("retido").centavos) == (["ok", "ok"], 0)
     [review] = case.reviews
     assert review.question.amount == Decimal("52.81")
@@ -80,7 +81,7 @@ def test_accounting_settles_an_employee_a_currency_and_a_day(signed_in, finished
     assert signed_in("operator", name="rui").post(address, data=decided).status_code == 403
     assert "Nothing was filled in" in words(page_of(ana.post(address), 422))
     assert "deve ser um número" in words(page_of(ana.post(address, data={"reais.D3": "abc"}, headers=PT), 422))
-    closing = voucher.closing_of(finished(ana.post(address, data=decided, headers=PT)))
+    closing = closing_of(finished(ana.post(address, data=decided, headers=PT)))
     assert sum(each.lote.centavos for each in closing.lotes) == 2281 + 3000 + 5430
 
 
@@ -134,7 +135,7 @@ def test_a_bill_is_listed_as_signed_and_its_appeal_gives_the_xml(lastro, signed_
     def listed():
         return texts(page_of(ana.get("/cases")), "//tbody//*[contains(@class, 'badge')]")
 
-    audits.decide(case.id, "pay", Selection(waiting=True), by="ana", reason="Seen.")
+    audits.decide(case.id, "pay", Selection(all_open=True), by="ana", reason="Seen.")
     assert listed() == ["Not signed"]
     audits.sign(case.id, by="ana")
     assert listed() == ["Signed"]
@@ -166,7 +167,7 @@ def test_a_months_zip_opens_a_case_for_each_lot_and_tells_of_the_rest(lastro, si
 
 def test_a_months_zip_replaces_no_audit_that_someone_decided_on(lastro, signed_in):
     case = audit_the_bill(lastro)
-    Audits(lastro).decide(case.id, "pay", Selection(waiting=True), by="bia", reason="Seen.")
+    Audits(lastro).decide(case.id, "pay", Selection(all_open=True), by="bia", reason="Seen.")
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
         archive.write(HOSPITAL / "bill.xml", "lote.xml")
     reply = signed_in("auditor").post("/start/audit/month", files={"month": ("mes.zip", buffer.getvalue())})

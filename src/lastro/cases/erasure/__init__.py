@@ -1,1 +1,1 @@
-"""Erasing a data subject, a tenant or what has outlived its retention, across cases and knowledge."""
+"""Private. Erasing a data subject, a tenant or what has outlived its retention, across cases and knowledge."""

@@ -67,7 +67,7 @@ class Privacy:
         return self._erase("tenant", Sweep.tenant, reason, by, dry_run)
 
     def erase_expired(self) -> dict[str, int]:
-        """Erase the cases that have outlived a rule which says so."""
+        """Private. Erase the cases that have outlived a rule which says so."""
         expired = [
             case
             for rule in self.retention()

@@ -1,1 +1,1 @@
-"""Cases that events start, and the lineage that keeps them from starting each other for ever."""
+"""Private. Cases that events start, and the lineage that keeps them from starting each other for ever."""

@@ -116,18 +116,21 @@ class Events:
         return subscriptions(self._desk)
 
     def rules_json(self) -> dict[str, Any]:
+        """Private."""
         return {"mappings": self.mappings(), "subscriptions": [each._asdict() for each in self.subscriptions()]}
 
     def on_received(self, event: str) -> None:
-        """For the outbox. It also finishes what a process that died had only kept."""
+        """Private. For the outbox. It also finishes what a process that died had only kept."""
         if (entry := journal.find(self._store, event)) and entry.outcome == "received":
             inflow.derive(self._desk, entry, inflow.Report())
         Starter(self._engine).announce("event", event)
 
     def on_written(self, revision: str) -> None:
+        """Private."""
         Starter(self._engine).announce("revision", revision)
 
     def on_alert(self, alert: str) -> None:
+        """Private."""
         alerts.log_alert(self._store, alert)
         Starter(self._engine).announce("alert", alert)
 

@@ -7,10 +7,11 @@ from itertools import product
 from lastro import Citation, Lastro, Reason, Wording
 from lastro.flows.ask.question import Question
 from lastro.flows.ask.reply import Origin, Statement
-from lastro.flows.permit import Finding, last_release, sentence
-from lastro.flows.permit.assessment import assess, is_finished
+from lastro.flows.permit import Finding
+from lastro.flows.permit.assessment import assess, is_finished, sentence
 from lastro.flows.permit.base import PERMIT, Base, code_of, plain
 from lastro.flows.permit.credentials import KINDS
+from lastro.flows.permit.runs import last_release
 from lastro.flows.permit.standing import standing
 from lastro.flows.permit.times import shown
 from lastro.flows.permit.words import thing
@@ -96,7 +97,7 @@ class Teller:
         for version in self.lastro.facts.history(subject, known_at=self.base.known_at):
             record, recorded = version.record, min(each.recorded_at for each in version.statements)
             is_then = not period or period.first <= recorded.astimezone(zone).date() <= period.last
-            if is_then and not record.is_aside and self._is_asked(record.predicate):
+            if is_then and not record.is_advisory and self._is_asked(record.predicate):
                 what = f"{code_of(subject)} {record.predicate}"
                 said = {"when": shown(recorded, zone), "source": record.source.id, "what": what}
                 is_gone = record.value is None

@@ -1,8 +1,8 @@
 """Audit a hospital bill against its contract and its chart."""
 
+from lastro.flows.audit.contracts import Contracts
 from lastro.flows.audit.deciding.selection import Selection
 from lastro.flows.audit.deciding.service import Audits
-from lastro.flows.audit.deciding.settling import report_of
 from lastro.flows.audit.export import save
 from lastro.flows.audit.flow import audit
 from lastro.flows.audit.report import Item, Report
@@ -12,6 +12,7 @@ from lastro.flows.audit.rules.own import Billed, Objection, own_rule
 __all__ = [
     "Audits",
     "Billed",
+    "Contracts",
     "Item",
     "Objection",
     "Report",
@@ -20,6 +21,5 @@ __all__ = [
     "audit",
     "own_rule",
     "read_files",
-    "report_of",
     "save",
 ]

@@ -60,7 +60,9 @@ class Listing:
     documents: dict[str, str]
     """Each one's name, by its version."""
     entries: tuple[Entry, ...]
+    """Private."""
     unread: tuple[Entry, ...]
+    """Private."""
     signature: Signature | None = None
     case: Case | None = None
     """The one that waits for a decision on a proposal."""

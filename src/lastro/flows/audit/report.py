@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from lastro import Citation, Money, Reason, Value, Wording
+from lastro.flows.audit.background.authorisations import EMPTY_FILE
 from lastro.flows.audit.bill import ZERO, Guide, add
 from lastro.flows.audit.deciding.rulings import Precedent, Ruling, Signature
 from lastro.flows.audit.documents import UNREAD_CHART, Document
@@ -39,6 +40,7 @@ _UNREAD_CONTRACT = Wording(
     en="Of the contract, {files} was not read, or not applied whole. The notes say why.",
     pt="Do contrato, {files} não foi lido, ou não foi aplicado por inteiro. As observações dizem por quê.",
 )
+_WARNINGS = {each.code for each in (UNREAD_CHART, EMPTY_FILE, SIGNATURE_LAPSED)}
 FINDING = Wording(
     "audit.finding",
     en="{reason} Code {code} ({rule}); no money is held for it.",
@@ -149,6 +151,7 @@ class Matter:
 
 class Report(Value):
     answer_fields: ClassVar = ("totals", "items.code", "items.verdict.due", "items.verdict.refused")
+    """Private."""
 
     bill: str
     """The bill's file name."""
@@ -165,7 +168,7 @@ class Report(Value):
     documents: tuple[Document, ...]
     totals: Totals
     items: tuple[Item, ...]
-    faults: tuple[Matter, ...]
+    unbalanced: tuple[Matter, ...]
     """What is wrong with the bill's totals, and holds no line."""
     not_run: tuple[NotRun, ...]
     findings: tuple[Finding, ...] = ()
@@ -179,15 +182,15 @@ class Report(Value):
 
     @property
     def warnings(self) -> list[Reason]:
-        """What must be read before any amount: files that were not read, and a signature that no longer holds."""
+        """What must be read before any amount: files that are unread or empty, and a signature that no longer holds."""
         unread = [each.name for each in self.documents if each.unread and each.part == "contract"]
-        noted = [note for note in self.notes if note.code in (UNREAD_CHART.code, SIGNATURE_LAPSED.code)]
+        noted = [note for note in self.notes if note.code in _WARNINGS]
         return [*noted, *([_UNREAD_CONTRACT(files=unread)] if unread else [])]
 
     @property
     def matters(self) -> tuple[Matter, ...]:
         """The documents to request, the most money first."""
-        return (*self.requests_for(self.items), *self.faults)
+        return (*self.requests_for(self.items), *self.unbalanced)
 
     def requests_for(self, items: Sequence[Item]) -> list[Matter]:
         """One for each cause of pending money, and for each held guide. A line with two causes is in both."""
@@ -206,31 +209,32 @@ class Report(Value):
         return Matter(reason, to, cause_name(code), amount, len(items))
 
     def name_of(self, item: Item) -> str:
+        """Private."""
         return f"{item.guide}/{item.sequence}" if len(self.guides) > 1 else str(item.sequence)
 
     def above_the_limit(self) -> list[Item]:
-        """The lines that wait for a person for their amount alone, the largest first."""
+        """Private. The lines that wait for a person for their amount alone, the largest first."""
         return sorted((item for item in self.items if self.waits(item) and not item.verdict.pending), key=self.urgency)
 
     def urgency(self, item: Item) -> tuple[bool, Decimal, Decimal]:
-        """Sorts what is open first, by the money at stake, and then the rest by what is refused."""
+        """Private. Sorts what is open first, by the money at stake, and then the rest by what is refused."""
         is_open = bool(item.verdict.pending) or self.waits(item)
         return not is_open, -abs(item.billed if is_open else item.verdict.refused), -item.billed
 
     def waits(self, item: Item) -> bool:
-        """Whether the line is still to be put to a person."""
+        """Private. Whether the line is still to be put to a person."""
         above = self.review_above is not None and item.billed > self.review_above
         return not item.ruling and (above or bool(item.verdict.pending))
 
     def not_run_by_cause(self) -> list[tuple[list[str], Reason, int]]:
-        """(rules, cause, lines). One missing input keeps several rules from running."""
+        """Private. (rules, cause, lines). One missing input keeps several rules from running."""
         groups = defaultdict(list)
         for each in self.not_run:
             groups[each.cause.code, each.lines].append(each)
         return [([each.rule for each in group], group[0].cause, group[0].lines) for group in groups.values()]
 
     def refused_by_cause(self) -> list[tuple[str, str, int, Decimal]]:
-        """(rule, glosa code, lines, amount), the largest amount first."""
+        """Private. (rule, glosa code, lines, amount), the largest amount first."""
         amounts = defaultdict(list)
         for glosa in (glosa for item in self.items for glosa in item.verdict.glosas):
             amounts[glosa.rule, glosa.code].append(glosa.amount)
@@ -269,13 +273,9 @@ class Report(Value):
                 }
                 for each in self.documents
             ],
-            "findings": [
-                {"rule": each.rule, "code": each.code, "reason": each.reason.say(language)} for each in self.findings
-            ],
+            "findings": [each.to_json(language) for each in self.findings],
             "file_passed": self.passed,
-            "rules_not_run": [
-                {"rule": each.rule, "lines": each.lines, "reason": each.cause.say(language)} for each in self.not_run
-            ],
+            "rules_not_run": [each.to_json(language) for each in self.not_run],
             "warnings": [warning.say(language) for warning in self.warnings],
             "notes": [note.say(language) for note in self.notes],
             "hints": [hint.say(language) for hint in self.hints],

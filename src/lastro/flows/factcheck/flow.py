@@ -71,6 +71,7 @@ class Retrieved(Value):
 
 class Findings(Value):
     answer_fields: ClassVar = ("claims.text", "claims.verdict")
+    """Private."""
 
     claims: tuple[Finding, ...]
 

@@ -55,6 +55,7 @@ class Assessment(Value):
 
     @property
     def digest(self) -> str:
+        """Private."""
         return sha256(self.model_dump_json().encode()).hexdigest()[:16]
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:

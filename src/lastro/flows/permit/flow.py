@@ -50,7 +50,7 @@ class Request(Value):
     at: str | None = None
     known_at: str | None = None
     seen: str = ""
-    """The digest of the assessment when it was asked for. The clock can change that while no fact does."""
+    """Private. The digest of the assessment when it was asked for. The clock can change that while no fact does."""
 
 
 class ReleaseRequest(Value):
@@ -68,6 +68,7 @@ class Quoted(Value):
 
 class Explanation(Value):
     answer_fields: ClassVar = ("assessment.decision", "assessment.findings.topic", "assessment.findings.outcome")
+    """Private."""
 
     assessment: Assessment
     quotes: tuple[Quoted, ...]
@@ -84,7 +85,7 @@ class Release(Value):
     signed_by: str
     at: datetime
     covers: tuple[str, ...]
-    """The crew, the requirements and the window that were signed for, each as a predicate and its value."""
+    """Private. The crew, the requirements and the window that were signed for, each as a predicate and its value."""
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=set(Release.model_fields))

@@ -1,20 +1,17 @@
 """Post a month of meal-voucher transactions to an ERP, to the centavo and exactly once."""
 
-from lastro.capabilities import Page
 from lastro.flows.voucher.batches import Line, Lot, Reply
-from lastro.flows.voucher.closing import Closing
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.erps import Copy, Erp
 from lastro.flows.voucher.erps.files import FileErp
 from lastro.flows.voucher.flow import voucher
 from lastro.flows.voucher.master import Master
 from lastro.flows.voucher.providers.api import Provider
-from lastro.flows.voucher.report import outputs, save
-from lastro.flows.voucher.runs import adjust, apply, closing_of, read_config, run
+from lastro.flows.voucher.report import save
+from lastro.flows.voucher.runs import apply, read_config, run
 from lastro.flows.voucher.stages import Stages
 
 __all__ = [
-    "Closing",
     "Config",
     "Copy",
     "Erp",
@@ -22,14 +19,10 @@ __all__ = [
     "Line",
     "Lot",
     "Master",
-    "Page",
     "Provider",
     "Reply",
     "Stages",
-    "adjust",
     "apply",
-    "closing_of",
-    "outputs",
     "read_config",
     "run",
     "save",

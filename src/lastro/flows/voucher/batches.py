@@ -87,7 +87,7 @@ class Reply(Value):
 
     @property
     def may_have_been_taken(self) -> bool:
-        """Errors that come with a protocol or a success may be mere warnings."""
+        """Private. Errors that come with a protocol or a success may be mere warnings."""
         return bool(self.protocolo) or 200 <= (self.status_http or 0) < 300
 
 

@@ -213,15 +213,16 @@ class Config(Value):
     """The mappings that `apply` confirmed, for this run to keep."""
     simulacao: bool = False
     execucao: str = ""
-    """Tells one run from another, since each reads the provider again."""
+    """Private. Tells one run from another, since each reads the provider again."""
     origem: Annotated[str, OperatorOnly] = ""
-    """The file that this was read from."""
+    """Private. The file that this was read from."""
 
     @property
     def source(self) -> str:
+        """Private."""
         return " ".join(filter(None, (self.provedor.nome, self.provedor.conta)))
 
     @property
     def label(self) -> str:
-        """The same for every run on one month of one source."""
+        """Private. The same for every run on one month of one source."""
         return f"{self.competencia} ({self.source})" if self.source else self.competencia

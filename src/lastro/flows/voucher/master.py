@@ -37,12 +37,14 @@ class Master(Record):
     periodos_abertos: tuple[str, ...] | None = None
     """Where the ERP lists them, no other month is open."""
     falha: Reason | None = None
-    """Why the ERP's could not be read."""
+    """Private. Why the ERP's could not be read."""
 
     def is_open(self, month: str) -> bool:
+        """Private."""
         return month not in self.periodos_fechados and (self.periodos_abertos is None or month in self.periodos_abertos)
 
     def first_open(self, month: str) -> str | None:
+        """Private."""
         months = accumulate(repeat(month), lambda earlier, _: next_month(earlier))
         return next(filter(self.is_open, islice(months, _MONTHS_AHEAD)), None)
 

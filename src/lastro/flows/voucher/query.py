@@ -16,15 +16,18 @@ class Window(Value):
 
     @classmethod
     def of_days(cls, first: date, after_last: date, zone: str) -> "Window":
+        """Private."""
         start, end = (datetime.combine(day, time(), ZoneInfo(zone)).isoformat() for day in (first, after_last))
         return cls(inicio=start, fim=end)
 
     @classmethod
     def of_day(cls, day: date, zone: str) -> "Window":
+        """Private."""
         return cls.of_days(day, day + timedelta(1), zone)
 
     @classmethod
     def of_month(cls, month: str, zone: str) -> "Window":
+        """Private."""
         return cls.of_days(first_day(month), first_day(next_month(month)), zone)
 
 

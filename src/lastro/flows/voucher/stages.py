@@ -32,6 +32,7 @@ class Stages:
 
     @classmethod
     def if_ready(cls, case: Case, language: Language = "en") -> "Stages | None":
+        """Private."""
         return cls(case, language, closing) if (closing := closing_of(case)) else None
 
     def __getitem__(self, number: int) -> Any:

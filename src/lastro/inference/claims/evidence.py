@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from lastro.core.evidence import Citation
@@ -28,11 +28,13 @@ class Excerpt:
     """A passage of a source."""
 
     citation: Citation
+    _: KW_ONLY
     headings: tuple[str, ...] = ()
     row: str | None = None
     """For a table's row, each value after its header. A row is read whole."""
     ocr: bool = False
     cells: Cells = ()
+    """Private."""
 
 
 @dataclass(eq=False)
@@ -173,7 +175,9 @@ def _excerpts(sources: Iterable[Source | Citation | Excerpt]) -> Iterator[Excerp
             continue
         for passage in source.passages():
             row = passage.plain if passage.cells else None
-            yield Excerpt(source.cite(passage), passage.headings, row, passage.ocr, passage.cells)
+            yield Excerpt(
+                source.cite(passage), headings=passage.headings, row=row, ocr=passage.ocr, cells=passage.cells
+            )
 
 
 def _sentences(excerpt: Excerpt) -> list[Sentence]:

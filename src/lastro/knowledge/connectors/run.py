@@ -13,7 +13,17 @@ from lastro.core.errors import LastroError
 from lastro.core.wording import Language, Reason
 from lastro.knowledge.alerts import AlertKind
 from lastro.knowledge.connectors import feeds, filing, standing, words
-from lastro.knowledge.connectors.declaration import Api, CloudEvents, Connector, Feed, Folder, OfFacts, Refresh, Trainings, Xapi
+from lastro.knowledge.connectors.declaration import (
+    Api,
+    CloudEvents,
+    Connector,
+    Feed,
+    Folder,
+    OfFacts,
+    Refresh,
+    Trainings,
+    Xapi,
+)
 from lastro.knowledge.connectors.items import Item, Mapper, Reading, key_of
 from lastro.knowledge.connectors.misfits import Misfit
 from lastro.knowledge.connectors.standing import Aside, State, Status
@@ -44,6 +54,7 @@ class Outcome:
     upload: str | None = None
     """For `facts certify --upload`."""
     records: list[Fields] = field(default_factory=list)
+    """Private."""
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         return {

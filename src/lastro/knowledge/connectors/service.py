@@ -13,7 +13,7 @@ from lastro.core.clock import from_micros
 from lastro.core.errors import Problem
 from lastro.core.wording import Language, Reason, Wording
 from lastro.knowledge.connectors import CONNECTOR, standing, words
-from lastro.knowledge.connectors.declaration import KINDS, Connector, Feed, Refresh, parse
+from lastro.knowledge.connectors.declaration import KINDS, Connector, Feed, Folder, Refresh, parse
 from lastro.knowledge.connectors.run import Outcome, Receive, run, topic
 from lastro.knowledge.connectors.standing import Aside, State
 from lastro.knowledge.connectors.statements import Ledger
@@ -89,14 +89,14 @@ class Connectors:
         known = self._declared()
         with writing(self._desk) as write:
             for name, connector in given.items():
-                if connector.source_id not in write.lens.rules.sources:
+                if not isinstance(connector, Folder) and connector.source_id not in write.lens.rules.sources:
                     raise refusals.UNKNOWN_SOURCE(id=connector.source_id)
                 if known.get(name) != connector:
                     write.declare(CONNECTOR, name, connector.to_json())
         return list(given)
 
     def remove(self, name: str) -> None:
-        """With its cursor, its alerts and what it set aside. The facts that it gave stay."""
+        """With its cursor, its alerts and what it set aside. Its facts or documents stay."""
         self._named([name])
         with writing(self._desk) as write:
             write.declare(CONNECTOR, name, None)
@@ -115,13 +115,13 @@ class Connectors:
         return outcomes
 
     def run_due(self) -> dict[str, int]:
-        """The workers' duty. It counts the runs by how they went."""
+        """Private. The workers' duty. It counts the runs by how they went."""
         states, now = standing.states(self._store), self._desk.clock.micros()
         due = (each for each in self.all() if _is_due(each, states.get(each.name, State()), now))
         return Counter(run(self._desk, each, self._receive, confirm=False).status for each in due)
 
     def refresh(self, source: str, subject: str, predicate: str) -> list[Fields]:
-        """Ask again for a stale value, through the connector that gave it. Gives the records, already filed."""
+        """Private. Ask again for a stale value, from the connector that gave it. Gives the records, already filed."""
         records: list[Fields] = []
         states, now = standing.states(self._store), self._desk.clock.micros()
         for each in self.all():
@@ -150,6 +150,8 @@ class Connectors:
         found, lens, declared = self._aside(names), Lens.open(self._desk, roles=roles), self._declared()
 
         def is_readable(connector: Connector) -> bool:
+            if isinstance(connector, Folder):
+                return may_read(lens.roles or frozenset(), connector.options().get("readers", ()))
             own = (*lens.rules.policies.values(), *getattr(connector, "facts", ()))
             limits = [lens.rules.sources[connector.source_id].readers, *map(fields.roles, own)]
             return all(may_read(lens.roles or frozenset(), each) for each in limits)
@@ -164,7 +166,7 @@ class Connectors:
         return len(keys)
 
     def replies(self) -> Iterator[Source]:
-        """For `drift`: the shapes of what each API last answered."""
+        """Private. For `drift`: the shapes of what each API last answered."""
         for each in self.health():
             if isinstance(feed := each.connector, Feed) and each.state.shapes and (feed.operation or feed.url):
                 operation = feed.operation or f"GET {urlsplit(feed.url or '').path or '/'}"

@@ -1,1 +1,1 @@
-"""Documents: their admission, their versions and their review."""
+"""Private. Documents: their admission, their versions and their review."""

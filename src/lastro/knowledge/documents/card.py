@@ -29,12 +29,15 @@ class Card:
 
     @property
     def restricts(self) -> bool:
+        """Private."""
         return bool(self.readers or self.sensitive)
 
     def hides_from(self, roles: frozenset[str]) -> bool:
+        """Private."""
         return bool(self.sensitive) and roles.isdisjoint(self.cleared)
 
     def opens_fully_to(self, roles: frozenset[str]) -> bool:
+        """Private."""
         return may_read(roles, self.readers) and not self.hides_from(roles)
 
 

@@ -100,6 +100,7 @@ class Edition:
         raise _NO_PLACE(id=self.id, place=place)
 
     def opened_json(self, passages: Sequence[Passage]) -> dict[str, Any]:
+        """Private."""
         state = {"id": self.id, "version": self.version, "revoked": self.revoked, "redacted": self.redacted}
         return state | {"passages": [self._opened.cite(passage).to_json() for passage in passages]}
 

@@ -104,7 +104,7 @@ class Item:
         }
 
     def history_json(self) -> list[dict[str, Any]]:
-        """Every change, oldest first."""
+        """Private. Every change, oldest first."""
         return [self._change_json(change) for change in self._history.changes if change.kind != "indexed"]
 
     @property

@@ -66,7 +66,7 @@ class Report:
         return None
 
     def leave_out(self, file: str, error: LastroError, *, found: bool) -> None:
-        """Refuse a file, unless it was only `found` in a folder and is some program's data."""
+        """Private. Refuse a file, unless it was only `found` in a folder and is some program's data."""
         is_data = found and error.code in _OTHER_DATA and PurePath(file).suffix.lower() in _DATA_SUFFIXES
         (self.skipped if is_data else self.refused).append(LeftOut(file, error))
 

@@ -107,7 +107,7 @@ class Documents:
         raise _UNKNOWN(id=id)
 
     def describe(self, id: str, *, roles: Names | None = None) -> dict[str, Any]:
-        """Its card, its history and the cases that cite it, as JSON."""
+        """Private. Its card, its history and the cases that cite it, as JSON."""
         item, cases = self.get(id, roles=roles), dict.fromkeys(use.case for use in self.uses(id))
         return item.to_json() | {"history": item.history_json(), "cases": list(cases)}
 
@@ -154,8 +154,8 @@ class Documents:
     def fingerprint(
         self,
         collections: Names | None = None,
-        roles: Names | None = None,
         *,
+        roles: Names | None = None,
         at: When | None = None,
         known_at: When | None = None,
     ) -> str:

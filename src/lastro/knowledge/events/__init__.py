@@ -1,4 +1,4 @@
-"""CloudEvents in and out: kept once each, turned into state by declared mappings, and kept from looping."""
+"""Private. CloudEvents in and out: kept once each, turned into state by declared mappings, and kept from looping."""
 
 RECEIVED = "event.received"
 WRITTEN = "knowledge.written"

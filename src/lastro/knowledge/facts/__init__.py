@@ -1,1 +1,1 @@
-"""Statements that know their source and their time."""
+"""Private. Statements that know their source and their time."""

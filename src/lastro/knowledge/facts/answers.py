@@ -62,7 +62,7 @@ class Answer:
 
     @property
     def digest(self) -> str:
-        """Changes with the status, the value, the freshness or the records, and not with the age alone."""
+        """Private. Changes with the status, the value, the freshness or the records, and not with the age alone."""
         records = sorted((r.id, r.status, r.freshness, r.authority, bool(r.certification)) for r in self.records)
         return blake2b(
             json.dumps([self.status, self.value, self.freshness, records]).encode(), digest_size=8

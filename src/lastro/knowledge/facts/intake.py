@@ -79,6 +79,7 @@ class Report:
 
     upload: str
     outcomes: Counter[str] = field(default_factory=Counter)
+    """Private."""
     records: list[Taken] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     conflicts: int = 0

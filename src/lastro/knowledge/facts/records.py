@@ -43,12 +43,19 @@ class Act(NamedTuple):
 class Record:
     """Permissions and revocation are as of now. All else is as of the reading's recorded time."""
 
+    subject: str
+    predicate: str
+    type: str
+    version: int
+    source: KnowledgeSource
+    details: dict[str, Any]
+    """What else it came with, such as a decision's `reason` or an inference's `model`."""
+
     def __init__(self, row: Row, marks: Sequence[Mark], lens: "Lens") -> None:
         self.row, self._marks, self._lens = row, marks, lens
         self.subject, self.predicate, self.type, self.version = row.subject, row.predicate, row.type, row.version
-        self.source: KnowledgeSource = lens.rules.sources[row.source]
-        self.details: dict[str, Any] = json.loads(row.details) if row.details else {}
-        """What else it came with, such as a decision's `reason` or an inference's `model`."""
+        self.source = lens.rules.sources[row.source]
+        self.details = json.loads(row.details) if row.details else {}
         self._observed = row.recorded_at if row.observed_at is None else row.observed_at
         self.period = Period(row.valid_from, row.valid_until)
         if row.type == "INFERENCE" and not self.period.has_end:
@@ -60,6 +67,7 @@ class Record:
 
     @property
     def key(self) -> Key:
+        """Private."""
         return self.subject, self.predicate
 
     @property
@@ -77,16 +85,17 @@ class Record:
 
     @property
     def holds(self) -> bool:
-        """It may supply a value at the reading's valid time: it is neither advisory nor expired."""
+        """Private. It may supply a value at the reading's valid time: it is neither advisory nor expired."""
         return not self.is_advisory and self.freshness != "EXPIRED"
 
     @property
     def is_one_of_many(self) -> bool:
+        """Private."""
         return self.row.lane != SINGLE and not self.is_advisory
 
     @property
     def stands(self) -> bool:
-        """It says something, and had not been revoked by the reading's recorded time."""
+        """Private. It says something, and had not been revoked by the reading's recorded time."""
         return self.row.object is not None and not (self.revocation and self.revocation.at <= self._lens.known_time)
 
     @property
@@ -153,17 +162,18 @@ class Record:
 
     @property
     def access(self) -> dict[str, Any]:
-        """The readers and the classification last given to any version of it."""
+        """Private. The readers and the classification last given to any version of it."""
         return next((mark.says for mark in reversed(self._marks) if mark.kind == "access"), {})
 
     @property
     def audiences(self) -> tuple[Sequence[str], ...]:
-        """A reader needs a role from each."""
+        """Private. A reader needs a role from each."""
         declared = self._lens.rules_now.audiences(self.row.source, self.predicate)
         return (*declared, own) if self._marks and (own := self.access.get("readers")) else declared
 
     @cached_property
     def readable(self) -> bool:
+        """Private."""
         roles = self._lens.roles
         return roles is None or not any(map(roles.isdisjoint, self.audiences))
 

@@ -48,9 +48,9 @@ class FactHit:
     record: Record
     answer: Answer
     coverage: float
-    """The share of the question's words that it, or its subject's names, account for."""
+    """Private. The share of the question's words that it, or its subject's names, account for."""
     graph: float
-    """How much of that is owed to a subject one relation away."""
+    """Private. How much of that is owed to a subject one relation away."""
     score: float = 0.0
 
     @property
@@ -63,6 +63,7 @@ class FactHit:
 
     @property
     def answers(self) -> bool:
+        """Private."""
         return self.coverage >= ENOUGH and self.answer.status == "known" and not self.record.revocation
 
     def to_json(self) -> dict[str, Any]:

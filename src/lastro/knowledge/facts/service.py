@@ -182,7 +182,7 @@ class Facts(Queries):
         return self.show(id, roles=roles)
 
     def describe(self, version: Version, language: Language = "en") -> dict[str, Any]:
-        """As JSON: a record, each time that its source stated it, and whether an action may rest on it now."""
+        """Private. As JSON: a record, each time that its source stated it, and whether an action may rest on it now."""
         from lastro.knowledge.trust import Trust
 
         [check] = Trust(self._desk).check([version.record.cite()])
@@ -196,14 +196,14 @@ class Facts(Queries):
         return swept  # noqa: RET504 - a write with no changes leaves its block by an exception
 
     def require_standing(self, review: str, roles: Names | None = None) -> None:
-        """Raises unless these roles may read every record that a review is about. Any other review passes."""
+        """Private. Raises unless these roles may read every record that a review is about. Any other review passes."""
         if asked := asking.asked_in(self._desk.own.store, review):
             _require_readable(lens := Lens.open(self._desk, roles=roles), asked.records)
             if asked.kind == "correction":
                 permissions.require(self._desk, review, corrections.audiences_reached(lens, asked.key))
 
     def on_decision(self, decision: Decision) -> None:
-        """Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""
+        """Private. Carry out a decision of the inbox, if it is about facts. Doing it twice changes nothing."""
         if not (asked := asking.asked_in(self._desk.own.store, decision.review)):
             return
         by, reason = decision.by, decision.reason

@@ -1,1 +1,1 @@
-"""The lexical index: numbered rows and their terms. It knows nothing of who may see a row."""
+"""Private. The lexical index: numbered rows and their terms. It knows nothing of who may see a row."""

@@ -1,1 +1,1 @@
-"""Erasing a data subject or a tenant."""
+"""Private. Erasing a data subject or a tenant."""

@@ -1,1 +1,1 @@
-"""From a question to the passages that answer it."""
+"""Private. From a question to the passages that answer it."""

@@ -78,7 +78,13 @@ def _select(desk: Desk, view: View, ranking: Ranking, limit: int, max_chars: int
     for row, passage in zip(rows, view.passages(rows), strict=True):
         edition = Edition(*view.origin(row), view.scope.roles)
         citation = Citation(
-            edition.id, edition.version, passage.locator, passage.text, passage.page, passage.row, passage.clause
+            edition.id,
+            edition.version,
+            passage.locator,
+            passage.text,
+            page=passage.page,
+            row=passage.row,
+            clause=passage.clause,
         )
         if room is not None:
             citation = citation if hits else citation.shortened(room)

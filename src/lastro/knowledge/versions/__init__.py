@@ -1,1 +1,1 @@
-"""Snapshots, bundles, rollback, and the check that the index matches the records."""
+"""Private. Snapshots, bundles, rollback, and the check that the index matches the records."""

@@ -1,1 +1,1 @@
-"""Where a manual process waits and does its work twice, from a log of its steps."""
+"""Private. Where a manual process waits and does its work twice, from a log of its steps."""

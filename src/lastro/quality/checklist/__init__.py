@@ -1,1 +1,1 @@
-"""Twelve checks of a flow's design, each answered from its definition, the knowledge base and recorded runs."""
+"""Private. Twelve checks of a flow's design, answered from its definition, the knowledge base and recorded runs."""

@@ -1,1 +1,1 @@
-"""Running a flow on cases with known answers, and making such cases."""
+"""Private. Running a flow on cases with known answers, and making such cases."""

@@ -1,1 +1,1 @@
-"""How each role and each flow is doing, from the log."""
+"""Private. How each role and each flow is doing, from the log."""

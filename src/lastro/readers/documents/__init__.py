@@ -1,1 +1,1 @@
-"""Each format becomes blocks, and one cutter turns blocks into passages."""
+"""Private. Each format becomes blocks, and one cutter turns blocks into passages."""

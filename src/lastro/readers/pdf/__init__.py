@@ -1,1 +1,1 @@
-"""PDF and scanned pages: words with their places, and from those lines, tables and boxes."""
+"""Private. PDF and scanned pages: words with their places, and from those lines, tables and boxes."""

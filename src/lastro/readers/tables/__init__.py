@@ -1,1 +1,1 @@
-"""The one table reader: sheets of cells, their header, and typed values."""
+"""Private. The one table reader: sheets of cells, their header, and typed values."""

@@ -49,7 +49,7 @@ class Sheet:
     hidden: bool = False
     delimiter: str = ""
     records: Sequence[str] = ()
-    """The raw text of each row of a delimited file."""
+    """Private. The raw text of each row of a delimited file."""
 
     def text_of(self, number: int) -> str:
         if self.records:
@@ -60,6 +60,7 @@ class Sheet:
         return f"{self.name}!row {number}" if self.name else f"row {number}"
 
     def within(self, file: str) -> Reason | str:
+        """Private."""
         return _IN_SHEET(file=file, sheet=self.name) if self.name else file
 
 

@@ -77,11 +77,13 @@ class Row:
 
     __slots__ = ("_origin", "_values", "number")
 
+    number: int
+    """The number that a spreadsheet shows."""
+
     def __init__(self, origin: _Origin, number: int, values: tuple[CellValue, ...]) -> None:
         self._origin = origin
         self._values = values
         self.number = number
-        """The number that a spreadsheet shows."""
 
     def __getitem__(self, column: str) -> Any:
         return self._values[self._origin.indexes[column]]

@@ -1,4 +1,4 @@
-"""The HTTP API under /v1. A route's JSON is that of the command which does the same."""
+"""Private. The HTTP API under /v1. A route's JSON is that of the command which does the same."""
 
 from fastapi import APIRouter, FastAPI
 

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Depends
 
 from lastro.cases.case import Case
 from lastro.cases.files import File
-from lastro.flows import factcheck
+from lastro.flows.factcheck.flow import factcheck_pairs
+from lastro.flows.factcheck.request import Pairs, read_pairs
 from lastro.server import forms
 from lastro.server.api import shapes
 from lastro.server.api.asking import Upload, sent, takes
@@ -30,8 +31,8 @@ async def check_pairs(caller: Runner, body: Annotated[PairsFile, Depends(sent(Pa
         forms.find(caller, "factcheck")  # the operator may have turned it off
         fixed = caller.site.config.flow_settings(caller.tenant, "factcheck")
         with scratch() as folder:
-            read = factcheck.read_pairs(folder.put(body.pairs))
-        pairs = factcheck.Pairs(pairs=read.pairs, entailer=fixed.get("entailer", read.entailer))
-        return caller.lastro.cases.submit(factcheck.factcheck_pairs, pairs)
+            read = read_pairs(folder.put(body.pairs))
+        pairs = Pairs(pairs=read.pairs, entailer=fixed.get("entailer", read.entailer))
+        return caller.lastro.cases.submit(factcheck_pairs, pairs)
 
     return await queuing(queue)

@@ -1,11 +1,23 @@
-"""The console: pages for the people who decide, rendered here, which work without script."""
+"""Private. The console: pages for the people who decide, rendered here, which work without script."""
 
 from fastapi import FastAPI
 
-from lastro.server.console import cases, demands, evidence, frame, inbox, knowledge, maps, quality, results, starting
+from lastro.server.console import (
+    cases,
+    demands,
+    evidence,
+    frame,
+    inbox,
+    knowledge,
+    maps,
+    quality,
+    results,
+    sign_in,
+    starting,
+)
 from lastro.server.console.outcomes import Outcomes
 
-_PAGES = (frame, inbox, evidence, cases, starting, results, knowledge, demands, quality, maps)
+_PAGES = (frame, sign_in, inbox, evidence, cases, starting, results, knowledge, demands, quality, maps)
 
 
 def install(app: FastAPI) -> None:
@@ -14,4 +26,3 @@ def install(app: FastAPI) -> None:
     app.mount("/static", frame.Assets())
     app.state.outcomes = Outcomes()
     app.state.error_page = frame.error_page
-    app.state.form_page = frame.form_page

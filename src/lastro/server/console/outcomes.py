@@ -1,8 +1,8 @@
 """How a case ended, which "completed" does not tell: a permit's check is completed even if it blocks the work."""
 
 from lastro.cases.case import Case, Summary
-from lastro.flows import audit
 from lastro.flows.audit.deciding.rulings import Decisions
+from lastro.flows.audit.deciding.settling import report_of
 from lastro.server import sight
 from lastro.workspace import Lastro
 
@@ -16,7 +16,7 @@ def outcome_of(case: Case) -> str | None:
         return None
     match case.flow:
         case "audit" if (decisions := case.given(Decisions)) and decisions.signature:
-            return "signed" if (report := audit.report_of(case)) and report.signature else "unsigned"
+            return "signed" if (report := report_of(case)) and report.signature else "unsigned"
         case "audit" if case.status == "completed":
             return "unsigned"
         case "permit" if case.result:

@@ -1,20 +1,18 @@
 """Starting a case of any flow that the operator offers."""
 
 from functools import partial
-from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from lastro.core.errors import InputError, Problem
 from lastro.flows.audit import Audits
-from lastro.server import forms, problems, sight
-from lastro.server.callers import Lang, Runner
+from lastro.server import forms, sight
+from lastro.server.callers import Given, Lang, Runner
 from lastro.server.console import entering
 from lastro.server.console.links import url
 from lastro.server.console.rendering import render
 from lastro.server.forms.month import MonthForm
-from lastro.server.uploads import given_in
 from lastro.workspace import Lastro
 
 router = APIRouter(prefix="/start")
@@ -47,18 +45,16 @@ def fill_in(request: Request, caller: Runner, flow: str) -> Response:
 
 
 @router.post("/{flow}")
-def start(
-    request: Request, caller: Runner, flow: str, given: Annotated[dict[str, Any], Depends(given_in)], language: Lang
-) -> Response:
+def start(request: Request, caller: Runner, flow: str, given: Given, language: Lang) -> Response:
     form, typed = forms.find(caller, flow), entering.texts_in(given)
     given.pop(_AGREED, None)
-    lastro = caller.lastro.acting_as(caller.lastro.principal, guard=partial(_ask_first, agreed=typed.get(_AGREED)))
+    lastro = caller.lastro.acting_as(caller.lastro.principal, _guard=partial(_ask_first, agreed=typed.get(_AGREED)))
     try:
         case = form.start(lastro, entering.as_typed(form.fields, given, language))
     except InputError as error:
         earlier = error.message.values["case"] if _WOULD_REPLACE.describes(error) else None
         values = {"form": form, "typed": typed, "error": error, "earlier": earlier}
-        return render(request, "cases/start.html", problems.status_of(error), **values)
+        return render(request, "cases/start.html", **values)
     return RedirectResponse(url(f"/cases/{case.id}", repeated="yes" if case.repeated else None), 303)
 
 
@@ -68,17 +64,15 @@ def fill_in_a_month(request: Request, caller: Runner) -> Response:
 
 
 @router.post("/audit/month")
-def start_a_month(
-    request: Request, caller: Runner, given: Annotated[dict[str, Any], Depends(given_in)], language: Lang
-) -> Response:
+def start_a_month(request: Request, caller: Runner, given: Given, language: Lang) -> Response:
     """A lot that would replace someone's work is left out, and said to be. Sent by itself, it may."""
     form = MonthForm.of(caller)
-    lastro = caller.lastro.acting_as(caller.lastro.principal, guard=partial(_ask_first, agreed=None))
+    lastro = caller.lastro.acting_as(caller.lastro.principal, _guard=partial(_ask_first, agreed=None))
     try:
         month = form.start(lastro, entering.as_typed(form.fields, given, language))
     except InputError as error:
         typed = entering.texts_in(given)
-        return render(request, "cases/start.html", problems.status_of(error), form=form, typed=typed, error=error)
+        return render(request, "cases/start.html", form=form, typed=typed, error=error)
     return render(request, "cases/month.html", month=month)
 
 

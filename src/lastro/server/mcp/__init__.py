@@ -1,4 +1,4 @@
-"""MCP, for an outside agent. It reads and works on demands. No tool decides, writes a fact or starts a case."""
+"""Private. MCP, for outside agents. It reads and works on demands. No tool decides, writes a fact or starts a case."""
 
 from fastapi import FastAPI, Response
 from mcp.server.mcpserver import Context

@@ -1,4 +1,4 @@
-"""Telling other systems and people what has happened, as duties that any one server or worker claims."""
+"""Private. Telling other systems and people what has happened, as duties that any one server or worker claims."""
 
 import logging
 import threading
@@ -67,7 +67,9 @@ def _channels(site: Site) -> Iterator[_Channel]:
         for declared in tenant.webhooks:
             hook = webhooks.Hook(site, name, declared)
             hook.begin()
-            yield _Channel(site, Duty(hook.channel, timedelta(seconds=2), hook.tell, _DEAD_AFTER, _REST), name)
+            yield _Channel(
+                site, Duty(hook.channel, timedelta(seconds=2), hook.tell, takes_at_most=_DEAD_AFTER, rest=_REST), name
+            )
     if settings := site.config.mail:
         every = timedelta(minutes=settings.every_minutes)
         yield _Channel(site, Duty("mail", every, partial(mail.tell, site, settings), rest=_REST))

@@ -1,1 +1,1 @@
-"""What the rules consult besides the contract and the chart: authorisations, earlier bills, TUSS and protocols."""
+"""Private. What rules consult besides the contract and chart: authorisations, earlier bills, TUSS and protocols."""

@@ -1,1 +1,1 @@
-"""What people decide about an audit: reviews, decisions in bulk, precedents and the sign-off."""
+"""Private. What people decide about an audit: reviews, decisions in bulk, precedents and the sign-off."""

@@ -6,8 +6,8 @@ from lastro import Problem, Value
 from lastro.flows.audit.deciding.keys import keyed
 from lastro.flows.audit.report import Item, Report, cause_name
 
-NOTHING_NAMED = Problem(
-    "audit_nothing_named",
+NO_SELECTION = Problem(
+    "audit_no_selection",
     en=(
         "The decision names no lines.",
         "Give --item, --guide, --code, --cause or --rule, or --all for all that is open.",
@@ -52,17 +52,18 @@ class Selection(Value):
     """What the audit left the line pending for, such as `no_record`."""
     rules: tuple[str, ...] = ()
     """What refused it, or proposes to."""
-    waiting: bool = False
-    """Stands for a condition, to take all that is open."""
+    all_open: bool = False
+    """Every line that is pending or waits for a person. It needs no other condition."""
     overrule: bool = False
     """Reach lines that are judged or decided too, as naming an item or a rule does."""
 
     @property
     def reaches_judged_lines(self) -> bool:
-        return self.overrule or (bool(self.items or self.rules) and not self.waiting)
+        """Private."""
+        return self.overrule or (bool(self.items or self.rules) and not self.all_open)
 
     def among(self, report: Report) -> dict[str, Item]:
-        """By their keys. A value that no line has is an error, since it is most likely mistyped."""
+        """Private. By their keys. A value that no line has is an error, since it is most likely mistyped."""
         conditions: list[tuple[str, set[str], Callable[[Item], Iterable[str]]]] = [
             ("--item", {*self.items}, lambda item: (report.name_of(item), f"{item.guide}/{item.sequence}")),
             ("--guide", {*self.guides}, lambda item: (item.guide,)),
@@ -71,8 +72,8 @@ class Selection(Value):
             ("--rule", {rule.upper() for rule in self.rules}, _rules),
         ]
         conditions = [condition for condition in conditions if condition[1]]
-        if not (conditions or self.waiting):
-            raise NOTHING_NAMED()
+        if not (conditions or self.all_open):
+            raise NO_SELECTION()
         for option, values, of in conditions:
             if unknown := values.difference(*map(of, report.items)):
                 raise NO_SUCH_LINE(option=option, value=sorted(unknown))

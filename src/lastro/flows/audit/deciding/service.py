@@ -44,10 +44,10 @@ class Audits:
     def __init__(self, lastro: Lastro, *, progress: Progress | None = None, detach: bool = False) -> None:
         self._lastro, self._cases, self._progress, self._detach = lastro, lastro.cases, progress, detach
 
-    def run(self, request: Request, *, detach: bool = False, progress: Progress | None = None) -> Case:
+    def run(self, request: Request) -> Case:
         """Audit a bill. A case that supersedes another takes over its late files and its decisions."""
         finish_decided(self._lastro)
-        detach, progress = detach or self._detach, progress or self._progress
+        detach, progress = self._detach, self._progress
         case = self._cases.submit(audit, request) if detach else self._cases.run(audit, request, progress=progress)
         earlier = self._cases.superseded(case.id)
         inherited = [self._inherit(case, each) for each in earlier]
@@ -72,7 +72,7 @@ class Audits:
         return report
 
     def work_on(self, case: str) -> Reason | None:
-        """Who has signed an audit or decided on it, in words. None if nobody has."""
+        """Private. Who has signed an audit or decided on it, in words. None if nobody has."""
         found = self._cases.get(case)
         if found.erased_by or found.flow != audit.name:
             return None
@@ -85,45 +85,48 @@ class Audits:
         names = sorted({each.by for each in rulings})
         return _DECIDED(case=case, by=names, lines=count_lines(len(rulings))) if rulings else None
 
-    def replaced_by(self, case: str) -> list[Reason]:
-        """A sentence for each signed or decided audit whose place this one has taken."""
+    def replaces(self, case: str) -> list[Reason]:
+        """Private. A sentence for each signed or decided audit whose place this one has taken."""
         return [_REPLACES(work=work) for work in map(self.work_on, self._cases.superseded(case)) if work]
 
     def decide(
         self,
         case: str,
-        action: Action,
+        choice: Action,
         lines: Selection,
         *,
         by: str,
         reason: str,
         due: Decimal | None = None,
-        code: str | None = None,
+        glosa: str | None = None,
         precedent: bool = False,
     ) -> Case:
-        """Give one ruling on some lines. As a `precedent`, later audits show it beside the same item and cause."""
-        ruling = Ruling(action=action, by=_name(by), reason=_reason(reason), at=self._lastro.now(), due=due, code=code)
+        """Give one ruling on some lines. As a `precedent`, later audits show it beside the same item and cause.
+
+        `due` is the amount to pay, for `part`, and `glosa` the code of what is refused.
+        """
+        ruling = Ruling(choice=choice, by=_name(by), reason=_reason(reason), at=self._lastro.now(), due=due, code=glosa)
         scopes: list[str] = []
 
         def entries(report: Report) -> list[Entry]:
             chosen = lines.among(report)
-            if action == "part" and len(chosen) > 1:
-                raise refusals.ONE_AMOUNT(count=len(chosen))
+            if choice == "part" and len(chosen) > 1:
+                raise refusals.PART_OF_SEVERAL(count=len(chosen))
             for item in chosen.values():
                 for fault in refusals.faults_in(ruling, item):
                     raise refusals.BAD_DECISION(item=report.name_of(item), fault=fault)
             # A firm glosa that only waits for the limit is not lifted along with the doubts.
-            spared = action == "pay" and not lines.reaches_judged_lines
+            spared = choice == "pay" and not lines.reaches_judged_lines
             firm = dict.fromkeys(key for key, item in chosen.items() if spared and item.audited.glosas)
             rest = tuple(key for key in chosen if key not in firm)
-            both = Entry(ruling, rest), Entry(dataclasses.replace(ruling, action="confirm"), tuple(firm))
+            both = Entry(ruling, rest), Entry(dataclasses.replace(ruling, choice="confirm"), tuple(firm))
             meant = (chosen[key] for key in rest)
             scopes[:] = {scope for item in meant for scope in scopes_of(item, report.provider)}
             return [entry for entry in both if entry.lines]
 
         self._enter(case, entries, ruling.by)
         if precedent and scopes:
-            self._cases.set_precedents(case, sorted(scopes), action, by=ruling.by, reason=ruling.reason)
+            self._cases.set_precedents(case, sorted(scopes), choice, by=ruling.by, reason=ruling.reason)
         return self._go_on(case)
 
     def hand_back(self, case: str, sheet: File, *, by: str) -> Case:
@@ -147,7 +150,7 @@ class Audits:
                 raise refusals.SIGNED(case=case, by=report.signature.by)
             for document in report.documents if report else ():
                 if document.collection and files.get(document.part) and not getattr(request, document.part):
-                    raise refusals.FROM_THE_BASE(collection=document.collection)
+                    raise refusals.READS_COLLECTION(collection=document.collection)
             return with_files(request, files, replace=replace)
 
         self._cases.revise(case, change, by=by, admit=True)

@@ -1,1 +1,1 @@
-"""The TISS messages that payer and hospital exchange about a bill."""
+"""Private. The TISS messages that payer and hospital exchange about a bill."""

@@ -1,4 +1,4 @@
-"""A report as files for people: a page to send, and a spreadsheet to work in."""
+"""Private. A report as files for people: a page to send, and a spreadsheet to work in."""
 
 import os
 from collections.abc import Callable

@@ -8,7 +8,7 @@ from lastro.flows.audit.deciding.rulings import ACTIONS
 from lastro.flows.audit.deciding.sheet import TO_FILL, reference
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
-from lastro.reports import AMOUNT, Cell, write_cell
+from lastro.reports import AMOUNT_FORMAT, Cell, write_cell
 
 _TINT = "#FFF4C2"
 
@@ -17,12 +17,12 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("guide", 12, "@", lambda item, _: item.guide),
     ("sequence", 11, "0", lambda item, _: item.sequence),
     ("description", 36, "@", lambda item, _: item.description or item.code),
-    ("billed", 12, AMOUNT, lambda item, _: item.billed),
-    ("refused", 12, AMOUNT, lambda item, _: item.verdict.refused),
-    ("pending", 12, AMOUNT, lambda item, _: item.verdict.pending),
+    ("billed", 12, AMOUNT_FORMAT, lambda item, _: item.billed),
+    ("refused", 12, AMOUNT_FORMAT, lambda item, _: item.verdict.refused),
+    ("pending", 12, AMOUNT_FORMAT, lambda item, _: item.verdict.pending),
     ("proposed", 18, "@", lambda item, words: words.proposal(item)),
     ("decision", 17, "@", lambda item, _: None),
-    ("to_pay", 12, AMOUNT, lambda item, _: None),
+    ("to_pay", 12, AMOUNT_FORMAT, lambda item, _: None),
     ("code_to_use", 12, "@", lambda item, _: None),
     ("why", 36, "@", lambda item, _: None),
     ("cause", 22, "@", lambda item, words: words.causes(item)),

@@ -8,7 +8,7 @@ from typing import Any
 from lastro.flows.audit.export.review import write_review
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report
-from lastro.reports import AMOUNT, Cell, day_format, workbook, write_cell
+from lastro.reports import AMOUNT_FORMAT, Cell, day_format, workbook, write_cell
 
 _PRICE = "#,##0.00####"
 
@@ -24,10 +24,10 @@ _COLUMNS: list[tuple[str, int, str, Callable[[Item, Words], Cell]]] = [
     ("supported", 12, "General", lambda item, _: item.verdict.supported),
     ("unit_price", 14, _PRICE, lambda item, _: item.unit_price),
     ("agreed_price", 14, _PRICE, lambda item, _: item.verdict.agreed_price),
-    ("billed", 13, AMOUNT, lambda item, _: item.billed),
-    ("due", 13, AMOUNT, lambda item, _: item.verdict.due),
-    ("refused", 13, AMOUNT, lambda item, _: item.verdict.refused),
-    ("pending", 13, AMOUNT, lambda item, _: item.verdict.pending),
+    ("billed", 13, AMOUNT_FORMAT, lambda item, _: item.billed),
+    ("due", 13, AMOUNT_FORMAT, lambda item, _: item.verdict.due),
+    ("refused", 13, AMOUNT_FORMAT, lambda item, _: item.verdict.refused),
+    ("pending", 13, AMOUNT_FORMAT, lambda item, _: item.verdict.pending),
     ("verdict", 13, "@", lambda item, _: item.verdict.label),
     ("glosa_code", 12, "@", lambda item, _: ", ".join(item.glosa_codes)),
     ("reason", 90, "General", lambda item, words: item.reason(words.language)),
@@ -69,7 +69,7 @@ def _write_items(book: Any, items: Sequence[Item], words: Words) -> None:
 
 def _write_summary(book: Any, rows: Sequence[Sequence[Cell]], words: Words) -> None:
     sheet = book.add_worksheet(words["summary"])
-    bold, amount = book.add_format({"bold": True}), book.add_format({"num_format": AMOUNT, "align": "left"})
+    bold, amount = book.add_format({"bold": True}), book.add_format({"num_format": AMOUNT_FORMAT, "align": "left"})
     sheet.set_column(0, 0, 44)
     sheet.set_column(1, 2, 24)
     for row, cells in enumerate(rows):

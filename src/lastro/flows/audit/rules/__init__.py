@@ -1,4 +1,4 @@
-"""The rules of the catalogue, in the order in which they run."""
+"""Private. The rules of the catalogue, in the order in which they run."""
 
 from lastro.flows.audit.rules import (
     authorised,

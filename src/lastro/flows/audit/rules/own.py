@@ -4,10 +4,9 @@ import hashlib
 import inspect
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from functools import partial
 from importlib import import_module
@@ -47,6 +46,7 @@ class Objection:
     reason: Reason | str
     citations: Sequence[Citation]
     """At least one, from among the `Billed`'s lines, prices and events."""
+    _: KW_ONLY
     ask: bool = False
     """Whether a person must confirm it."""
 
@@ -139,14 +139,11 @@ def loaded(declared: Sequence[OwnRule]) -> Iterator[Rule]:
             raise NOT_LOADED(id=each.id)
         if any(other.id == each.id for other in declared[:position]):
             raise SAME_ID(id=each.id)
-        yield Rule(each.id, Reason.of(each.title), Stage.OWN, partial(_prepare, each))
+        yield Rule(each.id, Stage.OWN, partial(_prepare, each))
 
 
 def _prepare(declared: OwnRule, audit: Audit) -> Check:
-    by_guide = defaultdict(list)
-    for line in audit.bill.lines:
-        by_guide[line.guide].append(line)
-    lines = {guide: tuple(each) for guide, each in by_guide.items()}
+    lines = audit.bill.lines_by_guide()
 
     def check(claim: Claim, left: Left) -> Outcome:
         billed = Billed(

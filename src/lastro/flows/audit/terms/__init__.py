@@ -1,1 +1,1 @@
-"""A contract's terms, as dated data with their clause."""
+"""Private. A contract's terms, as dated data with their clause."""

@@ -1,4 +1,4 @@
-"""The kinds of rule that a file may state. Each has its figures as fields, and applies itself to a permit."""
+"""Private. The kinds of rule that a file may state. Each has its figures as fields, and applies itself to a permit."""
 
 from typing import Annotated
 

@@ -27,11 +27,14 @@ class Erp(ABC):
     """Subclass it as `class Mine(Erp, tipo="mine")`, and `erp.tipo` can name it. Threads share an instance."""
 
     kinds: ClassVar[dict[str, type["Erp"]]] = {}
+    """Private."""
     timeout: float = 5.0
     settle: float = 5.0
     batch_size: int = 2000
     exports: bool = False
     """It only writes a file, which a person imports."""
+
+    config: ErpConfig
 
     def __init_subclass__(cls, tipo: str | None = None) -> None:
         if tipo:
@@ -44,6 +47,7 @@ class Erp(ABC):
 
     @staticmethod
     def of(config: ErpConfig) -> "Erp":
+        """Private."""
         return _shared(named(Erp.kinds, config.tipo, "erp.tipo"), config.model_dump_json())
 
     def master(self) -> Master:

@@ -1,1 +1,1 @@
-"""Where transactions come from: a paged API, or exported files."""
+"""Private. Where transactions come from: a paged API, or exported files."""

@@ -37,6 +37,9 @@ class Provider(ABC):
     """Subclass it as `class Mine(Provider, tipo="mine")`, and `provedor.tipo` can name it."""
 
     kinds: ClassVar[dict[str, type["Provider"]]] = {}
+    """Private."""
+
+    config: ProviderConfig
 
     def __init_subclass__(cls, tipo: str | None = None) -> None:
         if tipo:
@@ -47,6 +50,7 @@ class Provider(ABC):
 
     @staticmethod
     def of(config: ProviderConfig) -> "Provider":
+        """Private."""
         return named(Provider.kinds, config.tipo, "provedor.tipo")(config)
 
     @abstractmethod

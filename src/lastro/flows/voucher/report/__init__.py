@@ -1,4 +1,4 @@
-"""The closing report: a page to read and send, and a spreadsheet with every item and entry."""
+"""Private. The closing report: a page to read and send, and a spreadsheet with every item and entry."""
 
 import os
 from collections.abc import Callable

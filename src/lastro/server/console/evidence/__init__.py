@@ -1,5 +1,3 @@
-"""Opening a citation on its passage."""
+"""Private. Opening a citation on its passage."""
 
-from lastro.server.console.evidence.routes import router
-
-__all__ = ["router"]
+from lastro.server.console.evidence.routes import router as router

@@ -1,4 +1,4 @@
-"""The knowledge base: search, documents, entities, permits and alerts."""
+"""Private. The knowledge base: search, documents, entities, permits and alerts."""
 
 from fastapi import APIRouter
 

@@ -3,22 +3,16 @@
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from lastro.core.errors import InputError, Problem
+from lastro.core.errors import InputError
 from lastro.flows import permit
 from lastro.flows.permit.templates import TEMPLATES
-from lastro.server import problems
+from lastro.flows.permit.uploads import require_whole
 from lastro.server.callers import Attester
 from lastro.server.console.posted import NOTHING, Posted
 from lastro.server.console.rendering import render
 from lastro.server.uploads import scratch
 
 router = APIRouter(prefix="/permits/sheets")
-
-_NO_FILE = Problem(
-    "console_no_permit_sheet",
-    en=("No spreadsheet was chosen.", "Choose those that you filled in."),
-    pt=("Nenhuma planilha foi escolhida.", "Escolha as que você preencheu."),
-)
 
 
 @router.get("")
@@ -30,12 +24,10 @@ def ask(request: Request, caller: Attester) -> Response:
 def load(request: Request, caller: Attester, form: Posted) -> Response:
     by, loaded, error = caller.name if form["verified"] else None, None, None
     try:
-        if not (files := form.files("files")):
-            raise _NO_FILE()
+        files = form.required_files("files")
         with scratch() as folder:
             loaded = permit.load(caller.lastro, *folder.put_all(files), verified_by=by, until=form["until"] or None)
-            permit.require_whole(loaded)
+            require_whole(loaded)
     except InputError as refusal:
         error = refusal
-    status = problems.status_of(error) if error else 200
-    return render(request, "knowledge/sheets.html", status, templates=TEMPLATES, typed=form, loaded=loaded, error=error)
+    return render(request, "knowledge/sheets.html", templates=TEMPLATES, typed=form, loaded=loaded, error=error)

@@ -14,12 +14,13 @@ from lastro.flows import audit
 from lastro.flows.audit import Audits, Selection
 from lastro.flows.audit.deciding.keys import seal_of
 from lastro.flows.audit.deciding.rulings import ACTIONS, typed_amount
-from lastro.flows.audit.exchange.demonstrativo import Issue, demonstrativo
+from lastro.flows.audit.deciding.settling import report_of
+from lastro.flows.audit.exchange.demonstrativo import Issue
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.report import Item, Report, cause_name
-from lastro.server import downloads, problems, sight
+from lastro.server import problems, sight
 from lastro.server.access.roles import decides_for
-from lastro.server.api.audits import auditing
+from lastro.server.audits import auditing, demonstrativo_of
 from lastro.server.callers import Decider, Runner
 from lastro.server.console import cases
 from lastro.server.console.links import url
@@ -47,11 +48,6 @@ _CHANGED = Problem(
     en=("The audit changed after you opened it. Nothing was recorded.", "Look at it as it is now, and try again."),
     pt=("A auditoria mudou depois que você a abriu. Nada foi registrado.", "Veja como ela está e tente de novo."),
 )
-_NO_SHEET = Problem(
-    "console_no_sheet",
-    en=("No spreadsheet was sent.", "Choose the report.xlsx that you filled in."),
-    pt=("Nenhuma planilha foi enviada.", "Escolha o report.xlsx que você preencheu."),
-)
 
 
 class Line(NamedTuple):
@@ -63,7 +59,7 @@ class Line(NamedTuple):
 
 @result_page("audit")
 def page(request: Request, caller: Caller, case: Case) -> View | None:
-    if not (report := audit.report_of(case)):
+    if not (report := report_of(case)):
         return None
     shelves = _shelves(report)
     show, cause = (request.query_params.get(name, "") for name in ("show", "cause"))
@@ -108,7 +104,7 @@ def decide(request: Request, caller: Decider, case: str, form: Posted, show: str
         code = form["code"] if action in ("refuse", "part") else ""
         precedent = bool(form["precedent"])
         audits.decide(
-            case, action, lines, by=caller.name, reason=form["reason"], due=due, code=code or None, precedent=precedent
+            case, action, lines, by=caller.name, reason=form["reason"], due=due, glosa=code or None, precedent=precedent
         )
 
     return _change(request, caller, case, form, act, show=show, cause=cause)
@@ -119,9 +115,7 @@ def hand_back(request: Request, caller: Decider, case: str, form: Posted) -> Res
     audits = auditing(caller, case)
 
     def act() -> None:
-        if not (sheets := form.files("sheet")):
-            raise _NO_SHEET()
-        audits.hand_back(case, sheets[0], by=caller.name)
+        audits.hand_back(case, form.required_files("sheet")[0], by=caller.name)
 
     return _change(request, caller, case, form, act)
 
@@ -147,14 +141,13 @@ def reopen(request: Request, caller: Decider, case: str, form: Posted) -> Respon
 @router.post("/demonstrativo")
 def write_demonstrativo(request: Request, caller: Runner, case: str, form: Posted) -> Response:
     sight.require(caller.lastro, case)
-    schemas = caller.site.config.flow_settings(caller.tenant, "audit").get("xsd")
     try:
         received = parse_when(form["received"]).isoformat()[:10] if form["received"] else None
         texts = {name: form[name] for name in _ISSUE_TEXTS}
         issue = Issue.model_validate(
             texts | {"received": received, "cards": form.under("card."), "patients": form.under("patient.")}
         )
-        return downloads.download("demonstrativo.xml", demonstrativo(caller.lastro, case, issue, xsd=schemas))
+        return demonstrativo_of(caller, case, issue)
     except InputError as error:
         return _again(request, caller, case, form, error)
 

@@ -11,7 +11,9 @@ from starlette.responses import Response
 from lastro.cases.case import Case
 from lastro.core.errors import Problem
 from lastro.flows import voucher
+from lastro.flows.voucher import runs
 from lastro.flows.voucher.amounts import FATES, RECEIVED, reais
+from lastro.flows.voucher.closing import Closing
 from lastro.flows.voucher.config import Adjustments
 from lastro.flows.voucher.posting import ACCOUNTING
 from lastro.flows.voucher.report.chart import Chart
@@ -114,12 +116,12 @@ def adjust(request: Request, caller: Runner, case: str, form: Posted, language: 
         if not any(typed.values()):
             raise _NOTHING_ADJUSTED()
         decided = validated(voucher.voucher.name, TypeAdapter(Adjustments), typed)
-        return f"/cases/{voucher.adjust(caller.lastro, case, decided, detach=True).id}"
+        return f"/cases/{runs.adjust(caller.lastro, case, decided, detach=True).id}"
 
     return attempt(act, lambda error: cases.show(request, caller, case, error=error))
 
 
-def _adjustable(case: Case, closing: voucher.Closing) -> dict[str, object]:
+def _adjustable(case: Case, closing: Closing) -> dict[str, object]:
     def details(motive: str) -> list[str]:
         return list(dict.fromkeys(each.detalhe for each in closing.assuntos if each.motivo == motive))[:_MOST_ADJUSTED]
 

@@ -7,8 +7,12 @@ from starlette.requests import Request
 from lastro.cases.case import Case
 from lastro.core.errors import InputError
 from lastro.flows import permit
+from lastro.flows.permit import runs
+from lastro.flows.permit.assessment import sentence
 from lastro.flows.permit.base import code_of
 from lastro.flows.permit.flow import Cleared
+from lastro.flows.permit.runs import assessment_of
+from lastro.flows.permit.watching import Concern
 from lastro.inbox.reviews import Review
 from lastro.server.console.result_pages import View, question_brief, result_page
 from lastro.server.site import Caller
@@ -18,7 +22,7 @@ from lastro.server.site import Caller
 def check(request: Request, caller: Caller, case: Case) -> View | None:
     if not ((explanation := case.result) and (asked := case.get(permit.Request))):
         return None
-    release, uncovered = permit.coverage(caller.lastro, case)
+    release, uncovered = runs.coverage(caller.lastro, case)
     told = {"question": asked, "quotes": explanation.quotes, "release": release, "uncovered": uncovered}
     return _view(caller, explanation.assessment, **told)
 
@@ -27,7 +31,7 @@ def check(request: Request, caller: Caller, case: Case) -> View | None:
 def release(request: Request, caller: Caller, case: Case) -> View | None:
     if not (cleared := case.get(Cleared)):
         return None
-    uncovered = case.result and permit.unsigned(caller.lastro, case.result)
+    uncovered = case.result and runs.unsigned(caller.lastro, case.result)
     return _view(caller, cleared.assessment, release=case.result, uncovered=uncovered)
 
 
@@ -39,7 +43,7 @@ def crew(caller: Caller, case: Case, review: Review) -> View | None:
 
 @result_page("permit-watch")
 def notice(request: Request, caller: Caller, case: Case) -> View | None:
-    concern = case.get(permit.Concern)
+    concern = case.get(Concern)
     return _view(caller, concern.assessment, headline=concern.headline) if concern else None
 
 
@@ -47,12 +51,12 @@ def _view(caller: Caller, assessment: permit.Assessment, **told: object) -> View
     """With how the permit stands now, so that nobody starts work on an old answer."""
     now = None
     with suppress(InputError):
-        now = permit.assessment_of(caller.lastro, assessment.permit)
+        now = assessment_of(caller.lastro, assessment.permit)
     values = {
         "assessment": assessment,
         "code": code_of(assessment.permit),
         "now": now,
-        "sentence": permit.sentence,
+        "sentence": sentence,
         "offered": caller.site.config.flows_of(caller.tenant) if caller.may("run") else (),
         "headline": assessment.headline,
         "quotes": (),

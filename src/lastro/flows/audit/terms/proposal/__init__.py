@@ -1,1 +1,1 @@
-"""Reading a contract as it comes, to propose its terms to a person."""
+"""Private. Reading a contract as it comes, to propose its terms to a person."""

@@ -1,6 +1,4 @@
-"""The reference tables that a user imports: CMED, CBHPM, Brasíndice and SIMPRO. None of their content ships."""
+"""Private. Reference tables that a user imports: CMED, CBHPM, Brasíndice and SIMPRO. None of their content ships."""
 
-from lastro.flows.audit.terms.tables.editions import Editions, imported_tables
-from lastro.flows.audit.terms.tables.layouts import is_imported, read_imported
-
-__all__ = ["Editions", "imported_tables", "is_imported", "read_imported"]
+from lastro.flows.audit.terms.tables.editions import Editions as Editions
+from lastro.flows.audit.terms.tables.layouts import is_imported as is_imported
