@@ -19,8 +19,9 @@ lint: .venv/lint
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
-docs: .venv/base
+docs: .venv/server
 	$(BIN)/python scripts/references.py
+	$(BIN)/python -m scripts.record
 
 install: .venv/all
 
