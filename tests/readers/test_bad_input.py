@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import struct
 import subprocess
 import sys
 import unicodedata
@@ -132,6 +133,28 @@ def repeated_cells():
     return archive({"mimetype": kind, "content.xml": f'<table:table table:name="a">{row}</table:table>'})
 
 
+def xlsb(*cells):
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(body)]) + body
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    rows = (record(0, struct.pack("<I13x", r)) + record(5, struct.pack("<I4xd", c, 7)) for r, c in cells)
+    link = '<Relationships><Relationship Id="r" Target="worksheets/sheet1.bin"/></Relationships>'
+    return archive(
+        {
+            "xl/workbook.bin": record(156, bytes(8) + text("r") + text("A")) + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": link,
+            "xl/worksheets/sheet1.bin": record(148, bytes(16)) + record(145) + b"".join(rows) + record(146),
+        }
+    )
+
+
+def test_an_xlsb_within_the_limits_is_read():
+    assert Source("a.xlsb", xlsb((0, 0), (1, 2))).sheets()[0].rows == [[7, "", ""], ["", "", 7]]
+
+
 def aliases():
     return "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in range(1, 12))
 
@@ -143,6 +166,7 @@ BEYOND = {
     "sheets.xlsx": (far_sheets, "table_too_large"),
     "merges.xlsx": (overlapping_merges, "file_damaged"),
     "repeats.ods": (repeated_cells, "table_too_large"),
+    "corner.xlsb": (lambda: xlsb((0, 0), (1_000_000, 90)), "table_too_large"),
     "wide.csv": (lambda: "a;" * 20_000 + "\n1;2", "table_too_large"),
     "spans.html": (lambda: "<table><tr>" + "<td colspan=200 rowspan=200>a" * 300 + "<tr>" * 200, "table_too_large"),
     "aliases.yaml": (aliases, "file_syntax"),

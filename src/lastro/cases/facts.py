@@ -1,7 +1,7 @@
 """`step.facts`: the facts that a role declared, with each answer remembered and open to citation."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from zoneinfo import ZoneInfo
@@ -9,11 +9,14 @@ from zoneinfo import ZoneInfo
 from lastro.cases.consulting import UNDECLARED, written
 from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
+from lastro.core.errors import LastroError, Problem
 from lastro.core.period import When
+from lastro.core.wording import Wording
 from lastro.knowledge.facts.answers import Answer
 from lastro.knowledge.facts.graph import Direction, Relation, Walk
 from lastro.knowledge.facts.history import Version
 from lastro.knowledge.facts.records import Record
+from lastro.knowledge.scope import Names
 from lastro.knowledge.service import Knowledge
 
 if TYPE_CHECKING:
@@ -24,6 +27,25 @@ if TYPE_CHECKING:
 FACTS = "facts"
 """In `reads`, all the facts. `facts/training` is those whose predicate starts with "training"."""
 
+_UNSUPPORTED = Problem(
+    "opinion_unsupported",
+    en=("What the role {role} says of {predicate} was not stored. {reasons:sentences}", "Cite what it was shown."),
+    pt=("O que o papel {role} diz de {predicate} não foi gravado. {reasons:sentences}", "Cite o que ele recebeu."),
+    kind=LastroError,
+)
+_NO_EVIDENCE = Wording("opinion_no_evidence", en="It has no evidence.", pt="Não há evidência.")
+
+
+class Opinion(TypedDict, total=False):
+    until: When | None
+    """Without it, an inference lasts an hour and a recommendation has no end."""
+    confidence: float | None
+    model: str
+    """The language model that said it, if one did, with its `prompt_version`."""
+    prompt_version: str
+    readers: Names
+    """Access roles. It is kept anyway from those who may not read what the step was shown of the knowledge base."""
+
 
 class AsOf(TypedDict, total=False):
     at: When | None
@@ -31,7 +53,7 @@ class AsOf(TypedDict, total=False):
 
 
 class StepFacts:
-    """The queries of `Lastro().facts`, with the requester's access roles."""
+    """The queries of `Lastro().facts`, with the requester's access roles, and a way to leave an opinion there."""
 
     def __init__(self, library: Library, shown: Shown) -> None:
         self._library, self._shown = library, shown
@@ -87,6 +109,21 @@ class StepFacts:
         """What the gate before an effect would say of these now."""
         return self._library.knowledge.trust.check(citations, **as_of)
 
+    def infer(
+        self, subject: str, predicate: str, value: object, *, evidence: Iterable["Citation"], **more: Unpack[Opinion]
+    ) -> Record:
+        """Store an inference, in the name of this role and case. It never supplies a value or passes the trust gate.
+
+        The `evidence` must have been shown to the step. Saying the same again in the same case stores nothing.
+        """
+        return self._opine("INFERENCE", subject, predicate, value, list(evidence), more)
+
+    def recommend(
+        self, subject: str, predicate: str, value: object, *, evidence: Iterable["Citation"], **more: Unpack[Opinion]
+    ) -> Record:
+        """Like `infer`, for what someone should do."""
+        return self._opine("RECOMMENDATION", subject, predicate, value, list(evidence), more)
+
     @property
     def zone(self) -> ZoneInfo:
         """Where a date without a time is a whole day."""
@@ -96,6 +133,38 @@ class StepFacts:
         for predicate in predicates:
             if not predicate.casefold().startswith(self._prefixes):
                 raise UNDECLARED(role=self._shown.role, name=f"{FACTS}/{predicate}".rstrip("/"))
+
+    def _opine(
+        self, type: str, subject: str, predicate: str, value: object, evidence: list["Citation"], more: Opinion
+    ) -> Record:
+        from lastro.knowledge import opinions
+
+        shown, case = self._shown, self._library.case
+        if unknown := more.keys() - Opinion.__optional_keys__:
+            raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
+        if not case:
+            raise TypeError("A trigger runs before there is a case, so it may not infer or recommend")
+        self._require(predicate)
+        if reasons := shown.faults(evidence) if evidence else [_NO_EVIDENCE()]:
+            raise _UNSUPPORTED(role=shown.role, predicate=predicate, reasons=reasons)
+        # Without their quotes, which stay with whoever may open the case or the source.
+        places = sorted({(each.source, each.version, each.locator) for each in evidence})
+        said = {
+            "type": type,
+            "subjectId": subject,
+            "predicate": predicate,
+            "object": value,
+            "validUntil": written(more.get("until")),
+            "confidence": more.get("confidence"),
+            "model": more.get("model", "none"),
+            "promptVersion": more.get("prompt_version", "none"),
+            "inputReferences": [dict(zip(("source", "version", "locator"), each, strict=True)) for each in places],
+        }
+        seen = [*shown.kept, *((each.source, each.version) for each in shown.citations)]
+        desk, readers = self._library.knowledge.desk, more.get("readers", ())
+        record = opinions.record(desk, said, case=case, role=shown.role, seen=seen, readers=readers)
+        shown.show([record.cite()])
+        return record
 
     def _ask(self, method: str, arguments: list[Any], options: dict[str, Any]) -> Any:
         at = written(options.pop("at", None))
@@ -116,10 +185,16 @@ def ask(knowledge: Knowledge, reading: Reading, known_at: When | None = None) ->
 
 
 def digest_of(result: Any) -> str:
-    """It changes with what a role could conclude from the result, and not with the mere passing of time."""
+    """It changes with what a role could conclude from the result, and not with the mere passing of time.
+
+    Nor with what is not a fact, or a role that stores an inference would outdate its own work.
+    """
+    if isinstance(result, dict):
+        result = {predicate: answer for predicate, answer in result.items() if answer.records}
     said = [
         part.digest if isinstance(part, Answer) else [_state(each) for each in _records(part)] or part
         for part in _parts(result)
+        if not (isinstance(part, Version) and part.record.is_advisory)
     ]
     return blake2b(json.dumps(said).encode(), digest_size=16).hexdigest()
 
@@ -138,7 +213,7 @@ def _parts(result: Any) -> Iterator[Any]:
 
 def _records(part: object) -> tuple[Record, ...]:
     if isinstance(part, Answer):
-        return (*part.records, *part.aside)
+        return (*part.records, *part.advisory)
     return (part.record,) if isinstance(part, Relation | Version) else ()
 
 

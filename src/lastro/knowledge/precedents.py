@@ -49,7 +49,7 @@ def establish(knowledge: "Knowledge", scopes: Iterable[str], decision: Decision,
 
 def case_of(precedent: "Record") -> str:
     """The case in which it was decided."""
-    return str(precedent.details.get("provenance", {}).get("sourceReference", "")).rpartition("/")[0]
+    return str(precedent.details.get("provenance", {}).get("sourceReference", "")).partition("/")[0]
 
 
 def scopes_under(knowledge: "Knowledge", prefix: str) -> Iterator[str]:

@@ -23,6 +23,8 @@ def test_routes_give_what_the_commands_do(recorded, lastro, client, client_as):
     assert client_as("viewer", tenant="other").get("/v1/metrics").json()["flows"] == []
     log = {"file": ("eventos.csv", (ROOT / "examples/process/eventos.csv").read_bytes())}
     assert client.post("/v1/bottlenecks", files=log, data={"flow": "audit"}).json()["cases"] == 16
+    steps = {"steps": ("etapas.csv", (ROOT / "examples/process/etapas.csv").read_bytes())}
+    assert client.post("/v1/bottlenecks", files=log | steps).json()["steps"][0]["verdict"] == "candidate"
     checks = client.get("/v1/flows/audit/checks?lang=pt").json()
     assert (checks, checks["checks"][0]["status"]) == (check(lastro, "audit").to_json("pt"), "pass")
     assert client.get("/v1/flows/tests.quality.refunds:refunds/checks").json()["code"] == "flow_not_offered"

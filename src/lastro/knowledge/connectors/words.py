@@ -8,6 +8,7 @@ UNAVAILABLE = Wording(
     en="The connector {name} could not read {source} ({cause}). `lastro connectors health` says more.",
     pt="O conector {name} não conseguiu ler {source} ({cause}). `lastro connectors health` diz mais.",
 )
+ITS_FOLDER = Wording("connectors.its_folder", en="its folder", pt="sua pasta")
 MISFIT = Wording(
     "connectors.misfit",
     en="What {name} was sent no longer fits, and was set aside. [connector {name}, {rule}: {expected}]"

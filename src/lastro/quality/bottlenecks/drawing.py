@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lastro.core.wording import Language, Reason, Wording
+from lastro.quality.bottlenecks.kinds import Kind
 from lastro.quality.bottlenecks.study import Study
 from lastro.quality.figures import NO_DATA, duration, number, over, percent
 
@@ -11,6 +12,11 @@ COLUMNS = Wording(
     "bottlenecks.columns",
     en="Step|Time lost|Median wait|90% wait up to|Median work|Came back|Cases|A day",
     pt="Etapa|Tempo perdido|Espera mediana|90% esperam até|Trabalho mediano|Retrabalho|Casos|Por dia",
+)
+KIND_COLUMNS = Wording(
+    "bottlenecks.kind_columns",
+    en="Step|Owner|System|Nature|Data can be queried|Result can be checked|For an agent",
+    pt="Etapa|Responsável|Sistema|Natureza|Dado consultável|Resultado conferível|Para um agente",
 )
 WAITING = Wording("bottlenecks.waiting", en="waiting", pt="espera")
 REDOING = Wording("bottlenecks.redoing", en="work done again", pt="trabalho refeito")
@@ -36,6 +42,29 @@ _NOTHING_LOST = Wording(
     en="The log shows no waiting and no rework.",
     pt="O registro não mostra espera nem retrabalho.",
 )
+_UNDESCRIBED = Wording(
+    "bottlenecks.undescribed",
+    en="Times do not tell which steps suit an agent. For that, give a table of steps with the columns step, owner, "
+    "system, nature, queryable and checkable.",
+    pt="Os tempos não dizem quais etapas servem a um agente. Para isso, informe uma tabela de etapas com as colunas "
+    "etapa, responsável, sistema, natureza, consultável e conferível.",
+)
+_WORDS = {
+    value: Wording(f"bottlenecks.kind.{str(value).lower()}", en=english, pt=portuguese)()
+    for value, english, portuguese in (
+        (None, "not stated", "não informado"),
+        (True, "yes", "sim"),
+        (False, "no", "não"),
+        ("rule", "rule", "regra"),
+        ("judgement", "judgement", "julgamento"),
+        ("lookup", "lookup", "consulta"),
+        ("candidate", "candidate", "candidata"),
+        ("needs_no_agent", "needs none", "dispensa"),
+        ("lacks_evidence", "lacks evidence", "falta evidência"),
+        ("unknown", "cannot tell", "não se sabe"),
+    )
+}
+_MOST_NAMES = 3
 
 
 def headline(study: Study) -> Reason:
@@ -59,6 +88,24 @@ def rows(study: Study) -> Iterator[list[Reason]]:
         ]
 
 
+def kind_rows(study: Study) -> list[list[Reason]]:
+    """Under `KIND_COLUMNS`. There are none unless something was said of some step."""
+    if all(step.kind == Kind() for step in study.steps):
+        return []
+    return [[Reason.of(step.name), *_described(step.kind)] for step in study.steps]
+
+
+def notes(study: Study) -> list[Reason]:
+    return [*study.notes, METHOD(), *([] if kind_rows(study) else [_UNDESCRIBED()])]
+
+
+def _described(kind: Kind) -> Iterator[Reason]:
+    for names in (kind.owners, kind.systems):
+        more = f" +{len(names) - _MOST_NAMES}" if len(names) > _MOST_NAMES else ""
+        yield Reason.of(", ".join(names[:_MOST_NAMES]) + more) if names else _WORDS[None]
+    yield from (_WORDS[each] for each in (kind.nature, kind.queryable, kind.checkable, kind.verdict))
+
+
 def bars(study: Study) -> list[tuple[float, float]]:
     """Each step's waiting and rework, as shares of the longest bar."""
     longest = study.steps[0].lost or 1
@@ -75,7 +122,9 @@ def page(study: Study, language: Language = "en") -> str:
         headline=headline(study).say(language),
         columns=COLUMNS().say(language).split("|"),
         rows=[[cell.say(language) for cell in row] for row in rows(study)],
+        kind_columns=KIND_COLUMNS().say(language).split("|"),
+        kind_rows=[[cell.say(language) for cell in row] for row in kind_rows(study)],
         bars=bars(study),
         legend=(WAITING().say(language), REDOING().say(language)),
-        notes=[note.say(language) for note in (*study.notes, METHOD())],
+        notes=[note.say(language) for note in notes(study)],
     )

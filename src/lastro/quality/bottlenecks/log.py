@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from lastro.core.clock import to_micros
 from lastro.core.errors import Problem
-from lastro.core.text import fold
 from lastro.core.wording import Reason, Wording
+from lastro.quality.bottlenecks import kinds
+from lastro.quality.bottlenecks.kinds import Kind
 from lastro.readers import Column, Row, Source
 
 _ROWS_NAMED = 10
@@ -105,12 +106,13 @@ class ProcessLog:
     file: str
     zone: tzinfo
     cases: list[list[Visit]]
+    kinds: dict[str, Kind]
     notes: tuple[Reason, ...]
 
 
-def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False) -> ProcessLog:
-    """`zone` is that of the times that name none."""
-    table = source.table(_COLUMNS)
+def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False, steps: Source | None = None) -> ProcessLog:
+    """`zone` is that of the times that name none. `steps` is a table that describes each step."""
+    table = source.table([*_COLUMNS, *kinds.COLUMNS])
     for column in _COLUMNS[2:4]:
         if column.name not in table.columns:
             raise _NO_COLUMN(file=source.name, column=column.name, names=[column.name, *column.synonyms[:5]])
@@ -120,10 +122,12 @@ def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False) -> Pro
 
     cases: defaultdict[str, dict[Visit, None]] = defaultdict(dict)
     spellings: dict[str, str] = {}
+    of_step: defaultdict[str, list[Row]] = defaultdict(list)
     impossible, repeated = list[Row](), list[Row]()
     for row in table:
         step = " ".join(row["step"].split())
-        visit, visits = _visit(spellings.setdefault(fold(step), step), row, zone), cases[row["case"]]
+        visit, visits = _visit(spellings.setdefault(kinds.key_of(step), step), row, zone), cases[row["case"]]
+        of_step[visit.step].append(row)
         if visit.end is not None and (visit.start is None or visit.end < visit.start):
             impossible.append(row)
         elif visit in visits:
@@ -137,6 +141,10 @@ def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False) -> Pro
     if all(visit.start is None for visits in kept for visit in visits):
         raise _NO_ROWS(file=source.name)
 
+    described, doubts = kinds.from_log(of_step)
+    if steps:
+        described, more = kinds.with_table(described, steps, _COLUMNS[1])
+        doubts += more
     times = (when for row in table for when in (row["start"], row["end"]) if isinstance(when, datetime))
     notes = (
         *table.notes,
@@ -145,8 +153,9 @@ def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False) -> Pro
         days_only and _WHOLE_DAYS(count=days_only),
         _reads_either_way(list(table)) and _EITHER_ORDER(),
         len({when.tzinfo is None for when in times}) > 1 and _MIXED_ZONES(zone=zone),
+        *doubts,
     )
-    return ProcessLog(source.name, zone, kept, tuple(note for note in notes if isinstance(note, Reason)))
+    return ProcessLog(source.name, zone, kept, described, tuple(note for note in notes if isinstance(note, Reason)))
 
 
 def _reads_either_way(rows: list[Row]) -> bool:

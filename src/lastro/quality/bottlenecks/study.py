@@ -9,6 +9,7 @@ from typing import Any
 
 from lastro.core.clock import from_micros
 from lastro.core.wording import Language, Reason, Wording
+from lastro.quality.bottlenecks.kinds import Kind
 from lastro.quality.bottlenecks.log import ProcessLog, Visit
 from lastro.quality.figures import SECOND, Rate
 
@@ -50,6 +51,7 @@ class Times:
 @dataclass
 class StepFigures:
     name: str
+    kind: Kind
     cases: int = 0
     visits: int = 0
     unfinished: int = 0
@@ -111,6 +113,7 @@ class Study:
                     "volume": {"cases": step.cases, "visits": step.visits, "cases_a_day": step.cases / self.days},
                     "unfinished": step.unfinished,
                     "overlapping": step.overlapping,
+                    **step.kind.to_json(),
                 }
                 for rank, step in enumerate(self.steps, 1)
             ],
@@ -119,7 +122,7 @@ class Study:
 
 
 def study(log: ProcessLog) -> Study:
-    steps = {visit.step: StepFigures(visit.step) for visits in log.cases for visit in visits}
+    steps = {visit.step: StepFigures(visit.step, log.kinds[visit.step]) for visits in log.cases for visit in visits}
     for visits in log.cases:
         _follow(sorted(visits, key=_order), steps)
     starts = [visit.start for visits in log.cases for visit in visits if visit.start is not None]

@@ -29,10 +29,16 @@ class Declared:
 
     @property
     def name(self) -> str:
-        """Its own name, or its whole path where another role has the same."""
+        """Its label, or its own name, or its whole path where another role has the same."""
+        if label := self.flow.labels.get(self.role.name):
+            return label.say(self.say.language)
         own = self.role.name.rpartition(UNDER)[2]
         is_shared = sum(each.rpartition(UNDER)[2] == own for each in self.flow.roles) > 1
         return self.role.name if is_shared else own
+
+    def code_name(self) -> str:
+        """A sentence, where a label hides the name by which a case's record knows it."""
+        return self.say("role.code_name", name=self.role.name) if self.role.name in self.flow.labels else ""
 
     @property
     def chief(self) -> "Declared | None":

@@ -138,7 +138,8 @@ class Map(Value):
     def view(self, inside: str | None = None) -> View:
         """The system, or the inside of the component with this name or id."""
         system, *others = self.views()
-        named = {name: view for view in others if view.of for name in (view.of.name, view.of.id)}
+        wholes = [(view.of, view) for view in others if view.of]
+        named = {name: view for of, view in wholes for name in (of.name, of.id, of.id.removeprefix("role:"))}
         if inside and inside not in named:
             raise _NO_VIEW(title=self.title, name=inside, known=[view.of.name for view in others if view.of] or "—")
         return named[inside] if inside else system

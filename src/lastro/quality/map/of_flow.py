@@ -1,5 +1,6 @@
 """The map of a flow, from its definition and its cases' logs."""
 
+from lastro.cases.events import UNDER
 from lastro.cases.flow import Flow
 from lastro.core.wording import Language
 from lastro.quality.map.declared import Declared, file_fields
@@ -35,7 +36,7 @@ def map_of(lastro: Lastro, flow: Flow, language: Language = "en", *, cases: int 
 
     defined = say("source.definition.about", flow=flow.name)
     return Map(
-        title=flow.name,
+        title=flow.labels[flow.name].say(language) if flow.name in flow.labels else flow.name,
         version=flow.version or None,
         purpose=flow.purpose.strip() or None,
         components=tuple(sheet.components.values()),
@@ -50,7 +51,8 @@ def map_of(lastro: Lastro, flow: Flow, language: Language = "en", *, cases: int 
 
 
 def _stage(it: Declared) -> Stage:
-    team = [each.name for each in it.role.delegates if not it.role.backing]
+    members = (it.flow.roles[f"{it.role.name}{UNDER}{each.name}"] for each in it.role.delegates if not it.role.backing)
+    team = [Declared(it.flow, each, it.say).name for each in members]
     return Stage(
         title=it.name,
         at=it.id,

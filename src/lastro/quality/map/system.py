@@ -13,7 +13,7 @@ def draw_around(sheet: Sheet, it: Declared) -> None:
     say, role = sheet.say, it.role
     sheet.put(
         it.id, "model" if role.backing else "role", it.name, it.purpose(), ("ran", role.name),
-        contribution=together(it.start(), it.authority()),
+        contribution=together(it.start(), it.authority(), it.code_name()),
     )  # fmt: skip
     if it.chief:
         _assignment(sheet, it, it.chief)

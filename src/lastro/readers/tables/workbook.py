@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lastro.readers.archives import Archive
 from lastro.readers.limits import MAX_CELLS
 from lastro.readers.refusals import DAMAGED, ENCRYPTED
-from lastro.readers.tables import ods
+from lastro.readers.tables import ods, xlsb
 from lastro.readers.tables.sheet import Cell, Sheet, check_size
 from lastro.readers.tables.xlsx import Corrections, corrections_by_sheet
 
@@ -48,6 +48,8 @@ def _inspected(file: str, archive: Archive, is_xlsx: bool) -> dict[str, Correcti
         content = archive.read(name)  # one that understates its size fails here
         if name == "content.xml":
             ods.check_extent(file, content)
+        elif name.lower().startswith("xl/worksheets/") and name.lower().endswith(".bin"):
+            check_size(file, *xlsb.extent_of(content))
     return corrections_by_sheet(file, archive) if is_xlsx else {}
 
 

@@ -30,6 +30,8 @@ _Study = shapes.having("Bottlenecks", steps=list[shapes.Object])
 class Process(Upload):
     file: File
     """A table of case, step, start and end."""
+    steps: File | None = None
+    """A table of each step's owner, system, nature and evidence."""
     zone: str | None = None
     """Of the times that name none. By default, the tenant's."""
     skip_invalid: bool = False
@@ -60,10 +62,11 @@ def check_flow(caller: Reader, flow: str, language: Lang) -> Json:
 
 @router.post("/bottlenecks", response_model=_Study, openapi_extra=takes(Process))
 def find_bottlenecks(caller: Runner, body: Annotated[Process, Depends(sent(Process))], language: Lang) -> Json:
-    """Rank the steps of a manual process by wait and rework. The file is not kept."""
+    """Rank the steps of a manual process by wait and rework. The files are not kept."""
     flow = flow_named(caller, body.flow) if body.flow else None
     zone = zone_named(body.zone) if body.zone else caller.lastro.settings.zone()
-    found = study(read_log(sources_of([body.file])[0], zone, skip_invalid=body.skip_invalid))
+    steps = sources_of([body.steps])[0] if body.steps else None
+    found = study(read_log(sources_of([body.file])[0], zone, skip_invalid=body.skip_invalid, steps=steps))
     if flow:
         records.keep(caller.lastro, flow.name, found)
     return Json(found.to_json(language))
