@@ -220,7 +220,7 @@ def test_writers_that_add_the_same_folder_at_once_keep_one_copy(base, db):
 def test_a_failed_write_leaves_nothing_of_its_batch(base, monkeypatch):
     base.write("a.txt", "Prazo.")
     with monkeypatch.context() as patch:
-        patch.setattr("lastro.knowledge.documents.intake.write_changes", lambda *_: 1 / 0)
+        patch.setattr("lastro.knowledge.documents.news.write_changes", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             base.add("a.txt")
     assert (revision(base), base.documents.inventory()) == (0, [])

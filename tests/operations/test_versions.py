@@ -38,7 +38,9 @@ def test_a_rollback_answers_as_the_bundle_did_and_keeps_history(lastro, clock, a
     assert (lastro.reviews.list(), versions.check_index().status) == ([], "READY")
     assert lastro.facts.get(JOAO, STATUS, known_at=before).status == "conflict"
     assert len(found(lastro, "helmets", known_at=before)) == 2
-    assert "VALID" in [each.data["object"] for each in lastro.events.outgoing(done.revision - 1)]
+    told = lastro.events.outgoing(done.revision - 1)
+    assert "VALID" in [each.data["object"] for each in told if each.type == "KnowledgeUpdated"]
+    assert {each.data["documentId"] for each in told if each.type == "DocumentChanged"} == {"rules.md", "new.md"}
     assert versions.rollback("v12", reason="again").revision == done.revision
 
 
