@@ -7,11 +7,15 @@ from pathlib import Path
 
 import pytest
 import typer
+from pydantic import TypeAdapter
 
 from lastro.cli import main
 from lastro.cli.app import app
+from lastro.flows.voucher import Config
+from lastro.patterns import Model
 from scripts import references
 from tests.forking import printed_by
+from tests.typist import not_printed
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -20,7 +24,7 @@ PAGES = {
     for path in sorted(ROOT.glob(pattern))
 }
 GENERATED = ("docs/commands.md", "docs/errors.md")
-BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 
 
 def blocks(page, language):
@@ -101,19 +105,46 @@ def test_a_wrong_command_would_be_noticed(root, line, fault):
     assert fault in fault_in(line, root, whole=True)
 
 
-def test_the_first_steps_in_portuguese_print_what_the_page_says(tmp_path, monkeypatch, capsys):
-    page = "docs/primeiros-passos.md"
-    shutil.copytree(ROOT / "examples/hospital", tmp_path / "examples/hospital")
+@pytest.mark.parametrize("page", [page for page in PAGES if "lastro " in "".join(blocks(page, "sh"))])
+def test_commands_print_what_the_page_says(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    language = "pt" if page == "docs/primeiros-passos.md" else "en"
+    program = f"""
+import os
+from tests.typist import follow
+
+os.environ.update(LASTRO_LANG={language!r}, COLUMNS="200")
+follow({BLOCK.findall(PAGES[page])!r})
+"""
+    (tmp_path / "reader.py").write_text(program, "utf-8")
+    printed_by(tmp_path / "reader.py")
+
+
+def test_a_wrong_output_would_be_noticed():
+    printed = "Case 12: waiting\nDue   R$ 5.00\n"
+    assert not_printed("Case ...: waiting\n...\nDue R$ 5.00", printed) == []
+    assert not_printed("Case ...: completed\nDue R$ 5,00", printed) == ["Case ...: completed", "Due R$ 5,00"]
+
+
+def test_settings_that_name_outside_systems_are_valid():
+    [month], [model] = blocks("docs/voucher.md", "json"), blocks("docs/reference/models.md", "json")
+    assert Config.model_validate_json(month).erp.tipo == "http"
+    assert TypeAdapter(Model).validate_json(model).fallback
+
+
+def test_the_added_permit_rule_loads(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LASTRO_LANG", "pt")
-    printed = ""
-    for line in command_lines(page):
-        case = re.search(r"Caso (\w+):", printed)
-        assert main([case[1] if word == "CASO" else word for word in shlex.split(line)]) == 0, capsys.readouterr()
-        printed += capsys.readouterr().out
-    shown = "".join(blocks(page, "text")).splitlines()
-    assert shown
-    assert [line for line in shown if line not in printed] == []
+    [rule] = blocks("docs/reference/permits.md", "yaml")
+    assert main(["permit", "rules", "--out", "rules"]) == 0
+    norm = Path("rules/NR-35.yaml")
+    norm.write_text(norm.read_text("utf-8") + rule, "utf-8")
+    assert main(["permit", "rules", "--load", "rules", "--by", "Ana"]) == 0
+    assert main(["permit", "rules", "--at", "2027-01-01"]) == 0
+    assert "We retrain every year." in capsys.readouterr().out
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if page.startswith("docs/") and f"({page})" not in PAGES["README.md"]] == []
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))
@@ -132,6 +163,18 @@ def test_every_command_is_documented():
         text for page, text in PAGES.items() if page.startswith(("README", "docs/")) and page not in GENERATED
     )
     assert [each.command_path for each in references.commands() if each.command_path not in written] == []
+
+
+def test_options_named_by_themselves_exist(root):
+    def options(command):
+        yield from (name for each in command.params for name in (*each.opts, *each.secondary_opts))
+        for each in getattr(command, "commands", {}).values():
+            yield from options(each)
+
+    known = {"--help", *options(root)}
+    pages = PAGES.keys() - {*GENERATED, "docs/benchmarks.md"}  # its options are those of scripts
+    named = [(page, name) for page in sorted(pages) for name in re.findall(r"`(--[a-z-]+)", PAGES[page])]
+    assert [(page, name) for page, name in named if name not in known] == []
 
 
 def test_the_references_are_current():
