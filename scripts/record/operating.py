@@ -13,7 +13,8 @@ from scripts.record.schemas import Reader
 
 
 def commands() -> Iterator[str]:
-    yield from commands_of(references.commands())
+    contexts = list(references.commands())
+    yield from commands_of([contexts[0].find_root(), *contexts])
 
 
 def commands_of(contexts: Iterable[Any]) -> Iterator[str]:

@@ -51,7 +51,11 @@ class Api:
 
     def member(self, name: str) -> Member:
         owner, _, attribute = name.rpartition(".")
-        return members(self.classes[owner])[attribute] if owner in self.classes else Member.of(self.exported[name])
+        if owner in self.classes and (found := members(self.classes[owner]).get(attribute)):
+            return found
+        if name not in self.exported:
+            raise LookupError(f"{name} is gone, and scripts/record/public.py promises what it gave")
+        return Member.of(self.exported[name])
 
     def promises(self) -> Iterator[str]:
         for name, each in (self.exported | self.classes).items():

@@ -1,6 +1,5 @@
 """Audit a hospital bill against its contract and its chart."""
 
-from lastro.flows.audit.contracts import Contracts
 from lastro.flows.audit.deciding.selection import Selection
 from lastro.flows.audit.deciding.service import Audits
 from lastro.flows.audit.export import save
@@ -12,7 +11,6 @@ from lastro.flows.audit.rules.own import Billed, Objection, own_rule
 __all__ = [
     "Audits",
     "Billed",
-    "Contracts",
     "Item",
     "Objection",
     "Report",

@@ -15,6 +15,7 @@ from lastro.flows.audit.terms.words import WHY, gist
 from lastro.formats import Language
 from lastro.readers import Source
 
+__all__ = ["Contracts"]  # apart from `lastro.flows.audit`, since an audit need not load what reads contracts
 _NOTHING_WAITS = Problem(
     "contract_no_proposal",
     en=(

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from lastro import Citation, Money, Reason, Value
 from lastro.flows.audit.bill import Sparse, add
+from lastro.formats import Language
 
 Label = Literal["devido", "indevido", "inconclusivo"]
 
@@ -36,6 +37,7 @@ class Proposal:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
     line: int
+    """Private."""
     due: Money
     refused: Money
     pending: Money
@@ -44,12 +46,12 @@ class Verdict:
     agreed_price: Decimal | None = None
     glosas: Sparse[tuple[Glosa, ...]] = ()
     doubts: Sparse[tuple[str, ...]] = ()
-    """The codes of the causes that keep the line pending."""
+    """Private. The codes of the causes that keep the line pending."""
     proposal: Sparse[Proposal | None] = None
     if_paid: Sparse[tuple[Glosa, ...] | None] = None
     """What the contract's price still refuses of a pending line that a person pays. None if it could not be priced."""
     passed: Sparse[tuple[str, ...]] = ()
-    """The rules that ran on the line and found nothing."""
+    """Private. The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]
     bill: tuple[Citation, ...]
     """The line first, then the guide's total or stay where the verdict rests on them."""
@@ -76,6 +78,9 @@ class NotRun:
     cause: Reason
     lines: int
 
+    def to_json(self, language: Language) -> dict[str, Any]:
+        return {"rule": self.rule, "lines": self.lines, "reason": self.cause.say(language)}
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -84,6 +89,9 @@ class Finding:
     rule: str
     code: str
     reason: Reason
+
+    def to_json(self, language: Language) -> dict[str, Any]:
+        return {"rule": self.rule, "code": self.code, "reason": self.reason.say(language)}
 
 
 class Verdicts(Value):

@@ -20,10 +20,10 @@ from lastro.core.values import Value
 from lastro.core.wording import Language, shows_internals
 from lastro.inbox.demand_record import DemandRecord, DemandStatus
 from lastro.readers import Source
-from lastro.server import errands, problems, refusals, sight
+from lastro.server import demands, problems, refusals, sight
 from lastro.server.results import result_text
 from lastro.server.uploads import file_name, storable
-from lastro.workspace import Lastro
+from lastro.workspace import Lastro, SearchOptions
 
 When = Annotated[str | None, Field(description="An ISO 8601 date or instant. By default, now.")]
 After = Annotated[str | None, Field(description="The `next` of the page before.")]
@@ -115,10 +115,10 @@ class _Tools:
         limit: Limit = 10,
     ) -> CallToolResult:
         """Find the passages and facts that answer a question, each with a citation. `at` is when they were in force."""
-        options = {"at": at, "known_at": known_at, "collections": collections, "mode": mode, "limit": limit}
-        return self._answer(
-            context, lambda me: me.lastro.search(query, **options, max_chars=_PART).to_json(me.language)
+        options = SearchOptions(
+            at=at, known_at=known_at, collections=collections, mode=mode, limit=limit, max_chars=_PART
         )
+        return self._answer(context, lambda me: me.lastro.search(query, **options).to_json(me.language))
 
     def document(self, context: Context, source: str, version: str, locator: str) -> CallToolResult:
         """Open a citation: the text of a document's version at a locator, or of a clause by its number."""
@@ -223,18 +223,18 @@ class _Tools:
             if action == "show":
                 return sight.demand(me.lastro, id).to_json(me.language)
             if action == "read":
-                source = errands.attachment(me.lastro, id, sha256)
+                source = demands.attachment(me.lastro, id, sha256)
                 return {"name": source.name} | _part("\n\n".join(each.text for each in source.passages()), offset)
             me.require_writer()
             if action in ("add", "answer", "ask", "withdraw") and not (text or "").strip() and not dependency:
                 raise _NO_TEXT(action=action)
             attached = [Source(file_name(each.name), each.text.encode()) for each in files or ()]
             if action == "add":
-                record = errands.add(
+                record = demands.add(
                     me.lastro, to=to or "", request=text or "", expects=expects, sources=attached, key=key
                 )
             elif action == "answer":
-                record = errands.answer(me.lastro, id, text, dependency, attached)
+                record = demands.answer(me.lastro, id, text, dependency, attached)
             else:
                 record = _update(me.lastro, action, id, text or "", expects, attached)
             return record.to_json(me.language)
@@ -264,16 +264,14 @@ def _failure(error: LastroError, language: Language) -> CallToolResult:
 
 
 def _update(lastro: Lastro, action: Action, id: str, text: str, expects: str, files: list[Source]) -> DemandRecord:
-    queue = lastro.demands
-    if action in ("clarify", "withdraw"):
-        errands.require_sender(lastro, id)
-        if action == "withdraw":
-            return queue.withdraw(id, reason=text)
-        return queue.clarify(id, text, expects=expects, sources=files)
-    role = errands.recipient(lastro, id)
-    if action == "ask":
-        return queue.ask(id, as_role=role, question=text)
-    return (queue.take if action == "take" else queue.release)(id, as_role=role)
+    match action:
+        case "ask":
+            return demands.ask(lastro, id, text)
+        case "clarify":
+            return demands.clarify(lastro, id, text, expects, files)
+        case "withdraw":
+            return demands.withdraw(lastro, id, text)
+    return (demands.take if action == "take" else demands.release)(lastro, id)
 
 
 def _part(text: str, offset: int) -> dict[str, Any]:
