@@ -1,6 +1,7 @@
 import pytest
 
 from lastro import File, Flow, Lastro, Step, Value, role
+from lastro.flows.permit import permit
 from lastro.reviews import Ask, Choice
 from tests.cases.shop import Checked, Order, Quote
 
@@ -116,3 +117,12 @@ def test_ctrl_c_while_the_command_is_starting_is_explained(cli, monkeypatch):
 
     monkeypatch.setattr("typer.main.get_command", interrupted)
     assert "Nothing was lost" in cli("case list", code=1)
+
+
+@pytest.mark.parametrize("line", ["map {}:flow", "sample plan {}:flow", "metrics --flow {}:flow"])
+def test_what_a_module_prints_as_it_is_imported_stays_out_of_the_json(cli, tmp_path, monkeypatch, line):
+    module = f"noisy_{line.split()[0]}"
+    (tmp_path / f"{module}.py").write_text("print('hello')\nfrom lastro.flows.permit import permit as flow\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(permit, "module", permit.module)  # finding a flow in a module notes that module on it
+    assert "permit" in str(cli(f"{line.format(module)} --json"))

@@ -53,7 +53,7 @@ def test_a_bill_goes_from_its_upload_to_a_demonstrativo_and_an_appeal(client, cl
     assert auditor.post(f"/v1/audits/{case}/sheet", files={"sheet": ("report.xlsx", sheet)}).status_code == 422
     assert auditor.post(f"/v1/audits/{case}/sign").status_code == 422
     assert auditor.post(f"/v1/audits/{case}/demonstrativo", json=ISSUE).status_code == 422
-    ruling = {"choice": "pay", "lines": {"waiting": True}, "reason": "Seen on the ward."}
+    ruling = {"choice": "pay", "lines": {"all_open": True}, "reason": "Seen on the ward."}
     assert client_as("sales").post(f"/v1/audits/{case}/decide", json=ruling).status_code == 403
     assert finished(auditor.post(f"/v1/audits/{case}/decide", json=ruling))["totals"]["pending"] == "0.00"
     assert finished(auditor.post(f"/v1/audits/{case}/sign"))["signature"]["by"] == "bia"
@@ -66,6 +66,13 @@ def test_a_bill_goes_from_its_upload_to_a_demonstrativo_and_an_appeal(client, cl
     appeal = finished(client.post("/v1/flows/tiss-appeal/cases", data={"days": "30", "changes": changes}, files=files))
     assert client.get(f"/v1/cases/{appeal['case']}/outputs/recurso.xlsx").content.startswith(b"PK")
     assert b"The fee was agreed." in client.post(f"/v1/appeals/{appeal['case']}/recurso", json={"number": "1"}).content
+
+    def day_filed(zone):
+        client.put("/v1/settings/zone", json={"zone": zone})
+        filed = client.post(f"/v1/appeals/{appeal['case']}/recurso", json={"number": "1"}).text
+        return filed.partition("dataRegistroTransacao>")[2][:10]
+
+    assert day_filed("Etc/GMT+12") < day_filed("Etc/GMT-14")  # the tenant's day, wherever the server is
 
 
 def test_a_hospital_checks_a_bill_before_sending_it(client, finished):
@@ -148,7 +155,7 @@ def test_a_lot_is_audited_again_only_with_the_roles_of_its_earlier_case(client, 
     client_as("curator", "icu").post("/v1/documents", **upload)
     insider, outsider, start = client_as("auditor", "icu", name="bia"), client_as("auditor"), "/v1/flows/audit/cases"
     earlier = finished(insider.post(start, files=uploads("contract", "chart")))["case"]
-    ruling = {"choice": "pay", "lines": {"waiting": True}, "reason": "A secret of the ward."}
+    ruling = {"choice": "pay", "lines": {"all_open": True}, "reason": "A secret of the ward."}
     finished(insider.post(f"/v1/audits/{earlier}/decide", json=ruling))
 
     for uploader in (outsider, client):

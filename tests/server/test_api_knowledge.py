@@ -176,3 +176,10 @@ def test_an_uploaded_inventory_declares_each_file_and_names_no_path(client, clie
     assert send("leave.md").status_code == 200
     assert client_as("viewer", "rh").get("/v1/documents/leave.md").json()["owner"] == "Bia"
     assert client_as("viewer").get("/v1/documents/leave.md").status_code == 404
+
+
+@pytest.mark.parametrize("path", ["flows/permit", "collections/contract/acme"])
+def test_a_retention_rule_is_put_and_deleted(client, path):
+    [rule] = client.put(f"/v1/privacy/retention/{path}", json={"keep": "5y"}).json()["rules"]
+    assert (rule["name"], rule["keep"]) == (path.partition("/")[2], "5y")
+    assert client.delete(f"/v1/privacy/retention/{path}").json() == {"rules": []}

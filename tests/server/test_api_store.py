@@ -79,10 +79,12 @@ def test_a_case_s_rival_and_a_review_s_successor_are_found_by_an_index(lastro, s
         lastro.reviews.decide(case.reviews[0].id, "approve", by="bia", reason="Late.")
 
     plans = [
-        str(query(f"EXPLAIN QUERY PLAN {sql}", values)) for sql, values in asked if re.search("(subject|topic) =", sql)
+        str(query(f"EXPLAIN QUERY PLAN {sql}", values))
+        for sql, values in asked
+        if re.search("(intake_key|topic) =", sql)
     ]
     assert len(plans) >= 3
-    assert all(re.search(r"(subject|topic)=\?", plan) for plan in plans), plans
+    assert all(re.search(r"(intake_key|topic)=\?", plan) for plan in plans), plans
 
 
 def test_a_request_sent_again_with_its_key_is_done_once(client, lastro):

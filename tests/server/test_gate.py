@@ -109,7 +109,8 @@ def test_a_failure_of_the_server_is_told_only_to_its_log(client, caplog, explain
     assert reply.status_code == (503 if explained else 500)
     assert "secret.db" not in reply.text
     assert "secret.db" in caplog.text
-    assert caplog.records[-1].args[0] in reply.json()["hint"]
+    [failure] = [each for each in caplog.records if each.levelname == "ERROR"]
+    assert failure.args[0] in reply.json()["hint"]
 
 
 def test_the_log_and_the_metrics_hold_patterns_and_one_tenant(client, client_as, anonymous, caplog):

@@ -13,7 +13,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from lastro import Principal
-from lastro.server.config import Config
+from lastro.server.config import Config, FlowEntry
 from lastro.server.notices import tell_now
 from lastro.server.site import Site
 from tests.conftest import db  # noqa: F401
@@ -199,6 +199,16 @@ def test_a_mail_counts_no_review_that_its_reader_cannot_open(lastro, mailing, ma
     lastro.acting_as(Principal("rita", frozenset({"rh"}))).run(orders, Order(amount=600))
     tell_now(site)
     assert "Reviews to decide: 1" in mailbox.messages[0].get_content()
+
+
+def test_a_mail_counts_no_review_of_a_flow_that_is_closed_to_its_reader(lastro, mailing, mailbox):
+    site = mailing()
+    site.config = site.config.model_copy(update={"flows": {"orders": FlowEntry(open_to=("treasury",))}})
+    for name, roles in (("ana", "finance"), ("bia", "finance,treasury")):
+        site.users("default").add(name, roles, email=f"{name}@example.com")
+    lastro.run(orders, Order(amount=500))
+    tell_now(site)
+    assert [each["To"] for each in mailbox.messages] == ["bia@example.com"]
 
 
 def test_a_refused_mail_is_sent_later_and_holds_up_nobody(lastro, mailing, mailbox):

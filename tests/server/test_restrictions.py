@@ -85,7 +85,7 @@ def test_a_correction_of_a_hidden_record_is_validated_only_by_who_reads_it(secre
     denial = {"subject": "employee:1", "predicate": "salary", "value": SECRET, "deny": True} | WHY
     path = f"/v1/records/{curator.post('/v1/facts/correct', json=denial).json()['knowledgeId']}/validate"
     [review], accomplice = insider.get("/v1/reviews").json()["reviews"], client_as("curator", "reviewer")
-    assert accomplice.post(path, json=WHY).status_code == 403
+    assert accomplice.post(path, json=WHY).status_code == 404  # it is as hidden as what it corrects
     assert accomplice.post(f"/v1/reviews/{review['id']}/decide", json={"choice": "approve"} | WHY).status_code == 403
     assert insider.post(path, json=WHY).is_success
 

@@ -9,7 +9,6 @@ from lastro.cli.fact_queries import KnowledgeId, app, print_records, print_versi
 from lastro.cli.options import AsRole, By, SignedBy, Why, option
 from lastro.cli.session import MORE, NOTHING, Session, command
 from lastro.cli.sources import WORDS, show_revocation
-from lastro.core.errors import Problem
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
@@ -21,11 +20,6 @@ Until = Annotated[str | None, typer.Option(metavar="DATE", help="Until when it h
 
 _MOST_LINES = 50
 
-_WHAT_TO_CERTIFY = Problem(
-    "certify_what",
-    en=("There is nothing to certify.", "Give the ids of records, or --upload."),
-    pt=("Não há o que certificar.", "Informe ids de registros, ou --upload."),
-)
 _UPLOAD = Wording("cli.facts.upload", en="Upload {id}:", pt="Envio {id}:")
 _IN_DISPUTE = Wording(
     "cli.facts.in_dispute",
@@ -99,7 +93,7 @@ def certify(
 ) -> None:
     """Vouch for records, or renew that. They count as VERIFIED until it runs out."""
     if not (ids or upload):
-        raise _WHAT_TO_CERTIFY()
+        raise session.misuse(en="Give the ids of records, or --upload.", pt="Informe ids de registros, ou --upload.")
     done = session.lastro.facts.certify(*ids or (), upload=upload, by=by, reason=reason, until=until, roles=roles)
     if session.json:
         session.print_json({"certified": done})

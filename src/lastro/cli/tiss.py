@@ -187,7 +187,7 @@ def recurso(
     if case.result is None:
         print_case(session, case)
         return
-    now = session.lastro.now().astimezone()
+    now = session.lastro.now().astimezone(session.lastro.settings.zone())
     digest, written = digest_of_appeal(case.result, today=now.date()), []
     if out:
         filing = Filing(

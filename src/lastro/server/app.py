@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from lastro.core.errors import LastroError
-from lastro.server import api, console, mcp, monitoring, problems, sign_in
+from lastro.server import api, console, mcp, monitoring, problems
 from lastro.server.gate import Gate
 from lastro.server.site import Site
 
@@ -31,7 +31,6 @@ def create_app(site: Site) -> FastAPI:
     monitoring.install(app)
     api.install(app)
     mcp.install(app)
-    sign_in.install(app)
     console.install(app)
     return app
 

@@ -2,7 +2,7 @@
 
 import hmac
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
@@ -12,6 +12,7 @@ from lastro.server import problems, refusals
 from lastro.server.access.roles import Permission
 from lastro.server.gate import SAFE_METHODS
 from lastro.server.site import Caller, Site
+from lastro.server.uploads import given_in
 
 _BEARER = HTTPBearer(auto_error=False, description="From `lastro token create`.")  # for the API description
 
@@ -55,4 +56,5 @@ Monitor = Annotated[Caller, Depends(Needs(Permission.MONITOR))]
 Administrator = Annotated[Caller, Depends(Needs(Permission.ADMINISTER))]
 
 TheSite = Annotated[Site, Depends(_site)]
+Given = Annotated[dict[str, Any], Depends(given_in)]
 Lang = Annotated[Language, Depends(_language)]

@@ -9,10 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from starlette.responses import Response
 
 from lastro.core.errors import Problem
-from lastro.server.results import outputs
 from lastro.server.uploads import file_name
-
-__all__ = ["NO_SUCH_FILE", "download", "outputs", "zipped"]
 
 NO_SUCH_FILE = Problem(
     "file_not_found",

@@ -24,7 +24,7 @@ _CODES = {
     403: "forbidden role_not_held csrf not_a_user demand_not_yours review_own_request fact_own_correction"
     " fact_side_unseen capability_denied undeclared_file case_restricted demand_not_sent_by_you"
     " knowledge_restricted demand_restricted earlier_case_restricted flow_restricted",
-    404: "not_found document_not_here flow_not_offered event_rule_not_found",
+    404: "not_found document_not_here flow_not_offered",
     405: "method_not_allowed",
     409: "review_decided review_outdated review_withdrawn demand_taken demand_answered demand_withdrawn"
     " demand_not_taken demand_key_in_use case_ended case_contended documents_contended erasure_held"
@@ -81,8 +81,8 @@ def explain(request: Request, raised: Exception) -> Response:
     else:
         shown = error
     headers = headers_of(error) | (getattr(raised, "headers", None) or {})
-    if wants_page(request) and (error_page := getattr(request.app.state, "error_page", None)):
-        page: Response = error_page(request, shown, status)
+    if wants_page(request):
+        page: Response = request.app.state.error_page(request, shown, status)
         page.headers.update(headers)
         return page
     words = for_a_program(shown, language(request))

@@ -252,8 +252,11 @@ class _Eyes:
 
 def _page(read: Callable[..., Sequence[T]], after: str | None, limit: int, **filters: object) -> Page[T]:
     found = read(after=_key(after) if after else None, limit=limit + 1, **filters)
-    last = json.dumps(found[limit - 1].key) if len(found) > limit else None
-    return Page(found[:limit], last and urlsafe_b64encode(last.encode()).decode().rstrip("="))
+    return Page(found[:limit], cursor_of(found[limit - 1].key) if len(found) > limit else None)
+
+
+def cursor_of(key: object) -> str:
+    return urlsafe_b64encode(json.dumps(key).encode()).decode().rstrip("=")
 
 
 _KEY = TypeAdapter(Key)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 
-from lastro import Lastro, Problem, Value
+from lastro import Lastro, Problem, Value, Wording
 from lastro.facts import When
 from lastro.flows.permit.base import Base, plain
 from lastro.flows.permit.evidence import RuleRef
@@ -34,6 +34,12 @@ _INVALID = Problem(
     "permit_rules_invalid",
     en=("{file}, at {place}: {cause}.", "Mend it. `lastro permit rules --out DIR` writes the rules in force."),
     pt=("{file}, em {place}: {cause}.", "Corrija. `lastro permit rules --out PASTA` grava as regras em vigor."),
+)
+_SAME_NORM = Wording("permit.rules_same_norm", en="another file is also {norm}", pt="outro arquivo também é {norm}")
+_NO_ACTIVITY = Wording(
+    "permit.rules_no_activity",
+    en="no file has {code} among its `activities`",
+    pt="nenhum arquivo tem {code} entre as suas `activities`",
 )
 _GAP = Problem(
     "permit_rules_gap",
@@ -170,7 +176,7 @@ def adopt_rules(lastro: Lastro, path: str | os.PathLike[str], *, by: str) -> lis
     base, texts = Base.of(lastro), dict[str, str]()
     for source in sources:
         if (name := _parse(source.name, source.text).norm) in texts:
-            raise _INVALID(file=source.name, place="norm", cause=f"another file is also {name}")
+            raise _INVALID(file=source.name, place="norm", cause=_SAME_NORM(norm=name))
         texts[name] = source.text.replace("\r\n", "\n")
     before = Rulebook.of(base).texts
     _check_activities(book := Rulebook(before | texts))
@@ -190,7 +196,7 @@ def _check_activities(book: Rulebook) -> None:
     known = {code for norm in book.norms for code in norm.activities}
     for norm in book.norms:
         for code in sorted({*norm.scope, *(code for rule in norm.rules for code in rule.activities)} - known):
-            raise _INVALID(file=f"{norm.norm}.yaml", place="for", cause=f"no file has {code} among its `activities`")
+            raise _INVALID(file=f"{norm.norm}.yaml", place="for", cause=_NO_ACTIVITY(code=code))
 
 
 @cache

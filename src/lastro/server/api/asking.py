@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, Query, Request
+from fastapi import Query, Request
 from pydantic import ConfigDict, StringConstraints, TypeAdapter, model_validator
 from pydantic.json_schema import SkipJsonSchema
 from starlette.concurrency import run_in_threadpool
@@ -27,7 +27,6 @@ AsRole = Annotated[
 ]
 After = Annotated[str | None, Query(description="The `next` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
-Given = Annotated[dict[str, Any], Depends(given_in)]
 
 _TEXT: dict[str, Any] = {"type": "string"}
 _FILE = {

@@ -7,16 +7,14 @@ from fastapi import APIRouter, Depends
 from pydantic import Field, StrictBool
 
 from lastro.cases.files import File
-from lastro.flows.audit import Audits, Selection
+from lastro.flows.audit import Selection
 from lastro.flows.audit.deciding.rulings import Action
-from lastro.server import refusals, sight
-from lastro.server.access.roles import decides_for
 from lastro.server.api import shapes
-from lastro.server.api.asking import AsRole, Body, Given, Upload, acting, sent, takes
+from lastro.server.api.asking import AsRole, Body, Upload, acting, sent, takes
 from lastro.server.api.replies import Json, Once, Queuing
-from lastro.server.callers import Decider, Lang, Runner
+from lastro.server.audits import auditing
+from lastro.server.callers import Decider, Given, Lang, Runner
 from lastro.server.forms.month import MonthForm
-from lastro.server.site import Caller
 
 router = APIRouter(prefix="/audits", tags=["audits"])
 
@@ -62,7 +60,7 @@ async def decide_items(caller: Decider, case: str, body: Ruling, queuing: Queuin
             by=caller.name,
             reason=body.reason,
             due=due,
-            code=body.glosa,
+            glosa=body.glosa,
             precedent=body.precedent,
         )
     )
@@ -86,12 +84,3 @@ async def sign_audit(caller: Decider, case: str, queuing: Queuing) -> Json:
 async def reopen_audit(caller: Decider, case: str, body: Reopening, queuing: Queuing) -> Json:
     """Take the signature off, so that it can change."""
     return await queuing(lambda: auditing(caller, case).reopen(case, by=caller.name, reason=body.reason))
-
-
-def auditing(caller: Caller, case: str) -> Audits:
-    """These settle what the audit's reviews ask, so they are for whoever may decide those."""
-    sight.require(caller.lastro, case)
-    owner = caller.lastro.cases.flow("audit").owner
-    if not decides_for(caller.roles, owner):
-        raise refusals.ROLE_NOT_HELD(roles=[owner])
-    return Audits(caller.lastro, detach=True)

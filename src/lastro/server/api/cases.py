@@ -10,9 +10,9 @@ from lastro.cases.events import Status
 from lastro.cases.reproduction import reproduction_json
 from lastro.server import downloads, forms, results, sight
 from lastro.server.api import shapes
-from lastro.server.api.asking import After, AsRole, Body, Given, Limit, acting, takes
+from lastro.server.api.asking import After, AsRole, Body, Limit, acting, takes
 from lastro.server.api.replies import Json, Queuing
-from lastro.server.callers import Lang, Reader, Runner
+from lastro.server.callers import Given, Lang, Reader, Runner
 from lastro.server.following import server_sent_events
 
 router = APIRouter(prefix="/cases", tags=["cases"])
@@ -74,7 +74,7 @@ def list_case_files(caller: Reader, case: str, language: Lang) -> Json:
     """The files pinned to it, and the names of the outputs that it can give now."""
     found = sight.case(caller.lastro, case)
     files = [{"name": each.name, "sha256": each.sha256, "kind": each.kind} for each in found.files]
-    return Json({"files": files, "outputs": sorted(results.outputs(found, language))})
+    return Json({"files": files, "outputs": sorted(results.outputs(caller.lastro, found, language))})
 
 
 @router.get("/{case}/files/{sha256}", response_class=Response, responses=shapes.BYTES)
@@ -90,7 +90,7 @@ def download_case_file(caller: Reader, case: str, sha256: str) -> Response:
 @router.get("/{case}/outputs/{output}", response_class=Response, responses=shapes.BYTES)
 def download_case_output(caller: Reader, case: str, output: str, language: Lang) -> Response:
     """Such as report.html or report.xlsx."""
-    if make := results.outputs(sight.case(caller.lastro, case), language, caller.lastro.now()).get(output):
+    if make := results.outputs(caller.lastro, sight.case(caller.lastro, case), language).get(output):
         return downloads.download(output, make())
     raise downloads.NO_SUCH_FILE(owner=case, name=output)
 

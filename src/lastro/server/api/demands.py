@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Response
 
 from lastro.cases.files import File
 from lastro.inbox.demand_record import DemandStatus
-from lastro.server import downloads, errands, forms, sight
+from lastro.server import demands, downloads, forms, sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import After, Body, Limit, Upload, sent, takes
 from lastro.server.api.replies import Json, Once
@@ -61,7 +61,7 @@ def add_demand(
 ) -> Json:
     """Register a demand. That starts nobody."""
     fields: dict[str, Any] = dict(body) | {"sources": sources_of(body.sources)}
-    return once(lambda: errands.add(caller.lastro, **fields).to_json(language), 201)
+    return once(lambda: demands.add(caller.lastro, **fields).to_json(language), 201)
 
 
 @router.get("/demands", response_model=shapes.Demands)
@@ -87,15 +87,14 @@ def show_demand(caller: Reader, demand: str, language: Lang) -> Json:
 @router.get("/demands/{demand}/files/{sha256}", response_class=Response, responses=shapes.BYTES)
 def download_demand_file(caller: Reader, demand: str, sha256: str) -> Response:
     """One of its sources or artefacts."""
-    source = errands.attachment(caller.lastro, demand, sha256)
+    source = demands.attachment(caller.lastro, demand, sha256)
     return downloads.download(source.name, source.data)
 
 
 @router.post("/demands/{demand}/take", response_model=shapes.Demand)
 def take_demand(caller: Demander, demand: str, language: Lang) -> Json:
     """Of two takers, one wins."""
-    role = errands.recipient(caller.lastro, demand)
-    return Json(caller.lastro.demands.take(demand, as_role=role).to_json(language))
+    return Json(demands.take(caller.lastro, demand).to_json(language))
 
 
 @router.post("/demands/{demand}/answer", response_model=shapes.Demand, openapi_extra=takes(Result))
@@ -103,22 +102,20 @@ def answer_demand(
     caller: Demander, demand: str, body: Annotated[Result, Depends(sent(Result))], language: Lang
 ) -> Json:
     """Return the result, or the dependency."""
-    answered = errands.answer(caller.lastro, demand, body.result, body.dependency, sources_of(body.artefacts))
+    answered = demands.answer(caller.lastro, demand, body.result, body.dependency, sources_of(body.artefacts))
     return Json(answered.to_json(language))
 
 
 @router.post("/demands/{demand}/ask", response_model=shapes.Demand)
 def ask_about_demand(caller: Demander, demand: str, body: Question, language: Lang) -> Json:
     """Send it back for clarification."""
-    role = errands.recipient(caller.lastro, demand)
-    return Json(caller.lastro.demands.ask(demand, as_role=role, question=body.question).to_json(language))
+    return Json(demands.ask(caller.lastro, demand, question=body.question).to_json(language))
 
 
 @router.post("/demands/{demand}/release", response_model=shapes.Demand)
 def release_demand(caller: Demander, demand: str, language: Lang) -> Json:
     """Put it back in the queue."""
-    role = errands.recipient(caller.lastro, demand)
-    return Json(caller.lastro.demands.release(demand, as_role=role).to_json(language))
+    return Json(demands.release(caller.lastro, demand).to_json(language))
 
 
 @router.post("/demands/{demand}/clarify", response_model=shapes.Demand, openapi_extra=takes(Clarification))
@@ -126,16 +123,14 @@ def clarify_demand(
     caller: Demander, demand: str, body: Annotated[Clarification, Depends(sent(Clarification))], language: Lang
 ) -> Json:
     """As its sender, complete it and submit it again."""
-    errands.require_sender(caller.lastro, demand)
-    record = caller.lastro.demands.clarify(demand, body.text, expects=body.expects, sources=sources_of(body.sources))
+    record = demands.clarify(caller.lastro, demand, body.text, expects=body.expects, sources=sources_of(body.sources))
     return Json(record.to_json(language))
 
 
 @router.post("/demands/{demand}/withdraw", response_model=shapes.Demand)
 def withdraw_demand(caller: Demander, demand: str, body: Withdrawal, language: Lang) -> Json:
     """As its sender, give up on it. A case that waits for it goes on, with an open point."""
-    errands.require_sender(caller.lastro, demand)
-    return Json(caller.lastro.demands.withdraw(demand, reason=body.reason).to_json(language))
+    return Json(demands.withdraw(caller.lastro, demand, reason=body.reason).to_json(language))
 
 
 @router.post("/recipients/{role}/work", response_model=shapes.having("Worked", demands=list[shapes.Demand]))

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 
 from lastro.server import forms
 from lastro.server.api import shapes
-from lastro.server.api.asking import AsRole, Given, acting, takes
+from lastro.server.api.asking import AsRole, acting, takes
 from lastro.server.api.replies import Json, Queuing
-from lastro.server.callers import Lang, Reader, Runner
+from lastro.server.callers import Given, Lang, Reader, Runner
 
 router = APIRouter(tags=["flows"])
 

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from lastro.knowledge.versions.service import DAMAGED
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
 from lastro.server.api.replies import Json, Once
@@ -68,8 +69,10 @@ def name_bundle(caller: Administrator, body: Bundle, once: Once) -> Json:
 
 @router.get("/knowledge/snapshots/{snapshot}/verification", response_model=shapes.having("Integrity", integrity=str))
 def verify_snapshot(caller: Administrator, snapshot: str) -> Json:
-    """Whether its revision still gives its checksum: `intact`, `erased` or `damaged`."""
-    return Json({"snapshotId": snapshot, "integrity": caller.lastro.knowledge.versions.verify(snapshot)})
+    """Whether its revision still gives its checksum: `intact`, or `erased` since. If neither, that is a problem."""
+    if (integrity := caller.lastro.knowledge.versions.verify(snapshot)) == "damaged":
+        raise DAMAGED(id=snapshot)
+    return Json({"snapshotId": snapshot, "integrity": integrity})
 
 
 @router.post("/knowledge/snapshots/{snapshot}/rollback", response_model=shapes.having("RolledBack", revision=int))

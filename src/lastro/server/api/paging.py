@@ -1,7 +1,7 @@
 """Pages of a list that is worked out whole. Lists that are read from an index are paged in `sight`."""
 
 import json
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -10,7 +10,7 @@ from fastapi import Depends
 
 from lastro.server.api.asking import After, Limit
 from lastro.server.api.replies import Json
-from lastro.server.sight import BAD_CURSOR, PAGE_SIZE
+from lastro.server.sight import BAD_CURSOR, PAGE_SIZE, cursor_of
 
 T = TypeVar("T")
 
@@ -31,8 +31,7 @@ class _Paging:
                 left = [item for item in left if key(item) > start]
             except (TypeError, ValueError, RecursionError):
                 raise BAD_CURSOR() from None
-        last = json.dumps(key(left[self.limit - 1])) if len(left) > self.limit else None
-        cursor = last and urlsafe_b64encode(last.encode()).decode().rstrip("=")
+        cursor = cursor_of(key(left[self.limit - 1])) if len(left) > self.limit else None
         return Json({name: [*map(each, left[: self.limit])], "more": cursor is not None, "next": cursor})
 
 

@@ -9,16 +9,15 @@ from pydantic import Field
 from lastro.cases.files import File
 from lastro.core.errors import Problem
 from lastro.flows.audit.contracts import Contracts, Listing
-from lastro.flows.audit.exchange.appeal import Appeal
-from lastro.flows.audit.exchange.demonstrativo import Issue, demonstrativo
-from lastro.flows.audit.exchange.recurso import Filing, recurso
+from lastro.flows.audit.exchange.demonstrativo import Issue
+from lastro.flows.audit.exchange.recurso import Filing
 from lastro.flows.audit.exchange.schema import inspect
-from lastro.server import downloads, sight
+from lastro.server import sight
 from lastro.server.api import shapes
 from lastro.server.api.asking import AsRole, Body, Upload, acting, sent, takes
 from lastro.server.api.replies import Json
+from lastro.server.audits import demonstrativo_of, recurso_of, schemas_of
 from lastro.server.callers import Decider, Lang, Reader, Runner
-from lastro.server.site import Caller
 from lastro.server.uploads import sources_of
 from lastro.workspace import Lastro
 
@@ -30,11 +29,6 @@ _NO_SCHEMAS = Problem(
     "tiss_no_schemas",
     en=("This server has no TISS schemas.", "The operator can set `xsd` under [flows.audit] in lastro.toml."),
     pt=("Este servidor não tem os esquemas TISS.", "O operador pode definir `xsd` em [flows.audit] no lastro.toml."),
-)
-_NOTHING_APPEALED = Problem(
-    "tiss_nothing_appealed",
-    en=("Case {case} appeals no glosa.", "Name a case of the flow tiss-appeal whose result appeals some."),
-    pt=("O caso {case} não recorre de nenhuma glosa.", "Informe um caso do fluxo tiss-appeal com algum recurso."),
 )
 
 
@@ -71,8 +65,7 @@ class Confirmation(Contract):
 @router.post("/audits/{case}/demonstrativo", response_class=Response, responses=shapes.BYTES)
 def write_demonstrativo(caller: Runner, case: str, body: Demonstrativo) -> Response:
     """For the payer: the XML of a signed audit, checked against the operator's schemas if there are any."""
-    sight.require(caller.lastro, case)
-    return downloads.download("demonstrativo.xml", demonstrativo(caller.lastro, case, body, xsd=_schemas(caller)))
+    return demonstrativo_of(caller, case, body)
 
 
 @router.post("/appeals/{case}/recurso", response_class=Response, responses=shapes.BYTES)
@@ -81,19 +74,10 @@ def write_recurso(caller: Runner, case: str, body: Recurso) -> Response:
     return recurso_of(caller, case, body)
 
 
-def recurso_of(caller: Caller, case: str, filing: Filing) -> Response:
-    found, now = sight.case(caller.lastro, case), caller.lastro.now().astimezone()
-    appeal = found.result if found.flow == "tiss-appeal" else None
-    messages = recurso(appeal, filing, at=now, xsd=_schemas(caller)) if isinstance(appeal, Appeal) else {}
-    if not messages:
-        raise _NOTHING_APPEALED(case=case)
-    return downloads.download(*messages.popitem()) if len(messages) == 1 else downloads.zipped("recurso.zip", messages)
-
-
 @router.post("/tiss/validate", response_model=shapes.having("Inspection"), openapi_extra=takes(Message))
 def validate_message(caller: Reader, body: Annotated[Message, Depends(sent(Message))], language: Lang) -> Json:
     """Check any TISS message against the XSD of its version, and check its hash."""
-    if not (folder := _schemas(caller)):
+    if not (folder := schemas_of(caller)):
         raise _NO_SCHEMAS()
     return Json(inspect(sources_of([body.file])[0], folder).to_json(language))
 
@@ -125,7 +109,3 @@ def _listing(lastro: Lastro, contract: Contract) -> Listing:
     if listing.case:
         sight.require(lastro, listing.case.id)
     return listing
-
-
-def _schemas(caller: Caller) -> str | None:
-    return caller.site.config.flow_settings(caller.tenant, "audit").get("xsd")

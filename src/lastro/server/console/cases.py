@@ -1,9 +1,9 @@
 """Cases: the list, and each one's result, timeline and files."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from lastro.cases.case import Case, Summary
@@ -13,7 +13,7 @@ from lastro.core.errors import InputError, LastroError
 from lastro.core.text import fold
 from lastro.core.wording import Language
 from lastro.server import forms, problems, refusals, results, sight
-from lastro.server.callers import Lang, Reader, Runner
+from lastro.server.callers import Given, Lang, Reader, Runner
 from lastro.server.console import entering, own_flows
 from lastro.server.console.outcomes import outcome_of
 from lastro.server.console.rendering import render
@@ -21,14 +21,11 @@ from lastro.server.console.result_pages import RESULT_PAGES, View
 from lastro.server.console.story import beats_of
 from lastro.server.forms.fields import Field
 from lastro.server.site import Caller
-from lastro.server.uploads import given_in
 
 router = APIRouter(prefix="/cases")
 
 _PAGE_SIZE = 50
 _PAGES_SEARCHED = 40
-
-Given = Annotated[dict[str, Any], Depends(given_in)]
 
 
 @router.get("")
@@ -135,7 +132,7 @@ def _page(request: Request, caller: Caller, id: str, tab: str, error: LastroErro
         "outcome": outcome_of(case),
         "about": case.to_json(language),
         "summary": lastro.cases.summary(id),
-        "downloads": list(results.outputs(case, language, lastro.now())),
+        "downloads": list(results.outputs(lastro, case, language)),
         "is_working": is_working,
         "has_ended": case.status in FINAL,
         "seen": length if tab != "files" and (is_working or (not view and case.status not in FINAL)) else None,

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from lastro.core.errors import InputError, LastroError
 from lastro.core.text import fold
 from lastro.inbox.demand_record import DemandStatus
-from lastro.server import errands, problems, refusals, sight
+from lastro.server import demands, refusals, sight
 from lastro.server.access.roles import ADMIN
 from lastro.server.callers import Demander, Reader
 from lastro.server.console import vocabulary
@@ -67,7 +67,7 @@ def update(request: Request, caller: Demander, demand: str, form: Posted) -> Res
 
 def _form(request: Request, caller: Caller, typed: Fields, error: LastroError | None = None) -> Response:
     recipients = sorted(caller.site.recipients(caller.tenant) - {ADMIN})
-    return render(request, "demands/new.html", 422 if error else 200, typed=typed, error=error, recipients=recipients)
+    return render(request, "demands/new.html", typed=typed, error=error, recipients=recipients)
 
 
 def _role(caller: Caller, typed: str) -> str:
@@ -79,22 +79,20 @@ def _role(caller: Caller, typed: str) -> str:
 
 
 def _update(lastro: Lastro, demand: str, form: Fields) -> None:
-    queue, files = lastro.demands, sources_of(form.files("files"))
+    files = sources_of(form.files("files"))
     match form["action"]:
         case "take":
-            queue.take(demand, as_role=errands.recipient(lastro, demand))
+            demands.take(lastro, demand)
         case "release":
-            queue.release(demand, as_role=errands.recipient(lastro, demand))
+            demands.release(lastro, demand)
         case "ask":
-            queue.ask(demand, as_role=errands.recipient(lastro, demand), question=form["question"])
+            demands.ask(lastro, demand, question=form["question"])
         case "answer":
-            errands.answer(lastro, demand, form["result"] or None, form["dependency"] or None, files)
+            demands.answer(lastro, demand, form["result"] or None, form["dependency"] or None, files)
         case "clarify":
-            errands.require_sender(lastro, demand)
-            queue.clarify(demand, form["text"], expects=form["expects"], sources=files)
+            demands.clarify(lastro, demand, form["text"], expects=form["expects"], sources=files)
         case "withdraw":
-            errands.require_sender(lastro, demand)
-            queue.withdraw(demand, reason=form["reason"])
+            demands.withdraw(lastro, demand, reason=form["reason"])
         case _:
             raise refusals.MALFORMED(problems="action")
 
@@ -112,11 +110,10 @@ def _page(
     return render(
         request,
         "demands/demand.html",
-        problems.status_of(error) if error else 200,
         demand=record,
         is_unheard=record.status == "new" and fold(record.to) not in map(fold, caller.site.recipients(caller.tenant)),
-        is_recipient=passes(errands.recipient),
-        is_sender=passes(errands.require_sender),
+        is_recipient=passes(demands.recipient),
+        is_sender=passes(demands.require_sender),
         is_taker=bool(record.taking and fold(record.taking.by) == fold(caller.name)),
         typed=typed,
         error=error,

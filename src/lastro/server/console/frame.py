@@ -1,4 +1,4 @@
-"""What surrounds every page: the static files, the choice of language, signing in, and errors."""
+"""What surrounds every page: the static files, the choice of language, and errors."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -10,7 +10,7 @@ from starlette.staticfiles import StaticFiles
 
 from lastro.core.errors import LastroError
 from lastro.core.wording import Language
-from lastro.server import problems, sign_in
+from lastro.server import problems
 from lastro.server.callers import Anyone
 from lastro.server.console.entering import ANSWER
 from lastro.server.console.links import local
@@ -43,7 +43,7 @@ class Assets(StaticFiles):
 def choose_language(
     caller: Anyone, language: Annotated[Language, Form()], next: Annotated[str, Form()] = "/"
 ) -> Response:
-    return _remembering(language, RedirectResponse(local(next), 303))
+    return remembering(language, RedirectResponse(local(next), 303))
 
 
 def error_page(request: Request, error: LastroError, status: int) -> Response:
@@ -54,11 +54,6 @@ def error_page(request: Request, error: LastroError, status: int) -> Response:
     return render(request, "error.html", status, error=error, status_code=status)
 
 
-def form_page(request: Request, form: sign_in.Form) -> Response:
-    page = render(request, "sign_in.html", form=form)
-    return _remembering(problems.language(request), page) if "lang" in request.query_params else page
-
-
-def _remembering(language: Language, response: Response) -> Response:
+def remembering(language: Language, response: Response) -> Response:
     response.set_cookie(problems.LANGUAGE_COOKIE, language, max_age=_YEAR, httponly=True, samesite="lax")
     return response

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import RedirectResponse, Response
@@ -12,8 +12,8 @@ from starlette.responses import RedirectResponse, Response
 from lastro.core.errors import InputError, LastroError, Problem
 from lastro.core.text import fold
 from lastro.inbox.reviews import Review
-from lastro.server import problems, sight
-from lastro.server.callers import Decider, Lang, Reader
+from lastro.server import sight
+from lastro.server.callers import Decider, Given, Lang, Reader
 from lastro.server.console import entering, own_flows
 from lastro.server.console.evidence.exhibits import exhibits_of
 from lastro.server.console.evidence.opening import Archive
@@ -21,14 +21,13 @@ from lastro.server.console.links import url
 from lastro.server.console.rendering import render
 from lastro.server.console.result_pages import QUESTION_BRIEFS
 from lastro.server.site import Caller
-from lastro.server.uploads import Entered, given_in
+from lastro.server.uploads import Entered
 
 router = APIRouter()
 
 _PAGE_SIZE = 30
 _MOST_TOGETHER = 200
 
-Given = Annotated[dict[str, Any], Depends(given_in)]
 
 _INCOMPLETE = Problem(
     "decision_incomplete",
@@ -144,8 +143,7 @@ def _show(
             "is_own_request": fold(caller.name) in map(fold, question.not_by),
         }
     decided = _just_decided(caller, request.query_params.get("decided"))
-    status = problems.status_of(error) if error else 200
-    return render(request, "inbox/inbox.html", status, decided=decided, typed=typed or {}, error=error, **values)
+    return render(request, "inbox/inbox.html", decided=decided, typed=typed or {}, error=error, **values)
 
 
 def _just_decided(caller: Caller, review: str | None) -> Review | None:
@@ -176,7 +174,6 @@ def _show_together(
         "choices": [name for name in reviews[0].choices if all(name in each for each in offered)],
         "total": sum((review.question.amount or Decimal() for review in reviews), Decimal()),
     }
-    status = problems.status_of(error) if error else 200
     return render(
-        request, "inbox/together.html", status, place=place, reviews=reviews, typed=typed or {}, error=error, **values
+        request, "inbox/together.html", place=place, reviews=reviews, typed=typed or {}, error=error, **values
     )

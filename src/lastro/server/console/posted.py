@@ -2,21 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends
 from starlette.responses import RedirectResponse, Response
 
 from lastro.cases.files import File
-from lastro.core.errors import InputError
-from lastro.server.uploads import Entered, given_in
+from lastro.core.errors import InputError, Problem
+from lastro.server.callers import Given
+from lastro.server.uploads import Entered
+
+_NO_FILE = Problem(
+    "console_no_file",
+    en=("No file was sent.", "Choose one, and send it again."),
+    pt=("Nenhum arquivo foi enviado.", "Escolha um, e envie de novo."),
+)
 
 
 @dataclass(frozen=True)
 class Fields:
     """A field that is missing reads as blank, so that the service says what it lacks."""
 
-    given: Annotated[dict[str, Any], Depends(given_in)]
+    given: Given
 
     def __getitem__(self, name: str) -> str:
         return next(reversed(self.texts(name)), "")
@@ -29,6 +36,11 @@ class Fields:
 
     def files(self, name: str) -> tuple[File, ...]:
         return tuple(each for each in self._entered(name) if isinstance(each, File))
+
+    def required_files(self, name: str) -> tuple[File, ...]:
+        if not (files := self.files(name)):
+            raise _NO_FILE()
+        return files
 
     def _entered(self, name: str) -> Entered:
         return found if isinstance(found := self.given.get(name), Entered) else Entered()

@@ -14,6 +14,7 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from lastro.core.errors import LastroError
 from lastro.core.text import visible
 from lastro.core.wording import Language, Reason, format_value
 from lastro.server import problems
@@ -23,8 +24,13 @@ from lastro.server.console.naming import Names
 STATIC = Path(__file__).parent / "static"
 
 
-def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
-    """Besides `values`, a template has `request`, `me` (the caller), `language`, `t` and the macros in `ui`."""
+def render(request: Request, template: str, status: int | None = None, /, **values: object) -> HTMLResponse:
+    """Besides `values`, a template has `request`, `me` (the caller), `language`, `t` and the macros in `ui`.
+
+    By default the status is that of the value `error`, if there is one.
+    """
+    error = values.get("error")
+    status = status or (problems.status_of(error) if isinstance(error, LastroError) else 200)
     page = _environment(problems.language(request)).get_template(template)
     text = page.render(request=request, me=getattr(request.state, "caller", None), **values)
     return HTMLResponse(visible(text).encode(errors="replace"), status)

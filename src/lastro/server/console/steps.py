@@ -47,10 +47,10 @@ _STEPS = {
     "voucher": {
         "planner": ("Plan the month", "Planejamento do mês"),
         "fetcher": ("Fetch the transactions", "Extração das transações"),
-        "registrar": ("Register the transactions", "Registro das transações"),
+        "registrar": ("Read the accounts and the employees", "Leitura dos cadastros"),
         "normaliser": ("Normalise the transactions", "Normalização das transações"),
         "reconciler": ("Reconcile the totals", "Conciliação dos totais"),
-        "matcher": ("Match the transactions", "Cruzamento das transações"),
+        "matcher": ("Look for mistyped employee ids", "Busca de matrículas digitadas com erro"),
         "bookkeeper": ("Prepare the entries", "Preparo dos lançamentos"),
         "rechecker": ("Read back earlier postings", "Releitura dos lançamentos anteriores"),
         "approver": ("Clear the posting", "Liberação do lançamento"),

@@ -10,101 +10,6 @@ from lastro.core.wording import Language, Reason
 from lastro.knowledge.facts.rows import KNOWLEDGE_ID
 from lastro.server.console.labels import LABELS
 
-_WORDS: dict[str, dict[str, tuple[str, str]]] = {
-    **LABELS,
-    "status": {
-        "queued": ("Queued", "Na fila"),
-        "running": ("In progress", "Em andamento"),
-        "waiting": ("Waiting", "Aguardando"),
-        "completed": ("Completed", "Concluído"),
-        "partial": ("With open points", "Com pendências"),
-        "cancelled": ("Cancelled", "Cancelado"),
-    },
-    "flow": {
-        "audit": ("Bill audit", "Auditoria de conta"),
-        "tiss-check": ("Check before sending", "Conferência antes do envio"),
-        "tiss-appeal": ("Appeal of glosas", "Recurso de glosa"),
-        "contract": ("Contract terms", "Termos de contrato"),
-        "factcheck": ("Text check", "Conferência de texto"),
-        "permit": ("Work permit check", "Verificação de permissão"),
-        "permit-release": ("Work permit release", "Liberação de permissão"),
-        "permit-watch": ("Work permit watch", "Acompanhamento de permissão"),
-        "voucher": ("Meal voucher closing", "Fechamento de vale-refeição"),
-    },
-    "purpose": {
-        "audit": ("What is due, refused or pending, item by item.", "O devido, o glosado e o pendente, item a item."),
-        "month": ("One zip, and a case for each lot.", "Um só zip, e um caso para cada lote."),
-        "tiss-check": ("What a payer would refuse, and how to mend it.", "O que seria glosado, e como corrigir."),
-        "tiss-appeal": ("Each glosa, beside the evidence against it.", "Cada glosa, ao lado do que a contesta."),
-        "contract": ("Prices and terms, each with its clause.", "Preços e condições, cada qual com sua cláusula."),
-        "factcheck": ("Which claims the sources bear out.", "Quais afirmações as fontes sustentam."),
-        "permit": ("Whether the work may go ahead, and why.", "Se o trabalho pode começar, e por quê."),
-        "permit-release": ("Check it again, and release it.", "Verificar de novo, e liberar."),
-        "voucher": ("Reconcile the month, and post it to the ERP.", "Conciliar o mês, e lançá-lo no ERP."),
-    },
-    "choice": {
-        "approve": ("Approve", "Aprovar"),
-        "reject": ("Reject", "Rejeitar"),
-        "edit": ("Edit", "Corrigir"),
-        "hold": ("Keep pending", "Manter pendente"),
-        "send_back": ("Send back", "Devolver"),
-        "retry": ("Try again", "Tentar de novo"),
-        "cancel": ("Cancel the case", "Cancelar o caso"),
-        "done": ("It was done", "Foi feito"),
-        "agree": ("It is right", "Está certo"),
-        "disagree": ("It is wrong", "Está errado"),
-        "cannot_tell": ("I cannot tell", "Não sei dizer"),
-        "not_done": ("It was not done", "Não foi feito"),
-    },
-    "recipient": {
-        "auditor": ("Auditor", "Auditor"),
-        "accounting": ("Accounting", "Contabilidade"),
-        "safety": ("Safety", "Segurança"),
-        "curator": ("Curator", "Curadoria"),
-        "specialist": ("Specialist", "Especialista"),
-        "operator": ("Operator", "Operador"),
-        "reviewer": ("Reviewer", "Revisor"),
-        "knowledge": ("Knowledge", "Conhecimento"),
-        "admin": ("Administrator", "Administrador"),
-        "training": ("Training", "Treinamento"),
-        "viewer": ("Viewer", "Leitor"),
-        "owner": ("Owner", "Responsável"),
-        "contracts": ("Contracts", "Contratos"),
-        "medical_records": ("Medical records", "Prontuários"),
-    },
-    "authority": {
-        "AUTHORITATIVE": ("Official source", "Fonte oficial"),
-        "TRUSTED": ("Trusted", "Confiável"),
-        "VERIFIED": ("Verified", "Verificada"),
-        "UNVERIFIED": ("Not verified", "Não verificada"),
-    },
-    "standing": {
-        "ACTIVE": ("Current", "Atual"),
-        "INGESTED": ("Awaits validation", "Aguarda validação"),
-        "VALIDATED": ("Validated", "Validado"),
-        "SUPERSEDED": ("Replaced", "Substituído"),
-        "EXPIRED": ("Expired", "Vencido"),
-        "REVOKED": ("Revoked", "Revogado"),
-        "DELETED": ("Withdrawn by its source", "Retirado pela fonte"),
-        "ARCHIVED": ("Archived", "Arquivado"),
-        "STALE": ("Out of date", "Desatualizado"),
-    },
-    "field": {
-        "due": ("Amount to pay (R$)", "Valor a pagar (R$)"),
-        "code": ("Code", "Código"),
-        "value": ("Value", "Valor"),
-        "bill": ("Bill", "Conta"),
-        "contract": ("Contract", "Contrato"),
-        "chart": ("Chart", "Prontuário"),
-        "protocol": ("Protocol", "Protocolo"),
-        "invoices": ("Invoices", "Notas fiscais"),
-        "authorisations": ("Authorisations", "Autorizações"),
-        "history": ("Earlier lots", "Lotes anteriores"),
-        "documents": ("Documents", "Documentos"),
-        "draft": ("Text to check", "Texto a conferir"),
-        "sources": ("Sources", "Fontes"),
-    },
-}
 _REWORDED = {
     "choice_edits": ("The case goes on with what you enter.", "O caso segue com o que você informar."),
     "choice_sends_back": ("The work is done again, with your reason.", "O trabalho é refeito, com o seu motivo."),
@@ -163,7 +68,7 @@ _PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?= [0-9])|^section(?= )")
 
 def word(kind: str, name: str) -> Reason:
     """A name that is not known here, such as one from a user's own flow, is only tidied."""
-    if known := _WORDS.get(kind, {}).get(name):
+    if known := LABELS.get(kind, {}).get(name):
         return Reason.in_both(en=known[0], pt=known[1])
     tidy = re.sub(r"[_-]+", " ", name).strip()
     if kind in ("column", "field", "term"):
@@ -173,7 +78,7 @@ def word(kind: str, name: str) -> Reason:
 
 def name_of(kind: str, said: str, others: Iterable[str] = ()) -> str | None:
     """The name, among `others` and those known here, whose `word` this is in some language."""
-    for name in (*others, *_WORDS[kind]):
+    for name in (*others, *LABELS[kind]):
         if any(fold(word(kind, name).say(each)) == fold(said.strip()) for each in get_args(Language)):
             return name
     return None
@@ -195,7 +100,7 @@ def predicate(name: str) -> Reason:
 
 
 def knows(kind: str, name: str) -> bool:
-    return name in _WORDS[kind]
+    return name in LABELS[kind]
 
 
 def plainly(reason: Reason) -> Reason:

@@ -62,7 +62,7 @@ _WORDS = {
         ("at", "As of", "Na data"),
         ("known_at", "As known on", "Como se sabia em"),
         ("competencia", "Month", "Competência"),
-        ("arquivos", "The provider's exports", "Extratos da operadora"),
+        ("arquivos", "The provider's exports", "Extratos do provedor"),
         ("totais_esperados", "Expected totals by day", "Totais esperados por dia"),
         ("colaboradores", "Employee register", "Cadastro de colaboradores"),
         ("simulacao", "Dry run: send nothing", "Simulação: não enviar nada"),

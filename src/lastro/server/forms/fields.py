@@ -32,6 +32,7 @@ _SCALARS: dict[object, Kind] = {
 _LISTS: dict[object, Kind] = {File: "files", str: "texts"}
 
 _FAULT = Wording("form.fault", en="{field}: {problem}.", pt="{field}: {problem}.")
+_ABOUT = Wording("form.about", en="{field}: {advice}", pt="{field}: {advice}")
 _REQUIRED = Wording("form.required", en="{field} is required.", pt="{field} é obrigatório.")
 _ONLY_ONE = Wording("form.only_one", en="{field} takes only one.", pt="{field} aceita só um.")
 _NOT_A_FIELD = Wording(
@@ -117,10 +118,8 @@ def validated(
 def _problems(where: str, error: ValidationError) -> Iterator[Reason]:
     for each in error.errors(include_url=False, include_input=False):
         field = ".".join(map(str, each["loc"])) or where
-        if "File.read" in each["msg"]:
-            yield _FAULT(field=field, problem=_NOT_SENT().say().rstrip("."))
-        else:
-            yield _FAULT(field=field, problem=fault_of(each))
+        is_a_path = "File.read" in each["msg"]
+        yield _ABOUT(field=field, advice=_NOT_SENT()) if is_a_path else _FAULT(field=field, problem=fault_of(each))
 
 
 def _kind(annotation: Any) -> tuple[Kind, tuple[str, ...]]:

@@ -11,7 +11,7 @@ from lastro.core.errors import LastroError, Problem
 from lastro.core.wording import Wording
 from lastro.knowledge.scope import names
 from lastro.server import sight
-from lastro.server.access.roles import Permission, decides_for, permissions_of, principal_of
+from lastro.server.access.roles import Permission, decides_for, permissions_of
 from lastro.server.access.users import User
 from lastro.server.config import Mail
 from lastro.server.notices import news
@@ -73,7 +73,7 @@ def _channel(user: User) -> str:
 
 def _new_to(site: Site, user: User) -> list[News]:
     store, channel, allowed = site.store(user.tenant), _channel(user), permissions_of(user.roles)
-    lastro = site.lastro.acting_as(principal_of(user.name, user.roles), tenant=user.tenant)
+    lastro = site.workspace(user.tenant, user.name, user.roles)
     theirs = [each for each in news.REVIEWS.untold(store, channel) if decides_for(user.roles, each.data["to"])]
     seen = sight.reviews_seen(lastro, {each.data["review"]: each.data["case"] for each in theirs})
     found = [each for each in theirs if each.data["review"] in seen]

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from lastro.core.errors import InputError, LastroError, Problem
+from lastro.core.errors import InputError, LastroError
 from lastro.knowledge.documents.card import Authority
 from lastro.server import problems, sight
 from lastro.server.access.roles import ADMIN
@@ -20,12 +20,6 @@ router = APIRouter()
 
 _DECLARED = ("owner", "collection", "authority", "valid_from", "valid_until")
 _MOST_CASES = 20
-
-_NO_FILE = Problem(
-    "console_no_document",
-    en=("No file was sent.", "Choose one or more documents."),
-    pt=("Nenhum arquivo foi enviado.", "Escolha um ou mais documentos."),
-)
 
 
 @router.get("/documents")
@@ -49,8 +43,7 @@ def add(request: Request, caller: Curator, form: Posted, language: Lang) -> Resp
     if readers := form["readers"].replace(",", " ").split():
         declared["readers"] = readers
     try:
-        if not (files := form.files("files")):
-            raise _NO_FILE()
+        files = form.required_files("files")
         with scratch() as folder:
             report = caller.lastro.documents.add(*folder.put_all(files), uploaded=True, **declared)
             return _form(request, form, 422 if report.refused else 200, folder.hidden(report.to_json(language)))
@@ -89,5 +82,4 @@ def _page(request: Request, caller: Caller, id: str, error: LastroError | None =
     lastro = caller.lastro
     card = lastro.documents.describe(id)
     citing = [lastro.cases.summary(each) for each in card["cases"][-_MOST_CASES:] if sight.may_see(lastro, each)]
-    status = problems.status_of(error) if error else 200
-    return render(request, "knowledge/document.html", status, card=card, citing=citing[::-1], error=error)
+    return render(request, "knowledge/document.html", card=card, citing=citing[::-1], error=error)

@@ -91,7 +91,6 @@ def _page(request: Request, caller: Caller, subject: str, error: LastroError | N
     return render(
         request,
         "knowledge/entity.html",
-        problems.status_of(error) if error else 200,
         subject=subject,
         at=at,
         known_at=known_at and parse_when(known_at),

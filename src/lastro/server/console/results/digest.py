@@ -7,12 +7,13 @@ from lastro.cases.case import Case
 from lastro.core.errors import InputError
 from lastro.flows.audit.exchange.digest import LABELS, digest_of_appeal, digest_of_check
 from lastro.flows.audit.exchange.recurso import Filing
-from lastro.server.api.tiss import recurso_of
+from lastro.server.audits import recurso_of
 from lastro.server.callers import Runner
 from lastro.server.console import cases
 from lastro.server.console.posted import NOTHING, Posted
 from lastro.server.console.result_pages import View, result_page
 from lastro.server.console.slices import slice_of
+from lastro.server.results import local_now
 from lastro.server.site import Caller
 
 router = APIRouter()
@@ -22,7 +23,7 @@ router = APIRouter()
 def page(request: Request, caller: Caller, case: Case) -> View | None:
     if not case.result:
         return None
-    today = caller.lastro.now().astimezone(caller.lastro.settings.zone()).date()
+    today = local_now(caller.lastro).date()
     digest = digest_of_check(case.result) if case.flow == "tiss-check" else digest_of_appeal(case.result, today=today)
     sections = {name: entries for name, entries in digest.sections.items() if entries}
     show = request.query_params.get("show")

@@ -1,27 +1,27 @@
-"""Signing in and out, and choosing a password. Each page is a `Form`, which the console dresses."""
+"""Signing in and out, and choosing a password."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-import jinja2
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, Request
 from fastapi import Form as Posted
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 
 from lastro.core.errors import InputError, LastroError
 from lastro.core.wording import Reason, Wording
 from lastro.server import problems, refusals
 from lastro.server.access.users import SHORTEST_PASSWORD
 from lastro.server.callers import Anyone, TheSite
+from lastro.server.console.frame import remembering
+from lastro.server.console.links import local
+from lastro.server.console.rendering import render
 from lastro.server.gate import SESSION_COOKIE, address_of
 from lastro.server.site import Caller, Site
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
 
 Text = Annotated[str, Posted()]
 
-_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 _SIGN_IN = Wording("sign_in.title", en="Sign in", pt="Entrar")
 _NAME = Wording("sign_in.name", en="Name", pt="Usuário")
@@ -34,18 +34,6 @@ _NEW = Wording(
 )
 _AGAIN = Wording("sign_in.again", en="The new password again", pt="Repita a nova senha")
 _SAVE = Wording("sign_in.save", en="Save", pt="Salvar")
-
-_PLAIN = jinja2.Template(
-    """<!doctype html><html lang="{{ language }}"><meta charset="utf-8"><title>Lastro</title>
-<main><h1>{{ form.title.say(language) }}</h1>
-{% if form.error %}<p role="alert">{{ form.error.message.say(language) }} {{ form.error.hint.say(language) }}{% endif %}
-<form method="post" action="{{ form.action }}">
-{% for name, value in form.hidden.items() %}<input type="hidden" name="{{ name }}" value="{{ value }}">{% endfor %}
-{% for each in form.inputs %}<p><label>{{ each.label.say(language) }} <input required name="{{ each.name }}"
- type="{{ each.type }}" autocomplete="{{ each.autocomplete }}" value="{{ each.value }}"></label>{% endfor %}
-<p><button>{{ form.submit.say(language) }}</button></form></main></html>""",
-    autoescape=True,
-)
 
 
 @dataclass(frozen=True)
@@ -65,10 +53,6 @@ class Form:
     inputs: tuple[Input, ...] = ()
     hidden: dict[str, str] = field(default_factory=dict)
     error: LastroError | None = None
-
-
-def install(app: FastAPI) -> None:
-    app.include_router(router)
 
 
 @router.get("/sign-in")
@@ -144,21 +128,19 @@ def _password_form(caller: Caller) -> Form:
 
 
 def _show(request: Request, form: Form, error: LastroError | None = None) -> Response:
-    page: Response = getattr(request.app.state, "form_page", _plain_page)(request, replace(form, error=error))
+    page = render(request, "sign_in.html", form=replace(form, error=error))
+    if "lang" in request.query_params:
+        remembering(problems.language(request), page)
     if error:
         page.status_code = problems.status_of(error)
         page.headers.update(problems.headers_of(error))
     return page
 
 
-def _plain_page(request: Request, form: Form) -> Response:
-    return HTMLResponse(_PLAIN.render(form=form, language=problems.language(request)))
-
-
 def _enter(request: Request, site: Site, session: str, next: str) -> Response:
     if earlier := request.state.caller:
         site.sessions.end(earlier.credential)
-    reply = RedirectResponse(next if _LOCAL_PATH.fullmatch(next) else "/", 303)
+    reply = RedirectResponse(local(next), 303)
     is_secure = (site.config.server.url or request.url.scheme).startswith("https")
     reply.set_cookie(SESSION_COOKIE, session, httponly=True, samesite="lax", secure=is_secure)
     return reply

@@ -1,4 +1,4 @@
-"""Acting on a demand from outside, for the API and MCP alike: as its recipient, or as whoever sent it."""
+"""Acting on a demand from outside, for the API, the console and MCP alike: as its recipient, or as whoever sent it."""
 
 from typing import Any
 
@@ -41,12 +41,34 @@ def require_sender(lastro: Lastro, demand: str) -> None:
         raise _NOT_THE_SENDER(demand=demand, by=by)
 
 
+def take(lastro: Lastro, demand: str) -> DemandRecord:
+    return lastro.demands.take(demand, as_role=recipient(lastro, demand))
+
+
+def release(lastro: Lastro, demand: str) -> DemandRecord:
+    return lastro.demands.release(demand, as_role=recipient(lastro, demand))
+
+
+def ask(lastro: Lastro, demand: str, question: str) -> DemandRecord:
+    return lastro.demands.ask(demand, as_role=recipient(lastro, demand), question=question)
+
+
 def answer(lastro: Lastro, demand: str, result: str | None, dependency: str | None, artefacts: Files) -> DemandRecord:
     """A dependency alone keeps the demand taken. Beside a result, it is what the result leaves open."""
     queue, role = lastro.demands, recipient(lastro, demand)
     if result is None and dependency is not None:
         return queue.depend(demand, as_role=role, dependency=dependency, artefacts=artefacts)
     return queue.answer(demand, as_role=role, result=result or "", artefacts=artefacts, left_open=dependency)
+
+
+def clarify(lastro: Lastro, demand: str, text: str, expects: str, sources: Files) -> DemandRecord:
+    require_sender(lastro, demand)
+    return lastro.demands.clarify(demand, text, expects=expects, sources=sources)
+
+
+def withdraw(lastro: Lastro, demand: str, reason: str) -> DemandRecord:
+    require_sender(lastro, demand)
+    return lastro.demands.withdraw(demand, reason=reason)
 
 
 def attachment(lastro: Lastro, demand: str, sha256: str) -> Source:
