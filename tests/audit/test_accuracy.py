@@ -8,7 +8,7 @@ import pytest
 
 from lastro.flows.audit.chart.tally import Tally
 from lastro.flows.audit.pricing import surcharges
-from lastro.flows.audit.review import worth
+from lastro.flows.audit.recheck import worth
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 

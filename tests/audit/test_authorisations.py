@@ -218,3 +218,21 @@ def test_the_payers_tiss_answers_give_items_days_and_extensions(run):
 def test_authorisations_that_cannot_be_read_stop_the_audit(run, given, complaint):
     with pytest.raises(InputError, match=complaint):
         run(authorisations=given)
+
+
+def test_a_table_of_authorisations_with_no_rows_is_warned_of(run):
+    result = run(surgery(), contract(NEEDS_IT), OPERATED, authorisations=table())
+    assert outcomes(result) == ["inconclusivo"]
+    assert [warning for warning in result["warnings"] if "1-senhas.csv has no authorisations" in warning]
+    assert not run(surgery(), contract(NEEDS_IT), OPERATED, authorisations=table(row()))["warnings"]
+
+
+def test_a_column_of_the_authorisations_that_is_not_read_is_noted(run):
+    given = files("senhas.csv", f"guia;codigo;saldo\n0001;{SURGERY};0\n")
+    assert "1-senhas.csv: columns not read: saldo." in run(surgery(), PRICES, OPERATED, authorisations=given)["notes"]
+
+
+def test_a_dash_for_a_senha_is_no_senha(run):
+    denied_to_another = table(row(guide="0002", senha="", status="negado"))
+    assert outcomes(run(surgery(senha="-"), PRICES, OPERATED, authorisations=denied_to_another)) == ["devido"]
+    assert outcomes(run(surgery(senha="-"), PRICES, OPERATED, authorisations=table(row()))) == ["devido"]

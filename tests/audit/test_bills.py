@@ -7,6 +7,9 @@ import pytest
 from lxml import etree
 
 from lastro import InputError
+from lastro.flows.audit.documents import read_bill
+from lastro.readers import Source
+from tests.audit.backgrounds import files
 from tests.audit.builders import NAMESPACE, amounts, bill, event, events, expense, guide, lot, price, prices, tags
 from tests.conftest import ROOT
 
@@ -206,3 +209,18 @@ def test_every_glosa_code_given_is_listed_for_its_rule_and_version(run, shared_d
     assert given <= listed
     assert {rule for rule, _ in given} == {"R06", "R07", "R08", "R26", "R28", "R29", "R30", "R31"}
     assert Decimal(result["totals"]["due"]) == 270
+
+
+@pytest.mark.parametrize(
+    ("written", "access"),
+    [("Mesma via", "2"), ("2 - Mesma via", "2"), ("D", "3"), ("outra via", "3"), ("Mediana", ""), ("direita", "")],
+)
+def test_a_tables_access_route_is_not_guessed_from_its_first_letter(written, access):
+    table = f"codigo;data;quantidade;valor_total;via_acesso\n31005497;17/09/2026;1;100,00;{written}\n"
+    [line] = read_bill(Source("bill.csv", table.encode())).lines
+    assert line.access == access
+
+
+def test_the_report_lists_the_invoices_that_it_was_given(run):
+    documents = run(invoices=files("notas.csv", "codigo;quantidade\n70000001;1\n"))["documents"]
+    assert ("invoices", "1-notas.csv") in [(each["part"], each["source"]) for each in documents]

@@ -154,6 +154,13 @@ def test_a_proposal_backs_no_refusal_until_a_review_approves_it(desk):
     assert desk("contract propose contrato.pdf --json")["standing"] == "confirmed"
 
 
+def test_a_hospitals_check_applies_the_terms_that_a_review_has_just_approved(desk):
+    [review] = desk("contract propose contrato.pdf --json")["reviews"]
+    desk(f"review decide {review} --choice approve --reason Conferido --by Ana")
+    checked = desk(f"{AUDIT.replace('audit', 'tiss check', 1)} --contract contrato.pdf")
+    assert checked["totals"]["would_be_refused"] == "10.00"
+
+
 def test_an_addendum_suspends_the_terms_until_it_too_is_confirmed_and_corrections_survive(desk):
     desk("contract propose contrato.pdf")
     assert len(desk(f"{CONFIRM} --drop 2")["terms"]) == 13

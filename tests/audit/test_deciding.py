@@ -121,13 +121,13 @@ def test_a_decision_in_bulk_changes_the_lines_that_it_names_and_no_others(cli, c
 def test_a_bad_decision_records_nothing(cli, case):
     events = len(cli(f"case show {case} --json")["timeline"])
     for options, code in [
-        ("--choice pay", "audit_nothing_named"),
+        ("--choice pay", "audit_no_selection"),
         ("--item 1 --item 9 --choice pay", "audit_no_such_line"),
         (f"--code {FINE} --choice refuse", "audit_nothing_open"),
         ("--item 1 --choice part --due 51", "audit_bad_decision"),
         ("--item 1 --choice refuse --glosa 17", "audit_bad_decision"),
         ("--all --choice confirm", "audit_bad_decision"),
-        ("--all --choice part --due 1", "audit_one_amount"),
+        ("--all --choice part --due 1", "audit_part_of_several"),
     ]:
         assert error(cli, f"bill decide {case} {options} {ANA}") == code
     assert error(cli, f"bill decide {case} --all --choice pay --by Ana") == "audit_no_reason"
@@ -154,7 +154,7 @@ def test_a_late_document_leaves_other_reviews_as_they_were_and_a_bad_one_is_refu
     Path("late.csv").write_text(b.events(b.event(day="yesterday")), encoding="utf-8")
     cli(f"bill supply {case} --chart late.csv", code=2)
     Path("chart.csv").write_text(CHART + b.event(code=NO_RECORD), encoding="utf-8")
-    assert error(cli, f"bill supply {case} --chart chart.csv") == "audit_namesake"
+    assert error(cli, f"bill supply {case} --chart chart.csv") == "audit_file_name_taken"
 
     Path("late.csv").write_text(b.events(b.event(code=NO_RECORD)), encoding="utf-8")
     assert outcome(cli(f"bill supply {case} --chart late.csv --json"))[0] == (50, 0, 0)
@@ -195,7 +195,7 @@ def test_a_reopened_case_is_judged_by_the_contract_of_its_days(cli, case):
     result = cli(f"bill supply {case} --chart late.csv --json")
 
     assert outcome(result) == [(50, 0, 0), (700, 0, 0), (100, 30, 0), (100, 0, 0)]
-    assert error(cli, f"bill supply {case} --contract prices.csv") == "audit_from_the_base"
+    assert error(cli, f"bill supply {case} --contract prices.csv") == "audit_reads_collection"
 
 
 def test_a_precedent_is_shown_and_cited_for_that_provider_and_decides_nothing(cli, case):

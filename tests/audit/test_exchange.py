@@ -218,13 +218,13 @@ def test_no_demonstrativo_is_written_unsigned_or_with_a_value_missing(desk):
 
 @pytest.mark.parametrize(
     ("code", "with_xsd", "error"),
-    [("1707", True, None), ("1707", False, "tiss_unknown_glosa_code"), ("3209", True, "tiss_invalid_answer")],
+    [("1707", True, None), ("1707", False, "tiss_unknown_glosa_code"), ("3209", True, "tiss_invalid_message")],
 )
 def test_a_persons_code_needs_the_schema_to_vouch_for_it(desk, command, tmp_path, xsd, code, with_xsd, error):
     documents = desk.given(chart=events(event(4, "?")))
     case = command("audit", *documents, "--json")[1]["case"]
     with Lastro(tmp_path / "lastro.db") as lastro:
-        Audits(lastro).decide(case, "refuse", Selection(waiting=True), by="Ana", reason="Rasura", code=code)
+        Audits(lastro).decide(case, "refuse", Selection(all_open=True), by="Ana", reason="Rasura", glosa=code)
     result = desk.answer(documents, *(("--xsd", xsd) if with_xsd else ()))
     assert result.get("error", {}).get("code") == error
 

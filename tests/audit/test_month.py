@@ -144,3 +144,13 @@ def test_no_patient_identifier_reaches_logs_traces_progress_or_the_rows_of_a_cas
     assert all(rows)
     seen = repr([spans, rows, caplog.text, printed.err, case])
     assert [each for each in identifiers if each in seen] == []
+
+
+def test_a_lot_that_replaces_a_signed_audit_says_so(cli):
+    write({"a.xml": MONTH["a1.xml"], "precos.csv": b.prices(b.price()), "chart.csv": b.events(b.event())})
+    [first] = cli("audit month --json")["lots"]
+    cli(f"bill sign {first['case']} --by Rui")
+    write({"precos.csv": b.prices(b.price("90,00"))})
+    [second] = cli("audit month --json")["lots"]
+    assert first["notes"] == []
+    assert f"REPLACES an earlier one of the same bill. Case {first['case']} was signed by Rui" in second["notes"][0]

@@ -2,6 +2,7 @@ import pytest
 
 from lastro import InputError
 from tests.audit import builders
+from tests.audit.backgrounds import files
 from tests.readers import making
 
 HEADER = (
@@ -58,3 +59,10 @@ def test_a_hospitals_own_code_beside_the_tuss_code_is_passed_over(run):
     lines = (*HEADER, "17/09/2026 12345 70000001 Trocarte 1 100,00 100,00", "Total geral 100,00")
     [item] = run({"conta.pdf": making.pdf(making.lines(*lines))})["items"]
     assert (item["code"], item["description"]) == ("70000001", "Trocarte")
+
+
+def test_an_expired_authorisation_is_only_proposed_since_a_print_does_not_show_the_admission(run):
+    lines = (*HEADER, "17/09/2026 70000001 Trocarte 1 100,00 100,00", "Total geral 100,00")
+    expired = files("senhas.csv", "guia;codigo;validade\n0001;70000001;16/09/2026\n")
+    [item] = run({"conta.pdf": making.pdf(making.lines(*lines))}, authorisations=expired)["items"]
+    assert (item["verdict"], item["causes"]) == ("inconclusivo", ["senha_dates"])

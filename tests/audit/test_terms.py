@@ -11,8 +11,8 @@ from lastro import InputError
 from lastro.flows.audit.documents import Paper
 from lastro.flows.audit.terms.file import read_terms
 from lastro.flows.audit.terms.model import CbhpmPrice, TablePrice
-from lastro.flows.audit.terms.syntax import KINDS
-from lastro.flows.audit.terms.tables import imported_tables
+from lastro.flows.audit.terms.syntax import KINDS, to_term
+from lastro.flows.audit.terms.tables import Editions
 from lastro.flows.audit.terms.words import gist
 from lastro.readers import Source
 from tests.audit import builders
@@ -44,6 +44,10 @@ def paper(name, data, *days):
 
 def as_csv(rows):
     return "\ufeff" + "".join(";".join(row) + "\r\n" for row in rows)
+
+
+def imported_tables(papers):
+    return Editions(papers, read_terms(papers))
 
 
 def listed(papers, code, reference="cmed", column="PF 18%", day=DAY, **more):
@@ -162,3 +166,8 @@ def test_an_audit_prices_by_an_imported_table_only_through_a_term(run):
 def test_a_price_that_the_table_lacks_is_an_error(run):
     with pytest.raises(InputError, match="Set coluna to one of: PF18%"):
         run(contract={"cmed.csv": as_csv(CMED), "termos.yaml": DRUGS % ("cmed", "PF")})
+
+
+def test_a_teams_shares_are_said_under_the_roles_that_they_are_for():
+    term = to_term({"tipo": "equipe", "clausula": "5", "itens": "*", "percentuais": {"1": "30", "12": "50"}})
+    assert gist(term).say() == "The team is paid: assistant 1, 30%, grauPart 12, 50%."

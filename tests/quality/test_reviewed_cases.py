@@ -47,7 +47,7 @@ def test_the_duty_sends_a_specialist_each_intervals_sample_and_keeps_the_verdict
     clock.advance(hours=1)
 
     assert lastro.duties.run("sample")[0].counts == {"drawn": 2}
-    first, second = lastro.reviews.open(to="specialist")
+    first, second = lastro.reviews.list(to="specialist")
     assert {first.case, second.case} < finished
     with pytest.raises(InputError):
         lastro.reviews.decide(first.id, "agree", by="clerk", reason="It is mine.")
@@ -162,7 +162,7 @@ def test_an_auditors_ruling_is_the_answer_and_no_part_of_the_input(cli, lastro):
     file = sets.beside(lastro.cases.flow("audit")) / "not-in-the-chart/input.json"
     audits = Audits(lastro)
     case = audits.run(lastro.cases.read_inputs("audit", file)["Request"])
-    audits.decide(case.id, "pay", Selection(waiting=True), by="Bia", reason="Seen on the ward.")
+    audits.decide(case.id, "pay", Selection(all_open=True), by="Bia", reason="Seen on the ward.")
 
     cli("case export audit --out set")
 

@@ -103,8 +103,6 @@ class Line:
     """Each member's registration, or a table's name for them."""
     unit: Sparse[str] = ""
     """What the quantity counts, where a table says."""
-    measure: Sparse[str] = ""
-    """`unidadeMedida`, a code of TISS table 60."""
     anvisa: Sparse[str] = ""
     """`registroANVISA`, by which an imported table may list it."""
     starts: Sparse[time | None] = None
@@ -155,7 +153,7 @@ class Guide:
     number: str
     """`numeroGuiaPrestador`; empty when a table names none."""
     layout: str
-    """The TISS element, such as `guiaSP-SADT`, or `table`."""
+    """The TISS element, such as `guiaSP-SADT`, or else `table` or `printed`."""
     added: Money
     """The sum of its lines."""
     declared: Money | None
@@ -217,6 +215,17 @@ class Bill(Value):
     unmatched_totals: tuple[Reason, ...] = ()
     """Totals that the lines do not add up to, and that belong to no one guide."""
 
+    @property
+    def first_day(self) -> date:
+        return min((line.day for line in self.lines if line.day), default=date.min)
+
+    def lines_by_guide(self) -> list[tuple[Line, ...]]:
+        """In the order of `guides`."""
+        grouped: list[list[Line]] = [[] for _ in self.guides]
+        for line in self.lines:
+            grouped[line.guide].append(line)
+        return [*map(tuple, grouped)]
+
 
 def name_digest(name: str) -> str:
     """Enough to tell whether two papers name the same patient."""
@@ -226,12 +235,6 @@ def name_digest(name: str) -> str:
 
 def add(amounts: Iterable[Decimal]) -> Decimal:
     return sum(amounts, ZERO)
-
-
-def time_of(written: str) -> time | None:
-    """From "19:30", "19:30:00-03:00" or "19h30". Anything else is no time."""
-    match = re.search(r"(?<![\d:])([01]?\d|2[0-3])[:h]([0-5]\d)", written, re.ASCII) if written else None
-    return time(int(match[1]), int(match[2])) if match else None
 
 
 def within(day: date, first: date | None, last: date | None) -> bool:

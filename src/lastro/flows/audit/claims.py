@@ -9,7 +9,7 @@ from decimal import Decimal
 from lastro import Citation, Reason
 from lastro.flows.audit.bill import Bill, Guide, Line, Unread, add
 from lastro.flows.audit.evidence import Event, Price, Status, Use
-from lastro.flows.audit.identifiers import key, same_table
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.formats import CENT
 
 _SURGERY = re.compile("3[0-9]{7}")  # the chapter of TUSS table 22 for surgical and invasive procedures
@@ -128,7 +128,7 @@ def _record(use: Use, code: str) -> Record:
 
 
 def _prices_for(line: Line, rows: Sequence[Price]) -> tuple[Price, ...]:
-    valid = [row for row in rows if line.day and row.in_force(line.day) and same_table(row.table, line.table)]
+    valid = [row for row in rows if line.day and row.in_force(line.day) and same_or_blank(row.table, line.table)]
     return tuple([row for row in valid if row.code == line.code] or valid)
 
 

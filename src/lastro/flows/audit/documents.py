@@ -72,7 +72,7 @@ class Paper:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    part: Part | Literal["authorisations", "history", "tuss"]
+    part: Part | Literal["authorisations", "history", "tuss", "invoices"]
     name: str
     version: str
     collection: str

@@ -53,9 +53,13 @@ class Event:
     written: str
     """The status in the chart's own words."""
     read_by: Literal["table", "text", "ocr", "model"] = "table"
-    """A refusal that rests on the last two is only proposed."""
     unread: Sparse[tuple[Unread, ...]] = ()
     citation: Citation
+
+    @property
+    def machine_read(self) -> bool:
+        """A refusal that rests on it is only proposed."""
+        return self.read_by in ("ocr", "model")
 
     @property
     def done(self) -> Decimal:

@@ -6,16 +6,12 @@ from decimal import Decimal
 
 from lastro import Problem, Wording
 from lastro.flows.audit import columns
-from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, add, time_of
+from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, add
+from lastro.flows.audit.cells import LARGEST_AMOUNT, access_of, sequence_of, time_of, urgency_of
 from lastro.flows.audit.footers import footers
 from lastro.flows.audit.unread import Leftovers
-from lastro.formats import fold, to_cents
+from lastro.formats import to_cents
 from lastro.readers import Row, Source, Table
-
-_LARGEST = Decimal(10) ** 12
-# By TISS's code, or by how its name starts.
-_ACCESSES = {"1": "1", "u": "1", "2": "2", "m": "2", "3": "3", "d": "3"}
-_URGENT = {"1": False, "el": False, "2": True, "ur": True, "em": True}
 
 NO_AMOUNTS = Problem(
     "bill_no_amounts",
@@ -71,7 +67,7 @@ def read_flat(source: Source) -> Bill:
             declared=_money(totals[number], "total_guia", totals[number]["total_guia"]) if number in totals else None,
             citation=totals[number].cite() if number in totals else None,
             heading=firsts[number].cite() if number else None,
-            urgent=_URGENT.get(fold(firsts[number]["carater_atendimento"] or "").lstrip("0")[:2]),
+            urgent=urgency_of(firsts[number]["carater_atendimento"] or ""),
             senha=Senha(senhas[number]["senha"], None, None, senhas[number].cite()) if number in senhas else None,
         )
         for number, index in numbers.items()
@@ -111,7 +107,7 @@ def _line(row: Row, table: Table, leftovers: Leftovers, *, index: int, guide: in
     return Line(
         id=index,
         guide=guide,
-        sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 10 else position,
+        sequence=sequence_of(sequence, position),
         table=row["tabela"] or "",
         code=row["codigo"],
         description=description,
@@ -130,14 +126,14 @@ def _line(row: Row, table: Table, leftovers: Leftovers, *, index: int, guide: in
         starts=time_of(row["hora_inicial"] or ""),
         ends=time_of(row["hora_final"] or ""),
         anvisa=row["registro_anvisa"] or "",
-        access=_ACCESSES.get(fold(row["via_acesso"]).lstrip("0")[:1], "") if row["via_acesso"] else "",
+        access=access_of(row["via_acesso"] or ""),
         unread=tuple(leftovers.of_line(row, computed_total=billed if total is None else None)),
         citation=row.cite(),
     )
 
 
 def _money(row: Row, column: str, amount: Decimal) -> Decimal:
-    if abs(amount) >= _LARGEST:
+    if abs(amount) >= LARGEST_AMOUNT:
         raise row.problem(column, TOO_LARGE())
     return to_cents(amount)
 

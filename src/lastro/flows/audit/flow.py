@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lastro import Budget, CannotTell, Flow, Problem, Profile, Reason, SendBack, Step, Value, Wording, role
 from lastro.flows.audit.analysis import Analysis
+from lastro.flows.audit.background.authorisations import notes_on_authorisations
 from lastro.flows.audit.background.research import BACKGROUND, listed, look_up
 from lastro.flows.audit.bill import NEWEST_TISS, OLDEST_TISS, Bill, add, supported_version
 from lastro.flows.audit.chart.entries import Readings
@@ -16,12 +17,13 @@ from lastro.flows.audit.documents import PARTS, Dossier, Paper, is_table, read_b
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.exchange.schema import validate
 from lastro.flows.audit.gathering import gather
+from lastro.flows.audit.identifiers import canonical
 from lastro.flows.audit.pricing.research import read_invoices, with_the_terms
+from lastro.flows.audit.recheck import about, disputed, faults_in
+from lastro.flows.audit.recheck.reading import Reading
 from lastro.flows.audit.report import Report, totals_of
 from lastro.flows.audit.request import Request
 from lastro.flows.audit.research import Finder
-from lastro.flows.audit.review import about, disputed, recheck
-from lastro.flows.audit.review.reading import Reading
 from lastro.flows.audit.rules.frame import Audit
 from lastro.flows.audit.rules.own import loaded
 from lastro.flows.audit.verdicts import Verdicts
@@ -32,18 +34,19 @@ _LINES_BETWEEN_PROGRESS = 500
 _VIOLATIONS_NAMED = 5
 
 
-class Review(Value):
+class Recheck(Value):
     """The reviewer's word that every verdict follows from its citations."""
 
     rechecked: int
 
 
-@role(reads=["bill", *PARTS], never="judge an item")
+@role(reads=["bill", *PARTS, "authorisations"], never="judge an item")
 def collector(request: Request, readings: Readings, step: Step) -> Dossier:
     """Gather the contract, the chart and the protocol, each with its origin."""
     bill = step.open(request.bill).parsed(read_bill)  # whose it is, and of which days
     dossier = take_stock({part: gather(part, request, bill, step) for part in PARTS}, readings)
-    return dossier.model_copy(update={"documents": (*dossier.documents, *listed(request))})
+    notes = (*dossier.notes, *notes_on_authorisations([*map(step.open, request.authorisations)]))
+    return dossier.model_copy(update={"documents": (*dossier.documents, *listed(request)), "notes": notes})
 
 
 UNDECLARED_ABSENCE = Wording(
@@ -174,11 +177,10 @@ def classifies_every_line(verdicts: Verdicts, bill: Bill) -> Iterator[Reason]:
 @role(never="change a verdict, or use a row that the verdict does not cite")
 def reviewer(
     request: Request, bill: Bill, evidence: Evidence, verdicts: Verdicts, step: Step
-) -> Review | SendBack | CannotTell:
+) -> Recheck | SendBack | CannotTell:
     """Work each verdict out again from its citations. What does not follow from them goes back, once."""
-    faults = recheck(Reading(bill, evidence, request, verdicts.lines))
-    if not (found := list(faults)):
-        return Review(rechecked=len(verdicts.lines))
+    if not (found := list(faults_in(Reading(bill, evidence, request, verdicts.lines)))):
+        return Recheck(rechecked=len(verdicts.lines))
     if step.attempt == 1:
         return SendBack(Verdicts, found)
     return CannotTell(STILL_DISPUTED(count=len(found), first=found[0]))
@@ -195,13 +197,13 @@ NOT_ALL_RECHECKED = Wording(
 
 
 @reviewer.accept
-def rechecks_every_verdict(review: Review, verdicts: Verdicts) -> Iterator[Reason]:
-    if review.rechecked != len(verdicts.lines):
+def rechecks_every_verdict(recheck: Recheck, verdicts: Verdicts) -> Iterator[Reason]:
+    if recheck.rechecked != len(verdicts.lines):
         yield NOT_ALL_RECHECKED()
 
 
 @role(never="propose an amount of its own, or read the chart beyond the cited rows")
-def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review, step: Step) -> Report:
+def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, recheck: Recheck, step: Step) -> Report:
     """Put the reviewed verdicts together, item by item."""
     today = step.now().astimezone().date()
     report = write_up(bill, dossier, verdicts, issued=today, hints=tuple(hints_for(request, bill, dossier)))
@@ -228,7 +230,6 @@ audit = Flow(
     purpose="Say of each billed item what is due, refused or pending, with the rows that back it.",
     budget=Budget(calls=100_000),
     owner="auditor",
-    version="3",
 )
 
 BAD_VERSION = Problem(
@@ -244,8 +245,8 @@ OTHER_VERSION = Problem(
     en=("{file} declares TISS {declared}, not {version}.", "Leave out --tiss-version, which is for tables."),
     pt=("{file} declara a versão TISS {declared}, e não {version}.", "Omita --tiss-version, que serve para tabelas."),
 )
-NOTHING_TO_BE_COMPLETE = Problem(
-    "audit_nothing_to_be_complete",
+COMPLETE_WITHOUT_TABLE = Problem(
+    "audit_complete_without_table",
     en=(
         "--{part}-complete would refuse the whole bill, because --{part} has no table with rows.",
         "Give the CSV or XLSX with --{part}, or leave out --{part}-complete.",
@@ -273,7 +274,7 @@ def admit(request: Request, step: Step) -> Profile:
     list(loaded(request.rules))
     for part, complete in (("chart", request.chart_complete), ("contract", request.contract_complete)):
         if complete and part in dossier.absent:
-            raise NOTHING_TO_BE_COMPLETE(part=part)
+            raise COMPLETE_WITHOUT_TABLE(part=part)
 
     first, *others = [guide.number for guide in bill.guides if guide.number] or [""]
     name = f"lote {bill.lot}" if bill.lot else first and f"guia {first}" + f" +{len(others)}" * bool(others)
@@ -284,4 +285,4 @@ def admit(request: Request, step: Step) -> Profile:
 def subject_of(bill: Bill, file: str) -> str:
     """What a case is about. Providers reuse lot numbers, so the guides are part of it."""
     guides = sorted(guide.number or file for guide in bill.guides)
-    return hashlib.sha256(repr((bill.provider, bill.lot, guides)).encode()).hexdigest()
+    return hashlib.sha256(canonical((bill.provider, bill.lot, guides))).hexdigest()

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import ZERO, Line
+from lastro.flows.audit.cells import LARGEST_AMOUNT
 from lastro.formats import to_cents
 from lastro.readers import Aside, Table
 
@@ -15,7 +16,6 @@ _TOTAL = re.compile(r"(valor |grand )?(sub ?)?(tota(l|is)|soma|sum)\b")
 _COUNT = re.compile(r"\b(de|of) (itens|registros|linhas|guias|items|rows)\b|\b(quantidade|qtde?)\b")
 _OF_EVERYTHING = re.compile(r"(valor |grand )?(total|soma|sum)( geral| (da |do )?(conta|fatura|lote))?( r)?[ \d]*")
 _OF_A_GUIDE = re.compile(r"(valor )?total( (da )?guia\b.*|( r)?[ \d]*)")
-_LARGEST = Decimal(10) ** 12
 
 UNMATCHED = Wording(
     "audit.unmatched_total",
@@ -70,4 +70,4 @@ def _amount(aside: Aside, column: str) -> Decimal | None:
     other_sums = [aside.under.get("quantidade"), aside.under.get("valor_unitario")]
     beside = [cell for cell in aside.cells[1:] if cell not in other_sums and re.search(r"[.,]\d\d$", cell.text)]
     cell = aside.under.get(column) or (beside[0] if len(beside) == 1 else None)
-    return to_cents(cell.number) if cell and cell.number is not None and abs(cell.number) < _LARGEST else None
+    return to_cents(cell.number) if cell and cell.number is not None and abs(cell.number) < LARGEST_AMOUNT else None

@@ -56,10 +56,6 @@ class Message:
         elements = self.root.iter(*(f"{{*}}{name}" for name in citable))
         self._spans = dict(zip(elements, _spans(source.text, citable), strict=True))
 
-    @property
-    def lot(self) -> Element:
-        return self.body
-
     def cite(self, element: Element, *, without: Collection[str] = ()) -> Citation:
         """The element's text, up to the first child named in `without`."""
         start, end = self._spans[element]
@@ -71,9 +67,6 @@ class Message:
 
     def line_of(self, element: Element) -> int:
         return self._source.line_at(self._spans[element][0])
-
-    def check_hash(self) -> str | None:
-        return check_hash(self.root)
 
     def _find_body(self) -> Element:
         root = self.root

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from lastro import Problem, Wording
 from lastro.flows.audit.bill import Bill, Guide, Kind, Line, add
+from lastro.flows.audit.cells import brazilian
 from lastro.formats import CENT, fold
 from lastro.readers import Passage, Source
 
@@ -96,7 +97,7 @@ class _Reader:
         wraps, self._wraps_on = self._wraps_on == line.page, None
         figures = _figures(text)[1]
         if total := _GRAND_TOTAL.search(folded):
-            self._close(_number(total[1]), line)
+            self._close(brazilian(total[1]), line)
         elif guide := _GUIDE.search(folded):
             self._enter(guide[1])
         elif _CODE.search(text) and not re.search(r"[a-z]: ", folded.partition(_code(text))[0]):
@@ -168,14 +169,14 @@ class _Reader:
             quantity=quantity,
             unit_price=price,
             factor=factor,
-            total=_number(figures[-1]),
+            total=brazilian(figures[-1]),
             citation=self._source.cite(lines[0]),
         )
 
 
 def _amounts(figures: Sequence[str]) -> tuple[Decimal, Decimal, Decimal, int] | None:
     """The quantity, the unit price, the factor, and how many figures they take. Only arithmetic says which is which."""
-    numbers = [*map(_number, figures)]
+    numbers = [*map(brazilian, figures)]
     readings = []
     if len(numbers) >= 4 and "," in figures[-3]:
         quantity, one, other = numbers[-4:-1]
@@ -219,10 +220,6 @@ def _billed_code(text: str) -> re.Match[str] | None:
 
 def _code(text: str) -> str:
     return found[2] if (found := _CODE.search(text)) else ""
-
-
-def _number(text: str) -> Decimal:
-    return Decimal(text.replace(".", "").replace(",", "."))
 
 
 def _day(found: re.Match[str]) -> date | None:

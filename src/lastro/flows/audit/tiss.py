@@ -7,8 +7,9 @@ from datetime import date
 from decimal import Decimal
 
 from lastro import Problem
-from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, Stay, Window, add, name_digest, time_of
-from lastro.flows.audit.message import UNKNOWN_LAYOUT, Element, Message, find, find_all, leaves, name, text
+from lastro.flows.audit.bill import ONE, Bill, Guide, Kind, Line, Senha, Stay, Window, add, name_digest
+from lastro.flows.audit.cells import sequence_of, time_of
+from lastro.flows.audit.message import UNKNOWN_LAYOUT, Element, Message, check_hash, find, find_all, leaves, name, text
 from lastro.formats import to_cents
 from lastro.readers import Source
 
@@ -59,7 +60,7 @@ def read_tiss(source: Source) -> Bill:
     message = Message(source, citable=_CITABLE)
     guides: list[Guide] = []
     lines: list[Line] = []
-    for element in (guide for group in find_all(message.lot, "guiasTISS") for guide in group):
+    for element in (guide for group in find_all(message.body, "guiasTISS") for guide in group):
         if name(element) not in _LAYOUTS:
             raise UNKNOWN_LAYOUT(file=source.name, layout=name(element))
         reader = _GuideReader(message, element)
@@ -71,11 +72,11 @@ def read_tiss(source: Source) -> Bill:
         tiss_version=message.version,
         provider=text(message.root, "cabecalho/origem/identificacaoPrestador/*"),
         provider_kind="" if provider is None else name(provider),
-        provider_name=next(filter(None, (text(message.lot, f"guiasTISS/*/{path}") for path in _PROVIDER_NAMES)), ""),
+        provider_name=next(filter(None, (text(message.body, f"guiasTISS/*/{path}") for path in _PROVIDER_NAMES)), ""),
         sent=read_date(text(message.root, "cabecalho/identificacaoTransacao/dataRegistroTransacao")),
         payer=text(message.root, "cabecalho/destino/registroANS"),
-        lot=text(message.lot, "numeroLote"),
-        hash=message.check_hash(),
+        lot=text(message.body, "numeroLote"),
+        hash=check_hash(message.root),
         guides=tuple(guides),
         lines=tuple(lines),
     )
@@ -131,7 +132,7 @@ class _GuideReader:
             yield Line(
                 id=first_id + position,
                 guide=guide,
-                sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 10 else position + 1,
+                sequence=sequence_of(sequence, position + 1),
                 table=table,
                 code=code,
                 description=description,
@@ -144,7 +145,6 @@ class _GuideReader:
                 team=" ".join(map("/".join, team)),
                 team_roles=tuple(role for role, _ in team if role),
                 professionals=tuple(who for _, who in team if who),
-                measure=fields.get("unidadeMedida", ""),
                 starts=time_of(fields.get("horaInicial", "")),
                 ends=time_of(fields.get("horaFinal", "")),
                 anvisa=fields.get("registroANVISA", ""),

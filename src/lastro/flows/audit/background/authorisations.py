@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lastro import Problem, Wording
+from lastro import Problem, Reason, Wording
 from lastro.flows.audit import columns
 from lastro.flows.audit.background.model import Authorisation, Standing
-from lastro.flows.audit.bill import ZERO, Bill
+from lastro.flows.audit.bill import ZERO, Bill, Guide
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.message import Element, Message, content_of, find, find_all, name, text
 from lastro.flows.audit.tiss import read_date, read_number
 from lastro.formats import fold
-from lastro.readers import Column, Row, Source
+from lastro.readers import Column, Row, Source, Table
 
 _COLUMNS = (
     columns.GUIDE,
@@ -48,6 +48,11 @@ MISSING_COLUMNS = Problem(
     en=("{file} is not a table of authorisations.", "It needs a column guia or senha, and one of codigo or diarias."),
     pt=("{file} não é uma tabela de autorizações.", "Ela precisa da coluna guia ou senha, e de codigo ou diarias."),
 )
+EMPTY_FILE = Wording(
+    "audit.empty_authorisations",
+    en="{file} has no authorisations in it. Check that it is the right file, and that it was exported whole.",
+    pt="{file} não traz autorização alguma. Confira se é o arquivo certo, e se foi exportado por inteiro.",
+)
 WHOSE = Wording("audit.whose", en="The row has no guia and no senha.", pt="A linha não tem guia nem senha.")
 NEGATIVE = Wording("audit.negative", en="It cannot be negative.", pt="Não pode ser negativo.")
 
@@ -71,12 +76,8 @@ def authorisations_for(bill: Bill, sources: Sequence[Source]) -> tuple[Authorisa
     given = [each for source in sources for each in source.parsed(_read)]
     marks = defaultdict(set)
     for index, guide in enumerate(bill.guides if given else ()):
-        for number in filter(None, (guide.number, guide.payer_number, guide.admission)):
-            marks["guide", key(number)].add(index)
-        if guide.senha and guide.senha.number:
-            marks["senha", key(guide.senha.number)].add(index)
-        if guide.card:
-            marks["card", key(guide.card)].add(index)
+        for kind, number in _marks(guide):
+            marks[kind, number].add(index)
 
     def guides_of(each: _Addressed) -> set[int]:
         return marks["senha", key(each.answer.senha)].union(*(marks["guide", key(number)] for number in each.numbers))
@@ -92,13 +93,29 @@ def authorisations_for(bill: Bill, sources: Sequence[Source]) -> tuple[Authorisa
     return tuple(tied)
 
 
+def notes_on_authorisations(sources: Sequence[Source]) -> list[Reason]:
+    """The files that hold none, and what was left out of the tables."""
+    tables = [(source.name, source.parsed(_table)) for source in sources if not source.is_xml]
+    empty = [EMPTY_FILE(file=source.name) for source in sources if not source.parsed(_read)]
+    return [*empty, *(note for _, table in tables for note in table.notes), *columns.notes_on_ignored(tables)]
+
+
+def _marks(guide: Guide) -> list[tuple[str, str]]:
+    """What an answer may know it by. A dash is no number, and would match every answer that has none."""
+    numbers = [("guide", number) for number in (guide.number, guide.payer_number, guide.admission)]
+    numbers += [("senha", guide.senha.number if guide.senha else ""), ("card", guide.card)]
+    return [(kind, key(number)) for kind, number in numbers if key(number)]
+
+
 def _read(source: Source) -> list[_Addressed]:
-    if source.is_xml:
-        return _from_tiss(source)
+    return _from_tiss(source) if source.is_xml else [_from_row(row) for row in source.parsed(_table)]
+
+
+def _table(source: Source) -> Table:
     table = source.table(_COLUMNS)
     if table.columns.isdisjoint(("guia", "senha")) or table.columns.isdisjoint(("codigo", "diarias")):
         raise MISSING_COLUMNS(file=source.name)
-    return [_from_row(row) for row in table]
+    return table
 
 
 def _from_row(row: Row) -> _Addressed:
@@ -107,7 +124,7 @@ def _from_row(row: Row) -> _Addressed:
     for column in ("quantidade", "diarias"):
         if (row[column] or 0) < 0:
             raise row.problem(column, NEGATIVE())
-    status = " ".join(fold(row["situacao"] or "").split())
+    status = fold(row["situacao"] or "")
     standing: Standing = "granted" if _GRANTED.fullmatch(status) else "denied" if _DENIED.fullmatch(status) else "open"
     answer = Authorisation(
         senha=row["senha"] or "",

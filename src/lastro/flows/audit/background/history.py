@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from lastro.flows.audit.background.model import EarlierGuide
 from lastro.flows.audit.bill import Bill, Guide
 from lastro.flows.audit.documents import read_bill
-from lastro.flows.audit.identifiers import key
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.readers import Source
 
 
@@ -14,7 +14,11 @@ def other_lots(bill: Bill, sources: Sequence[Source]) -> list[Bill]:
     """Those of the same provider and payer. Of several sendings of one lot, the latest stands for them all."""
     lots: list[Bill] = []
     for lot in (source.parsed(read_bill) for source in sources):
-        if _agree(lot.provider, bill.provider) and _agree(lot.payer, bill.payer) and not _same_lot(lot, bill):
+        if (
+            same_or_blank(lot.provider, bill.provider)
+            and same_or_blank(lot.payer, bill.payer)
+            and not _same_lot(lot, bill)
+        ):
             sendings = [each for each in lots if _same_lot(each, lot)]
             if not any(each.sent and lot.sent and each.sent > lot.sent for each in sendings):
                 lots = [*(each for each in lots if each not in sendings), lot]
@@ -27,14 +31,11 @@ def earlier_guides(bill: Bill, lots: Sequence[Bill]) -> Iterator[EarlierGuide]:
         for mark in _marks(guide):
             ours[mark].append(index)
     for lot in lots:
-        lines = defaultdict(list)
-        for line in lot.lines:
-            lines[line.guide].append(line)
-        for position, theirs in enumerate(lot.guides):
+        for theirs, lines in zip(lot.guides, lot.lines_by_guide(), strict=True):
             for index in sorted({index for mark in _marks(theirs) for index in ours.get(mark, ())}):
                 guide = bill.guides[index]
-                if _agree(guide.card, theirs.card) and guide.newborn == theirs.newborn:
-                    yield EarlierGuide(index, theirs, tuple(lines[position]))
+                if same_or_blank(guide.card, theirs.card) and guide.newborn == theirs.newborn:
+                    yield EarlierGuide(index, theirs, lines)
 
 
 def _same_lot(one: Bill, other: Bill) -> bool:
@@ -48,8 +49,4 @@ def _same_lot(one: Bill, other: Bill) -> bool:
 
 
 def _marks(guide: Guide) -> list[tuple[str, str]]:
-    return [(kind, key(value)) for kind, value in (("card", guide.card), ("number", guide.number)) if value]
-
-
-def _agree(one: str, other: str) -> bool:
-    return not one or not other or key(one) == key(other)
+    return [(kind, key(value)) for kind, value in (("card", guide.card), ("number", guide.number)) if key(value)]

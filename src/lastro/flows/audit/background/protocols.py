@@ -39,7 +39,7 @@ def guidance_for(bill: Bill, papers: Sequence[Paper]) -> tuple[tuple[Guidance, .
         unread += [] if passages else [paper.source.name]
         for passage in passages:
             for sentence in [passage.plain] if passage.cells else _SENTENCE_END.split(passage.plain):
-                words = set(_WORD.findall(plain := " ".join(fold(sentence).split())))
+                words = set(_WORD.findall(plain := fold(sentence)))
                 codes = {code for word in words for others, code in names.get(word, ()) if others <= words}
                 found += [
                     Guidance(

@@ -16,13 +16,14 @@ from lastro.flows.audit.request import Request
 from lastro.readers import Source
 
 _FILES: Final = ("authorisations", "history", "tuss")
+_LISTED: Final = (*_FILES, "invoices")
 BACKGROUND = (*_FILES, "protocol")
 """What a role must be allowed to read, to call `look_up`."""
 
 
 def listed(request: Request) -> Iterator[Document]:
     """For the report to say what the audit was given."""
-    for part in _FILES:
+    for part in _LISTED:
         for file in getattr(request, part):
             yield Document(
                 part=part,

@@ -14,8 +14,8 @@ NOT_UNDERSTOOD = doubt(
         "um trecho do prontuário não foi inteiramente compreendido. Leia o trecho citado.",
     ),
 )
-WHOSE = doubt(
-    "chart_whose",
+UNKNOWN_PATIENT = doubt(
+    "chart_unknown_patient",
     to=RECORDS,
     en=(
         "The chart's page may be of another patient or guide.",

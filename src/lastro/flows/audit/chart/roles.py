@@ -55,9 +55,9 @@ def chart_reader(request: Request, step: Step) -> Readings:
         return Readings()
     bill = step.open(request.bill).parsed(read_bill)
     items = tuple(billed_items(bill, read_terms(gather("contract", request, bill, step))))
-    around = min((line.day for line in bill.lines if line.day), default=date.min)
     asked = {
-        file: step.delegate(sheet_reader, Sheet(chart=file, items=items, around=around)) for file in files.values()
+        file: step.delegate(sheet_reader, Sheet(chart=file, items=items, around=bill.first_day))
+        for file in files.values()
     }
     readings = [_or_gap(file, assignment.result()) for file, assignment in asked.items()]
     if may_be_shown(CLASSIFICATION, step):

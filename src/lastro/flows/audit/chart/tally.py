@@ -180,7 +180,7 @@ class Tally:
             # Another patient's page is never quoted.
             ours = [each for each in hints if self._owners.of(each.place) is not None]
             found.entries += [(replace(each, act=Act.HINT), Decimal(0)) for each in ours[:_HINTS_CITED]]
-            return doubts.MAY_BE_MORE() if ours else doubts.WHOSE()
+            return doubts.MAY_BE_MORE() if ours else doubts.UNKNOWN_PATIENT()
         around = [days[other] for other in (day - _DAY, day + _DAY) if other in days]
         if any(each.those(Act.GIVEN) and each.done > each.billed for each in around):
             return doubts.MIDNIGHT()

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from lastro.flows.audit.identifiers import canonical
 from lastro.flows.audit.report import Item
 
 
@@ -22,11 +23,11 @@ def place_of(key: str) -> str:
 
 def seal_of(items: Sequence[Item]) -> str:
     outcomes = [(key, item.verdict.due, item.verdict.pending, item.glosa_codes) for key, item in keyed(items)]
-    return hashlib.sha256(repr(outcomes).encode()).hexdigest()
+    return hashlib.sha256(canonical(outcomes)).hexdigest()
 
 
 def digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+    return hashlib.blake2b(canonical(parts), digest_size=6).hexdigest()
 
 
 def _findings(item: Item) -> str:

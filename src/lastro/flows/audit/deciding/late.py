@@ -13,7 +13,7 @@ def with_files(request: Request, files: Mapping[str, Sequence[File]], *, replace
         if _has(request, part, file):
             continue
         if (namesake := _namesake(request, part, file)) and not replace:
-            raise refusals.NAMESAKE(file=file.name)
+            raise refusals.NAME_TAKEN(file=file.name)
         before = [digest for each in request.late if namesake and each.sha256 == namesake for digest in each.replaces]
         replaced = (namesake, *before) if namesake else ()
         request = _with(request, file, Late(part=part, sha256=file.sha256, replaces=replaced))

@@ -74,8 +74,8 @@ BAD_DECISION = Problem(
     en=("Item {item}: {fault} Nothing was decided.", "Mend the decision, or leave that item out of it."),
     pt=("Item {item}: {fault} Nada foi decidido.", "Corrija a decisão, ou deixe esse item fora dela."),
 )
-ONE_AMOUNT = Problem(
-    "audit_one_amount",
+PART_OF_SEVERAL = Problem(
+    "audit_part_of_several",
     en=("One amount cannot pay {count:number} lines in part.", "Name one with --item, or fill in report.xlsx."),
     pt=("Um só valor não paga em parte {count:number} linhas.", "Indique uma com --item, ou preencha o report.xlsx."),
 )
@@ -84,8 +84,8 @@ NO_FILES = Problem(
     en=("No file was given.", "Give the late documents with --chart, --contract or another such option."),
     pt=("Nenhum arquivo foi informado.", "Informe os documentos com --chart, --contract ou outra opção dessas."),
 )
-NAMESAKE = Problem(
-    "audit_namesake",
+NAME_TAKEN = Problem(
+    "audit_file_name_taken",
     en=(
         "The case already has another file named {file}.",
         "If this one takes its place, add --replace. If both count, rename this one.",
@@ -95,8 +95,8 @@ NAMESAKE = Problem(
         "Se este o substitui, acrescente --replace. Se os dois valem, renomeie este.",
     ),
 )
-FROM_THE_BASE = Problem(
-    "audit_from_the_base",
+READS_COLLECTION = Problem(
+    "audit_reads_collection",
     en=(
         "The case reads the collection {collection}, and a file would take the place of all of it.",
         "Add the file with `lastro docs add FILE --owner NAME --collection {collection}`, and audit the lot again.",
@@ -141,16 +141,16 @@ _NO_PROPOSAL = Wording(
 
 def faults_in(ruling: Ruling, item: Item) -> Iterator[Reason]:
     if ruling.due is None:
-        yield from [_NO_AMOUNT()] if ruling.action == "part" else ()
-    elif ruling.action != "part":
+        yield from [_NO_AMOUNT()] if ruling.choice == "part" else ()
+    elif ruling.choice != "part":
         yield _STRAY_AMOUNT()
     elif not (ruling.due.is_finite() and is_share_of(item.billed, ruling.due)):
         yield NOT_A_SHARE(billed=item.billed)
     elif ruling.due != round(ruling.due, 2):
         yield _FRACTION()
-    if ruling.code is not None and ruling.action not in ("refuse", "part"):
+    if ruling.code is not None and ruling.choice not in ("refuse", "part"):
         yield _STRAY_CODE()
     elif ruling.code is not None and not re.fullmatch(GLOSA_CODE, ruling.code):
         yield _BAD_CODE(code=ruling.code)
-    if ruling.action == "confirm" and item.audited.pending and not item.audited.proposal:
+    if ruling.choice == "confirm" and item.audited.pending and not item.audited.proposal:
         yield _NO_PROPOSAL()

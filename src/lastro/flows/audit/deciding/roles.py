@@ -82,7 +82,7 @@ _MISCOUNTED = Wording(
 
 
 class Outcome(Value):
-    causes: Reason
+    consequence: Reason
     due: Money
 
 
@@ -127,8 +127,8 @@ def examiner(query: Query) -> Answer | Ask:
     """Put a query to the auditor."""
     return Ask(
         query.question,
-        approve=Choice(query.approval.causes, Answer(due=query.approval.due)),
-        reject=Choice(query.rejection.causes, Answer(due=query.rejection.due)),
+        approve=Choice(query.approval.consequence, Answer(due=query.approval.due)),
+        reject=Choice(query.rejection.consequence, Answer(due=query.rejection.due)),
         choices={"hold": Choice(_HOLDS(amount=query.amount), Answer(due=ZERO))},
         edit=Answer if len(query.lines) == 1 else None,
         evidence=query.evidence,
@@ -203,11 +203,13 @@ def _outcome(choice: str, items: Sequence[Item], tiss_version: str) -> Outcome:
     glosas = [glosa for item in items for glosa in glosas_after(item, action_for(choice, item), tiss_version)]
     refused = add(glosa.amount for glosa in glosas)
     due, codes = add(item.billed for item in items) - refused, sorted({glosa.code for glosa in glosas})
-    causes = _REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due)
+    consequence = _REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due)
     if due and not all(map(_was_priced, items)):
-        causes = _UNPRICED(outcome=causes)
+        consequence = _UNPRICED(outcome=consequence)
     unbacked = [reason for item in items for reason in _against_paying(item)] if due else []
-    return Outcome(causes=_UNBACKED(outcome=causes, found=unbacked[:_LINES_CITED]) if unbacked else causes, due=due)
+    return Outcome(
+        consequence=_UNBACKED(outcome=consequence, found=unbacked[:_LINES_CITED]) if unbacked else consequence, due=due
+    )
 
 
 def _against_paying(item: Item) -> list[Reason]:

@@ -22,7 +22,7 @@ _TYPED_AMOUNT = re.compile(r"(?:R\$\s*)?(-?(?:\d{1,15}|\d{1,3}(?:\.\d{3}){1,4}(?
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ruling:
-    action: Action
+    choice: Action
     by: str
     reason: str
     at: datetime
@@ -32,7 +32,7 @@ class Ruling:
     """The glosa code, where the person chose one."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"choice": self.action, "by": self.by, "reason": self.reason, "at": self.at.isoformat()}
+        return {"choice": self.choice, "by": self.by, "reason": self.reason, "at": self.at.isoformat()}
 
 
 @dataclass(frozen=True, slots=True)

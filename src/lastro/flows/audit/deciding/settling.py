@@ -138,9 +138,9 @@ def glosas_after(
 
 def ruled(item: Item, ruling: Ruling, tiss_version: str) -> Item:
     found = item.audited
-    glosas = glosas_after(item, ruling.action, tiss_version, ruling.due, ruling.code)
-    refused, held = add(glosa.amount for glosa in glosas), ruling.action == "hold"
-    done = ruling.action if ruling.action != "part" else "pay" if not refused else "part" if ruling.due else "refuse"
+    glosas = glosas_after(item, ruling.choice, tiss_version, ruling.due, ruling.code)
+    refused, held = add(glosa.amount for glosa in glosas), ruling.choice == "hold"
+    done = ruling.choice if ruling.choice != "part" else "pay" if not refused else "part" if ruling.due else "refuse"
     said = _RULED(done=DONE[done](), by=ruling.by, day=_day(ruling.at), reason=ruling.reason)
     verdict = replace(
         found,
@@ -166,7 +166,7 @@ def _entries_of(decision: Decision, items: dict[str, Item]) -> Iterator[Entry]:
     """The lines of one review are alike, so any that is still as it was says what the choice meant."""
     item = next((items[key] for key in decision.about if key in items), None)
     action = action_for(decision.choice, item) if item else "hold"  # with none, it only shows as lapsed
-    ruling = Ruling(action=action, by=decision.by, reason=decision.reason, at=decision.at)
+    ruling = Ruling(choice=action, by=decision.by, reason=decision.reason, at=decision.at)
     if not (item and decision.answer):
         yield Entry(ruling, decision.about)
         return

@@ -7,6 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from lastro import Problem, Reason, Wording
+from lastro.flows.audit.cells import shown
 from lastro.flows.audit.deciding.keys import digest, keyed
 from lastro.flows.audit.deciding.refusals import faults_in
 from lastro.flows.audit.deciding.rulings import ACTIONS, Action, Entry, Ruling, typed_amount
@@ -89,7 +90,7 @@ class _Fault(Exception):
 def reference(case: str, key: str, item: Item) -> str:
     """Each row says whose it is and what it showed, so it survives sorting, filtering and deleting other rows."""
     ruling = item.ruling
-    return f"{case}.{key}.{digest(ruling.by, ruling.at.timestamp(), ruling.action, ruling.due) if ruling else 0}"
+    return f"{case}.{key}.{digest(ruling.by, ruling.at.timestamp(), ruling.choice, ruling.due) if ruling else 0}"
 
 
 def read_decisions(source: Source, report: Report, case: str, *, by: str, at: datetime) -> list[Entry]:
@@ -139,14 +140,14 @@ def _rows(source: Source) -> Iterator[tuple[int, dict[str, object]]]:
 
 
 def _ruling(row: dict[str, object], item: Item | None, by: str, at: datetime) -> Ruling:
-    if not item or _text(row["sequence"]) != str(item.sequence) or _amount(row["billed"]) != item.billed:
+    if not item or shown(row["sequence"]) != str(item.sequence) or _amount(row["billed"]) != item.billed:
         raise _Fault(_MISMATCHED())
-    if not (action := _CHOICES.get(fold(_text(row["decision"])))):
+    if not (action := _CHOICES.get(fold(shown(row["decision"])))):
         raise _Fault(_NO_CHOICE())
-    if not (reason := _text(row["why"])):
+    if not (reason := shown(row["why"])):
         raise _Fault(_NO_REASON())
-    due, code = _amount(row["to_pay"]), _text(row["code_to_use"]) or None
-    ruling = Ruling(action=action, by=by, reason=reason, at=at, due=due, code=code)
+    due, code = _amount(row["to_pay"]), shown(row["code_to_use"]) or None
+    ruling = Ruling(choice=action, by=by, reason=reason, at=at, due=due, code=code)
     for fault in faults_in(ruling, item):
         raise _Fault(fault)
     return ruling if due is None else replace(ruling, due=to_cents(due))
@@ -156,15 +157,11 @@ def _is_taken(ruling: Ruling, item: Item) -> bool:
     return item.ruling is not None and replace(item.ruling, at=ruling.at) == ruling
 
 
-def _text(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)  # the digits that a spreadsheet shows
-
-
 def _amount(cell: object) -> Decimal | None:
     if cell == "":
         return None
     if isinstance(cell, float):
-        return Decimal(_text(cell))
+        return Decimal(shown(cell))
     if (typed := typed_amount(str(cell))) is None:
         raise _Fault(_NO_AMOUNT(text=cell))
     return typed

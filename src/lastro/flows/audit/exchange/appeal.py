@@ -12,7 +12,7 @@ from pydantic import Field
 from lastro import Citation, File, Money, Problem, Reason, Value, Wording
 from lastro.flows.audit.bill import ZERO, add
 from lastro.flows.audit.exchange.grounds import Weighing
-from lastro.flows.audit.exchange.received import Protocol, Refusal, Statement, refused_by
+from lastro.flows.audit.exchange.received import Demonstrativo, Protocol, Refusal, refused_by
 from lastro.flows.audit.exchange.writing import fitted, latin
 from lastro.flows.audit.export.words import Words
 from lastro.flows.audit.terms.model import Deadline, Terms
@@ -97,7 +97,7 @@ class Received(Value):
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class TimeLimit:
     last_day: date
     basis: Reason
     citation: Citation | None = None
@@ -143,11 +143,11 @@ class Position:
 
 
 class Appeal(Value):
-    version: str
+    tiss_version: str
     protocols: tuple[Protocol, ...]
     """Without their glosas, which are in `positions`."""
     positions: tuple[Position, ...]
-    term: Term | None
+    time_limit: TimeLimit | None
     notes: tuple[Reason, ...]
 
     @property
@@ -159,25 +159,25 @@ class Appeal(Value):
         return {"refused": refused, "appealed": appealed, "accepted": accepted, "for_a_person": rest}
 
     def is_late(self, today: date) -> bool:
-        return self.term is not None and today > self.term.last_day
+        return self.time_limit is not None and today > self.time_limit.last_day
 
     def deadline(self, today: date) -> Reason:
-        if self.term is None:
+        if self.time_limit is None:
             return NO_DEADLINE()
-        return (PASSED if self.is_late(today) else DUE_BY)(day=self.term.last_day, basis=self.term.basis)
+        return (PASSED if self.is_late(today) else DUE_BY)(day=self.time_limit.last_day, basis=self.time_limit.basis)
 
     def to_json(self, today: date, language: Language = "en") -> dict[str, Any]:
-        term = self.term
+        limit = self.time_limit
         return {
             "totals": {name: f"{amount:.2f}" for name, amount in self.totals.items()},
             "deadline": {
-                "date": term and term.last_day.isoformat(),
-                "passed": term and self.is_late(today),
+                "date": limit and limit.last_day.isoformat(),
+                "passed": limit and self.is_late(today),
                 "reason": self.deadline(today).say(language),
-                "citations": [term.citation.to_json()] if term and term.citation else [],
+                "citations": [limit.citation.to_json()] if limit and limit.citation else [],
             },
             "glosas": [each.to_json(language) for each in self.positions],
-            "tiss_version": self.version,
+            "tiss_version": self.tiss_version,
             "notes": [note.say(language) for note in self.notes],
         }
 
@@ -196,27 +196,27 @@ def read_changes(source: Source) -> tuple[Change, ...]:
     )
 
 
-def term_for(received: Received, terms: Terms, *, issued: date) -> Term | None:
+def time_limit_for(received: Received, terms: Terms, *, issued: date) -> TimeLimit | None:
     """Of clauses that disagree, the shortest, by which the appeal is in time on either reading."""
     if received.deadline:
-        return Term(received.deadline, AS_GIVEN())
+        return TimeLimit(received.deadline, AS_GIVEN())
     start = received.notified or issued
     if received.days is not None:
-        return Term(start + timedelta(received.days), COUNTED(days=received.days, start=start))
+        return TimeLimit(start + timedelta(received.days), COUNTED(days=received.days, start=start))
     clauses = [each for each in terms.of(Deadline, start) if each.para == "recurso" and each.confirmado]
     if not clauses:
         return None
     clause = min(clauses, key=lambda each: each.dias)
     basis = BY_CLAUSE(clause=clause.clausula, counted=COUNTED(days=clause.dias, start=start))
-    return Term(start + timedelta(clause.dias), basis, clause.citacao)
+    return TimeLimit(start + timedelta(clause.dias), basis, clause.citacao)
 
 
 def positions_on(
-    statement: Statement, weighings: Iterable[Weighing], changes: Sequence[Change]
+    demonstrativo: Demonstrativo, weighings: Iterable[Weighing], changes: Sequence[Change]
 ) -> tuple[Position, ...]:
     """Whether a change can be made does not depend on the weighings, so it is known before a case opens."""
-    limit = 150 if statement.version < "4" else 500
-    pairs = zip(_named(statement.protocols), weighings, strict=True)
+    limit = 150 if demonstrativo.tiss_version < "4" else 500
+    pairs = zip(_named(demonstrativo.protocols), weighings, strict=True)
     return _with_changes([_position(*glosa, weighing, limit=limit) for glosa, weighing in pairs], changes, limit=limit)
 
 

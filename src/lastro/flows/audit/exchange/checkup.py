@@ -9,16 +9,17 @@ from typing import Any, Literal, get_args
 
 from lastro import Citation, Money, Reason, Value, Wording
 from lastro.flows.audit.bill import ONE, ZERO, Bill, Kind, Line, add
+from lastro.flows.audit.cells import OTHER_ACCESS, SAME_ACCESS
 from lastro.flows.audit.claims import tolerance
 from lastro.flows.audit.doubts import DOUBTS
 from lastro.flows.audit.evidence import Evidence
+from lastro.flows.audit.pricing.evidence import SURGEON
 from lastro.flows.audit.verdicts import Finding, NotRun, Verdict
 from lastro.formats import CENT, Language, to_cents
 
-Sort = Literal["would_be_refused", "unproven", "unbilled", "underbilled", "perhaps_unbilled"]
-SORTS: tuple[Sort, ...] = get_args(Sort)
+Category = Literal["would_be_refused", "unproven", "unbilled", "underbilled", "perhaps_unbilled"]
+CATEGORIES: tuple[Category, ...] = get_args(Category)
 
-_SURGEON = ("00",)
 _ADVICE = [
     ("R01 R02", "Export the lot again, and do not edit the file.", "Exporte o lote de novo, sem editar o arquivo."),
     ("R03 R04 R10", "Take out what is already billed.", "Retire o que já foi cobrado."),
@@ -70,7 +71,7 @@ BELOW_THE_CONTRACT = Wording(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Correction:
-    sort: Sort
+    category: Category
     guide: str
     sequence: int | None
     """None for what the bill does not have."""
@@ -106,30 +107,30 @@ class Correction:
 class Checkup(Value):
     lot: str
     billed: Money
-    faults: tuple[Finding, ...]
+    findings: tuple[Finding, ...]
     """Of the file as a whole, for which a payer may turn all of it away."""
     corrections: tuple[Correction, ...]
     not_run: tuple[NotRun, ...]
     notes: tuple[Reason, ...]
 
-    def of(self, sort: Sort) -> list[Correction]:
+    def of(self, category: Category) -> list[Correction]:
         """The largest amount first."""
-        return sorted((each for each in self.corrections if each.sort == sort), key=lambda each: -(each.amount or 0))
+        return sorted(
+            (each for each in self.corrections if each.category == category), key=lambda each: -(each.amount or 0)
+        )
 
     @property
     def totals(self) -> dict[str, Decimal]:
         return {"billed": self.billed} | {
-            sort: add(each.amount or ZERO for each in self.of(sort)) for sort in SORTS[:4]
+            category: add(each.amount or ZERO for each in self.of(category)) for category in CATEGORIES[:4]
         }
 
     def to_json(self, language: Language = "en") -> dict[str, Any]:
         return {
             "totals": {name: f"{amount:.2f}" for name, amount in self.totals.items()},
-            "file_faults": [
-                {"rule": each.rule, "code": each.code, "reason": each.reason.say(language)} for each in self.faults
-            ],
-            **{sort: [each.to_json(language) for each in self.of(sort)] for sort in SORTS},
-            "rules_not_run": [{"rule": each.rule, "reason": each.cause.say(language)} for each in self.not_run],
+            "findings": [each.to_json(language) for each in self.findings],
+            **{category: [each.to_json(language) for each in self.of(category)] for category in CATEGORIES},
+            "rules_not_run": [each.to_json(language) for each in self.not_run],
             "notes": [note.say(language) for note in self.notes],
         }
 
@@ -151,8 +152,12 @@ def below_the_contract(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Corr
     surgeries = Counter((line.guide, line.day) for line in bill.lines if _is_surgery(line))
     for line, verdict in zip(bill.lines, verdicts, strict=True):
         price, quantity, due = verdict.agreed_price, verdict.supported, verdict.due
-        shared = line.team_roles not in ((), _SURGEON) or (_is_surgery(line) and surgeries[line.guide, line.day] > 1)
-        reduced = line.factor < ONE or line.access in ("2", "3") or any(not each.quantity for each in verdict.glosas)
+        shared = line.team_roles not in ((), (SURGEON,)) or (_is_surgery(line) and surgeries[line.guide, line.day] > 1)
+        reduced = (
+            line.factor < ONE
+            or line.access in (SAME_ACCESS, OTHER_ACCESS)
+            or any(not each.quantity for each in verdict.glosas)
+        )
         if price is None or not quantity or not due or shared or reduced:
             continue
         agreed = to_cents(price * quantity)
@@ -168,7 +173,7 @@ def left_out(bill: Bill, evidence: Evidence, verdicts: Sequence[Verdict]) -> Ite
     """From the verdicts on trial lines. What a payer would refuse, as in a package, was rightly left out."""
     # A dose in mg may count no units, a scan may be misread, and a surgery's fee depends on its team and the others.
     unsure = {line.id for line in bill.lines if _is_surgery(line)}.union(
-        *(use.lines for use in evidence.uses if any(e.unread or e.read_by in ("ocr", "model") for e in use.events))
+        *(use.lines for use in evidence.uses if any(e.unread or e.machine_read for e in use.events))
     )
     for verdict in verdicts:
         line, price = bill.lines[verdict.line], verdict.agreed_price
@@ -195,7 +200,7 @@ def _is_surgery(line: Line) -> bool:
 
 
 def _correction(
-    sort: Sort,
+    category: Category,
     bill: Bill,
     line: Line,
     verdict: Verdict,
@@ -203,9 +208,9 @@ def _correction(
     reasons: Sequence[Reason],
     fixes: Sequence[Reason],
 ) -> Correction:
-    billed = sort not in ("unbilled", "perhaps_unbilled")
+    billed = category not in ("unbilled", "perhaps_unbilled")
     return Correction(
-        sort=sort,
+        category=category,
         guide=bill.guides[line.guide].number,
         sequence=line.sequence if billed else None,
         table=line.table,
@@ -214,7 +219,7 @@ def _correction(
         day=line.day,
         quantity=line.quantity,
         amount=amount,
-        glosa_codes=tuple(dict.fromkeys(each.code for each in verdict.glosas if sort == "would_be_refused")),
+        glosa_codes=tuple(dict.fromkeys(each.code for each in verdict.glosas if category == "would_be_refused")),
         reasons=tuple(reasons),
         fixes=tuple(fixes),
         citations=tuple(dict.fromkeys(verdict.citations if billed else (*verdict.chart, *verdict.citations[1:]))),

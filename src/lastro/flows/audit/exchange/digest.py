@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit.exchange.appeal import CHANGE_COLUMNS, Appeal, Position
-from lastro.flows.audit.exchange.checkup import SORTS, Checkup, Correction
+from lastro.flows.audit.exchange.checkup import CATEGORIES, Checkup, Correction
 from lastro.flows.audit.export.page import xml_fields
 from lastro.flows.audit.export.words import Words
 from lastro.formats import Language
@@ -105,9 +105,9 @@ def digest_of_check(checkup: Checkup) -> Digest:
     return Digest(
         subject="check",
         lot=checkup.lot,
-        alerts=[FAULT(code=each.code, reason=each.reason) for each in checkup.faults],
+        alerts=[FAULT(code=each.code, reason=each.reason) for each in checkup.findings],
         totals=checkup.totals,
-        sections={sort: [*map(_correction, checkup.of(sort))] for sort in SORTS},
+        sections={category: [*map(_correction, checkup.of(category))] for category in CATEGORIES},
         notes=[*checkup.notes, *(NOT_RUN(rules=rules[code], cause=cause) for code, cause in causes.items())],
     )
 
@@ -118,7 +118,7 @@ def digest_of_appeal(appeal: Appeal, *, today: date) -> Digest:
         subject="appeal",
         lot=appeal.protocols[0].lot,
         alerts=[appeal.deadline(today)],
-        alert_citations=[appeal.term.citation] if appeal.term and appeal.term.citation else [],
+        alert_citations=[appeal.time_limit.citation] if appeal.time_limit and appeal.time_limit.citation else [],
         totals=appeal.totals,
         sections={name: [_position(each) for each in appeal.positions if each.outcome == name] for name in outcomes},
         notes=appeal.notes,

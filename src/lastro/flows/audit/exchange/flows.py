@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 
 from lastro import Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.flows.audit import flow as auditing
@@ -15,12 +14,12 @@ from lastro.flows.audit.chart.roles import billed_items
 from lastro.flows.audit.documents import ABSENCES, Dossier, distinct, is_chart_table, read_bill
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.exchange import appeal as appealing
-from lastro.flows.audit.exchange.appeal import Appeal, Received, Term
+from lastro.flows.audit.exchange.appeal import Appeal, Received, TimeLimit
 from lastro.flows.audit.exchange.checkup import Checkup, at_risk, below_the_contract, left_out
 from lastro.flows.audit.exchange.grounds import Scales, Weighing
-from lastro.flows.audit.exchange.received import Statement, read_statement
+from lastro.flows.audit.exchange.received import Demonstrativo, read_demonstrativo
 from lastro.flows.audit.exchange.unbilled import surplus, unbilled_items, unmatched_doses, unmatched_rows, with_lines
-from lastro.flows.audit.flow import Review, audit
+from lastro.flows.audit.flow import Recheck, audit
 from lastro.flows.audit.gathering import gather
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.request import Request
@@ -69,7 +68,7 @@ MISREAD = Wording(
     pt="As glosas não são todas do lote desta conta, ou o prazo não é o que foi informado.",
 )
 
-_UP_TO_THE_REVIEW = audit.roles_behind(Review)
+_UP_TO_THE_RECHECK = audit.roles_behind(Recheck)
 
 
 class Trial(Value):
@@ -96,8 +95,7 @@ def prospector(
     items = list(billed_items(bill, terms))
     if documents and (others := list(unbilled_items(bill, contract, terms, documents))):
         items += others
-        around = min((line.day for line in bill.lines if line.day), default=date.min)
-        readings = Readings(files=tuple(read_sheet(source, items, around) for source in documents))
+        readings = Readings(files=tuple(read_sheet(source, items, bill.first_day) for source in documents))
 
     def researched(other: Bill) -> Trial:
         return Trial(bill=other, evidence=auditing.researcher(request, dossier, other, readings, step))
@@ -119,7 +117,7 @@ def only_adds_lines(omissions: Omissions, bill: Bill) -> Iterator[Reason]:
 
 @role(never="look for evidence, or change the bill")
 def adviser(
-    request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, review: Review, omissions: Omissions
+    request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, recheck: Recheck, omissions: Omissions
 ) -> Checkup:
     """Say what a payer would refuse and how to correct it, and what is left unbilled."""
     corrections = [*at_risk(bill, verdicts.lines), *below_the_contract(bill, verdicts.lines)]
@@ -132,7 +130,7 @@ def adviser(
     return Checkup(
         lot=bill.lot,
         billed=add(guide.added for guide in bill.guides),
-        faults=verdicts.findings,
+        findings=verdicts.findings,
         corrections=tuple(corrections),
         not_run=verdicts.not_run,
         notes=(*bill.notes, *bill.unmatched_totals, *absences, *dossier.notes),
@@ -142,14 +140,14 @@ def adviser(
 @adviser.accept
 def warns_of_every_risk(checkup: Checkup, verdicts: Verdicts) -> Iterator[Reason]:
     risks = [each.refused or each.pending for each in verdicts.lines if each.refused or each.pending]
-    warned = [each.amount for each in checkup.corrections if each.sort in ("would_be_refused", "unproven")]
+    warned = [each.amount for each in checkup.corrections if each.category in ("would_be_refused", "unproven")]
     if Counter(warned) != Counter(risks):
         yield RISK_LOST()
 
 
 check = Flow(
     "tiss-check",
-    roles=[*_UP_TO_THE_REVIEW, prospector, adviser],
+    roles=[*_UP_TO_THE_RECHECK, prospector, adviser],
     goal=Checkup,
     purpose="Before a bill is sent, say what a payer would refuse and what the hospital has left unbilled.",
     budget=audit.budget,
@@ -165,22 +163,22 @@ def admit_bill(request: Request, step: Step) -> Profile:
 class Refusals(Value):
     """The part of a demonstrativo that answers the bill."""
 
-    statement: Statement
-    term: Term | None
+    demonstrativo: Demonstrativo
+    time_limit: TimeLimit | None
 
 
 @role(reads=["demonstrativo", "contract"], never="judge a glosa, or assume a deadline")
 def clerk(request: Request, received: Received, bill: Bill, step: Step) -> Refusals:
     """Read the payer's glosas, and find the day by which to answer them."""
-    statement = _about(bill, request, received, step)
-    issued = min(protocol.issued for protocol in statement.protocols)
+    demonstrativo = _about(bill, request, received, step)
+    issued = min(protocol.issued for protocol in demonstrativo.protocols)
     terms = read_terms(gather("contract", request, bill, step))
-    return Refusals(statement=statement, term=appealing.term_for(received, terms, issued=issued))
+    return Refusals(demonstrativo=demonstrativo, time_limit=appealing.time_limit_for(received, terms, issued=issued))
 
 
 @clerk.accept
 def answers_this_lot_in_time(refusals: Refusals, received: Received, bill: Bill) -> Iterator[Reason]:
-    protocols, last_day = refusals.statement.protocols, refusals.term and refusals.term.last_day
+    protocols, last_day = refusals.demonstrativo.protocols, refusals.time_limit and refusals.time_limit.last_day
     is_of_another = not protocols or any(bill.lot and key(each.lot) != key(bill.lot) for each in protocols)
     if is_of_another or received.deadline not in (None, last_day):
         yield MISREAD()
@@ -188,18 +186,24 @@ def answers_this_lot_in_time(refusals: Refusals, received: Received, bill: Bill)
 
 @role(never="appeal what neither the evidence nor a person backs")
 def advocate(
-    request: Request, received: Received, bill: Bill, verdicts: Verdicts, review: Review, refusals: Refusals, step: Step
+    request: Request,
+    received: Received,
+    bill: Bill,
+    verdicts: Verdicts,
+    recheck: Recheck,
+    refusals: Refusals,
+    step: Step,
 ) -> Appeal:
     """Set each glosa beside the evidence on its own cause."""
-    statement = refusals.statement
+    demonstrativo = refusals.demonstrativo
     scales = Scales(bill, verdicts.lines, contract_complete=request.contract_complete)
-    weighings = (weighing for protocol in statement.protocols for weighing in scales.weigh(protocol))
+    weighings = (weighing for protocol in demonstrativo.protocols for weighing in scales.weigh(protocol))
     result = Appeal(
-        version=statement.version,
-        protocols=tuple(replace(protocol, refusals=()) for protocol in statement.protocols),
-        positions=appealing.positions_on(statement, weighings, received.changes),
-        term=refusals.term,
-        notes=statement.notes,
+        tiss_version=demonstrativo.tiss_version,
+        protocols=tuple(replace(protocol, refusals=()) for protocol in demonstrativo.protocols),
+        positions=appealing.positions_on(demonstrativo, weighings, received.changes),
+        time_limit=refusals.time_limit,
+        notes=demonstrativo.notes,
     )
     if amount := result.totals["for_a_person"]:
         step.leave_open(FOR_A_PERSON(amount=amount))
@@ -215,7 +219,7 @@ def asks_only_for_what_is_backed(result: Appeal) -> Iterator[Reason]:
 
 appeal = Flow(
     "tiss-appeal",
-    roles=[*_UP_TO_THE_REVIEW, clerk, advocate],
+    roles=[*_UP_TO_THE_RECHECK, clerk, advocate],
     goal=Appeal,
     purpose="Say of each glosa received whether the evidence backs an appeal, and by when to send it.",
     budget=audit.budget,
@@ -228,23 +232,23 @@ def admit_demonstrativo(request: Request, received: Received, step: Step) -> Pro
     if received.deadline and received.days is not None:
         raise TWO_DEADLINES()
     profile = auditing.admit(request, step)
-    statement = _about(step.open(request.bill).parsed(read_bill), request, received, step)
-    unweighed = (Weighing() for protocol in statement.protocols for _ in protocol.refusals)
-    appealing.positions_on(statement, unweighed, received.changes)
-    return replace(profile, key=f"{profile.key}/{statement.protocols[0].number}")
+    demonstrativo = _about(step.open(request.bill).parsed(read_bill), request, received, step)
+    unweighed = (Weighing() for protocol in demonstrativo.protocols for _ in protocol.refusals)
+    appealing.positions_on(demonstrativo, unweighed, received.changes)
+    return replace(profile, key=f"{profile.key}/{demonstrativo.protocols[0].number}")
 
 
-def _about(bill: Bill, request: Request, received: Received, step: Step) -> Statement:
-    statement = step.open(received.demonstrativo).parsed(read_statement)
+def _about(bill: Bill, request: Request, received: Received, step: Step) -> Demonstrativo:
+    demonstrativo = step.open(received.demonstrativo).parsed(read_demonstrativo)
     own, lots = [], []
-    for each in statement.protocols:
+    for each in demonstrativo.protocols:
         pairs = ((bill.lot, each.lot), (bill.payer, each.payer))
         if all(key(ours) == key(theirs) for ours, theirs in pairs if ours):
             own.append(each)
         else:
             lots.append(each.lot)
     if not own:
-        payers = sorted({each.payer for each in statement.protocols})
+        payers = sorted({each.payer for each in demonstrativo.protocols})
         raise OTHER_LOT(file=received.demonstrativo.name, lots=lots, payers=payers, bill=request.bill.name)
-    notes = (*statement.notes, *([LOTS_LEFT_OUT(lots=lots)] if lots else []))
-    return Statement(version=statement.version, protocols=tuple(own), notes=notes)
+    notes = (*demonstrativo.notes, *([LOTS_LEFT_OUT(lots=lots)] if lots else []))
+    return Demonstrativo(tiss_version=demonstrativo.tiss_version, protocols=tuple(own), notes=notes)

@@ -9,17 +9,18 @@ from typing import Literal
 
 from lastro import Citation, Money, Problem, Reason, Value, Wording
 from lastro.flows.audit.bill import ZERO, add
+from lastro.flows.audit.cells import sequence_of
 from lastro.flows.audit.exchange.writing import Provider
-from lastro.flows.audit.message import Element, Message, content_of, find, find_all, name, text
+from lastro.flows.audit.message import Element, Message, check_hash, content_of, find, find_all, name, text
 from lastro.readers import Source
 
 Level = Literal["item", "guide", "protocol"]
 
-_STATEMENTS = "operadoraParaPrestador/demonstrativosRetorno/demonstrativoAnaliseConta"
+_DEMONSTRATIVOS = "operadoraParaPrestador/demonstrativosRetorno/demonstrativoAnaliseConta"
 _CITABLE = ("detalhesGuia", "motivoGlosaGuia", "GlosaProtocolo", "valorLiberadoGuia", "valorLiberadoProtocolo")
 _AMOUNT = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,2}0*)?|[.,]\d{1,2})", re.ASCII)
 
-NOT_A_STATEMENT = Problem(
+NOT_A_DEMONSTRATIVO = Problem(
     "tiss_not_a_demonstrativo",
     en=("{file} holds {layout}, not a TISS demonstrativo.", "Ask the payer for the XML with {path}."),
     pt=("{file} contém {layout}, e não um demonstrativo TISS.", "Peça à operadora o XML com {path}."),
@@ -30,7 +31,7 @@ BAD_FIELD = Problem(
     pt=('{file}, linha {line}: {field} está ausente ou ilegível ("{value}").', "Peça o arquivo de novo à operadora."),
 )
 WRONG_HASH = Wording(
-    "tiss.statement_hash",
+    "tiss.demonstrativo_hash",
     en="The demonstrativo's hash does not match its contents, so it may have been edited.",
     pt="O hash do demonstrativo não confere com o conteúdo, que pode ter sido editado.",
 )
@@ -51,8 +52,8 @@ class Detail:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GuideId:
     number: str
-    payers_number: str
-    password: str
+    payer_number: str
+    senha: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,31 +91,31 @@ class Protocol:
     refusals: tuple[Refusal, ...]
 
 
-class Statement(Value):
-    version: str
+class Demonstrativo(Value):
+    tiss_version: str
     protocols: tuple[Protocol, ...]
     notes: tuple[Reason, ...] = ()
 
 
 class _Message(Message):
     def _find_body(self) -> Element:
-        if find(self.root, _STATEMENTS) is None:
-            raise NOT_A_STATEMENT(file=self.file, layout=content_of(self.root), path=_STATEMENTS)
+        if find(self.root, _DEMONSTRATIVOS) is None:
+            raise NOT_A_DEMONSTRATIVO(file=self.file, layout=content_of(self.root), path=_DEMONSTRATIVOS)
         return self.root
 
     def protocols(self) -> Iterator[Protocol]:
-        for statement in find_all(self.root, _STATEMENTS):
-            for protocol in find_all(statement, "dadosConta/dadosProtocolo"):
+        for demonstrativo in find_all(self.root, _DEMONSTRATIVOS):
+            for protocol in find_all(demonstrativo, "dadosConta/dadosProtocolo"):
                 causes = find_all(protocol, "GlosaProtocolo")
                 guides = find_all(protocol, "relacaoGuias")
                 below = [refusal for guide in guides for refusal in self._of_guide(guide, covered=bool(causes))]
                 yield Protocol(
                     number=text(protocol, "numeroProtocolo"),
                     lot=text(protocol, "numeroLotePrestador"),
-                    issued=self._date(statement, "cabecalhoDemonstrativo/dataEmissao"),
-                    payer=text(statement, "cabecalhoDemonstrativo/registroANS"),
-                    payer_name=text(statement, "cabecalhoDemonstrativo/nomeOperadora"),
-                    provider=_provider(find(statement, "dadosPrestador/dadosContratado")),
+                    issued=self._date(demonstrativo, "cabecalhoDemonstrativo/dataEmissao"),
+                    payer=text(demonstrativo, "cabecalhoDemonstrativo/registroANS"),
+                    payer_name=text(demonstrativo, "cabecalhoDemonstrativo/nomeOperadora"),
+                    provider=_provider(find(demonstrativo, "dadosPrestador/dadosContratado")),
                     refusals=(*below, *self._rest(protocol, "Protocolo", causes, below, guide=None)),
                 )
 
@@ -122,8 +123,8 @@ class _Message(Message):
         """`covered` says that a cause was given further up, for whatever has none of its own."""
         guide = GuideId(
             number=text(element, "numeroGuiaPrestador"),
-            payers_number=text(element, "numeroGuiaOperadora"),
-            password=text(element, "senha"),
+            payer_number=text(element, "numeroGuiaOperadora"),
+            senha=text(element, "senha"),
         )
         causes = find_all(element, "motivoGlosaGuia")
         refusals = [each for item in find_all(element, "detalhesGuia") for each in self._of_item(item, guide)]
@@ -147,7 +148,7 @@ class _Message(Message):
                     released=released,
                     guide=guide,
                     item=Detail(
-                        sequence=int(sequence) if sequence.isdecimal() and len(sequence) < 10 else None,
+                        sequence=sequence_of(sequence, None),
                         day=self._date(item, "dataRealizacao"),
                         table=text(item, "procedimento/codigoTabela"),
                         code=text(item, "procedimento/codigoProcedimento"),
@@ -203,7 +204,7 @@ def _provider(element: Element | None) -> Provider:
     return Provider(by, (element[0].text or "").strip(), text(element, "nomeContratado"))
 
 
-def read_statement(source: Source) -> Statement:
+def read_demonstrativo(source: Source) -> Demonstrativo:
     message = _Message(source, citable=_CITABLE)
-    notes = (WRONG_HASH(),) if message.check_hash() == "mismatch" else ()
-    return Statement(version=message.version, protocols=tuple(message.protocols()), notes=notes)
+    notes = (WRONG_HASH(),) if check_hash(message.root) == "mismatch" else ()
+    return Demonstrativo(tiss_version=message.version, protocols=tuple(message.protocols()), notes=notes)

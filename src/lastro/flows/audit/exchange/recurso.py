@@ -55,14 +55,14 @@ def recurso(appeal: Appeal, filing: Filing, *, at: datetime, xsd: Xsd = None) ->
 
     A message appeals either a protocol or up to 100 of its guides. Those after the first get -2, -3 in their numbers.
     """
-    schemas = sources_of(xsd, appeal.version)
+    schemas = sources_of(xsd, appeal.tiss_version)
     files = {}
     for count, batch in enumerate(_batches(appeal.positions), 1):
         suffix = f"-{count}" if count > 1 else ""
         numbers = {name: value + suffix for name in ("number", "transaction") if (value := getattr(filing, name))}
         protocol = appeal.protocols[batch[0][0].protocol]
         own = filing.model_copy(update=numbers)
-        files[f"recurso{suffix}.xml"] = _message(batch, protocol, own, appeal.version, at, schemas)
+        files[f"recurso{suffix}.xml"] = _message(batch, protocol, own, appeal.tiss_version, at, schemas)
     return files
 
 
@@ -126,8 +126,8 @@ def _guide(guide: GuideId, positions: Sequence[Position], version: str) -> Eleme
     return tag(
         "recursoGuia",
         tag("numeroGuiaOrigem", guide.number),
-        tag("numeroGuiaOperadora", guide.payers_number),
-        tag("senha", guide.password),
+        tag("numeroGuiaOperadora", guide.payer_number),
+        tag("senha", guide.senha),
         tag("opcaoRecursoGuia", (_glosa(each, code, version) for each in positions for code in each.refusal.codes)),
     )
 

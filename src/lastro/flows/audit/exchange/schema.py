@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from lastro import Citation, File, Problem, Reason, Wording
+from lastro import File, Problem, Reason, Wording
 from lastro.flows.audit.message import Element, check_hash, name, parse, version_of
 from lastro.formats import Language
 from lastro.readers import Source
@@ -68,12 +68,6 @@ class Violation:
     @property
     def reason(self) -> Reason:
         return VIOLATION(line=self.line, element=self.element, cause=self.cause)
-
-    def cite(self, source: Source) -> Citation:
-        """The start of the line in the file that was validated."""
-        lines = source.text.split("\n")[: self.line]
-        start = sum(len(line) + 1 for line in lines[:-1]) + len(lines[-1]) - len(lines[-1].lstrip())
-        return source.cite_text(start, start + len(lines[-1].strip()[:200]))
 
 
 @dataclass(frozen=True, slots=True)

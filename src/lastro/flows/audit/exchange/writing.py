@@ -39,7 +39,7 @@ MALFORMED = Problem(
     pt=('{element} não pode ser "{value}": o TISS aceita {shape}.', "Informe em {option} um valor nesse formato."),
 )
 INVALID = Problem(
-    "tiss_invalid_answer",
+    "tiss_invalid_message",
     en=(
         "Nothing was written, since the message would fail the XSD of TISS {version}. {violations:sentences}",
         "Correct the value in the option or the file that it comes from.",

@@ -73,6 +73,7 @@ _LABELS = reports.labels(
         ("authorisations", "Authorisations", "Autorizações"),
         ("history", "Earlier lot", "Lote anterior"),
         ("tuss", "TUSS table", "Tabela TUSS"),
+        ("invoices", "Invoices", "Notas fiscais"),
         ("protocol", "Protocol", "Protocolo"),
         ("file", "File", "Arquivo"),
         ("version", "Version (SHA-256)", "Versão (SHA-256)"),

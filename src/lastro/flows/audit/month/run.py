@@ -78,7 +78,8 @@ def audit_month(
         except InputError as error:
             month.lots.append(replace(lot, error=error))
         else:
-            month.lots.append(_counted(case, replace(lot, case=case.id, status=case.status), bundle, month, on_report))
+            lot = replace(lot, case=case.id, status=case.status, notes=(*audits.replaces(case.id), *lot.notes))
+            month.lots.append(_counted(case, lot, bundle, month, on_report))
         if bundle.provider:  # tables name no provider, so they cannot be known to share one
             history[bundle.provider].append(file)
     errors = [lot.error for lot in month.lots if lot.error]
@@ -99,4 +100,5 @@ def _counted(case: Case, lot: Lot, bundle: Bundle, month: Month, on_report: Call
         return replace(lot, notes=(*lot.notes, *(point.reason for point in case.open_points)))
     month.count(report, bundle.bill.provider_name if bundle.bill else "")
     on_report(case, report)
-    return replace(lot, totals=report.totals, signed_by=report.signature.by if report.signature else None)
+    signed_by = report.signature.by if report.signature else None
+    return replace(lot, totals=report.totals, signed_by=signed_by, notes=(*lot.notes, *report.warnings))

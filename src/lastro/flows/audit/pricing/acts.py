@@ -12,7 +12,7 @@ from typing import TypeVar
 from lastro import Citation
 from lastro.flows.audit.bill import Bill, Guide, Line, add
 from lastro.flows.audit.evidence import Evidence, Use
-from lastro.flows.audit.identifiers import key, same_table
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.flows.audit.pricing.evidence import SURGEON, Member, Operation
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Act:
 
     @cached_property
     def price(self) -> Decimal | None:
-        rows = (row for row in self.use.prices if row.in_force(self.day) and same_table(row.table, self.line.table))
+        rows = (row for row in self.use.prices if row.in_force(self.day) and same_or_blank(row.table, self.line.table))
         values = {row.value for row in rows}
         return values.pop() if len(values) == 1 else None
 
@@ -40,7 +40,7 @@ class Act:
     def machine_read(self) -> list[str]:
         """The files, where only OCR or a model says that it was done."""
         done = [event for event in self.use.events if event.done]
-        by_machine = all(event.read_by in ("ocr", "model") for event in done)
+        by_machine = all(event.machine_read for event in done)
         return sorted({event.citation.source for event in done}) if by_machine else []
 
     @cached_property

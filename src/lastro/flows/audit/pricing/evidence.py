@@ -7,7 +7,6 @@ from decimal import Decimal
 from lastro import Citation, Value
 from lastro.flows.audit.terms.model import Listed, Terms
 
-SINGLE_ACCESS, SAME_ACCESS, OTHER_ACCESS = "1", "2", "3"
 SURGEON = "00"
 
 

@@ -10,10 +10,11 @@ from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Line, Unread
 from lastro.flows.audit.doubts import CONTRACTS, doubt
 from lastro.flows.audit.evidence import Price, Use
-from lastro.flows.audit.identifiers import key, same_table
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.flows.audit.pricing.evidence import Agreement
 from lastro.flows.audit.pricing.wordings import cited, unconfirmed
-from lastro.flows.audit.terms.model import CbhpmPrice, ImportedTables, Listed, Opme, Rounding, TablePrice, Term
+from lastro.flows.audit.terms.model import CbhpmPrice, Listed, Opme, Rounding, TablePrice, Term
+from lastro.flows.audit.terms.tables import Editions
 from lastro.formats import CENT, to_cents
 
 ROUNDINGS = {"comercial": ROUND_HALF_UP, "abnt": ROUND_HALF_EVEN, "truncar": ROUND_DOWN}
@@ -69,7 +70,7 @@ NO_COST = Wording("audit.formula_no_cost", en="no invoice gives its cost", pt="n
 class Formulas:
     """Sets a formula's price beside the listed ones, so that the two disagreeing is a conflict like any other."""
 
-    def __init__(self, bill: Bill, agreement: Agreement, tables: ImportedTables) -> None:
+    def __init__(self, bill: Bill, agreement: Agreement, tables: Editions) -> None:
         terms = agreement.terms
         self._bill, self._tables = bill, tables
         self._formulas: list[Formula] = [
@@ -90,7 +91,7 @@ class Formulas:
         prices = [price for price in use.prices if price.in_force(day)]
         gaps: list[tuple[Formula, Reason]] = []
         for line in (self._bill.lines[index] for index in use.lines):
-            has_listed = any(not price.term and same_table(price.table, line.table) for price in prices)
+            has_listed = any(not price.term and same_or_blank(price.table, line.table) for price in prices)
             for term in (term for term in self._formulas if term.in_force(day) and term.itens.has(line)):
                 for found in self._prices(term, line, day):
                     if isinstance(found, Reason):
@@ -150,7 +151,7 @@ def plus(percent: Decimal) -> Decimal:
 
 def _agree(known: Price, found: Price) -> bool:
     """A listed price may be the formula's, to the centavo."""
-    return same_table(known.table, found.table) and known.value in (found.value, to_cents(found.value))
+    return same_or_blank(known.table, found.table) and known.value in (found.value, to_cents(found.value))
 
 
 def _over_a_table(term: TablePrice, row: Listed) -> tuple[Decimal, Reason] | Reason:

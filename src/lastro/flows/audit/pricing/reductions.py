@@ -7,8 +7,9 @@ from decimal import Decimal
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import ONE, add
+from lastro.flows.audit.cells import OTHER_ACCESS, SAME_ACCESS
 from lastro.flows.audit.pricing.acts import Act
-from lastro.flows.audit.pricing.evidence import OTHER_ACCESS, SAME_ACCESS, SURGEON
+from lastro.flows.audit.pricing.evidence import SURGEON
 from lastro.flows.audit.pricing.factor import Factor, Standing
 from lastro.flows.audit.pricing.wordings import conflicting
 from lastro.flows.audit.terms.model import AccessReduction, Ladder, TeamShares

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lastro import Wording
 from lastro.flows.audit import columns
-from lastro.flows.audit.bill import Bill, time_of
+from lastro.flows.audit.bill import Bill
+from lastro.flows.audit.cells import access_of, named, time_of, urgency_of
 from lastro.flows.audit.documents import Paper, distinct, is_chart_table, is_table, read_events
 from lastro.flows.audit.evidence import Use
 from lastro.flows.audit.pricing.evidence import (
-    OTHER_ACCESS,
-    SAME_ACCESS,
-    SINGLE_ACCESS,
     SURGEON,
     Agreement,
     Invoice,
@@ -22,17 +20,10 @@ from lastro.flows.audit.pricing.evidence import (
 from lastro.flows.audit.pricing.formulas import Formulas
 from lastro.flows.audit.terms.file import read_terms, unread_clauses
 from lastro.flows.audit.terms.model import Terms
-from lastro.flows.audit.terms.tables import imported_tables
-from lastro.formats import fold
+from lastro.flows.audit.terms.tables import Editions
 from lastro.readers import Row, Source, Table
 
 _OF_AN_OPERATION = ("via_acesso", "hora_inicio", "hora_fim", "equipe", "carater")
-_ACCESSES = {
-    SINGLE_ACCESS: "0?1|(via )?unica|principal",
-    SAME_ACCESS: "0?2|mesma( via)?( de acesso)?",
-    OTHER_ACCESS: "0?3|(vias? )?diferentes?( vias?)?|outra( via)?",
-}
-_URGENT = {"sim": "0?2|urgen(cia|te).*|emergencia.*", "nao": "0?1|eletiv[oa]"}
 _ROLES = {
     SURGEON: "0?0|cirurgiao?( principal)?",
     **{
@@ -55,7 +46,7 @@ def with_the_terms(
     agreement = agreement.model_copy(update={"unread_clauses": tuple(unread_clauses(contract))})
     if not agreement.terms:
         return tuple(uses), agreement
-    formulas = Formulas(bill, agreement, imported_tables(contract, agreement.terms))
+    formulas = Formulas(bill, agreement, Editions(contract, agreement.terms))
     priced = tuple(map(formulas.priced, uses))
     return priced, agreement.model_copy(update={"listed": tuple(formulas.listed)})
 
@@ -101,10 +92,10 @@ def _operations(table: Table, wanted: Sequence[str]) -> Iterator[Operation]:
                 guide=row["guia"] or "",
                 code=row["codigo"],
                 day=row["data"],
-                access=_named(row["via_acesso"] or "", _ACCESSES),
+                access=access_of(row["via_acesso"] or ""),
                 starts=time_of(row["hora_inicio"] or ""),
                 ends=time_of(row["hora_fim"] or ""),
-                urgent={"sim": True, "nao": False}.get(_named(row["carater"] or "", _URGENT)),
+                urgent=urgency_of(row["carater"] or ""),
                 team=_team(row["equipe"] or ""),
                 citation=row.cite(),
             )
@@ -124,9 +115,4 @@ def _team(written: str) -> tuple[Member, ...]:
 
 def _member(written: str) -> Member:
     role, *who = re.split("[/:]", written, maxsplit=1)
-    return Member(_named(role, _ROLES), "".join(who).strip())
-
-
-def _named(written: str, patterns: dict[str, str]) -> str:
-    words = " ".join(fold(written).split())
-    return next((name for name, pattern in patterns.items() if re.fullmatch(pattern, words)), "")
+    return Member(named(role, _ROLES), "".join(who).strip())

@@ -227,7 +227,7 @@ def _room_surcharge(rooms: Sequence[Room], term: RoomSurcharge, known: set[str])
 
 
 def _room(written: str) -> str:
-    name = " ".join(fold(written).split()).rstrip(".")
+    name = fold(written).rstrip(".")
     return _ROOMS.get(name, name)
 
 

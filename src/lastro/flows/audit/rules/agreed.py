@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import date
 from typing import TypeVar
 
-from lastro import Citation
 from lastro.flows.audit.rules.frame import Audit
 from lastro.flows.audit.terms.model import Term
 
@@ -17,7 +16,3 @@ def confirmed(audit: Audit, kind: type[T], where: Callable[[T], bool] = lambda _
 
 def on(day: date | None, terms: list[T]) -> list[T]:
     return [term for term in terms if day and term.in_force(day)]
-
-
-def clause_of(term: Term) -> tuple[Citation, ...]:
-    return (term.citacao,) if term.citacao else ()

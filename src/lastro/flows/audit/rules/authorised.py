@@ -1,16 +1,18 @@
 """What the payer authorised: which items, and how many."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
 
 from lastro import Citation, Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.background.model import Authorisation
 from lastro.flows.audit.bill import Guide, Kind, Line, Senha, add
+from lastro.flows.audit.catalogue import GlosaCode
 from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.identifiers import key
-from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
+from lastro.flows.audit.pricing.wordings import cited
+from lastro.flows.audit.rules.agreed import confirmed, on
 from lastro.flows.audit.rules.allowance import Allowances
 from lastro.flows.audit.rules.frame import (
     Audit,
@@ -67,6 +69,31 @@ class Answers:
         if line.is_room and own:
             return [*own, *whole]
         return own or [row for row in whole if guide.senha and key(row.senha) == key(guide.senha.number)]
+
+
+class Quota:
+    """Hands out what the payer granted, of an item or of days in hospital, and refuses what is billed above it."""
+
+    def __init__(self, code: GlosaCode, excess: Wording) -> None:
+        self._code, self._excess, self._allowances = code, excess, Allowances()
+
+    def judge(
+        self,
+        line: Line,
+        left: Left,
+        allowed: Decimal,
+        *,
+        by: Sequence[Authorisation],
+        apart: Hashable,
+        answers: Sequence[Authorisation],
+    ) -> Outcome:
+        """Lines share what is `allowed` `by` the same rows, unless `apart` differs. An open answer may add to it."""
+        grounds = places(by)
+        kept = self._allowances.draw((grounds, apart), allowed, line=line.id, wanted=left.quantity)
+        if kept == left.quantity:
+            return Pass(grounds=grounds)
+        refusal = left.cut_to(kept, self._code, self._excess(allowed=allowed, kept=kept), grounds=grounds)
+        return refusal.unless(UNDER_ANALYSIS() if any(row.standing == "open" for row in answers) else None)
 
 
 def granted(rows: Iterable[Authorisation]) -> list[Authorisation]:
@@ -144,15 +171,15 @@ def was_authorised(audit: Audit) -> Prepared:
             return Refuse(catalogue.NOT_AUTHORISED, DENIED(), grounds=places(rows))
         if not (term := next((term for term in on(line.day, terms) if term.itens.has(line)), None)):
             return Skip(WHICH_ITEMS()) if not terms and line.kind in (Kind.PROCEDURE, Kind.OPME) else None
-        code = catalogue.NOT_AUTHORISED if all_rows or (senha and senha.number) else catalogue.NO_SENHA
-        refusal = Refuse(code, NOT_AUTHORISED(clause=term.clausula), grounds=(*clause_of(term), *places(all_rows)))
+        code = catalogue.NOT_AUTHORISED if all_rows or (senha and key(senha.number)) else catalogue.NO_SENHA
+        refusal = Refuse(code, NOT_AUTHORISED(clause=term.clausula), grounds=(*cited([term]), *places(all_rows)))
         return refusal if all_rows else Propose(refusal, PERHAPS_NOT_GIVEN())
 
     return check
 
 
 def _wrong_senha(senha: Senha, rows: Sequence[Authorisation], all_rows: Sequence[Authorisation]) -> Refuse | None:
-    if not senha.number or any(not row.senha or key(row.senha) == key(senha.number) for row in all_rows):
+    if not key(senha.number) or any(key(row.senha) in ("", key(senha.number)) for row in all_rows):
         return None
     reason = WRONG_SENHA(senha=senha.number, issued=sorted({row.senha for row in rows}))
     return Refuse(catalogue.WRONG_SENHA, reason, in_bill=(senha.citation,), grounds=places(rows))
@@ -169,7 +196,7 @@ ABOVE_AUTHORISED = Wording(
 def within_the_authorised(audit: Audit) -> Prepared:
     if not audit.request.authorisations:
         return Skip(NO_AUTHORISATIONS())
-    answers, allowances = Answers(audit), Allowances()
+    answers, quota = Answers(audit), Quota(catalogue.ABOVE_AUTHORISED, ABOVE_AUTHORISED)
 
     def check(claim: Claim, left: Left) -> Outcome:
         line = claim.line
@@ -180,16 +207,7 @@ def within_the_authorised(audit: Audit) -> Prepared:
             return None
         allowed = add(row.quantity or Decimal(0) for row in rows)
         # The hospital and each member of the team bill the one authorised surgery.
-        pool = (places(rows), line.team, claim.guide.layout)
-        kept = allowances.draw(pool, allowed, line=line.id, wanted=left.quantity)
-        if kept == left.quantity:
-            return Pass(grounds=places(rows))
-        reason = ABOVE_AUTHORISED(allowed=allowed, kept=kept)
-        refusal = Refuse(catalogue.ABOVE_AUTHORISED, reason, left.share(kept), kept, grounds=places(rows))
-        return unless_still_open(refusal, answers.of_item(line))
+        apart = (line.team, claim.guide.layout)
+        return quota.judge(line, left, allowed, by=rows, apart=apart, answers=answers.of_item(line))
 
     return check
-
-
-def unless_still_open(refusal: Refuse, rows: Sequence[Authorisation]) -> Outcome:
-    return Propose(refusal, UNDER_ANALYSIS()) if any(row.standing == "open" for row in rows) else refusal

@@ -7,7 +7,7 @@ from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import Guide
 from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.pricing.wordings import NO_TERM, cited, conflicting, unconfirmed
-from lastro.flows.audit.rules.frame import Audit, Hold, Left, Outcome, Pass, Prepared, Propose, Refuse, Skip, rule
+from lastro.flows.audit.rules.frame import Audit, Hold, Left, Outcome, Pass, Prepared, Refuse, Skip, rule
 from lastro.flows.audit.terms.model import Deadline
 
 _OUTPATIENT = ("guiaSP-SADT", "guiaConsulta")
@@ -77,4 +77,4 @@ def _by(term: Deadline, received: date, day: date, guide: Guide) -> Outcome:
     reason = LATE(received=received, days=(received - since).days, since=since, clause=term.clausula, allowed=term.dias)
     stay = (guide.stay.citation,) if guide.stay and term.a_partir_de != "atendimento" else ()
     refusal = Refuse(catalogue.LATE, reason, in_bill=stay, grounds=cited([term]))
-    return Propose(refusal, doubt) if doubt else refusal
+    return refusal.unless(doubt)

@@ -20,7 +20,6 @@ from lastro.flows.audit.rules.frame import (
     Outcome,
     Pass,
     Prepared,
-    Propose,
     Refuse,
     Skip,
     Stage,
@@ -133,7 +132,7 @@ def _cut(
         billed=left.amount,
     )
     refusal = Refuse(code, reason, leaving=agreed, grounds=cited(terms))
-    return Propose(refusal, doubt) if (doubt := doubt or unconfirmed(terms)) else refusal
+    return refusal.unless(doubt or unconfirmed(terms))
 
 
 def multiplied(price: Reason, multipliers: Sequence[Decimal]) -> Reason:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from lastro import Citation, Reason
 from lastro.flows.audit.bill import ZERO, Bill
-from lastro.flows.audit.catalogue import TITLES, GlosaCode
+from lastro.flows.audit.catalogue import GlosaCode
 from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.evidence import Evidence
 from lastro.flows.audit.request import Request
@@ -55,9 +55,17 @@ class Left(NamedTuple):
     amount: Decimal
     quantity: Decimal
 
-    def share(self, quantity: Decimal) -> Decimal:
-        """The amount that goes with a part of the quantity."""
-        return to_cents(self.amount * quantity / self.quantity)
+    def cut_to(
+        self,
+        quantity: Decimal,
+        code: GlosaCode,
+        reason: Reason,
+        *,
+        in_bill: tuple[Citation, ...] = (),
+        grounds: tuple[Citation, ...] = (),
+    ) -> "Refuse":
+        """The refusal that leaves only this quantity, and its share of the amount."""
+        return Refuse(code, reason, to_cents(self.amount * quantity / self.quantity), quantity, in_bill, grounds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +89,10 @@ class Refuse:
     """Places in the bill, besides the line, that the refusal rests on."""
     grounds: tuple[Citation, ...] = ()
     """Places elsewhere, besides the line's price and chart rows: a clause, an authorisation, an earlier guide."""
+
+    def unless(self, doubt: Reason | None) -> "Refuse | Propose":
+        """Only proposed, if there is a doubt."""
+        return Propose(self, doubt) if doubt else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +137,6 @@ Prepared = Check | Skip | Flag | Pass | None
 @dataclass(frozen=True, slots=True)
 class Rule:
     id: str
-    title: Reason
     stage: Stage
     prepare: Callable[[Audit], Prepared]
     """Called once a bill, so that a rule without its input costs nothing a line."""
@@ -133,9 +144,9 @@ class Rule:
 
 def rule(id: str, stage: Stage = Stage.OUTRIGHT) -> Callable[[Callable[[Audit], Prepared]], Rule]:
     """A rule of the catalogue that first looks at the whole audit, for what it needs."""
-    return lambda prepare: Rule(id, TITLES[id](), stage, prepare)
+    return lambda prepare: Rule(id, stage, prepare)
 
 
 def line_rule(id: str, stage: Stage) -> Callable[[Check], Rule]:
     """A rule of the catalogue that needs nothing but the line and its rows."""
-    return lambda check: Rule(id, TITLES[id](), stage, lambda _: check)
+    return lambda check: Rule(id, stage, lambda _: check)

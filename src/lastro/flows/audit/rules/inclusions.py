@@ -80,6 +80,6 @@ def _not_included(audit: Audit, kind: type[Package | Inclusion | PartOf], code: 
             return Propose(refusal, CONTAINER_IN_DOUBT(item=item.sequence))
         if files := container.machine_read:
             return Propose(refusal, doubts.MACHINE_READ(files=files))
-        return Propose(refusal, doubt) if (doubt := unconfirmed([term])) else refusal
+        return refusal.unless(unconfirmed([term]))
 
     return check

@@ -87,7 +87,7 @@ class _Invoices:
         refusal = Refuse(catalogue.NO_INVOICE, NOT_INVOICED(files=self._files), grounds=grounds)
         if files := [*self._unread, *sorted({place.source for place in stray})]:
             return Propose(refusal, MAY_BE_INVOICED(files=files))
-        return Propose(refusal, doubt) if (doubt := unconfirmed(terms)) else refusal
+        return refusal.unless(unconfirmed(terms))
 
     def _used(self, line: Line) -> Decimal:
         """What the guide bills of the item, as far as the chart backs it."""

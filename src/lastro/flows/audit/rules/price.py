@@ -20,7 +20,6 @@ from lastro.flows.audit.rules.frame import (
     Outcome,
     Pass,
     Prepared,
-    Propose,
     Refuse,
     Stage,
     line_rule,
@@ -93,7 +92,7 @@ def within_the_price(audit: Audit) -> Prepared:
             case Refuse():
                 rounding = cited(tariffs.rounding(claim.line))
                 refusal = replace(outcome, grounds=(*grounds, *rounding))
-                return Propose(refusal, doubt) if (doubt := unconfirmed(tariff.terms)) else refusal
+                return refusal.unless(unconfirmed(tariff.terms))
             case Pass() | Hold():
                 return replace(outcome, grounds=grounds) if grounds else outcome
         return outcome

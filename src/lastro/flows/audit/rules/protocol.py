@@ -10,6 +10,7 @@ from math import ceil
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import add, within
+from lastro.flows.audit.cells import brazilian
 from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.documents import ABSENCES
 from lastro.flows.audit.evidence import Status
@@ -95,9 +96,7 @@ def within_the_protocol(audit: Audit) -> Prepared:
             limit, strictest = min(limits, key=lambda pair: pair[0])
             if (kept := max(limit - claim.taken, Decimal(0))) < left.quantity:
                 reason = ABOVE_THE_PROTOCOL(kept=kept, quantity=left.quantity)
-                refusal = Refuse(
-                    catalogue.OUTSIDE_PROTOCOL, reason, left.share(kept), kept, grounds=(strictest.citation,)
-                )
+                refusal = left.cut_to(kept, catalogue.OUTSIDE_PROTOCOL, reason, grounds=(strictest.citation,))
                 return Propose(refusal, CLINICAL_QUESTION())
         limiting = [each for _, each in limits]
         if against := [each.citation for each in said if each not in limiting and _restricts(each.sentence)]:
@@ -135,7 +134,7 @@ def _limit(sentence: str, claim: Claim, days: Sequence[date]) -> Decimal | None:
 
 
 def _count(written: str) -> Decimal:
-    return Decimal(_NUMBERS.get(written) or written.replace(".", "").replace(",", "."))
+    return Decimal(_NUMBERS[written]) if written in _NUMBERS else brazilian(written)
 
 
 def _strength(description: str) -> Decimal | None:

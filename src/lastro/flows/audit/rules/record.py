@@ -68,7 +68,7 @@ def within_the_record(claim: Claim, left: Left) -> Outcome:
     reason = _count(claim)
     if claim.supported >= left.quantity:
         return Pass(reason)
-    return by_record(claim, Refuse(catalogue.ABOVE_RECORD, reason, left.share(claim.supported), claim.supported))
+    return by_record(claim, left.cut_to(claim.supported, catalogue.ABOVE_RECORD, reason))
 
 
 def against_the_record(claim: Claim) -> Reason | None:
@@ -98,5 +98,5 @@ def by_record(claim: Claim, refusal: Refuse) -> Outcome:
 
 
 def unless_machine_read(refusal: Refuse, events: Iterable[Event]) -> Outcome:
-    unsure = [event.citation.source for event in events if event.read_by in ("ocr", "model")]
+    unsure = [event.citation.source for event in events if event.machine_read]
     return Propose(refusal, doubts.MACHINE_READ(files=[*dict.fromkeys(unsure)])) if unsure else refusal

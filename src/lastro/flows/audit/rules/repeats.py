@@ -45,9 +45,7 @@ CHANGED_GUIDE = doubts.doubt(
 def presented_once(audit: Audit) -> Prepared:
     if skip := _without_history(audit):
         return skip
-    own = defaultdict(list)
-    for line in audit.bill.lines:
-        own[line.guide].append(line)
+    own = audit.bill.lines_by_guide()
     outcomes: dict[int, Refuse | Propose] = {}
     for earlier in audit.evidence.background.earlier:
         guide, place = audit.bill.guides[earlier.of], earlier.guide.heading
@@ -144,11 +142,10 @@ def event_billed_once(audit: Audit) -> Prepared:
         if not same or keeping >= left.quantity:
             return PASSED
         guides = [*dict.fromkeys(earlier.guide.number for earlier, _ in same)]
-        refusal = Refuse(
+        refusal = left.cut_to(
+            keeping,
             catalogue.FEE_BILLED_TWICE if line.team else catalogue.BILLED_TWICE,
             BILLED_BEFORE(done=claim.record.done, day=line.day, before=before, guides=guides),
-            left.share(keeping),
-            keeping,
             grounds=_places(each for _, each in same),
         )
         outcome = by_record(claim, refusal)

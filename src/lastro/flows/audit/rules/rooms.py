@@ -8,9 +8,10 @@ from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.bill import ONE, add
 from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.identifiers import key
-from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
+from lastro.flows.audit.pricing.wordings import cited
+from lastro.flows.audit.rules.agreed import confirmed, on
 from lastro.flows.audit.rules.allowance import Allowances
-from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, granted, places, unless_still_open
+from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, Quota, granted
 from lastro.flows.audit.rules.frame import (
     PASSED,
     Audit,
@@ -106,9 +107,9 @@ def within_the_days(audit: Audit) -> Prepared:
         days = Decimal(max((stay.discharge - stay.admission).days + term.paga, 1))
         kept = allowances.draw(line.guide, days, line=line.id, wanted=left.quantity)
         if kept == left.quantity:
-            return Pass(grounds=clause_of(term))
+            return Pass(grounds=cited([term]))
         reason = ABOVE_THE_STAY(clause=term.clausula, first=stay.admission, last=stay.discharge, days=days, kept=kept)
-        refusal = Refuse(catalogue.ABOVE_THE_STAY, reason, left.share(kept), kept, (stay.citation,), clause_of(term))
+        refusal = left.cut_to(kept, catalogue.ABOVE_THE_STAY, reason, in_bill=(stay.citation,), grounds=cited([term]))
         unusual = not term.paga and claim.guide.closing.startswith(_DEATH_OR_TRANSFER)
         return Propose(refusal, NOT_A_DISCHARGE()) if unusual else refusal
 
@@ -131,7 +132,7 @@ NO_EXTENSION = Wording(
 def within_the_days_authorised(audit: Audit) -> Prepared:
     if not audit.request.authorisations:
         return Skip(NO_AUTHORISATIONS())
-    answers, allowances = Answers(audit), Allowances()
+    answers, quota = Answers(audit), Quota(catalogue.NO_EXTENSION, NO_EXTENSION)
     room_codes = {key(line.code) for line in audit.bill.lines if line.is_room}
 
     def check(claim: Claim, left: Left) -> Outcome:
@@ -142,13 +143,7 @@ def within_the_days_authorised(audit: Audit) -> Prepared:
         counts = [row.quantity if row.days is None else row.days for row in granted(of_days)]
         if not counts or None in counts:
             return Skip(NO_DAYS_AUTHORISED())
-        allowed, grounds = add(filter(None, counts)), places(of_days)
-        kept = allowances.draw((grounds, claim.guide.newborn), allowed, line=line.id, wanted=left.quantity)
-        if kept == left.quantity:
-            return Pass(grounds=grounds)
-        reason = NO_EXTENSION(allowed=allowed, kept=kept)
-        return unless_still_open(
-            Refuse(catalogue.NO_EXTENSION, reason, left.share(kept), kept, grounds=grounds), of_days
-        )
+        allowed = add(filter(None, counts))
+        return quota.judge(line, left, allowed, by=of_days, apart=claim.guide.newborn, answers=of_days)
 
     return check

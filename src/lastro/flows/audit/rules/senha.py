@@ -8,7 +8,8 @@ from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.background.model import Authorisation
 from lastro.flows.audit.bill import Guide, Senha
 from lastro.flows.audit.claims import Claim
-from lastro.flows.audit.rules.agreed import clause_of, confirmed, on
+from lastro.flows.audit.pricing.wordings import cited
+from lastro.flows.audit.rules.agreed import confirmed, on
 from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, places
 from lastro.flows.audit.rules.frame import (
     Audit,
@@ -92,11 +93,11 @@ def _expired(guide: Guide, day: date, rows: Sequence[Authorisation | Senha]) -> 
         return refusal if guide.stay.admission > expires else None
     if guide.window or guide.admission:
         return None
-    return Propose(refusal, DATES_MAY_BE_RIGHT()) if guide.layout == "table" else refusal
+    return Propose(refusal, DATES_MAY_BE_RIGHT()) if guide.layout in ("table", "printed") else refusal
 
 
 def _afterwards(guide: Guide, day: date, issued: date, place: Citation, grace: Deadline) -> Outcome:
-    grounds, in_grace = (place, *clause_of(grace)), (issued - day).days <= grace.dias
+    grounds, in_grace = (place, *cited([grace])), (issued - day).days <= grace.dias
     if in_grace and guide.urgent:
         return Pass(grounds=grounds)
     reason = AFTERWARDS(day=day, issued=issued, clause=grace.clausula, days=grace.dias)

@@ -14,7 +14,6 @@ from lastro.flows.audit.rules.frame import (
     Outcome,
     Pass,
     Prepared,
-    Propose,
     Refuse,
     Skip,
     rule,
@@ -86,7 +85,7 @@ def _beyond_the_limit(act: Act, terms: list[Assistants]) -> Outcome:
         return Hold(conflicting(terms), cited(terms))
     reason = TOO_MANY(place=place, clause=terms[0].clausula, allowed=terms[0].quantidade)
     refusal = Refuse(catalogue.MEMBER_NOT_ALLOWED, reason, grounds=cited(terms))
-    return Propose(refusal, doubt) if (doubt := unconfirmed(terms)) else refusal
+    return refusal.unless(unconfirmed(terms))
 
 
 def _against_the_report(act: Act) -> Outcome:

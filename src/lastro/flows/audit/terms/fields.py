@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from lastro import Reason, Value, Wording
 from lastro.flows.audit.bill import Kind, Line
-from lastro.flows.audit.identifiers import key, same_table
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.formats import fold
 
 _AMBIGUOUS = Wording(
@@ -84,7 +84,7 @@ class Items(Value):
 
     def has(self, line: Line) -> bool:
         named = _KINDS[line.kind] in self.tipos or _among(line.code, self.codigos)
-        return named and same_table(self.tabela, line.table) and not _among(line.code, self.exceto)
+        return named and same_or_blank(self.tabela, line.table) and not _among(line.code, self.exceto)
 
 
 def _among(code: str, patterns: tuple[str, ...]) -> bool:

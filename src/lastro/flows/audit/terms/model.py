@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Annotated, Literal, Protocol, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from lastro import Citation, Value, Wording
 from lastro.flows.audit.bill import within
-from lastro.flows.audit.identifiers import key, same_table
+from lastro.flows.audit.identifiers import key, same_or_blank
 from lastro.flows.audit.terms.fields import Day, Days, Flag, Hour, Invalid, Items, Margin, Number, Percent, Scope, Text
 
 _ENDS_FIRST = Wording(
@@ -272,7 +272,7 @@ class ItemPrice(_AboutCode):
 
     def follows(self, other: Self) -> bool:
         later = (self.vigencia_inicio or date.min) > (other.vigencia_inicio or date.min)
-        return later and same_table(self.tabela, other.tabela)
+        return later and same_or_blank(self.tabela, other.tabela)
 
 
 class TableEdition(Term):
@@ -387,8 +387,3 @@ class Listed:
     """The 0.04 of "0,04 de 1A"."""
     uco: Decimal = Decimal(0)
     film: Decimal = Decimal(0)
-
-
-class ImportedTables(Protocol):
-    def rows(self, term: TablePrice | CbhpmPrice, code: str, day: date, *, anvisa: str = "") -> Sequence[Listed]:
-        """The rows for a billed code, or else for its ANVISA registration, in the edition that holds on the day."""

@@ -124,10 +124,9 @@ def explain(error: ValidationError) -> tuple[Sequence[str | int], Reason]:
     return path, _cause(first, path, Items if len(path) > 1 else kind or Heading)
 
 
-def write_terms_file(heading: Mapping[str, Any], entries: Sequence[Entry], *, comment: str = "") -> str:
+def write_terms_file(heading: Mapping[str, Any], entries: Sequence[Entry]) -> str:
     """YAML for a person to edit: a key a line, and each term after its number."""
-    lines = [f"# {line}" for line in comment.splitlines()]
-    lines += [f"{name}: {_inline(value)}" for name, value in heading.items() if not isinstance(value, list)]
+    lines = [f"{name}: {_inline(value)}" for name, value in heading.items() if not isinstance(value, list)]
     for name, listed in {"termos": entries, **heading}.items():
         if name == "termos" or (isinstance(listed, list) and listed):
             lines += ["", f"{name}:" if listed else f"{name}: []"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import time
+from decimal import Decimal
 
 from lastro import Reason, Wording
 from lastro.flows.audit.terms import model as m
@@ -100,10 +101,7 @@ def gist(term: m.Term) -> Reason:
     if isinstance(term, m.Ladder):
         values["percentuais"] = [_PARTS["percent"](percent=each) for each in term.percentuais]
     if isinstance(term, m.TeamShares):
-        values["percentuais"] = [
-            _PARTS.get(rank, _PARTS["assistant" if "01" <= rank <= "04" else "member"])(rank=rank[-1:], percent=share)
-            for rank, share in term.percentuais.items()
-        ]
+        values["percentuais"] = [_share(role.zfill(2), percent) for role, percent in term.percentuais.items()]
     named = {name: value for name, value in values.items() if _uses(wording, name)}
     return wording(**{name: _plain(value) if isinstance(value, Items) else value for name, value in named.items()})
 
@@ -115,6 +113,12 @@ def details(term: m.Term) -> Iterator[str]:
         stated = value != type(term).model_fields[name].default
         if stated and name not in _SHOWN_APART and not _uses(wording, name) and name not in ("para", "paga"):
             yield f"{name}: {_plain(value)}"
+
+
+def _share(role: str, percent: Decimal) -> Reason:
+    if "01" <= role <= "04":
+        return _PARTS["assistant"](rank=role[-1], percent=percent)
+    return _PARTS.get(role, _PARTS["member"])(rank=role, percent=percent)
 
 
 def _wording(term: m.Term) -> Wording:

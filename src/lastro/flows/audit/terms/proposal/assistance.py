@@ -8,9 +8,10 @@ from pydantic import Field
 
 from lastro import CannotTell, Step, Value
 from lastro.checking import Checker, judge_of
+from lastro.flows.audit.cells import brazilian
 from lastro.flows.audit.terms.proposal.document import numbers_in
 from lastro.flows.audit.terms.proposal.drafts import Draft, Unread
-from lastro.flows.audit.terms.proposal.sentences import codes_in, decimal, plainly
+from lastro.flows.audit.terms.proposal.sentences import codes_in, plainly
 from lastro.flows.audit.terms.syntax import Entry, to_term
 from lastro.flows.audit.terms.words import gist
 from lastro.patterns import model_role
@@ -74,5 +75,5 @@ def _vetted(written: str, clause: Unread) -> Entry | None:
     except (ValueError, AttributeError):
         return None
     text = plainly(clause.citation.quote)
-    stated = {decimal(each) for each in (*re.findall(r"\d+(?:\.\d{3})*(?:,\d+)?", text), *codes_in(text), "0")}
+    stated = {brazilian(each) for each in (*re.findall(r"\d+(?:\.\d{3})*(?:,\d+)?", text), *codes_in(text), "0")}
     return entry if numbers_in(entry) <= stated and "*" not in written else None

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from lastro.flows.audit.cells import brazilian
 from lastro.flows.audit.terms.file import is_addendum
 from lastro.flows.audit.terms.proposal import fees, prices, supplies
 from lastro.flows.audit.terms.proposal.drafts import Draft, Unread, Why
 from lastro.flows.audit.terms.proposal.sentences import (
     AMOUNT,
     Sentence,
-    decimal,
     items_of,
     plainly,
     sentences_of,
@@ -184,7 +184,7 @@ def numbers_in(value: Any) -> set[Decimal]:
         return {
             number for each in (value.values() if isinstance(value, dict) else value) for number in numbers_in(each)
         }
-    return {decimal(each) for each in re.findall(r"\d+(?:,\d+)?", str(value))}
+    return {brazilian(each) for each in re.findall(r"\d+(?:,\d+)?", str(value))}
 
 
 def _accounted_for(entries: list[Entry]) -> set[Decimal]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lastro.flows.audit.terms.proposal.sentences import AMOUNT, MONEY, PERCENT, Sentence, decimal, labelled, signed
+from lastro.flows.audit.cells import brazilian
+from lastro.flows.audit.terms.proposal.sentences import AMOUNT, MONEY, PERCENT, Sentence, labelled, signed
 from lastro.flows.audit.terms.syntax import Entry
 
 PROCEDURES = {"tipos": ["procedimento"]}
@@ -42,7 +43,7 @@ def access(sentence: Sentence) -> Iterator[Entry]:
 def ladder(sentence: Sentence) -> Iterator[Entry]:
     steps = sentence.percents
     ranked = sentence.has(r"segundo|\b2[o°]|demais") and sentence.has("mesmo (?:ato|tempo)|multipl|simultane")
-    descends = steps[:1] == ["100"] and steps == sorted(set(steps), key=decimal, reverse=True)
+    descends = steps[:1] == ["100"] and steps == sorted(set(steps), key=brazilian, reverse=True)
     if ranked and descends and len(steps) > 1 and not sentence.has(r"\bvias?\b|auxiliar|redu|desconto|bilateral"):
         yield {"tipo": "escalonamento", "itens": SURGERIES, "percentuais": steps}
 
@@ -132,4 +133,4 @@ def _rise(sentence: Sentence) -> str | None:
 def _paid(share: re.Match[str]) -> str:
     """`Redução de 30%` pays 70, and `redução para 70%` does too."""
     cut = re.search(r"(?:reducao|redutor|desconto|deflator|reduzid\w+) (?:de|em) $", share.string[: share.start()])
-    return str(100 - decimal(share[1])).replace(".", ",") if cut else share[1]
+    return str(100 - brazilian(share[1])).replace(".", ",") if cut else share[1]

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from pathlib import PurePath
 
 from lastro import Citation, Value
+from lastro.flows.audit.cells import brazilian
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.terms.file import is_addendum
 from lastro.flows.audit.terms.model import ItemPrice, Term
 from lastro.flows.audit.terms.proposal.document import Reading
 from lastro.flows.audit.terms.proposal.drafts import Draft, Unread
-from lastro.flows.audit.terms.proposal.sentences import decimal
 from lastro.flows.audit.terms.syntax import Entry, TermsFile, to_term
 from lastro.formats import CENT, fold, to_cents
 from lastro.readers import Source
@@ -120,7 +120,7 @@ def _replacing(entry: Entry, terms: Sequence[Entry]) -> Entry:
 
 def _raised(rise: Entry, terms: Sequence[Entry], *, but: set[str]) -> Iterator[Entry]:
     """Each price in force when the rise starts, at its new value and cited at the rise."""
-    day, factor = date.fromisoformat(rise["vigencia_inicio"]), 1 + decimal(rise["percent"]) / 100
+    day, factor = date.fromisoformat(rise["vigencia_inicio"]), 1 + brazilian(rise["percent"]) / 100
     prices = [term for entry in terms if isinstance(term := to_term(entry), ItemPrice) and _start(term) < day]
     latest = {(term.tabela, key(term.codigo)): term for term in sorted(prices, key=_start)}
     shared = {name: value for name, value in rise.items() if name not in ("percent", "only_rates")}

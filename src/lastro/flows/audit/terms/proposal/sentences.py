@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
+from lastro.flows.audit.cells import brazilian
 from lastro.formats import dates_in, fold
 from lastro.readers import Passage
 
@@ -56,7 +57,7 @@ class Sentence:
 
     @property
     def figures(self) -> set[Decimal]:
-        return set(map(decimal, (*self.percents, *self.amounts, *self.days)))
+        return set(map(brazilian, (*self.percents, *self.amounts, *self.days)))
 
     @property
     def dates(self) -> list[date]:
@@ -92,10 +93,6 @@ def plainly(text: str) -> str:
     text = _SPELT_OUT.sub("", _NUMBERING.sub("", fold(text)))
     text = _IN_WORDS.sub(lambda found: str(_TENS[found[1]] + 5 * bool(found[2])), text)
     return re.sub(r"(?:[a-z]+ e )?\w+% ?\((\d[\d,]*) ?%\)", r"\1%", text.replace(" por cento", "%"))
-
-
-def decimal(written: str) -> Decimal:
-    return Decimal(written.replace(".", "").replace(",", "."))
 
 
 def codes_in(text: str) -> list[str]:

@@ -106,12 +106,6 @@ class Editions:
         return [each.table for each in editions]
 
 
-def imported_tables(contract: Sequence["Paper"], terms: Terms | None = None) -> Editions:
-    from lastro.flows.audit.terms.file import read_terms
-
-    return Editions(contract, read_terms(contract) if terms is None else terms)
-
-
 def _dated(table: Imported, paper: "Paper", terms: Terms) -> list[_Edition]:
     """By a term, else by the knowledge base, else by what it says of itself. A contract keeps one CBHPM for years."""
     if stated := [each for each in terms.of(TableEdition) if _is_named(table, each.arquivo)]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import partial
 
 from lastro import Citation
+from lastro.flows.audit.cells import shown
 from lastro.formats import fold
 from lastro.readers import Sheet, Source
 
@@ -43,7 +44,7 @@ def number(text: str) -> Decimal | None:
 def under_a_header(source: Source, fits: Callable[[Sequence[str]], bool]) -> Iterator[Grid]:
     """Each visible sheet that has such a header."""
     for sheet in source.sheets() if source.is_table else ():
-        top = [] if sheet.hidden else [list(map(_text, row)) for row in sheet.rows[:_TITLE_ROWS]]
+        top = [] if sheet.hidden else [list(map(shown, row)) for row in sheet.rows[:_TITLE_ROWS]]
         for index, row in enumerate(top):
             if fits(names := [*map(name_of, row)]):
                 titles = " ".join(cell for above in top[:index] for cell in above)
@@ -64,7 +65,7 @@ def with_no_header(source: Source, layout: Callable[[Sequence[str]], Sequence[st
 
 def _rows(source: Source, sheet: Sheet, header: int) -> Iterator[Record]:
     for row, cells in enumerate(sheet.rows[header:], header + 1):
-        yield [*map(_text, cells)], partial(_cite_row, source, sheet, row)
+        yield [*map(shown, cells)], partial(_cite_row, source, sheet, row)
 
 
 def _lines(source: Source, delimiter: str) -> Iterator[Record]:
@@ -78,7 +79,3 @@ def _cite_row(source: Source, sheet: Sheet, row: int) -> Citation:
 
 def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line[:_FIRST_LINES].replace("\0", "")], delimiter=delimiter), [])]
-
-
-def _text(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)

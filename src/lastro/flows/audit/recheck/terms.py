@@ -9,7 +9,7 @@ from typing import TypeVar
 from lastro import Citation
 from lastro.flows.audit.bill import Kind, Line
 from lastro.flows.audit.identifiers import key
-from lastro.flows.audit.review.reading import Ceiling, Reading
+from lastro.flows.audit.recheck.reading import Ceiling, Reading
 from lastro.flows.audit.terms import model
 from lastro.flows.audit.verdicts import Verdict
 

@@ -12,7 +12,7 @@ from lastro.flows.audit.background.model import Authorisation
 from lastro.flows.audit.bill import Kind, Line
 from lastro.flows.audit.evidence import Status
 from lastro.flows.audit.identifiers import key
-from lastro.flows.audit.review.reading import NOTHING, Ceiling, Reading, refused_by
+from lastro.flows.audit.recheck.reading import NOTHING, Ceiling, Reading, refused_by
 from lastro.flows.audit.terms.model import Deadline, DischargeDay, PriorAuthorisation
 from lastro.flows.audit.verdicts import Verdict
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from lastro.flows.audit.bill import Line
 from lastro.flows.audit.identifiers import key
-from lastro.flows.audit.review.reading import NOTHING, Ceiling, Reading, refused_by
+from lastro.flows.audit.recheck.reading import NOTHING, Ceiling, Reading, refused_by
 from lastro.flows.audit.verdicts import Verdict
 
 

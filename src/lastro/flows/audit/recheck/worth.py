@@ -8,8 +8,8 @@ from typing import TypeVar, get_args
 from lastro.flows.audit.bill import Line
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.evidence import Operation
-from lastro.flows.audit.review.reading import Reading, Worth
-from lastro.flows.audit.review.terms import Cited
+from lastro.flows.audit.recheck.reading import Reading, Worth
+from lastro.flows.audit.recheck.terms import Cited
 from lastro.flows.audit.terms import model
 from lastro.flows.audit.verdicts import Verdict
 from lastro.formats import CENT, fold

@@ -1,4 +1,4 @@
-"""A second reading of each verdict, from the places that it cites and nothing else.
+"""Private. A second reading of each verdict, from the places that it cites and nothing else.
 
 This package repeats the arithmetic on purpose and shares no code with the rules: a mistake made there must not be made
 here too. It works out what is due in one formula, where the rules subtract step by step.
@@ -13,9 +13,9 @@ from lastro import Citation, Reason, Wording
 from lastro.flows.audit.bill import Bill, Guide, Line
 from lastro.flows.audit.doubts import MACHINE_READ
 from lastro.flows.audit.evidence import Event, Price, Status
-from lastro.flows.audit.identifiers import key, same_table
-from lastro.flows.audit.review import allowed, earlier, terms, worth
-from lastro.flows.audit.review.reading import Ceiling, Reading, Worth
+from lastro.flows.audit.identifiers import key, same_or_blank
+from lastro.flows.audit.recheck import allowed, earlier, terms, worth
+from lastro.flows.audit.recheck.reading import Ceiling, Reading, Worth
 from lastro.flows.audit.verdicts import Verdict
 from lastro.formats import CENT
 
@@ -54,17 +54,16 @@ CEILINGS: dict[str, Callable[[Reading], Ceiling]] = {
     "R27": allowed.not_prescribed,
 }
 """By rule, for those that refuse whole lines or units. A refusal that none of them accounts for is disputed."""
-WORTHS: list[Callable[[Reading], Worth | None]] = [worth.by_the_terms]
 
 
-def recheck(reading: Reading) -> Iterator[Reason]:
+def faults_in(reading: Reading) -> Iterator[Reason]:
     """What is wrong with each verdict that does not follow from its citations."""
     bill, evidence, verdicts = reading.bill, reading.evidence, reading.verdicts
     users_rules = {rule.id for rule in reading.request.rules}
     ran = {rule for verdict in verdicts for rule in _rules_of(verdict)}
     ran |= {glosa.rule for verdict in verdicts if verdict.proposal for glosa in verdict.proposal.glosas}
     ceilings = {rule: prepare(reading) for rule, prepare in CEILINGS.items() if rule in ran}
-    worths = [each for prepare in WORTHS if (each := prepare(reading))]
+    by_terms = worth.by_the_terms(reading)
     # A row of an edition that another interrupts holds in two periods.
     prices: defaultdict[Citation, list[Price]] = defaultdict(list)
     for price in (price for use in evidence.uses for price in use.prices):
@@ -98,7 +97,7 @@ def recheck(reading: Reading) -> Iterator[Reason]:
         elif 0 in limits and guide.declared in (None, guide.added):
             fault = OTHER_AMOUNT(due=verdict.due, expected=0) if verdict.due else None
         elif backed and _agree(rows, in_force, guide):
-            fault = _check_amount(verdict, line, guide, min(available, most), in_force, worths)
+            fault = _check_amount(verdict, line, guide, min(available, most), in_force, by_terms)
         else:
             fault = UNBACKED()
         if fault:
@@ -139,15 +138,15 @@ def _rules_of(verdict: Verdict) -> tuple[str, ...]:
 
 
 def _check_amount(
-    verdict: Verdict, line: Line, guide: Guide, available: Decimal, prices: Sequence[Price], worths: Sequence[Worth]
+    verdict: Verdict, line: Line, guide: Guide, available: Decimal, prices: Sequence[Price], by_terms: Worth | None
 ) -> Reason | None:
     if not (line.quantity and line.day):
         return UNBACKED()
     least = most = Decimal(0)
     if prices and not _outside_the_stay(line, guide, verdict.bill):
         units = min(available, line.quantity)
-        by_terms = next(filter(None, (each(line, verdict, units) for each in worths)), None) if worths else None
-        least, most = by_terms or _due(line, line.quantity, units, prices[0].value)
+        reckoned = by_terms(line, verdict, units) if by_terms else None
+        least, most = reckoned or _due(line, line.quantity, units, prices[0].value)
     # The two ways of reckoning round at different steps.
     if least - CENT <= verdict.due <= most + CENT:
         return None
@@ -181,7 +180,7 @@ def _done(rows: Sequence[Event]) -> Decimal:
 
 
 def _applies(price: Price, line: Line) -> bool:
-    if line.day is None or not same_table(price.table, line.table):
+    if line.day is None or not same_or_blank(price.table, line.table):
         return False
     return not (price.first_day and line.day < price.first_day) and not (price.last_day and line.day > price.last_day)
 
