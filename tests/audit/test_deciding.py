@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from lastro import InputError, Lastro
+from lastro import File, InputError, Lastro
 from lastro.flows.audit import Audits, Selection
 from tests.audit import builders as b
 
@@ -334,3 +334,8 @@ def test_a_later_audit_of_the_lot_keeps_the_documents_that_were_supplied(cli, ca
 def test_a_glosa_code_that_the_audit_does_not_know_is_pointed_out_before_signing(cli, case):
     cli(f"bill decide {case} --all --choice refuse --glosa 9999 {ANA}")
     assert "glosa code 9999" in cli(f"bill show {case} --json")["notes"][0]
+
+
+def test_late_files_under_a_misspelt_name_are_refused_with_the_right_ones(tmp_path):
+    with Lastro(tmp_path / "lastro.db") as lastro, pytest.raises(TypeError, match=r"contract, chart, .* not as charts"):
+        Audits(lastro).supply("any", charts=[File.of("chart.csv", b"codigo;data")])

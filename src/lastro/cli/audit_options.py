@@ -83,7 +83,7 @@ def spreading_against(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def invoke(*arguments: Any, **named: Any) -> None:
-        against = Against(**{name: named.pop(name) for name in options})
+        against = Against(**{name: named.pop(name) for name in options if name in named})
         function(*arguments, against=against, **named)
 
     own = inspect.signature(function).parameters.values()

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from lastro.cli.audit import Out, audit
+from lastro.cli.audit import audit
+from lastro.cli.audit_options import Out
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
 

@@ -11,6 +11,8 @@ from pydantic import Field
 from lastro import File, Money, Value
 from lastro.readers import Source, files_under
 
+LATE_PARTS = ("contract", "chart", "protocol", "invoices", "authorisations", "history", "tuss", "xsd")
+
 
 class OwnRule(Value):
     """Made by `own_rule`. It identifies a rule that this process has loaded, and can load none."""
@@ -25,7 +27,7 @@ class OwnRule(Value):
 class Late(Value):
     """A file that was supplied to an open case, which a later audit of the lot takes over."""
 
-    part: Annotated[str, Field(pattern="^(contract|chart|protocol|invoices|authorisations|history|tuss|xsd)$")]
+    part: Annotated[str, Field(pattern=f"^({'|'.join(LATE_PARTS)})$")]
     sha256: str
     replaces: tuple[str, ...] = ()
     """The digests of the namesakes whose place it took."""

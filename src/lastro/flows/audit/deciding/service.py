@@ -16,7 +16,7 @@ from lastro.flows.audit.deciding.settling import all_entries, report_of
 from lastro.flows.audit.doubts import count_lines
 from lastro.flows.audit.flow import audit
 from lastro.flows.audit.report import Report
-from lastro.flows.audit.request import Request
+from lastro.flows.audit.request import LATE_PARTS, Request
 from lastro.flows.audit.terms.confirmed import finish_decided
 
 Progress = Callable[[str, int, int], None]
@@ -139,6 +139,8 @@ class Audits:
 
     def supply(self, case: str, *, replace: bool = False, by: str | None = None, **files: Sequence[File]) -> Case:
         """Add late documents to the request's fields. With `replace`, each takes the place of its namesake."""
+        if unknown := sorted(files.keys() - set(LATE_PARTS)):
+            raise TypeError(f"supply() takes files as {', '.join(LATE_PARTS)}, and not as {unknown[0]}.")
         if not any(files.values()):
             raise refusals.NO_FILES()
 
