@@ -132,7 +132,7 @@ NOT_CONSTRUCTED = {
         "checking.Finding", "demands.DemandRecord", "demands.NotSaved", "facts.Answer", "facts.Entity", "facts.FactHit",
         "facts.Judgement", "facts.Record", "facts.Report", "flows.audit.Billed", "flows.audit.Item",
         "flows.audit.Report", "flows.factcheck.Report", "flows.permit.Assessment", "flows.permit.Explanation",
-        "flows.permit.Finding", "flows.permit.Released", "flows.voucher.Line", "flows.voucher.Lot", "readers.Aside",
+        "flows.permit.Finding", "flows.permit.Released", "flows.voucher.Batch", "flows.voucher.Line", "readers.Aside",
         "readers.Box", "readers.Document", "readers.Link", "readers.Loose", "readers.Passage", "readers.Row",
         "readers.Sheet", "readers.Table", "reviews.Decision", "reviews.Review", "testing.Script",
     )

@@ -9,7 +9,8 @@ import pytest
 
 from lastro import Lastro
 from lastro.cli import main
-from lastro.flows import audit, permit, voucher
+from lastro.flows import audit, permit
+from lastro.flows.voucher.runs import closing_of
 from lastro.server.access import credentials, users
 from lastro.store import open_database
 from lastro.store.migrate import latest_format
@@ -117,7 +118,7 @@ def test_the_shipped_flows_go_on(old, tmp_path):
     after = audits.report(cases["audit"]).totals
     assert (after.billed, after.pending) == (before.billed, 0)
 
-    assert voucher.closing_of(approve(old, "voucher"))
+    assert closing_of(approve(old, "voucher"))
     assert list((tmp_path / "erp").glob("*.csv"))
     assert isinstance(approve(old, "release").result, permit.Released)
     assert all(lastro.cases.get(cases[name]).result for name in ("check", "factcheck"))

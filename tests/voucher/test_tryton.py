@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from lastro.flows.voucher import Erp, Line, Lot
+from lastro.flows.voucher import Batch, Erp, Line
 from lastro.flows.voucher.config import ErpConfig
 from tests.voucher.servers import HANG_UP, Server, lunch, refund
 
@@ -137,6 +137,6 @@ def test_its_closed_periods_and_its_headings_hold_transactions(tryton, run, prov
     ("day", "account"), [(date(2025, 2, 10), "1234"), (date(2025, 5, 5), "0"), (date(2030, 1, 1), "1234")]
 )
 def test_what_it_refuses_leaves_nothing_behind(tryton, day, account):
-    lot = Lot(tryton.mark, f"{day:%Y-%m}", day, [Line(tryton.mark, account, "4321", "5678", 100, "t1", day, False)])
-    assert Erp.of(ErpConfig(**tryton.settings)).send(lot).erros
+    batch = Batch(tryton.mark, f"{day:%Y-%m}", day, [Line(tryton.mark, account, "4321", "5678", 100, "t1", day, False)])
+    assert Erp.of(ErpConfig(**tryton.settings)).send(batch).erros
     assert tryton.lines() == []

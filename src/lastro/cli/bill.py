@@ -65,7 +65,10 @@ def decide(
         overrule=overrule,
     )
     if sheet and (choice or reason or due is not None or glosa or precedent or lines != Selection()):
-        raise typer.BadParameter("the sheet has the decisions, so give only --by with it.", param_hint="--sheet")
+        raise session.misuse(
+            en="--sheet has the decisions, so give only --by with it.",
+            pt="--sheet traz as decisões: informe com ela só --by.",
+        )
     with audits_of(session, detach=detach) as audits:
         if sheet:
             decided = audits.hand_back(case, File.read(sheet), by=by)
@@ -74,7 +77,7 @@ def decide(
                 case, choice, lines, by=by, reason=reason, due=due, glosa=glosa, precedent=precedent
             )
         else:
-            raise typer.BadParameter("give it, or --sheet.", param_hint="--choice")
+            raise session.misuse(en="Give --choice or --sheet.", pt="Informe --choice ou --sheet.")
     print_audit(session, decided, out, with_items=False)
 
 

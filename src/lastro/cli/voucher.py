@@ -153,8 +153,8 @@ def _print_summary(session: Session, stages: "Stages", *, is_dry: bool) -> None:
 def _print_entries(session: Session, stages: "Stages", words: "Words") -> None:
     from lastro.flows.voucher.report.words import ENTRY_COLUMNS
 
-    lots = (stages.lot(each.lote) for each in stages.closing.lotes if each.estado == "simulado")
-    lines = (line for lot in lots for line in lot.linhas)
+    batches = (stages.batch(each.lote) for each in stages.closing.lotes if each.estado == "simulado")
+    lines = (line for batch in batches for line in batch.linhas)
     rows = [
         (words.day(day), debit, credit, centre, words.cents(cents), history, reference)
         for history, debit, credit, centre, cents, reference, day, _ in islice(lines, _MOST_ENTRIES)

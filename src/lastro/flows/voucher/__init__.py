@@ -1,6 +1,6 @@
 """Post a month of meal-voucher transactions to an ERP, to the centavo and exactly once."""
 
-from lastro.flows.voucher.batches import Line, Lot, Reply
+from lastro.flows.voucher.batches import Batch, Line, Reply
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.erps import Copy, Erp
 from lastro.flows.voucher.erps.files import FileErp
@@ -12,12 +12,12 @@ from lastro.flows.voucher.runs import apply, read_config, run
 from lastro.flows.voucher.stages import Stages
 
 __all__ = [
+    "Batch",
     "Config",
     "Copy",
     "Erp",
     "FileErp",
     "Line",
-    "Lot",
     "Master",
     "Provider",
     "Reply",

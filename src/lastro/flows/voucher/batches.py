@@ -35,8 +35,8 @@ class Booking(NamedTuple):
     """Which of its original's reversals this is."""
 
 
-class Batch(Value):
-    """It never changes. Its id, which is also its idempotency key, comes from its transactions."""
+class BatchRecord(Value):
+    """A batch as a case keeps it, unchanging. Its id, also its idempotency key, comes from its transactions."""
 
     lote_id: str
     competencia: str
@@ -63,7 +63,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lot:
+class Batch:
     """A batch as an ERP gets it."""
 
     lote_id: str
@@ -72,7 +72,7 @@ class Lot:
     linhas: list[Line]
 
     @classmethod
-    def of(cls, batch: Batch, bookings: Iterable[Booking]) -> "Lot":
+    def of(cls, batch: BatchRecord, bookings: Iterable[Booking]) -> "Batch":
         lines = _by_cost_centre if batch.agrupamento == "centro_custo" else _by_transaction
         return cls(batch.lote_id, batch.competencia, batch.data_lancamento, list(lines(batch, bookings)))
 
@@ -94,12 +94,12 @@ class Reply(Value):
 class Standing(Value):
     """Where a batch stands, by the ERP's own state."""
 
-    lote: Batch
+    lote: BatchRecord
     estado: State
     retorno: Reply | None = None
 
 
-def _by_transaction(batch: Batch, bookings: Iterable[Booking]) -> Iterator[Line]:
+def _by_transaction(batch: BatchRecord, bookings: Iterable[Booking]) -> Iterator[Line]:
     moved_to, iso = batch.data_lancamento if batch.deslocado else None, cache(date.isoformat)
     for name, _, day, employee, place, _, legs, original, _ in bookings:
         about = f"{place} {iso(day)} Colab:{employee}" if place else f"{iso(day)} Colab:{employee}"
@@ -110,7 +110,7 @@ def _by_transaction(batch: Batch, bookings: Iterable[Booking]) -> Iterator[Line]
             )
 
 
-def _by_cost_centre(batch: Batch, bookings: Iterable[Booking]) -> Iterator[Line]:
+def _by_cost_centre(batch: BatchRecord, bookings: Iterable[Booking]) -> Iterator[Line]:
     """Names nobody and no place. The detail stays in the case."""
     groups: defaultdict[tuple[date, bool, str, str, str, str], int] = defaultdict(int)
     for booking in bookings:

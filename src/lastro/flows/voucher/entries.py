@@ -10,7 +10,7 @@ from operator import attrgetter
 from lastro import Chunks, Reason, Step, Value, Wording
 from lastro.flows.voucher import register
 from lastro.flows.voucher.amounts import BRL, HELD, IGNORED, Sum, Tally
-from lastro.flows.voucher.batches import Batch, Booking
+from lastro.flows.voucher.batches import BatchRecord, Booking
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.erps import Erp
 from lastro.flows.voucher.legs import Chart, Unbookable
@@ -28,10 +28,10 @@ _EARLY = Wording(
 
 
 class Entries(Value):
-    lotes: tuple[Batch, ...]
-    anteriores: tuple[Batch, ...]
+    lotes: tuple[BatchRecord, ...]
+    anteriores: tuple[BatchRecord, ...]
     """Those that earlier runs sealed for this month."""
-    abandonados: tuple[Batch, ...]
+    abandonados: tuple[BatchRecord, ...]
     """Those that they then gave up."""
     rejeicoes: Chunks[Held]
     somas: tuple[Sum, ...]
@@ -73,8 +73,8 @@ class _Clerk:
         self._unbooked_originals: set[str] = set()
         self.early: list[str] = []
         self._found_in = Counter[str]()
-        self.earlier: list[Batch] = []
-        self.abandoned: list[Batch] = []
+        self.earlier: list[BatchRecord] = []
+        self.abandoned: list[BatchRecord] = []
         self.binder = _Binder(config, period or config.competencia, self.tally, step)
 
     def work(self, checks: dict[date, DayCheck]) -> Iterator[Held]:
@@ -208,7 +208,7 @@ class _Binder:
         erp = Erp.of(config.erp)
         self._size, self._spans_days = config.erp.transacoes_por_lote or erp.batch_size, erp.exports
         self._open: list[Booking] = []
-        self.batches: list[Batch] = []
+        self.batches: list[BatchRecord] = []
 
     def add(self, booking: Booking) -> None:
         so_far = self._open
@@ -223,7 +223,7 @@ class _Binder:
         is_moved = self._period != config.competencia
         day = first_day(self._period) if is_moved else bookings[-1].data
         content = "\n".join([config.label, *(f"{each.id_origem} {each.hash_dedup}" for each in bookings)]).encode()
-        batch = Batch(
+        batch = BatchRecord(
             lote_id=self._unused(f"VR-{day:%Y%m%d}-{sha256(content).hexdigest()[:16]}"),
             competencia=self._period,
             data_lancamento=day,

@@ -171,7 +171,7 @@ def sealer(
     never="choose what goes in a batch",
 )
 def sender(shipment: Shipment, step: Step) -> Reply:
-    return step.call(send_batch, shipment.erp, shipment.lot(step))
+    return step.call(send_batch, shipment.erp, shipment.batch(step))
 
 
 sender.reconcile(posting.reply_in)

@@ -9,7 +9,7 @@ from lastro import Case, Money, Problem, Step, Value, Wording
 from lastro.capabilities import Unavailable
 from lastro.flows.voucher import register
 from lastro.flows.voucher.amounts import reais
-from lastro.flows.voucher.batches import Batch, Lot, Reply, Standing, State
+from lastro.flows.voucher.batches import Batch, BatchRecord, Reply, Standing, State
 from lastro.flows.voucher.config import Config, ErpConfig
 from lastro.flows.voucher.entries import Entries
 from lastro.flows.voucher.erps import Copy, Erp, find_batch
@@ -82,11 +82,11 @@ class Clearance(Value):
 class Shipment(Value):
     """It is the same in every run that sends this batch."""
 
-    lote: Batch
+    lote: BatchRecord
     erp: ErpConfig
 
-    def lot(self, step: Step) -> Lot:
-        return Lot.of(self.lote, step.read(self.lote.transacoes))
+    def batch(self, step: Step) -> Batch:
+        return Batch.of(self.lote, step.read(self.lote.transacoes))
 
 
 class Imports(Value):
@@ -161,7 +161,7 @@ def ask_about_imports(standings: Iterable[Standing]) -> Imports | Ask:
 
 def reply_in(shipment: Shipment, step: Step) -> Reply | None:
     """What the lost reply would have said. A draft is not the effect: sending again finishes it."""
-    posted = [each for each in step.call(find_batch, shipment.erp, shipment.lot(step)) if not each.rascunho]
+    posted = [each for each in step.call(find_batch, shipment.erp, shipment.batch(step)) if not each.rascunho]
     if not posted:
         return None
     return Reply(arquivo=posted[0].protocolo) if Erp.of(shipment.erp).exports else Reply(protocolo=posted[0].protocolo)
@@ -174,7 +174,7 @@ def look_up(shipment: Shipment, reply: Reply, step: Step, *, ask_erp: bool = Tru
     if ask_erp and not (reply.arquivo or Erp.of(shipment.erp).exports):
         asked_at = step.now()
         try:
-            state = _state(reply, step.call(find_batch, shipment.erp, shipment.lot(step)))
+            state = _state(reply, step.call(find_batch, shipment.erp, shipment.batch(step)))
         except Unavailable:
             pass
         else:

@@ -8,7 +8,7 @@ from itertools import count
 from typing import TypeVar
 
 from lastro import Case, Step, Value
-from lastro.flows.voucher.batches import Batch, Booking, Reply
+from lastro.flows.voucher.batches import BatchRecord, Booking, Reply
 from lastro.flows.voucher.config import Config
 from lastro.flows.voucher.transactions import Transaction
 
@@ -24,7 +24,7 @@ class Sealing(Value):
     """What one run sealed. A month's are numbered, whatever their source, since claims cannot be listed."""
 
     origem: str
-    lotes: tuple[Batch, ...]
+    lotes: tuple[BatchRecord, ...]
 
 
 class Refusal(Value):
@@ -62,10 +62,10 @@ class Register:
     def keep_refusal(self, refusal: Refusal | None) -> None:
         self._replace(Refusal, self._refusal, refusal)
 
-    def batches_of(self, transactions: Iterable[str]) -> dict[str, Batch]:
-        return _under(self._step, Batch, self._transaction, transactions)
+    def batches_of(self, transactions: Iterable[str]) -> dict[str, BatchRecord]:
+        return _under(self._step, BatchRecord, self._transaction, transactions)
 
-    def bookings(self, held_by: Mapping[str, Batch]) -> dict[str, Booking]:
+    def bookings(self, held_by: Mapping[str, BatchRecord]) -> dict[str, Booking]:
         """How each of these transactions was sealed."""
         batches = {batch.lote_id: batch for batch in held_by.values()}.values()
         sealed = (each for batch in batches for each in self._step.read(batch.transacoes))
@@ -73,7 +73,7 @@ class Register:
 
     def reversals_of(self, originals: set[str]) -> defaultdict[str, list[Booking]]:
         slots = (f"{slot}/{original}" for original in originals for slot in range(MOST_REVERSALS))
-        batches = {batch.lote_id: batch for batch in _under(self._step, Batch, self._reversal, slots).values()}
+        batches = {batch.lote_id: batch for batch in _under(self._step, BatchRecord, self._reversal, slots).values()}
         found: defaultdict[str, list[Booking]] = defaultdict(list)
         for batch in batches.values():
             for each in self._step.read(batch.transacoes):
@@ -81,7 +81,7 @@ class Register:
                     found[each.id_original].append(each)
         return found
 
-    def seal(self, batches: Sequence[Batch]) -> bool:
+    def seal(self, batches: Sequence[BatchRecord]) -> bool:
         """All of them, or none if another run has sealed any of their transactions otherwise."""
         month, sealing = self._config.competencia, Sealing(origem=self.origin, lotes=tuple(batches))
         while True:
@@ -92,7 +92,7 @@ class Register:
             if not self._step.claimed(Sealing, place):  # so it was not just the number that another run took
                 return False
 
-    def batches(self, among_first: int | None = None) -> dict[str, Batch]:
+    def batches(self, among_first: int | None = None) -> dict[str, BatchRecord]:
         """All that this source has sealed for the month, even those given up."""
         made = sealings(self._step, self._config.competencia)[:among_first]
         return {batch.lote_id: batch for each in made if each.origem == self.origin for batch in each.lotes}
@@ -112,12 +112,12 @@ class Register:
                     return other.origin
         return None
 
-    def unseal(self, batch: Batch) -> None:
+    def unseal(self, batch: BatchRecord) -> None:
         """For a batch that is known not to be in the ERP. Its transactions are free for one with a new id."""
         self._step.claim([(True, [_GIVEN_UP + batch.lote_id])])
         self._step.release(batch, self._keys(batch))
 
-    def reseal(self, batch: Batch) -> bool:
+    def reseal(self, batch: BatchRecord) -> bool:
         """For one that was given up, and is in the ERP after all. False if another has taken its place."""
         if is_free := self._step.claim([(batch, self._keys(batch))]):
             self._step.release(True, [_GIVEN_UP + batch.lote_id])
@@ -129,7 +129,7 @@ class Register:
         if value is not None:
             self._step.claim([(value, [key])])
 
-    def _keys(self, batch: Batch) -> Iterator[str]:
+    def _keys(self, batch: BatchRecord) -> Iterator[str]:
         for each in self._step.read(batch.transacoes):
             yield self._transaction + each.id_origem
             if each.id_original:

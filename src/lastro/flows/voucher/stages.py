@@ -7,10 +7,10 @@ from typing import Any
 from lastro import Case
 from lastro.flows.voucher.advice import TITLES
 from lastro.flows.voucher.amounts import BRL, FATES, HELD, PENDING, POSTED, RECEIVED, reais
-from lastro.flows.voucher.batches import Batch, Lot, Reply, Standing
+from lastro.flows.voucher.batches import Batch, BatchRecord, Reply, Standing
 from lastro.flows.voucher.closing import Closing, reconciliation_alerts
 from lastro.flows.voucher.entries import Entries
-from lastro.flows.voucher.erps.generic import as_json as lot_as_json
+from lastro.flows.voucher.erps.generic import as_json as batch_as_json
 from lastro.flows.voucher.master import Master
 from lastro.flows.voucher.providers.rows import AMOUNTS, Raw
 from lastro.flows.voucher.query import Query, Window, month_of
@@ -93,7 +93,7 @@ class Stages:
     def entries(self) -> Json:
         entries: Entries = self._get(Entries)
         return {
-            "lotes": (lot_as_json(self.lot(batch)) | {"idempotency_key": batch.lote_id} for batch in entries.lotes),
+            "lotes": (batch_as_json(self.batch(each)) | {"idempotency_key": each.lote_id} for each in entries.lotes),
             "idempotency_keys": [batch.lote_id for batch in entries.lotes],
             "rejeicoes": map(self._inconsistency, self.case.read(entries.rejeicoes)),
         }
@@ -135,8 +135,8 @@ class Stages:
         """Everything that waits for a person."""
         return chain(self.case.read(self.closing.retidas), self.closing.outros_itens)
 
-    def lot(self, batch: Batch) -> Lot:
-        return Lot.of(batch, self.case.read(batch.transacoes))
+    def batch(self, record: BatchRecord) -> Batch:
+        return Batch.of(record, self.case.read(record.transacoes))
 
     def _inconsistency(self, each: Held) -> Json:
         detail = TITLES[each.motivo]().say(self.language) + f": {each.detalhe}" * bool(each.detalhe)

@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 
 from lastro import Value
 from lastro.capabilities import Http, capability
-from lastro.flows.voucher.batches import Lot, Reply
+from lastro.flows.voucher.batches import Batch, Reply
 from lastro.flows.voucher.config import ErpConfig
 from lastro.flows.voucher.connectors import http_for, named
 from lastro.flows.voucher.master import Master
@@ -55,12 +55,12 @@ class Erp(ABC):
         return Master()
 
     @abstractmethod
-    def send(self, lot: Lot) -> Reply:
+    def send(self, batch: Batch) -> Reply:
         """Post it. Answer with `erros` only if it was surely refused, and raise if the outcome is unknown."""
 
     @abstractmethod
-    def find(self, lot: Lot) -> list[Copy]:
-        """Everything held under `lot.lote_id`. Raise if that cannot be told: an empty list allows another send."""
+    def find(self, batch: Batch) -> list[Copy]:
+        """Everything held under `batch.lote_id`. Raise if that cannot be told: an empty list allows another send."""
 
     @cached_property
     def http(self) -> Http:
@@ -75,15 +75,15 @@ def read_master(erp: ErpConfig) -> Master:
 
 
 @capability("voucher.erp.find", version="1", effect=False)
-def find_batch(erp: ErpConfig, lot: InstanceOf[Lot]) -> list[Copy]:
+def find_batch(erp: ErpConfig, batch: InstanceOf[Batch]) -> list[Copy]:
     """What an ERP holds under a batch's id."""
-    return Erp.of(erp).find(lot)
+    return Erp.of(erp).find(batch)
 
 
 @capability("voucher.erp.send", version="1", effect=True)
-def send_batch(erp: ErpConfig, lot: InstanceOf[Lot]) -> Reply:
+def send_batch(erp: ErpConfig, batch: InstanceOf[Batch]) -> Reply:
     """Post a batch of entries to an ERP, or export it."""
-    return Erp.of(erp).send(lot)
+    return Erp.of(erp).send(batch)
 
 
 @lru_cache(maxsize=8)

@@ -10,7 +10,7 @@ from pathlib import Path
 from lastro import InputError, Problem
 from lastro.capabilities import Unavailable
 from lastro.flows.voucher.amounts import reais
-from lastro.flows.voucher.batches import Line, Lot, Reply
+from lastro.flows.voucher.batches import Batch, Line, Reply
 from lastro.flows.voucher.config import ErpConfig
 from lastro.flows.voucher.connectors import LACKS
 from lastro.flows.voucher.erps.base import Copy, Erp
@@ -50,17 +50,17 @@ class FileErp(Erp):
             raise LACKS(field="erp.pasta", example='"pasta": "lotes"')
 
     @abstractmethod
-    def render(self, lot: Lot) -> bytes: ...
+    def render(self, batch: Batch) -> bytes: ...
 
-    def send(self, lot: Lot) -> Reply:
+    def send(self, batch: Batch) -> Reply:
         try:
-            [path] = write_files(self.config.pasta, {lot.lote_id + self.suffix: self.render(lot)})
+            [path] = write_files(self.config.pasta, {batch.lote_id + self.suffix: self.render(batch)})
         except InputError as error:
             raise _NOT_WRITTEN(cause=error.message) from error
         return Reply(arquivo=str(path))
 
-    def find(self, lot: Lot) -> list[Copy]:
-        path = Path(self.config.pasta, lot.lote_id + self.suffix)
+    def find(self, batch: Batch) -> list[Copy]:
+        path = Path(self.config.pasta, batch.lote_id + self.suffix)
         return [Copy(protocolo=str(path))] if path.exists() else []
 
 
@@ -69,24 +69,24 @@ class Csv(FileErp, tipo="csv"):
 
     suffix = ".csv"
 
-    def render(self, lot: Lot) -> bytes:
+    def render(self, batch: Batch) -> bytes:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=";")
         writer.writerow(HEADER)
-        for line in lot.linhas:
+        for line in batch.linhas:
             codes = map(as_csv_text, (line.conta_debito, line.conta_credito, line.centro_custo))
             words = map(as_csv_text, (line.historico, line.referencia_externa))
-            writer.writerow([lot.lote_id, f"{line.data:%d/%m/%Y}", *codes, _with_comma(line), *words])
+            writer.writerow([batch.lote_id, f"{line.data:%d/%m/%Y}", *codes, _with_comma(line), *words])
         return text.getvalue().encode("utf-8-sig")
 
 
 class Xlsx(FileErp, tipo="xlsx"):
     suffix = ".xlsx"
 
-    def render(self, lot: Lot) -> bytes:
+    def render(self, batch: Batch) -> bytes:
         content = io.BytesIO()
         with workbook(content) as book:
-            write_table(book, "Lançamentos", HEADER, (as_cells(lot, line) for line in lot.linhas), "pt")
+            write_table(book, "Lançamentos", HEADER, (as_cells(batch, line) for line in batch.linhas), "pt")
         return content.getvalue()
 
 
@@ -101,9 +101,9 @@ class Dominio(FileErp, tipo="dominio"):
         if not is_cnpj(self._cnpj):
             raise LACKS(field="erp.cnpj", example='"cnpj": "12.ABC.345/01DE-35"')
 
-    def render(self, lot: Lot) -> bytes:
+    def render(self, batch: Batch) -> bytes:
         records = [["0000", self._cnpj]]
-        for line in lot.linhas:
+        for line in batch.linhas:
             centre = f" CC:{line.centro_custo}" if line.centro_custo and "CC:" not in line.historico else ""
             history = f"{line.historico}{centre} Doc:{line.referencia_externa}"
             entry = [f"{line.data:%d/%m/%Y}", line.conta_debito, line.conta_credito, _with_comma(line), "", history]
@@ -115,12 +115,12 @@ class Dominio(FileErp, tipo="dominio"):
 class Hledger(FileErp, tipo="hledger"):
     suffix = ".journal"
 
-    def render(self, lot: Lot) -> bytes:
+    def render(self, batch: Batch) -> bytes:
         text = ["decimal-mark .\n"]
-        for reference, group in groupby(lot.linhas, lambda line: line.referencia_externa):
+        for reference, group in groupby(batch.linhas, lambda line: line.referencia_externa):
             lines = list(group)
             code, description = _without("();", reference), _without(";|", lines[0].historico)
-            text.append(f"\n{lines[0].data} * ({code}) {description}  ; lote: {lot.lote_id}\n")
+            text.append(f"\n{lines[0].data} * ({code}) {description}  ; lote: {batch.lote_id}\n")
             for line in lines:
                 tag = f"  ; cc: {_without(',:[]', line.centro_custo)}" if line.centro_custo else ""
                 debit, credit = (_without("()[];*!", each) for each in (line.conta_debito, line.conta_credito))
@@ -129,10 +129,10 @@ class Hledger(FileErp, tipo="hledger"):
         return "".join(text).encode()
 
 
-def as_cells(lot: Lot, line: Line) -> list[Cell]:
+def as_cells(batch: Batch, line: Line) -> list[Cell]:
     """Under `HEADER`."""
     accounts = line.conta_debito, line.conta_credito, line.centro_custo
-    return [lot.lote_id, line.data, *accounts, reais(line.centavos), line.historico, line.referencia_externa]
+    return [batch.lote_id, line.data, *accounts, reais(line.centavos), line.historico, line.referencia_externa]
 
 
 def is_cnpj(text: str) -> bool:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from lastro import Problem
 from lastro.capabilities import OutcomeUnknown, Unavailable
 from lastro.flows.voucher.amounts import read_cents
-from lastro.flows.voucher.batches import Lot, Reply
+from lastro.flows.voucher.batches import Batch, Reply
 from lastro.flows.voucher.config import ErpConfig
 from lastro.flows.voucher.connectors import LACKS, http_for
 from lastro.flows.voucher.erps.base import Copy, Erp
@@ -51,13 +51,13 @@ class HttpErp(Erp, tipo="http"):
             first = error.errors()[0]
             raise _UNFIT(url=reply.url, problem=f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
 
-    def send(self, lot: Lot) -> Reply:
+    def send(self, batch: Batch) -> Reply:
         # The case's own record is what prevents a second send. This look only covers a store that was lost.
         with suppress(Unavailable):
-            if copies := self._copies(lot, self._glance):
+            if copies := self._copies(batch, self._glance):
                 return Reply(protocolo=copies[0].protocolo)
-        key = {"Idempotency-Key": f'"{lot.lote_id}"'}
-        reply = self.http.post("lotes", json=as_json(lot), headers=key, accept=_REFUSALS)
+        key = {"Idempotency-Key": f'"{batch.lote_id}"'}
+        reply = self.http.post("lotes", json=as_json(batch), headers=key, accept=_REFUSALS)
         try:
             body = _without_nulls(reply.json())
         except Unavailable:
@@ -67,36 +67,36 @@ class HttpErp(Erp, tipo="http"):
             raise _NO_PROTOCOL(url=reply.url)
         return Reply(protocolo=_protocol(body), erros=errors, status_http=reply.status)
 
-    def find(self, lot: Lot) -> list[Copy]:
-        return self._copies(lot, self.http)
+    def find(self, batch: Batch) -> list[Copy]:
+        return self._copies(batch, self.http)
 
-    def _copies(self, lot: Lot, http: Any) -> list[Copy]:
-        reply = http.get(f"lotes/{lot.lote_id}", accept=(404,))
+    def _copies(self, batch: Batch, http: Any) -> list[Copy]:
+        reply = http.get(f"lotes/{batch.lote_id}", accept=(404,))
         body = [] if reply.status == 404 else reply.json()
         found = [_without_nulls(each) for each in (body if isinstance(body, list) else [body])]
         if not all(each.keys() & {"protocolo", "linhas", "lote"} for each in found):
             raise _UNFIT(url=reply.url, problem=reply.excerpt)
-        return [Copy(protocolo=_protocol(each), confere=_matches(lot, each)) for each in found]
+        return [Copy(protocolo=_protocol(each), confere=_matches(batch, each)) for each in found]
 
 
-def as_json(lot: Lot) -> dict[str, object]:
+def as_json(batch: Batch) -> dict[str, object]:
     """The lines are written here, since a million of them are too many for a general encoder."""
     code = cache(quoted)
     lines = ",".join(
         f'{{"historico":{quoted(history)},"conta_debito":{code(debit)},"conta_credito":{code(credit)},'
         f'"centro_custo":{code(centre) if centre else "null"},"valor":{cents // 100}.{cents % 100:02},'
         f'"referencia_externa":{quoted(reference)}}}'
-        for history, debit, credit, centre, cents, reference, _, _ in lot.linhas
+        for history, debit, credit, centre, cents, reference, _, _ in batch.linhas
     )
     return {
-        "lote_id": lot.lote_id,
-        "competencia": lot.competencia,
-        "data_lancamento": lot.data_lancamento.isoformat(),
+        "lote_id": batch.lote_id,
+        "competencia": batch.competencia,
+        "data_lancamento": batch.data_lancamento.isoformat(),
         "linhas": exact_json.Verbatim(f"[{lines}]"),
     }
 
 
-def _matches(lot: Lot, found: dict[str, Any]) -> bool:
+def _matches(batch: Batch, found: dict[str, Any]) -> bool:
     """An ERP that does not show the lines is taken at its protocol."""
     lines = _without_nulls(found.get("lote", found)).get("linhas")
     if _errors(found) or lines is None:
@@ -115,7 +115,7 @@ def _matches(lot: Lot, found: dict[str, Any]) -> bool:
     except (KeyError, TypeError):
         return False
     ours = [
-        (reference, debit, credit, centre, cents) for _, debit, credit, centre, cents, reference, _, _ in lot.linhas
+        (reference, debit, credit, centre, cents) for _, debit, credit, centre, cents, reference, _, _ in batch.linhas
     ]
     return theirs == ours or sorted(theirs) == sorted(ours)
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from lastro.flows.voucher.amounts import cents_of, reais
-from lastro.flows.voucher.batches import Line, Lot, Reply
+from lastro.flows.voucher.batches import Batch, Line, Reply
 from lastro.flows.voucher.config import Account, CostCentre, ErpConfig
 from lastro.flows.voucher.connectors import LACKS, http_for
 from lastro.flows.voucher.erps.base import Copy, Erp
@@ -68,22 +68,22 @@ class Tryton(Erp, tipo="tryton"):
             periodos_abertos=tuple(sorted(months)),
         )
 
-    def send(self, lot: Lot) -> Reply:
+    def send(self, batch: Batch) -> Reply:
         """Tryton's errors are prose, so each step is judged by the state that it leaves."""
-        if not self._moves(lot):
+        if not self._moves(batch):
             try:
-                created = self.http.post("rest/model/account.move?f=id", json=self._move(lot), accept=(400,))
+                created = self.http.post("rest/model/account.move?f=id", json=self._move(batch), accept=(400,))
             except _Missing as missing:
                 return Reply(erros=(str(missing),))
             if created.status == 400:
                 return Reply(erros=(created.excerpt,), status_http=400)
-        moves, refusal = self._moves(lot), ""
+        moves, refusal = self._moves(batch), ""
         if all(move["state"] == "draft" for move in moves):
             with self._numbering:  # parallel posts would only contend for the sequence of move numbers
                 refusal = self.http.post(
                     f"rest/model/account.move/{moves[0]['id']}/post", json={}, accept=(400,)
                 ).excerpt
-            moves = self._moves(lot)
+            moves = self._moves(batch)
         for draft in (move for move in moves if move["state"] == "draft"):  # it would block the period's closing
             self.http.request("DELETE", f"rest/model/account.move/{draft['id']}")
         posted = [move for move in moves if move["state"] != "draft"]
@@ -93,19 +93,19 @@ class Tryton(Erp, tipo="tryton"):
             else Reply(erros=(refusal,), status_http=400)
         )
 
-    def find(self, lot: Lot) -> list[Copy]:
-        ours = Counter(side for line in lot.linhas for side in _sides(line))
+    def find(self, batch: Batch) -> list[Copy]:
+        ours = Counter(side for line in batch.linhas for side in _sides(line))
         return [
             Copy(
                 protocolo=move["number"],
-                confere=_day(move["date"]) == lot.data_lancamento and Counter(map(_side, move["lines"])) == ours,
+                confere=_day(move["date"]) == batch.data_lancamento and Counter(map(_side, move["lines"])) == ours,
                 rascunho=move["state"] == "draft",
             )
-            for move in self._moves(lot, *_MOVE_FIELDS)
+            for move in self._moves(batch, *_MOVE_FIELDS)
         ]
 
-    def _move(self, lot: Lot) -> dict[str, Any]:
-        day, sides = lot.data_lancamento, [(line, side) for line in lot.linhas for side in _sides(line)]
+    def _move(self, batch: Batch) -> dict[str, Any]:
+        day, sides = batch.data_lancamento, [(line, side) for line in batch.linhas for side in _sides(line)]
         periods = self._periods(["start_date", "<=", _tagged(day)], ["end_date", ">=", _tagged(day)])
         if not periods:
             raise _Missing(f"account.period: {day}")
@@ -129,13 +129,13 @@ class Tryton(Erp, tipo="tryton"):
             "journal": self._ids("account.journal", {self.config.diario})[self.config.diario],
             "period": periods[0]["id"],
             "date": day.isoformat(),
-            "description": lot.lote_id,
+            "description": batch.lote_id,
             "lines": [["create", [move_line(line, side) for line, side in sides]]],
         }
 
-    def _moves(self, lot: Lot, *fields: str) -> list[dict[str, Any]]:
+    def _moves(self, batch: Batch, *fields: str) -> list[dict[str, Any]]:
         found = self._search(
-            "account.move", [self._own, ["description", "=", lot.lote_id]], *fields or ("state", "number")
+            "account.move", [self._own, ["description", "=", batch.lote_id]], *fields or ("state", "number")
         )
         return sorted(found, key=lambda move: move["id"])
 

@@ -73,8 +73,8 @@ def _batches(stages: Stages, words: Words) -> Rows:
 
 def _entries(stages: Stages, words: Words) -> Rows:
     for each in stages.closing.lotes:
-        lot, state = stages.lot(each.lote), words[f"batch.{each.estado}"]
-        yield from ([*as_cells(lot, line), state] for line in lot.linhas)
+        batch, state = stages.batch(each.lote), words[f"batch.{each.estado}"]
+        yield from ([*as_cells(batch, line), state] for line in batch.linhas)
 
 
 def _chart(book: Any, days: int, words: Words) -> Any:
