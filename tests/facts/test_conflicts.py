@@ -142,6 +142,20 @@ def test_trusted_evidence_validates_what_is_not_critical(site):
     assert site.facts.get(JOAO, "shift").value == "night"
 
 
+def test_a_document_validates_only_what_it_really_says(site, tmp_path):
+    site.policy("shift", critical=False)
+    (tmp_path / "roster.md").write_text("The shift is night.")
+    site.lastro.documents.add("roster.md", owner="sst", authority="AUTHORITATIVE", embed=False)
+    citation = site.lastro.search("shift", mode="lexical").hits[0].citation
+    invented = site.facts.correct(JOAO, "shift", "day", reason="moved")
+    with pytest.raises(InputError, match="fact_person_needed"):
+        site.facts.validate(invented, reason="roster", evidence=[citation.quoting("The shift is day.")])
+    site.facts.validate(
+        site.facts.correct(JOAO, "shift", "night", reason="moved"), reason="roster", evidence=[citation]
+    )
+    assert site.facts.get(JOAO, "shift").value == "night"
+
+
 @pytest.mark.parametrize(("said", "corrected"), [("R$ 1.500,00", 500), ("overnight", "night")])
 def test_part_of_a_number_or_of_a_word_validates_nothing(site, said, corrected):
     site.policy("pay", critical=False)

@@ -23,6 +23,7 @@ from lastro.knowledge.facts.ledger import Cause, Write, writing
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.queries import Queries
 from lastro.knowledge.facts.records import Record
+from lastro.knowledge.facts.rows import KNOWLEDGE_ID
 from lastro.knowledge.facts.rulebook import CORRECTIONS
 from lastro.knowledge.scope import Names
 from lastro.knowledge.shelf import Desk, Progress
@@ -221,9 +222,18 @@ class Facts(Queries):
         from lastro.knowledge.trust import Trust
 
         checks = Trust(self._desk).check(evidence).checks
-        trusted = (check.citation for check in checks if check.passed)
+        trusted = (check.citation for check in checks if check.passed and self._is_true_quote(check.citation))
         is_quoted = any(each.quoting(str(feedback.value)).is_quoted_in(each.quote) for each in trusted)
         return is_quoted and not feedback.details.get("deleted")
+
+    def _is_true_quote(self, citation: Citation) -> bool:
+        """The trust gate checks the quote of a fact, and only the standing of a document."""
+        from lastro.knowledge.documents.service import Documents
+
+        if KNOWLEDGE_ID.fullmatch(citation.version):
+            return True
+        source = Documents(self._desk).source(citation.source, citation.version)
+        return citation.is_quoted_in(source.text_at(citation) or "")
 
 
 def _upload(records: Any, mapping: Fields | Path | str | None, source: str | None) -> uploads.Upload:
