@@ -71,7 +71,7 @@ def test_the_sample_commands(cli, lastro):
     assert "up to 3 finished cases every 7 days" in cli(f"sample plan {flow} --to doctor --size 3")
     [drawn] = cli(f"sample draw {flow} --json")["samples"]
     cli(f"review decide {drawn['review']} --choice agree --reason Right --by Bia")
-    assert "none has finished since the last draw" in cli(f"sample draw {flow}")
+    assert "none has finished since the last draw" in cli(f"sample draw {drawn['flow']}")
     cli(f"sample plan {flow} --off")
 
     assert cli("sample list --json") == {"plans": [], "samples": [drawn | {"case": case.id, "verdict": "agree"}]}

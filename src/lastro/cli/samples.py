@@ -59,7 +59,7 @@ def plan(
     off: Annotated[bool, typer.Option("--off", help="Stop sampling this flow.")] = False,
 ) -> None:
     """Have workers draw a flow's finished cases at regular intervals, for a specialist to agree or disagree with."""
-    samples, name = session.lastro.samples, session.lastro.cases.flow(flow).name
+    samples, name = session.lastro.samples, _name_of(session, flow)
     if off:
         samples.stop(name)
     else:
@@ -73,7 +73,7 @@ def plan(
 @command(app)
 def draw(session: Session, flow: FlowName) -> None:
     """Draw now, among the cases that finished since the last draw."""
-    _print(session, session.lastro.samples.draw(session.lastro.cases.flow(flow).name), _NONE_NEW)
+    _print(session, session.lastro.samples.draw(_name_of(session, flow)), _NONE_NEW)
 
 
 @command(app, "list")
@@ -102,6 +102,11 @@ def export(
         if done.unanswered:
             session.say(_UNANSWERED(folder=out / export.UNANSWERED, count=len(done.unanswered)))
     print(session.text(_REAL_DATA()), file=sys.stderr)
+
+
+def _name_of(session: Session, flow: str) -> str:
+    """A flow that has a plan is known by its name, with no need of its code."""
+    return flow if flow in session.lastro.samples.plans() else session.lastro.cases.flow(flow).name
 
 
 def _plans(session: Session) -> list[dict[str, object]]:
