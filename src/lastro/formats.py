@@ -1,6 +1,7 @@
 """Small tools for a flow's own arithmetic, matching and reports."""
 
 from lastro.core import exact_json
+from lastro.core.faults import fault_of
 from lastro.core.text import fold
 from lastro.core.values import CENT, OperatorOnly, to_cents
 from lastro.core.wording import Language, format_value
@@ -16,6 +17,7 @@ __all__ = [
     "compose_yaml",
     "dates_in",
     "exact_json",
+    "fault_of",
     "fold",
     "format_value",
     "load_json",

@@ -16,7 +16,7 @@ from lastro.flows.permit.base import Base, plain
 from lastro.flows.permit.evidence import RuleRef
 from lastro.flows.permit.rules import AnyRule
 from lastro.flows.permit.rules.rule import Code, Dated, Rule
-from lastro.formats import load_yaml
+from lastro.formats import fault_of, load_yaml
 from lastro.readers import Source, files_under
 from lastro.reports import write_files
 
@@ -213,4 +213,4 @@ def _parse(file: str, text: str) -> Norm:
     except ValidationError as error:
         first = error.errors()[0]
         place = " > ".join(str(each + 1 if isinstance(each, int) else each) for each in first["loc"])
-        raise _INVALID(file=file, place=place or "norm", cause=first["msg"]) from None
+        raise _INVALID(file=file, place=place or "norm", cause=fault_of(first)) from None
