@@ -7,7 +7,7 @@ break always removes a line, and an addition never does.
 from collections.abc import Iterable
 from pathlib import Path
 
-from scripts.record import operating, python, wire
+from scripts.record import operating, python, stored, wire
 
 FOLDER = Path(__file__).parent.parent.parent / "tests" / "released"
 PARTS = {
@@ -17,6 +17,7 @@ PARTS = {
     "errors": operating.errors,
     "routes": wire.routes,
     "mcp": wire.tools,
+    "stored": stored.promises,
 }
 
 
