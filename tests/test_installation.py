@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from lastro.cli import main
+from lastro.cli.app import app
 from lastro.readers.pdf import ocr
 
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
@@ -75,6 +76,15 @@ def test_the_shell_completes_commands(monkeypatch, capsys):
     with pytest.raises(SystemExit):
         main([])
     assert capsys.readouterr().out.split() == ["verify"]
+
+
+def test_help_is_that_of_the_whole_program_and_any_command_runs(capsys, tmp_path):
+    assert main(["--help"]) == 0
+    shown = capsys.readouterr().out
+    app(["--help"], prog_name="lastro", standalone_mode=False)
+    assert shown == capsys.readouterr().out
+    assert main(["--", "case", "list", "--db", str(tmp_path / "db"), "--json"]) == 0
+    assert '"cases": []' in capsys.readouterr().out
 
 
 def test_help_loads_nothing_heavy():

@@ -1,8 +1,10 @@
 """The list of commands, and the one place where an error becomes a message and an exit code."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 from typing import Annotated
 
@@ -149,7 +151,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if reconfigure := getattr(stream, "reconfigure", None):  # an old Windows console cannot show every character
             reconfigure(errors="replace")
     try:
-        code = app(arguments, prog_name="lastro", standalone_mode=False) or 0
+        code = _app_for(arguments)(arguments, prog_name="lastro", standalone_mode=False) or 0
         return _report(_INTERRUPTED(), arguments) if code == _CTRL_C else int(code)
     except KeyboardInterrupt:  # before Typer has begun to watch for it
         return _report(_INTERRUPTED(), arguments)
@@ -159,6 +161,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             traceback.print_exc()
         return _report(_explain(error), arguments)
+
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """The commands, with all but the named one cut down to their help, since building them is half of the start-up."""
+    if "_LASTRO_COMPLETE" in os.environ:
+        return app
+    word = next((each for each in arguments if not each.startswith("-")), None)
+    light = copy(app)
+    light.registered_commands, light.registered_groups = [], []
+    for each in app.registered_commands:
+        assert each.callback
+        if (name := each.name or each.callback.__name__) == word:
+            light.registered_commands.append(each)
+        else:
+            light.command(name, help=each.callback.__doc__)(lambda: None)
+    for group in app.registered_groups:
+        assert group.typer_instance
+        if group.name == word:
+            light.registered_groups.append(group)
+        else:
+            light.add_typer(typer.Typer(help=group.typer_instance.info.help), name=group.name)
+    return light
 
 
 def _shared_options_last(arguments: list[str]) -> list[str]:
