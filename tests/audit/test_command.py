@@ -171,3 +171,9 @@ def test_a_spreadsheet_open_in_excel_is_a_clear_error_and_leaves_both_reports_as
 
     assert (code, result["error"]["code"]) == (2, "report_locked")
     assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
+def test_large_deliveries_are_immutable_so_that_each_is_decoded_once():
+    from lastro.flows.audit import audit as flow
+
+    assert [slot.name for role in flow.order for slot in role.delivers if not slot.shareable] == []

@@ -137,5 +137,6 @@ def _is_immutable(annotation: Any, seen: set[type]) -> bool:
     if issubclass(annotation, BaseModel) and annotation.model_config.get("frozen"):
         return all(_is_immutable(each.annotation, seen) for each in annotation.model_fields.values())
     if dataclasses.is_dataclass(annotation) and vars(annotation)["__dataclass_params__"].frozen:
-        return all(_is_immutable(each, seen) for each in get_type_hints(annotation).values())
+        hints = get_type_hints(annotation)
+        return all(_is_immutable(hints[each.name], seen) for each in dataclasses.fields(annotation))
     return False

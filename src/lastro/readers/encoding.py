@@ -13,7 +13,7 @@ _DECLARED = re.compile(rb"""<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # Windows-1252 leaves five bytes undefined, which Windows itself reads as Latin-1.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
-_PORTUGUESE = frozenset("áàâãéêíóôõúçÁÀÂÃÉÊÍÓÔÕÚÇ")
+_PORTUGUESE = re.compile("[áàâãéêíóôõúçÁÀÂÃÉÊÍÓÔÕÚÇ]")
 _IN_A_WORD = re.compile("(?<=[A-Za-z])[áâãéêíóôõúç](?=[a-zãõ])|(?<=[A-Z])[ÁÂÃÉÊÍÓÔÕÚÇ](?=[A-ZÃÕ])")
 # Word keeps the signs of its Symbol font at private code points, where a limit would lose its "less than".
 _SYMBOLS = {
@@ -31,7 +31,7 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         pass
     mixed = data.decode(errors="surrogateescape")
-    if not _PORTUGUESE.isdisjoint(mixed):  # UTF-8 with lines pasted in from an older program
+    if _PORTUGUESE.search(mixed):  # UTF-8 with lines pasted in from an older program
         return _UNDECODED.sub(lambda byte: _WINDOWS[ord(byte[0]) - 0xDC00], mixed)
     return _as_declared(data) or _as_single_bytes(data)
 
