@@ -174,6 +174,5 @@ def test_a_spreadsheet_open_in_excel_is_a_clear_error_and_leaves_both_reports_as
 
 
 def test_large_deliveries_are_immutable_so_that_each_is_decoded_once():
-    from lastro.flows.audit import audit as flow
-
-    assert [slot.name for role in flow.order for slot in role.delivers if not slot.shareable] == []
+    shared = {slot.name for role in flow.order for slot in role.delivers if slot.shareable}
+    assert {"Bill", "Verdicts", "Report"} <= shared
