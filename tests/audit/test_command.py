@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from lxml import html
 
+from lastro.flows.audit import audit as flow
 from tests.audit.builders import bill, event, events, expense, price, prices
 from tests.conftest import ROOT
 
