@@ -25,9 +25,9 @@ from lancedb.index import FTS, Bitmap
 
 from lastro import Lastro
 from lastro.formats import fold
-from lastro.inference import Embedder, Models
 from lastro.inference.local import LocalReranker
 from lastro.knowledge.search.questions import Question, read_questions
+from lastro.search import Embedder, Models
 
 HERE = Path(__file__).parent
 TENANTS = 50

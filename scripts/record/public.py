@@ -16,11 +16,11 @@ MODULES = (
     "lastro.flows.permit",
     "lastro.flows.voucher",
     "lastro.formats",
-    "lastro.inference",
     "lastro.patterns",
     "lastro.readers",
     "lastro.reports",
     "lastro.reviews",
+    "lastro.search",
     "lastro.testing",
 )
 
@@ -40,8 +40,7 @@ GIVEN = {
     "DocumentAdded": "DocumentsAdded.entries",
     "DocumentLeftOut": "DocumentsAdded.refused",
     "DocumentItem": "Documents.get",
-    "Edition": "Documents.in_force",
-    "Card": "Edition.card",
+    "Card": "lastro.search.Edition.card",
     "Use": "Documents.uses",
     "Facts": "lastro.Lastro.facts",
     "FactVersion": "Facts.history",
@@ -49,14 +48,12 @@ GIVEN = {
     "Relation": "Facts.relations",
     "Walk": "Facts.walk",
     "Settlement": "lastro.facts.Answer.settlement",
-    "FactRefusal": "lastro.facts.Report.refused",
+    "FactRefusal": "lastro.facts.FactsAdded.refused",
     "Sources": "lastro.Lastro.sources",
     "FactSource": "Sources.get",
     "SourceRevoked": "Sources.revoke",
     "Trust": "lastro.Lastro.trust",
     "TrustCheck": "lastro.facts.Judgement.checks",
-    "Results": "lastro.Lastro.search",
-    "Hit": "Results.hits",
     "Events": "lastro.Lastro.events",
     "EventsAdded": "Events.add",
     "Connectors": "lastro.Lastro.connectors",
@@ -130,11 +127,12 @@ NOT_CONSTRUCTED = {
     for name in (
         "Case", "File", "OpenPoint", "Reason", "Step", "capabilities.Capability", "capabilities.Reply",
         "checking.Finding", "demands.DemandRecord", "demands.NotSaved", "facts.Answer", "facts.Entity", "facts.FactHit",
-        "facts.Judgement", "facts.Record", "facts.Report", "flows.audit.Billed", "flows.audit.Item",
+        "facts.Judgement", "facts.Record", "facts.FactsAdded", "flows.audit.Billed", "flows.audit.Item",
         "flows.audit.Report", "flows.factcheck.Report", "flows.permit.Assessment", "flows.permit.Explanation",
         "flows.permit.Finding", "flows.permit.Released", "flows.voucher.Batch", "flows.voucher.Line", "readers.Aside",
         "readers.Box", "readers.Document", "readers.Link", "readers.Loose", "readers.Passage", "readers.Row",
-        "readers.Sheet", "readers.Table", "reviews.Decision", "reviews.Review", "testing.Script",
+        "readers.Sheet", "readers.Table", "reviews.Decision", "reviews.Review", "search.Edition", "search.Hit",
+        "search.Results", "testing.Script",
     )
 }  # fmt: skip
 """Exported for annotations. Lastro makes them, so their constructors are private."""

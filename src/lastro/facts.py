@@ -3,9 +3,9 @@
 from lastro.core.period import When, parse_when
 from lastro.knowledge.facts.answers import Answer
 from lastro.knowledge.facts.entities import Entity
-from lastro.knowledge.facts.intake import Report
+from lastro.knowledge.facts.intake import FactsAdded
 from lastro.knowledge.facts.records import Record
 from lastro.knowledge.facts.search import FactHit
 from lastro.knowledge.trust import Judgement
 
-__all__ = ["Answer", "Entity", "FactHit", "Judgement", "Record", "Report", "When", "parse_when"]
+__all__ = ["Answer", "Entity", "FactHit", "FactsAdded", "Judgement", "Record", "When", "parse_when"]

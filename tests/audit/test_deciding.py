@@ -167,7 +167,9 @@ def test_a_late_document_leaves_other_reviews_as_they_were_and_a_bad_one_is_refu
 def test_a_signature_holds_until_the_case_is_reopened_or_its_lines_change(cli, case):
     cli(f"bill decide {case} --all --choice pay {ANA}")
     assert cli(f"bill sign {case} --by 'Dra. Lia' --out out --json")["signature"]["by"] == "Dra. Lia"
-    assert "Signed off by Dra. Lia" in Path("out/report.html").read_text(encoding="utf-8")
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "Signed off by Dra. Lia" in page
+    assert " -0300." in page  # the tenant's zone, whatever the machine's
     assert error(cli, f"bill decide {case} --item 1 --choice refuse {ANA}") == "audit_signed"
 
     reopened = cli(f"bill reopen {case} --by Rui --reason Recurso --json")

@@ -113,7 +113,7 @@ def test_two_roles_keep_their_own_opinions(lastro, price):
         (lambda step: step.facts.infer(ITEM, "risk", 1, evidence=[]), ["facts"], "opinion_unsupported"),
         (lambda s: s.facts.infer(ITEM, "risk", 1, evidence=[Citation(*"abcd")]), ["facts"], "opinion_unsupported"),
         (guess, ["facts/price"], "undeclared_read"),
-        (lambda step: guess(step, confidence=60), ["facts"], "entry_refused"),
+        (lambda step: guess(step, confidence=60), ["facts"], "opinion_invalid"),
     ],
 )
 def test_what_is_unsupported_or_undeclared_is_not_stored(lastro, price, act, reads, code):
@@ -127,6 +127,33 @@ def test_what_is_unsupported_or_undeclared_is_not_stored(lastro, price, act, rea
 
     lastro.run(doing(attempt, reads), Order())
     assert (codes, lastro.facts.history(ITEM, "risk")) == ([code], [])
+
+
+@pytest.mark.parametrize(
+    ("act", "said"),
+    [
+        (lambda step: guess(step, confidence=7), 'stored. "confidence" is 7'),
+        (lambda step: guess(step, None), 'stored. "value" is missing.'),
+        (lambda step: guess(step, until="soon"), "soon"),
+        (lambda step: guess(step, until="2001-01-01"), "stored. The validity ends"),
+        (lambda step: guess(step, sure=1), "There is no option sure."),
+        (lambda step: step.facts.infer(ITEM, "risk", 1, evidence=[]), "It has no evidence."),
+        (lambda step: step.facts.infer(ITEM, "risk", 1, evidence=None), '"evidence" must be a citation'),
+        (lambda step: step.facts.infer(ITEM, "other", 1, evidence=[]), "may not read facts/other"),
+    ],
+)
+def test_a_mistaken_call_is_told_in_its_own_terms_and_nobody_is_asked_to_retry(lastro, price, act, said):
+    case = lastro.run(doing(act, ["facts/price", "facts/risk"]), Order())
+    assert (case.status, list(case.reviews)) == ("partial", [])
+    assert said in case.open_points[0].reason.say()
+
+
+def test_the_value_may_be_a_value_and_the_evidence_one_citation(lastro, price):
+    def act(step):
+        step.facts.infer(ITEM, "risk", Quote(amount=3), evidence=step.facts.get(ITEM, "price").cite()[0])
+
+    lastro.run(doing(act), Order())
+    assert lastro.facts.get(ITEM, "risk").advisory[0].value["amount"] == "3.00"
 
 
 def test_it_is_as_restricted_as_what_the_step_saw_and_a_later_one_never_loosens_that(lastro, price):

@@ -3,7 +3,7 @@ import pytest
 
 from lastro import Lastro
 from lastro.formats import fold
-from lastro.inference import Models
+from lastro.search import Models
 
 TOPICS = ({"capacete", "casco"}, {"ferias", "descanso"}, {"salario", "ordenado"}, {"escada", "degrau"})
 

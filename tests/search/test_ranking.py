@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from lastro import InputError
-from lastro.inference import Models
 from lastro.inference.local import LocalEmbedder, LocalReranker
+from lastro.search import Models
 
 MODES = ("lexical", "hybrid", "rerank")
 

@@ -182,4 +182,4 @@ def test_an_uploaded_inventory_declares_each_file_and_names_no_path(client, clie
 def test_a_retention_rule_is_put_and_deleted(client, path):
     [rule] = client.put(f"/v1/privacy/retention/{path}", json={"keep": "5y"}).json()["rules"]
     assert (rule["name"], rule["keep"]) == (path.partition("/")[2], "5y")
-    assert client.delete(f"/v1/privacy/retention/{path}").json() == {"rules": []}
+    assert client.delete(f"/v1/privacy/retention/{path}").json() == {"rules": [], "notes": []}

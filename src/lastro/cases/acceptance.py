@@ -92,7 +92,7 @@ class Parcel:
     def parse(cls, slot: Slot, text: str | bytes) -> "Parcel":
         """From JSON that a person wrote, with all its items in one object."""
         try:
-            return cls.pack(slot, slot.whole.validate_json(text))
+            return cls.pack(slot, slot.whole.validate_json(text, context=Contents(typed=True)))
         except ValidationError as error:
             raise Refusal(slot.problems(error)) from None
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _BUILT_IN = "lastro.flows."
 
-_NOT_FOUND = Problem(
+NOT_FOUND = Problem(
     "flow_not_found",
     en=("There is no flow {flow}.", "Name one of {known}, or MODULE:NAME from the folder that holds the module."),
     pt=(
@@ -57,7 +57,7 @@ class Catalog:
         if not found and (entry := _installed().get(flow)):
             found = entry.load()
         if not isinstance(found, Flow):
-            raise _NOT_FOUND(flow=flow, known=sorted({*self._flows, *_installed()}))
+            raise NOT_FOUND(flow=flow, known=sorted({*self._flows, *_installed()}))
         found.module = module or found.module
         return self.add(found)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
 from lastro.core.clock import from_micros
-from lastro.core.errors import LastroError, Problem, Withheld
+from lastro.core.errors import Mistake, Problem, Withheld
 from lastro.core.evidence import Citation
 from lastro.core.period import When, parse_when
 from lastro.knowledge.scope import Names, is_within, names
@@ -22,7 +22,7 @@ UNDECLARED = Problem(
     "undeclared_read",
     en=("The role {role} may not read {name}.", 'Add "{name}" to its `reads`.'),
     pt=("O papel {role} não pode ler {name}.", 'Acrescente "{name}" ao seu `reads`.'),
-    kind=LastroError,
+    kind=Mistake,
 )
 
 
@@ -75,8 +75,8 @@ class Consultation:
         self._allowed(collection)
         with TemporaryDirectory() as folder:
             (path := Path(folder, Path(source.name).name)).write_bytes(source.data)
-            report = self._library.knowledge.documents.add(
-                path, id=source.name, reinstate=True, embed=False, uploaded=True,
+            report = self._library.knowledge.documents.upload(
+                path, id=source.name, reinstate=True, embed=False,
                 collection=collection, owner=owner, readers=readers or "*", review_every=review_every,
             )  # fmt: skip
         for refused in report.refused:

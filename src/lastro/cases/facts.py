@@ -6,12 +6,15 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel
+
 from lastro.cases.consulting import UNDECLARED, written
 from lastro.cases.library import NOW, Library, Reading
 from lastro.cases.shown import Shown
-from lastro.core.errors import LastroError, Problem
+from lastro.core.errors import Mistake, Problem
+from lastro.core.evidence import Citation
 from lastro.core.period import When
-from lastro.core.wording import Wording
+from lastro.core.wording import Reason, Wording
 from lastro.knowledge.facts.answers import Answer
 from lastro.knowledge.facts.graph import Direction, Relation, Walk
 from lastro.knowledge.facts.history import Version
@@ -20,7 +23,6 @@ from lastro.knowledge.scope import Names
 from lastro.knowledge.service import Knowledge
 
 if TYPE_CHECKING:
-    from lastro.core.evidence import Citation
     from lastro.knowledge.facts.entities import Entity
     from lastro.knowledge.trust import Judgement
 
@@ -31,8 +33,24 @@ _UNSUPPORTED = Problem(
     "opinion_unsupported",
     en=("What the role {role} says of {predicate} was not stored. {reasons:sentences}", "Cite what it was shown."),
     pt=("O que o papel {role} diz de {predicate} não foi gravado. {reasons:sentences}", "Cite o que ele recebeu."),
-    kind=LastroError,
+    kind=Mistake,
 )
+_INVALID = Problem(
+    "opinion_invalid",
+    en=("What the role {role} says of {predicate} was not stored. {cause}", "Mend its call to `infer` or `recommend`."),
+    pt=(
+        "O que o papel {role} diz de {predicate} não foi gravado. {cause}",
+        "Corrija a chamada a `infer` ou `recommend`.",
+    ),
+    kind=Mistake,
+)
+_NO_OPTION = Wording("opinion_no_option", en="There is no option {names}.", pt="Não existe a opção {names}.")
+_NOT_CITATIONS = Wording(
+    "opinion_not_citations",
+    en='"evidence" must be a citation or a list of citations.',
+    pt='"evidence" deve ser uma citação ou uma lista de citações.',
+)
+_PARAMETERS = {"subjectId": "subject", "object": "value", "validUntil": "until", "promptVersion": "prompt_version"}
 _NO_EVIDENCE = Wording("opinion_no_evidence", en="It has no evidence.", pt="Não há evidência.")
 
 
@@ -105,24 +123,36 @@ class StepFacts:
         self._require("")
         return list(self._ask("subjects", [kind], {**as_of}))
 
-    def trust(self, *citations: "Citation", **as_of: Unpack[AsOf]) -> "Judgement":
+    def trust(self, *citations: Citation, **as_of: Unpack[AsOf]) -> "Judgement":
         """What the gate before an effect would say of these now."""
         return self._library.knowledge.trust.check(citations, **as_of)
 
     def infer(
-        self, subject: str, predicate: str, value: object, *, evidence: Iterable["Citation"], **more: Unpack[Opinion]
+        self,
+        subject: str,
+        predicate: str,
+        value: object,
+        *,
+        evidence: Citation | Iterable[Citation],
+        **more: Unpack[Opinion],
     ) -> Record:
         """Store an inference, in the name of this role and case. It never supplies a value or passes the trust gate.
 
         The `evidence` must have been shown to the step. Saying the same again in the same case stores nothing.
         """
-        return self._opine("INFERENCE", subject, predicate, value, list(evidence), more)
+        return self._opine("INFERENCE", subject, predicate, value, evidence, more)
 
     def recommend(
-        self, subject: str, predicate: str, value: object, *, evidence: Iterable["Citation"], **more: Unpack[Opinion]
+        self,
+        subject: str,
+        predicate: str,
+        value: object,
+        *,
+        evidence: Citation | Iterable[Citation],
+        **more: Unpack[Opinion],
     ) -> Record:
         """Like `infer`, for what someone should do."""
-        return self._opine("RECOMMENDATION", subject, predicate, value, list(evidence), more)
+        return self._opine("RECOMMENDATION", subject, predicate, value, evidence, more)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -135,16 +165,26 @@ class StepFacts:
                 raise UNDECLARED(role=self._shown.role, name=f"{FACTS}/{predicate}".rstrip("/"))
 
     def _opine(
-        self, type: str, subject: str, predicate: str, value: object, evidence: list["Citation"], more: Opinion
+        self,
+        type: str,
+        subject: str,
+        predicate: str,
+        value: object,
+        evidence: Citation | Iterable[Citation],
+        more: Opinion,
     ) -> Record:
         from lastro.knowledge import opinions
+        from lastro.knowledge.facts.fields import Unfit
 
         shown, case = self._shown, self._library.case
         if unknown := more.keys() - Opinion.__optional_keys__:
-            raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
+            raise _INVALID(role=shown.role, predicate=predicate, cause=_NO_OPTION(names=sorted(unknown)))
         if not case:
             raise TypeError("A trigger runs before there is a case, so it may not infer or recommend")
         self._require(predicate)
+        evidence = [evidence] if isinstance(evidence, Citation) or not isinstance(evidence, Iterable) else [*evidence]
+        if not all(isinstance(each, Citation) for each in evidence):
+            raise _INVALID(role=shown.role, predicate=predicate, cause=_NOT_CITATIONS())
         if reasons := shown.faults(evidence) if evidence else [_NO_EVIDENCE()]:
             raise _UNSUPPORTED(role=shown.role, predicate=predicate, reasons=reasons)
         # Without their quotes, which stay with whoever may open the case or the source.
@@ -153,7 +193,7 @@ class StepFacts:
             "type": type,
             "subjectId": subject,
             "predicate": predicate,
-            "object": value,
+            "object": value.model_dump(mode="json") if isinstance(value, BaseModel) else value,
             "validUntil": written(more.get("until")),
             "confidence": more.get("confidence"),
             "model": more.get("model", "none"),
@@ -162,7 +202,10 @@ class StepFacts:
         }
         seen = [*shown.kept, *((each.source, each.version) for each in shown.citations)]
         desk, readers = self._library.knowledge.desk, more.get("readers", ())
-        record = opinions.record(desk, said, case=case, role=shown.role, seen=seen, readers=readers)
+        try:
+            record = opinions.record(desk, said, case=case, role=shown.role, seen=seen, readers=readers)
+        except Unfit as unfit:
+            raise _INVALID(role=shown.role, predicate=predicate, cause=_by_parameter(unfit.cause)) from None
         shown.show([record.cite()])
         return record
 
@@ -176,6 +219,12 @@ class StepFacts:
         self._shown.show((record.cite() for part in parts for record in _records(part)), at)
         self._shown.values += [citation for part in parts for citation in _evidence(part)]
         return result
+
+
+def _by_parameter(cause: Reason) -> Reason:
+    """About the parameter that the role gave, and not the record's field that it fills."""
+    name = _PARAMETERS.get(str(cause.values.get("field")))
+    return Reason(cause.code, {**cause.values, "field": name}) if name else cause
 
 
 def ask(knowledge: Knowledge, reading: Reading, known_at: When | None = None) -> Any:
@@ -217,7 +266,7 @@ def _records(part: object) -> tuple[Record, ...]:
     return (part.record,) if isinstance(part, Relation | Version) else ()
 
 
-def _evidence(part: object) -> list["Citation"]:
+def _evidence(part: object) -> list[Citation]:
     """What stands behind a value that the role was given. To be told that nothing is known rests on no record."""
     if isinstance(part, Answer):
         return [] if part.status == "unknown" else part.cite()

@@ -49,7 +49,7 @@ class File:
 class Contents(Found):
     """A Pydantic context that gathers the citations, files and chunks in a value."""
 
-    def __init__(self, *, folder: Path | None = None, nameless: bool = False) -> None:
+    def __init__(self, *, folder: Path | None = None, nameless: bool = False, typed: bool = False) -> None:
         super().__init__()
         self.files: list[File] = []
         self.chunks: list[str] = []
@@ -57,6 +57,8 @@ class Contents(Found):
         """Where paths in JSON start from. Without it, JSON cannot name a path at all."""
         self.nameless = nameless
         """Write files without their names, so that a renamed file is the same input."""
+        self.typed = typed
+        """The value is as a person wrote it, so `Money` refuses digits that can be read in two ways."""
 
 
 def files_in(value: object) -> Iterator[File]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,10 @@ from pydantic import ValidationError
 from lastro.cases.acceptance import Parcel, Refusal
 from lastro.cases.files import Contents
 from lastro.cases.flow import Flow
+from lastro.cases.slots import Slot
 from lastro.core.errors import Problem
+from lastro.core.exact_json import plain_number
+from lastro.core.values import AmbiguousAmount, is_ambiguous
 from lastro.readers import Source
 from lastro.readers.json_text import load_json
 
@@ -65,17 +69,20 @@ def read(flow: Flow, path: Path) -> dict[str, object]:
 
     A `File` is written as its path, from the folder of the JSON file.
     """
-    document = read_json(Source.read(path))
+    source = Source.read(path)
+    document, digits = read_json(source), read_typed(source)
     required = [name for name, slot in flow.inputs.items() if not slot.optional] or list(flow.inputs)
     if not (isinstance(document, dict) and document.keys() <= flow.inputs.keys() and (document or not required)):
         if len(required) != 1:
             raise _UNMATCHED(flow=flow.name, given=path.name, inputs=list(flow.inputs))
-        document = {required[0]: document}
+        document, digits = {required[0]: document}, {required[0]: digits}
     values = {}
     for name, value in document.items():
         slot = flow.inputs[name]
         try:
-            values[name] = slot.whole.validate_json(json.dumps(value), context=Contents(folder=path.parent))
+            if digits[name] != value:
+                _refuse_ambiguous(slot, digits[name], path.parent)
+            values[name] = _validated(slot, value, path.parent)
         except ValidationError as error:
             raise INVALID(where=path.name, problems=slot.problems(error)) from None
     return values
@@ -83,3 +90,23 @@ def read(flow: Flow, path: Path) -> dict[str, object]:
 
 def read_json(source: Source) -> Any:
     return load_json(source.name, source.text)
+
+
+def read_typed(source: Source) -> Any:
+    """With a number such as 1.200 left as text, since as a float `Money` could not tell it from 1.2."""
+    return load_json(
+        source.name, source.text, fraction=lambda text: text if is_ambiguous(Decimal(text)) else plain_number(text)
+    )
+
+
+def _validated(slot: Slot, value: object, folder: Path) -> object:
+    return slot.whole.validate_json(json.dumps(value), context=Contents(folder=folder, typed=True))
+
+
+def _refuse_ambiguous(slot: Slot, digits: object, folder: Path) -> None:
+    """Only `Money` is asked about a number's digits. Any other field gets the number."""
+    try:
+        _validated(slot, digits, folder)
+    except ValidationError as error:
+        if any(isinstance(each.get("ctx", {}).get("error"), AmbiguousAmount) for each in error.errors()):
+            raise

@@ -134,7 +134,9 @@ class Matter:
         if not (found and offer and (offer.parcel or offer.action.does == "give_up")):
             return None
         by, why = found.details.get("owner"), found.details.get("reason")
-        reason = _FOLLOWED(id=found.id, by=by, day=found.observed_at, choice=offer.name, reason=why)
+        reason = _FOLLOWED(
+            id=found.id, by=by, day=found.observed_at.astimezone(gate.step.facts.zone), choice=offer.name, reason=why
+        )
         gate.shown.followed = found.cite(), reason
         return offer.parcel or CannotTell(reason, to=self.to)
 

@@ -22,7 +22,7 @@ from lastro.cases.questions import Matter, Offer
 from lastro.cases.router import seconds_left
 from lastro.cases.shown import PinnedFiles, Shown
 from lastro.cases.slots import Slot
-from lastro.core.errors import InputError, LastroError, NotSent, Withheld
+from lastro.core.errors import InputError, LastroError, Mistake, NotSent, Withheld
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
 from lastro.inbox.reviews import Decision, Question
@@ -111,7 +111,7 @@ class Recorder:
                 self.not_found(absent=bool(attempt.doubt and attempt.started >= attempt.doubt.settled_at))
             case Refusal() if not self.role.effect:
                 self._refuse(result)
-            case InputError() if not self.role.effect:  # the same input would fail again
+            case InputError() | Mistake() if not self.role.effect:  # the same input and code would fail again
                 self.decline(_explain(result))
             case Withheld() if attempt.intent and not attempt.repeats:
                 self.add(e.Sought, write=partial(ledger.release, intent=attempt.intent), absent=True, retry_at=0)

@@ -152,14 +152,18 @@ class Cases:
         controls.supply(log, flow, lambda: inputs.pack(flow, values, named or {}), self._requester.name)
         return self._view(log)
 
-    def revise(
-        self, case: str, change: Callable[[Case], object], *, by: str | None = None, admit: bool = False
-    ) -> Case:
+    def revise(self, case: str, change: Callable[[Case], object], *, by: str | None = None) -> Case:
         """Supply the input that `change` makes from the case as it stands, and queue the case.
 
-        If anyone writes to the case meanwhile, `change` is called again, so neither of two revisions is lost. With
-        `admit`, the flow's intake sees the inputs first, and may refuse them as it would when a case opens.
+        If anyone writes to the case meanwhile, `change` is called again, so neither of two revisions is lost.
         """
+        return self._revise(case, change, by, admit=False)
+
+    def readmit(self, case: str, change: Callable[[Case], object], *, by: str | None = None) -> Case:
+        """Private. Like `revise`, but the flow's intake sees the inputs first, and may refuse them."""
+        return self._revise(case, change, by, admit=True)
+
+    def _revise(self, case: str, change: Callable[[Case], object], by: str | None, *, admit: bool) -> Case:
         log = self._whole(case)
         flow = self._engine.flow_of(log.state)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from lastro.capabilities.registry import Caller
 from lastro.cases.files import Contents, File
 from lastro.cases.library import Reading
-from lastro.core.errors import LastroError, Problem
+from lastro.core.errors import Mistake, Problem
 from lastro.core.evidence import Citation
 from lastro.core.wording import Reason, Wording
 from lastro.knowledge.versions.past import Moment
@@ -21,7 +21,7 @@ _UNDECLARED_FILE = Problem(
         "O papel {role} não pode ler {name}.",
         'O arquivo deve estar nas entradas do papel, e "{kind}" em seu `reads`.',
     ),
-    kind=LastroError,
+    kind=Mistake,
 )
 _FOREIGN_CHUNKS = Problem(
     "foreign_chunks",

@@ -42,7 +42,7 @@ def acknowledge(
 
 def _print(session: Session, notices: Sequence["Notice"]) -> None:
     rows = [
-        (alert.id, alert.kind, f"{alert.raised_at:%Y-%m-%d %H:%M}", alert.message, seen.by if seen else "")
+        (alert.id, alert.kind, session.moment(alert.raised_at), alert.message, seen.by if seen else "")
         for alert, seen in notices
     ]
     session.listing({"alerts": [notice.to_json(session.language) for notice in notices]}, _COLUMNS, rows, if_none=_NONE)

@@ -145,7 +145,6 @@ def _root(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit 0 for any result, 2 for bad usage or input, and 1 for anything else."""
     arguments = _shared_options_last(list(sys.argv[1:] if arguments is None else arguments) or ["--help"])
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):  # an old Windows console cannot show every character

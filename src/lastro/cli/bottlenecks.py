@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.flow_names import name_of
 from lastro.cli.session import Session
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def bottlenecks(
     from lastro.reports import write_files
 
     page = out and _page(session, out)
-    name = flow and session.lastro.cases.flow(flow).name
+    name = flow and name_of(session, flow)
     where = zone_named(zone) if zone else session.lastro.settings.zone()
     described = Source.read(steps) if steps else None
     found = study(read_log(Source.read(events), where, skip_invalid=skip_invalid, steps=described))

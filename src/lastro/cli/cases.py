@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lastro.cli.flow_names import flow_named, name_of
 from lastro.cli.options import AsRole, By, CaseId, Detach, FlowName, Why
 from lastro.cli.session import Session, command
 from lastro.core.errors import InputError
@@ -82,8 +82,9 @@ def run(
     as_role: AsRole = None,
 ) -> None:
     """Run a case of any flow. The same inputs give the same case, which goes on from where it stopped."""
-    named = session.lastro.cases.read_inputs(flow, file)
-    case = start(session, flow, named=named, detach=detach, by=by, roles=as_role)
+    found = flow_named(session, flow)
+    named = session.lastro.cases.read_inputs(found, file)
+    case = start(session, found, named=named, detach=detach, by=by, roles=as_role)
     _print_with_result(session, case)
     if case.repeated and not session.json:
         session.say(_REPEATED(), style="dim")
@@ -99,10 +100,10 @@ def list_cases(
     """List cases."""
     from lastro.cases.timeline import STATUS
 
-    found = session.lastro.cases.list(flow=flow, status=status, limit=limit + 1)
+    found = session.lastro.cases.list(flow=flow and name_of(session, flow), status=status, limit=limit + 1)
     cases, more = found[:limit], len(found) > limit
     rows = [
-        (case.id, case.flow, STATUS[case.status](), f"{case.opened_at.astimezone():%Y-%m-%d %H:%M}", case.label)
+        (case.id, case.flow, STATUS[case.status](), session.moment(case.opened_at), case.label)
         + ((_SUPERSEDED(case=case.superseded_by),) if case.superseded_by else ())
         for case in cases
     ]
@@ -269,7 +270,7 @@ def _print_with_result(session: Session, case: "Case", **more: object) -> None:
 def _print_entry(session: Session, entry: dict[str, Any]) -> None:
     who = entry.get("role", "") + "".join(f"[{entry[name]}]" for name in ("item", "key") if entry.get(name))
     took = f" ({entry['seconds']:.3f} s)" if entry.get("calls") else ""
-    when = f"{datetime.fromisoformat(entry['at']).astimezone():%Y-%m-%d %H:%M:%S}"
+    when = session.moment(entry["at"], seconds=True)
     session.say(f"{entry['seq']:>3}  {when}  {who + ' ' * bool(who)}{entry['text']}{took}", style="bold" if who else "")
     lines: list[Reason | str] = []
     if entry.get("calls"):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lastro.cli.flow_names import flow_named
 from lastro.cli.options import FlowName
 from lastro.cli.session import Session
 
@@ -20,7 +21,7 @@ def check(
     from lastro.quality.checklist import service
     from lastro.quality.checklist.service import LABELS
 
-    found = service.check(session.lastro, flow)
+    found = service.check(session.lastro, flow_named(session, flow))
     if session.json:
         session.print_json(found.to_json(session.language))
     else:

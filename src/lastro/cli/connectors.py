@@ -102,7 +102,7 @@ def health(session: Session) -> None:
         (
             each.connector.name,
             _STATUSES["overdue" if each.is_overdue else each.state.status],
-            *(f"{from_micros(at):%Y-%m-%d %H:%M}" if at else "" for at in (each.state.ran_at, each.state.succeeded_at)),
+            *(session.moment(from_micros(at)) if at else "" for at in (each.state.ran_at, each.state.succeeded_at)),
             str(each.aside),
             each.error or _counted(each.state.counts),
         )
@@ -122,7 +122,7 @@ def aside(session: Session, names: Names = None, roles: AsRole = None) -> None:
     elif not found:
         session.say(_NOTHING_ASIDE())
     for each in () if session.json else found:
-        session.say(each.id, each.connector, f"{each.seen_at:%Y-%m-%d %H:%M}", each.cause)
+        session.say(each.id, each.connector, session.moment(each.seen_at), each.cause)
         if each.id in (names or ()) and each.body is not None:
             session.say(json.dumps(each.body, ensure_ascii=False, indent=2))
 

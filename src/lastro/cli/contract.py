@@ -161,7 +161,8 @@ def _print_terms(session: Session, terms: dict[int, "Term"]) -> None:
 
 def _print_standing(session: Session, listing: "Listing", files: list[Path]) -> None:
     if signature := listing.signature:
-        session.say(_CONFIRMED(by=signature.por, day=signature.em, files=[*listing.documents.values()]), style="bold")
+        day = session.moment(signature.em)
+        session.say(_CONFIRMED(by=signature.por, day=day, files=[*listing.documents.values()]), style="bold")
     elif listing.standing == "proposed":
         session.say(_PROPOSED(), style="bold")
     if listing.case and listing.case.reviews:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from lastro.cli.cases import load_wording
+from lastro.cli.flow_names import flow_named
 from lastro.cli.options import By, FlowName, Why
 from lastro.cli.saving import write_new
 from lastro.cli.session import Session, command
@@ -228,7 +229,7 @@ def work(
 ) -> None:
     """Start a flow as the recipient: it takes each new demand to the role, and returns its result."""
     with session.progress() as progress:
-        worked = session.acting(by).demands.work(flow, as_role=as_role, progress=progress)
+        worked = session.acting(by).demands.work(flow_named(session, flow), as_role=as_role, progress=progress)
     if session.json:
         session.print_json({"demands": [_as_json(session, each) for each in worked]})
         return
@@ -253,7 +254,7 @@ def auto(
             raise session.misuse(
                 en="Give --as-role, with either a FLOW or --off.", pt="Informe --as-role, com um FLOW ou com --off."
             )
-        queue.automate(flow, as_role=as_role)
+        queue.automate(flow and flow_named(session, flow), as_role=as_role)
     automated = queue.automated()
     if session.json:
         session.print_json({"automated": automated})

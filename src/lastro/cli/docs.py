@@ -260,7 +260,7 @@ def _print_document(session: Session, shown: dict[str, Any]) -> None:
     session.say()
     rows = [
         (
-            each["recorded_at"][:19].replace("T", " "),
+            session.moment(each["recorded_at"], seconds=True),
             each["by"],
             _WORDS[each["change"]],
             each["version"] or "",

@@ -40,7 +40,7 @@ def _print(session: Session, statuses: Sequence["DutyStatus"]) -> None:
         (
             each.name,
             str(each.every),
-            f"{each.finished_at:%Y-%m-%d %H:%M:%S}" if each.finished_at else "",
+            session.moment(each.finished_at, seconds=True) if each.finished_at else "",
             _RUNNING() if each.running else each.error or ", ".join(f"{what} {n}" for what, n in each.counts.items()),
         )
         for each in statuses

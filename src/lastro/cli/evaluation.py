@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.flow_names import flow_named
 from lastro.cli.options import FlowName, option
 from lastro.cli.session import Session
 from lastro.core.wording import Wording
@@ -97,7 +98,7 @@ def evaluate(
 
     lastro = session.lastro
     with session.progress() as progress:
-        version = service.Version(lastro.cases.flow(flow), lastro.model, knowledge)
+        version = service.Version(flow_named(session, flow), lastro.model, knowledge)
         baseline: Version | Evaluation | None = None
         if against and against.lower().endswith(".json"):
             if against_model or against_knowledge:
@@ -108,7 +109,7 @@ def evaluate(
             baseline = results.Evaluation.read(Path(against))
         elif against or against_model or against_knowledge:
             model = Model.of(against_model) if against_model else lastro.model
-            baseline = service.Version(lastro.cases.flow(against or flow), model, against_knowledge or knowledge)
+            baseline = service.Version(flow_named(session, against or flow), model, against_knowledge or knowledge)
         report = service.evaluate(
             lastro, version, cases, role=role, against=baseline, threshold=threshold, progress=progress
         )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.flow_names import flow_named, name_of
 from lastro.cli.options import AsRole, FlowName
 from lastro.cli.session import MORE, Session, command
 from lastro.core.wording import Wording
@@ -107,14 +108,15 @@ def subscribe(
     ] = None,
 ) -> None:
     """From now on, the events that a flow declares start its cases in this tenant."""
-    session.lastro.events.subscribe(flow, roles=roles or ())
+    session.lastro.events.subscribe(flow_named(session, flow), roles=roles or ())
     rules(session)
 
 
 @command(app)
-def unsubscribe(session: Session, flow: Annotated[str, typer.Argument(help="The flow's name.")]) -> None:
+def unsubscribe(session: Session, flow: FlowName) -> None:
     """Stop events from starting a flow."""
-    session.lastro.events.unsubscribe(flow)
+    events = session.lastro.events
+    events.unsubscribe(name_of(session, flow, [each.flow for each in events.subscriptions()]))
     rules(session)
 
 

@@ -173,7 +173,7 @@ def find(
 
 
 def print_records(session: Session, document: object, records: Sequence["Record"]) -> None:
-    session.listing(document, _RECORDS, map(_row, records))
+    session.listing(document, _RECORDS, (_row(session, each) for each in records))
 
 
 def print_fact_hit(session: Session, place: int, hit: "FactHit") -> None:
@@ -200,7 +200,7 @@ def print_version(session: Session, version: "Version") -> None:
         session.say(f"{row.file or row.upload}:{row.place}", row.quote, indent=2)
     for name, wording in _ACTS.items():
         if act := getattr(record, name):
-            session.say(wording(**act._asdict()))
+            session.say(wording(**act._asdict() | {"at": session.day(act.at)}))
     parts = [f"{name} {part}" for name, part in check.parts._asdict().items()]
     session.say(_TRUST(score=check.score, parts=parts), *check.problems or [check.reason])
 
@@ -223,11 +223,12 @@ def _print_answer(session: Session, answer: "Answer") -> None:
 
 def _print_table(session: Session, records: Sequence["Record"]) -> None:
     """Without the subject and the predicate, which stand above it."""
-    header, *rows = ([row[0], *row[3:]] for row in (session.columns(_RECORDS), *map(_row, records)))
+    whole = [session.columns(_RECORDS), *(_row(session, each) for each in records)]
+    header, *rows = ([row[0], *row[3:]] for row in whole)
     session.table(header, rows)
 
 
-def _row(record: "Record") -> list[str]:
+def _row(session: Session, record: "Record") -> list[str]:
     return [
         record.id,
         record.subject,
@@ -237,7 +238,7 @@ def _row(record: "Record") -> list[str]:
         f"{record.source.id} ({record.type if record.is_advisory else record.authority})",
         _freshness(record),
         record.status,
-        f"{record.recorded_at:%Y-%m-%d %H:%M:%S}",
+        session.moment(record.recorded_at, seconds=True),
     ]
 
 

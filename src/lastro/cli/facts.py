@@ -12,7 +12,7 @@ from lastro.cli.sources import WORDS, show_revocation
 from lastro.core.wording import Wording
 
 if TYPE_CHECKING:
-    from lastro.knowledge.facts.intake import Report
+    from lastro.knowledge.facts.intake import FactsAdded
 
 __all__ = ["app"]
 
@@ -155,7 +155,7 @@ def validate(session: Session, id: KnowledgeId, by: SignedBy, reason: Why, roles
     print_version(session, session.lastro.facts.validate(id, by=by, reason=reason, roles=roles))
 
 
-def _print_report(session: Session, report: "Report") -> None:
+def _print_report(session: Session, report: "FactsAdded") -> None:
     for refusal in report.refused[:_MOST_LINES]:
         session.say(refusal.error.message)
     if report.counts["refused"] > _MOST_LINES:

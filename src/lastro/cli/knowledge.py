@@ -125,7 +125,10 @@ def snapshots(session: Session) -> None:
     """List snapshots and bundles."""
     found = session.lastro.knowledge.versions.all()
     session.listing(
-        {"snapshots": [each.to_json() for each in found]}, _SNAPSHOTS, map(_row, found), if_none=_NO_SNAPSHOTS
+        {"snapshots": [each.to_json() for each in found]},
+        _SNAPSHOTS,
+        (_row(session, each) for each in found),
+        if_none=_NO_SNAPSHOTS,
     )
 
 
@@ -171,11 +174,11 @@ def _print_snapshot(session: Session, taken: "Snapshot") -> None:
     if session.json:
         session.print_json(taken.to_json())
     else:
-        session.table(_SNAPSHOTS, [_row(taken)])
+        session.table(_SNAPSHOTS, [_row(session, taken)])
 
 
-def _row(taken: "Snapshot") -> tuple[str, ...]:
-    at, counts = taken.to_json()["createdAt"][:16].replace("T", " "), map(str, (taken.documents, taken.records))
+def _row(session: Session, taken: "Snapshot") -> tuple[str, ...]:
+    at, counts = session.moment(taken.to_json()["createdAt"]), map(str, (taken.documents, taken.records))
     return taken.id, at, str(taken.moment.revision), ", ".join(taken.scope) or "*", *counts, taken.checksum[:16]
 
 

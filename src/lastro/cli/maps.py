@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.flow_names import flow_named
 from lastro.cli.session import Session
 from lastro.core.wording import Language, Wording
 
@@ -50,7 +51,7 @@ def draw(
     if flow.lower().endswith(SUFFIXES):
         drawn = read_design(Source.read(flow), language)
     else:
-        drawn = map_of(session.lastro, session.lastro.cases.flow(flow), language, cases=cases)
+        drawn = map_of(session.lastro, flow_named(session, flow), language, cases=cases)
     view = drawn.view(inside)
     for path in paths:
         write_files(path.parent, {path.name: _as(path.suffix.lower(), drawn, view, language).encode(errors="replace")})

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from lastro.cli.flow_names import name_of
 from lastro.cli.session import Session
 from lastro.core.wording import format_value
 
@@ -19,12 +20,10 @@ def metrics(
     every: Annotated[Literal["day", "week", "month"] | None, typer.Option(help="Show each period too.")] = None,
 ) -> None:
     """Measure roles, flows and approvals, from the log."""
-    from lastro.quality.metrics.service import flows_with_cases, measure
+    from lastro.quality.metrics.service import measure
     from lastro.quality.metrics.words import NO_CASES
 
-    lastro = session.lastro
-    if flow and flow not in flows_with_cases(lastro):
-        flow = lastro.cases.flow(flow).name
+    lastro, flow = session.lastro, flow and name_of(session, flow)
     with session.progress() as progress:
         found = measure(lastro, flow, since=since, until=until, every=every, progress=progress)
     if session.json:

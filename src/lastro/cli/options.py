@@ -10,7 +10,7 @@ def option(metavar: str, help: str) -> Any:
 
 
 CaseId = Annotated[str, typer.Argument(metavar="ID")]
-FlowName = Annotated[str, typer.Argument(metavar="FLOW", help="An installed flow's name, or MODULE:NAME.")]
+FlowName = Annotated[str, typer.Argument(metavar="FLOW", help="A flow's name, or MODULE:NAME.")]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")]
 
 By = Annotated[str | None, option("NAME", "Who does it. By default, LASTRO_USER or the login name.")]

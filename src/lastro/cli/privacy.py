@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lastro.cli.flow_names import name_of
 from lastro.cli.options import By, Why
 from lastro.cli.session import Session, command
 from lastro.core.errors import Problem
@@ -85,7 +86,7 @@ def receipts(session: Session, subject: Annotated[str | None, typer.Argument(met
 @command(app)
 def retention(
     session: Session,
-    flow: Annotated[str | None, typer.Option(metavar="NAME", help="For the cases of this flow.")] = None,
+    flow: Annotated[str | None, typer.Option(metavar="FLOW", help="For the cases of this flow.")] = None,
     collection: Annotated[str | None, typer.Option(metavar="NAME", help="For these documents.")] = None,
     keep: Annotated[str | None, typer.Option(metavar="DURATION", help="Such as 90d, 6mo or 5y.")] = None,
     then_erase: Annotated[bool, typer.Option("--then-erase", help="Have workers erase the cases after it.")] = False,
@@ -94,7 +95,8 @@ def retention(
     """Show the retention rules for cases and documents, or set one."""
     privacy = session.lastro.privacy
     if flow and not collection and bool(keep) != off:
-        privacy.retain_cases(flow, keep, then_erase=then_erase)
+        ruled = [rule.name for rule in privacy.retention() if rule.kind == "flow"]
+        privacy.retain_cases(name_of(session, flow, ruled), keep, then_erase=then_erase)
     elif collection and not (flow or then_erase) and bool(keep) != off:
         privacy.retain_documents(collection, keep)
     elif flow or collection or keep or off or then_erase:
@@ -104,14 +106,17 @@ def retention(
         )
     rules = privacy.retention()
     rows = [(rule.kind, rule.name, rule.keep, _ERASE() if rule.then_erase else "") for rule in rules]
-    session.listing({"rules": [rule._asdict() for rule in rules]}, _RULES, rows, if_none=_NO_RULES)
+    document = privacy.retention_json(session.language)
+    session.listing(document, _RULES, rows, if_none=_NO_RULES)
+    for note in () if session.json else document["notes"]:
+        session.say(note, style="yellow")
 
 
 def _print(session: Session, receipt: "Receipt") -> None:
     if session.json:
         session.print_json(receipt.to_json())
         return
-    headline = _RECEIPT(id=receipt.id, day=receipt.at, by=receipt.by, reason=receipt.reason)
+    headline = _RECEIPT(id=receipt.id, day=session.day(receipt.at), by=receipt.by, reason=receipt.reason)
     session.say(_DRY() if receipt.dry_run else headline, style="bold")
     lists = vars(receipt) | {"removed": [f"{what} {count}" for what, count in receipt.removed.items() if count]}
     for line in [words(list=lists[name]) for name, words in _LISTS.items() if lists[name]] or [_NOTHING()]:

@@ -30,7 +30,7 @@ def queries(
     found = session.lastro.knowledge.queries(by=by, case=case, roles=roles, limit=limit)
     rows = [
         (
-            each["asked_at"][:19].replace("T", " "),
+            session.moment(each["asked_at"], seconds=True),
             each["by"],
             each["question"],
             str(each["revision"]),

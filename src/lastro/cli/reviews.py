@@ -118,12 +118,12 @@ def decide(
     roles: AsRole = None,
 ) -> None:
     """Record a decision. A worker or `case resume` then goes on."""
-    from lastro.cases.inputs import read_json
+    from lastro.cases.inputs import read_typed
     from lastro.readers import Source
 
     value = None
     if answer is not None:
-        value = read_json(
+        value = read_typed(
             Source.read(Path(answer[1:])) if answer.startswith("@") else Source("--answer", answer.encode())
         )
     load_wording(session, session.lastro.reviews.get(review).case)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lastro.cli import cases
+from lastro.cli.flow_names import flow_named, name_of
 from lastro.cli.options import FlowName
 from lastro.cli.session import Session, command
 from lastro.core.wording import Wording
@@ -59,7 +60,8 @@ def plan(
     off: Annotated[bool, typer.Option("--off", help="Stop sampling this flow.")] = False,
 ) -> None:
     """Have workers draw a flow's finished cases at regular intervals, for a specialist to agree or disagree with."""
-    samples, name = session.lastro.samples, _name_of(session, flow)
+    samples = session.lastro.samples
+    name = name_of(session, flow, samples.plans())
     if off:
         samples.stop(name)
     else:
@@ -73,7 +75,8 @@ def plan(
 @command(app)
 def draw(session: Session, flow: FlowName) -> None:
     """Draw now, among the cases that finished since the last draw."""
-    _print(session, session.lastro.samples.draw(_name_of(session, flow)), _NONE_NEW)
+    samples = session.lastro.samples
+    _print(session, samples.draw(name_of(session, flow, samples.plans())), _NONE_NEW)
 
 
 @command(app, "list")
@@ -94,7 +97,7 @@ def export(
     """Write a flow's reviewed cases as cases for `lastro eval`, with the person's decision as the known answer."""
     from lastro.quality.evaluation import export
 
-    done = export.export(session.lastro, session.lastro.cases.flow(flow), out, limit=limit)
+    done = export.export(session.lastro, flow_named(session, flow), out, limit=limit)
     if session.json:
         session.print_json(vars(done) | {"warning": session.text(_REAL_DATA())})
     else:
@@ -102,11 +105,6 @@ def export(
         if done.unanswered:
             session.say(_UNANSWERED(folder=out / export.UNANSWERED, count=len(done.unanswered)))
     print(session.text(_REAL_DATA()), file=sys.stderr)
-
-
-def _name_of(session: Session, flow: str) -> str:
-    """A flow that has a plan is known by its name, with no need of its code."""
-    return flow if flow in session.lastro.samples.plans() else session.lastro.cases.flow(flow).name
 
 
 def _plans(session: Session) -> list[dict[str, object]]:
@@ -119,7 +117,7 @@ def _say_plans(session: Session) -> None:
 
 
 def _print(session: Session, drawn: Sequence["Sampled"], if_none: Wording = _NONE) -> None:
-    rows = [(each.case, each.flow, f"{each.drawn_at:%Y-%m-%d}", each.review, each.verdict or "-") for each in drawn]
+    rows = [(each.case, each.flow, str(session.day(each.drawn_at)), each.review, each.verdict or "-") for each in drawn]
     session.listing(
         {"plans": _plans(session), "samples": [each.to_json() for each in drawn]}, _COLUMNS, rows, if_none=if_none
     )

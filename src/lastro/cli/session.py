@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from datetime import date, datetime, tzinfo
 from functools import cached_property, wraps
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
@@ -79,6 +80,18 @@ class Session:
     def acting(self, by: str | None = None, roles: Iterable[str] | None = None) -> "Lastro":
         """The workspace under `--by` and `--as-role`."""
         return self.lastro.acting_as(Principal(by or self.lastro.principal.name, names(roles or ())))
+
+    def moment(self, instant: datetime | str, *, seconds: bool = False) -> str:
+        """In the tenant's zone, as the console shows it."""
+        local = (datetime.fromisoformat(instant) if isinstance(instant, str) else instant).astimezone(self._zone)
+        return f"{local:%Y-%m-%d %H:%M:%S}" if seconds else f"{local:%Y-%m-%d %H:%M}"
+
+    def day(self, instant: datetime) -> date:
+        return instant.astimezone(self._zone).date()
+
+    @cached_property
+    def _zone(self) -> tzinfo:
+        return self.lastro.settings.zone()
 
     def misuse(self, *, en: str, pt: str) -> Exception:
         """For options that do not fit together. It is reported as `usage`, like the parser's own refusals."""

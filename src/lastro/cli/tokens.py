@@ -51,7 +51,7 @@ def create(
         session.print_json({"token": secret, **token.to_json(session.lastro.now())})
     else:
         print(secret, file=session.stdout)
-        print(session.text(_CREATED(id=token.id, until=token.expires_at)), file=sys.stderr)
+        print(session.text(_CREATED(id=token.id, until=session.day(token.expires_at))), file=sys.stderr)
 
 
 @command(app, "list")
@@ -64,7 +64,7 @@ def list_(session: Session) -> None:
             each.name,
             ", ".join(sorted(each.roles)),
             _STATUSES[each.status(now)](),
-            f"{each.expires_at:%Y-%m-%d}",
+            str(session.day(each.expires_at)),
         )
         for each in tokens
     ]

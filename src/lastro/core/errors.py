@@ -31,6 +31,10 @@ class InputError(LastroError):
     """The caller can mend it: a bad file, option, id or decision. The command line exits with 2."""
 
 
+class Mistake(LastroError):
+    """It is in a role's code, so trying again cannot help."""
+
+
 class NotSent(Exception):
     """Raised by an effect that is sure that nothing reached the target, which makes it safe to try again."""
 

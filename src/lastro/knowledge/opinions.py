@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from lastro.core.wording import Reason
 from lastro.knowledge.clearance import Place
 from lastro.knowledge.events import journal
 from lastro.knowledge.facts import fields
@@ -25,12 +26,11 @@ _Limit = tuple[Iterable[Sequence[str]], str]
 
 
 def record(desk: Desk, said: dict[str, Any], *, case: str, role: str, seen: Iterable[Place], readers: Names) -> Record:
-    """`said` is a record without its provenance, and `seen` is what the role was shown. Raises `InputError`."""
+    """`said` is a record without its provenance, and `seen` is what the role was shown. Raises `Unfit`."""
     lens, reference = Lens.open(desk).unrestricted(), f"{case}/{role}"
-    with fields.refusing(role):
-        subject, predicate = fields.name(said, "subjectId"), fields.name(said, "predicate")
-        subject, value = Resolver(lens, [subject])(subject, ROLES), canonical(said["object"])
-        audience = fields.roles({"readers": readers})
+    subject, predicate = fields.name(said, "subjectId"), fields.name(said, "predicate")
+    subject, value = Resolver(lens, [subject])(subject, ROLES), canonical(said["object"])
+    audience = fields.roles({"readers": readers})
     found = lens.every("l.subject = :s AND l.predicate = :p AND l.source = :by", s=subject, p=predicate, by=ROLES)
     line = [each for each in found if each.type == said["type"] and each.details.get("owner") == role]
 
@@ -48,7 +48,7 @@ def record(desk: Desk, said: dict[str, Any], *, case: str, role: str, seen: Iter
     whole = said | signed | {"subjectId": subject, "validFrom": desk.clock.now().isoformat()} | _strictest(limits)
     report = Facts(desk.trusted(), _cause(desk, case)).add([whole])
     for refusal in report.refused:
-        raise fields.REFUSED(place=role, cause=refusal.error.message)
+        raise fields.Unfit(Reason(**refusal.error.message.values["cause"]))
     return Lens.open(desk).unrestricted().statements_of(report.ids[0])[-1]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from lastro.cases.inputs import read_json
+from lastro.cases.inputs import read_typed
 from lastro.core.errors import InputError, Problem
 from lastro.core.wording import Reason, Wording
 from lastro.readers import Source
@@ -80,6 +80,12 @@ def public_url(file: Path | None) -> str | None:
         return config.Server.model_validate(_parsed(file).get("server", {})).url
 
 
+def code_of(file: Path, flow: str) -> str | None:
+    """The `MODULE:NAME` that it gives a flow. It needs none of the secrets."""
+    entries = _flow_entries(_parsed(file))
+    return next((str(entry["code"]) for _, name, entry in entries if name == flow and "code" in entry), None)
+
+
 def require_tenant(file: Path | None, tenant: str) -> None:
     """Raises if the server would refuse this tenant's credentials. It needs none of the secrets."""
     declared = _table(_parsed(file or DEFAULT_FILE), "tenants") if file or DEFAULT_FILE.exists() else {}
@@ -135,7 +141,7 @@ def _flow_entries(document: dict[str, Any]) -> Iterator[tuple[str, str, dict[str
 
 def _inputs(flow: str, file: Path) -> dict[str, Any]:
     """A JSON file as the flow's command would take it."""
-    inputs = read_json(Source.read(file))
+    inputs = read_typed(Source.read(file))
     if not isinstance(inputs, dict):
         raise InputError(_UNFIT(), _NOT_AN_OBJECT())
     _anchor(flow, inputs, file.parent)

@@ -92,7 +92,7 @@ def _check_settings(file: Path, key: str, flow: Flow, settings: dict[str, Any]) 
             raise INVALID(file=file, key=f"{key}.{name}", problem=UNKNOWN_KEY(), fix=likely(name, known))
     if is_built_in and flow.name == "voucher" and request:
         with blaming(file, key):
-            request.model_validate(_with_a_month(settings), context=Contents(folder=Path()))
+            request.model_validate(_with_a_month(settings), context=Contents(folder=Path(), typed=True))
 
 
 def _check_audit(file: Path, key: str, settings: dict[str, Any]) -> None:

@@ -27,8 +27,15 @@ _NO_STORE = Problem(
 )
 _NOT_EMPTY = Problem(
     "restore_not_empty",
-    en=("{store} already has tables, and was left untouched.", "Give --db a new file or a newly created database."),
-    pt=("{store} já tem tabelas, e não foi alterado.", "Informe em --db um arquivo novo ou um banco recém-criado."),
+    en=(
+        "{store} already has tables, and was left untouched.",
+        "Give --db a new file or a newly created database. If a restore into it was interrupted, it had finished.",
+    ),
+    pt=(
+        "{store} já tem tabelas, e não foi alterado.",
+        "Informe em --db um arquivo novo ou um banco recém-criado. Se uma restauração nele foi interrompida, ela já"
+        " havia terminado.",
+    ),
 )
 
 

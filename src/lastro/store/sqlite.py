@@ -58,6 +58,8 @@ class SQLite(Database):
         self.name = str(Path(address).expanduser().absolute())
         try:
             Path(self.name).parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):  # SQLite gives the -wal and -shm files the same permissions
+                Path(self.name).touch(0o600, exist_ok=False)
             self._writer = _Connection(self.name)
         except (OSError, apsw.CantOpenError) as error:
             raise _BAD_ADDRESS(store=address) from error

@@ -3,12 +3,13 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from lastro.cases.engine import Engine
 from lastro.cases.erasure.sweep import Sweep, Taken
 from lastro.core.clock import from_micros
 from lastro.core.errors import Problem
+from lastro.core.wording import Language
 from lastro.knowledge.facts.ledger import writing
 from lastro.knowledge.privacy import receipts, retention
 from lastro.knowledge.privacy.receipts import Receipt
@@ -98,6 +99,12 @@ class Privacy:
 
     def retention(self) -> list[retention.Rule]:
         return retention.rules(self._desk.own.current())
+
+    def retention_json(self, language: Language) -> dict[str, Any]:
+        """Private. With a note on each rule that matches nothing, as a misspelt one does."""
+        rules, has_cases = self.retention(), "SELECT 1 FROM cases WHERE tenant = :tenant AND flow = :flow LIMIT 1"
+        idle = retention.idle(self._desk.own.current(), lambda flow: bool(self._store.query(has_cases, flow=flow)))
+        return {"rules": [rule._asdict() for rule in rules], "notes": [note.say(language) for note in idle]}
 
     def _erase(
         self,

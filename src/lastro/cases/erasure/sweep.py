@@ -219,7 +219,8 @@ class Sweep:
             if log.state.status not in FINAL or log.state.doubts:
                 yield _OPEN(case=log.case)
             elif rule and (until := log.events[-1].at + rule.micros) > self._write.at:
-                yield retention.HELD_UNTIL(what=_CASE(case=log.case), day=from_micros(until))
+                day = from_micros(until).astimezone(self._write.lens.zone)
+                yield retention.HELD_UNTIL(what=_CASE(case=log.case), day=day)
 
     def _still_named(self, holdings: Holdings, naming: set[str]) -> Iterator[str]:
         if not naming.isdisjoint(self._references.onward):

@@ -205,9 +205,10 @@ def rechecks_every_verdict(recheck: Recheck, verdicts: Verdicts) -> Iterator[Rea
 @role(never="propose an amount of its own, or read the chart beyond the cited rows")
 def writer(request: Request, dossier: Dossier, bill: Bill, verdicts: Verdicts, recheck: Recheck, step: Step) -> Report:
     """Put the reviewed verdicts together, item by item."""
-    today = step.now().astimezone().date()
+    zone = step.facts.zone
+    today = step.now().astimezone(zone).date()
     report = write_up(bill, dossier, verdicts, issued=today, hints=tuple(hints_for(request, bill, dossier)))
-    return with_precedents(report.model_copy(update={"review_above": request.review_above}), step)
+    return with_precedents(report.model_copy(update={"review_above": request.review_above, "zone": zone.key}), step)
 
 
 UNCLASSIFIED_AMOUNT = Wording(

@@ -179,6 +179,8 @@ class Report(Value):
     """For whoever runs the audit. They stay out of the files that go to the other party."""
     review_above: Money | None = None
     signature: Signature | None = None
+    zone: str = "UTC"
+    """Private. The tenant's, in which the times of rulings and signatures are given."""
 
     @property
     def warnings(self) -> list[Reason]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lastro import Lastro, Problem
-from lastro.facts import Report, When, parse_when
+from lastro.facts import FactsAdded, When, parse_when
 from lastro.flows.permit.base import Base, plain
 from lastro.flows.permit.screening import Screen
 from lastro.flows.permit.templates import TEMPLATES, Template
@@ -58,7 +58,7 @@ _UNSIGNED = Problem(
 class Loaded(NamedTuple):
     file: Path
     template: str
-    report: Report
+    report: FactsAdded
     withdrawn: int
     """What earlier uploads said of its subjects, and this one no longer does."""
 

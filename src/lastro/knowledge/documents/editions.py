@@ -76,6 +76,7 @@ class Edition:
         return self.card.hides_from(self._roles)
 
     def freshness(self, now: int) -> Freshness:
+        """Private."""
         if self.period.end <= now:
             return "EXPIRED"
         if (due := self._history.review_due) is None:

@@ -52,7 +52,6 @@ class Documents:
         inventory: str | os.PathLike[str] | None = None,
         reinstate: bool = False,
         embed: bool = True,
-        uploaded: bool = False,
         progress: Progress | None = None,
         **declared: Unpack[Declared],
     ) -> Report:
@@ -60,17 +59,42 @@ class Documents:
 
         What is `declared` here overrides the inventory, which overrides front matter. Only a bad option or an
         unreadable inventory raises, and then nothing was written.
-
-        `uploaded` files are copies that the principal sent. Each is known by its name and not by where it lies, and
-        replaces only a document that the principal may read in full.
         """
+        return self._admit(paths, None, id, inventory, reinstate, embed, progress, declared)
+
+    def upload(
+        self,
+        *paths: str | os.PathLike[str],
+        id: str | None = None,
+        inventory: str | os.PathLike[str] | None = None,
+        reinstate: bool = False,
+        embed: bool = True,
+        **declared: Unpack[Declared],
+    ) -> Report:
+        """Private. Like `add`, for copies that the principal sent.
+
+        Each is known by its name and not by where it lies, and replaces only a document that they may read in full.
+        """
+        return self._admit(paths, self._desk.roles(None), id, inventory, reinstate, embed, None, declared)
+
+    def _admit(
+        self,
+        paths: tuple[str | os.PathLike[str], ...],
+        sender: frozenset[str] | None,
+        id: str | None,
+        inventory: str | os.PathLike[str] | None,
+        reinstate: bool,
+        embed: bool,
+        progress: Progress | None,
+        declared: Declared,
+    ) -> Report:
         from lastro.knowledge.documents.admission import Admission
         from lastro.knowledge.documents.arrivals import Offer
         from lastro.knowledge.documents.intake import Intake
 
         report = Report()
         admission = Admission(from_options(declared), reinstate, self._desk.clock.micros())
-        listing, sender = Path(inventory) if inventory else None, self._desk.roles(None) if uploaded else None
+        listing = Path(inventory) if inventory else None
         offer = Offer(
             list(map(Path, paths)), report, id=id, inventory=listing, options=admission.options, sender=sender
         )

@@ -74,7 +74,7 @@ class Refusal(NamedTuple):
 
 
 @dataclass
-class Report:
+class FactsAdded:
     """The counts are exact. The two lists stop at 10,000."""
 
     upload: str
@@ -141,8 +141,8 @@ class Intake:
     complete: Complete | None
     reinstate: bool
 
-    def run(self, progress: Progress | None) -> Report:
-        self._report = report = Report(self.upload.id)
+    def run(self, progress: Progress | None) -> FactsAdded:
+        self._report = report = FactsAdded(self.upload.id)
         self._notes: dict[str, Reason] = {}
         self._listed: dict[tuple[str, str], set[str]] = {}
         self._lines: set[int] = set()

@@ -18,7 +18,7 @@ from lastro.knowledge.facts import asking, conflicts, corrections, fields, permi
 from lastro.knowledge.facts.arrivals import read_access
 from lastro.knowledge.facts.fields import Fields
 from lastro.knowledge.facts.history import Version
-from lastro.knowledge.facts.intake import Complete, Intake, Report, Vouching, certify
+from lastro.knowledge.facts.intake import Complete, FactsAdded, Intake, Vouching, certify
 from lastro.knowledge.facts.ledger import Cause, Write, writing
 from lastro.knowledge.facts.lens import Lens
 from lastro.knowledge.facts.queries import Queries
@@ -59,7 +59,7 @@ class Facts(Queries):
         complete: Complete | None = None,
         reinstate: bool = False,
         progress: Progress | None = None,
-    ) -> Report:
+    ) -> FactsAdded:
         """Take in a file or some records. What is turned away is in the report, and the rest goes in.
 
         `source` and `observed_at` are for the records that lack them. `verified_by` certifies them all, `until` some

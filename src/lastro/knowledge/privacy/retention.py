@@ -1,7 +1,7 @@
 """For how long a tenant must keep the cases of a flow, or the documents of a collection."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from lastro.core.clock import DAY, from_micros
@@ -32,6 +32,17 @@ _HELD = Wording(
     en="{what} still holds, and is under a retention rule.",
     pt="{what} ainda vale, e tem regra de retenção.",
 )
+_NO_MODULE = Wording("privacy.no_module", en="the flow's name, without a module", pt="o nome do fluxo, sem módulo")
+_NO_CASE = Wording(
+    "privacy.no_case",
+    en="The rule for {name} holds nothing yet: that flow has no case. Check the name.",
+    pt="A regra de {name} ainda não guarda nada: esse fluxo não tem casos. Confira o nome.",
+)
+_NO_DOCUMENT = Wording(
+    "privacy.no_document",
+    en="The rule for {name} holds nothing yet: that collection has no document. Check the name.",
+    pt="A regra de {name} ainda não guarda nada: essa coleção não tem documentos. Confira o nome.",
+)
 
 
 class Rule(NamedTuple):
@@ -50,10 +61,21 @@ def rules(catalogue: Catalogue) -> list[Rule]:
     return [Rule(**json.loads(text)) for _, text in sorted(catalogue.settings_of(_RETENTION).items())]
 
 
+def idle(catalogue: Catalogue, has_cases: Callable[[str], bool]) -> Iterator[Reason]:
+    collections = {history.card.collection for history in catalogue.histories.values()}
+    for rule in rules(catalogue):
+        if rule.kind == "flow" and not has_cases(rule.name):
+            yield _NO_CASE(name=rule.name)
+        elif rule.kind == "collection" and not any(is_within(each, frozenset([rule.name])) for each in collections):
+            yield _NO_DOCUMENT(name=rule.name)
+
+
 def declare(desk: Desk, kind: Kind, name: str, keep: str | None, then_erase: bool) -> None:
     rule = None if keep is None else Rule(kind, name, keep, then_erase)._asdict()
     with fields.refusing(f"{kind} {name}"):
         fields.name({kind: name}, kind)
+        if keep and kind == "flow" and ":" in name:
+            raise fields.wrong(kind, name, _NO_MODULE())
         if (fields.span({"keep": keep}, "keep") or DAY) < DAY:  # "6m" is minutes, and was surely meant as months
             raise fields.wrong("keep", keep, _DAYS_OR_MORE())
     with writing(desk) as write:
@@ -65,12 +87,12 @@ def document_holds(catalogue: Catalogue, documents: Iterable[History], now: int)
     for history in documents:
         spans = (rule.micros for rule in kept if is_within(history.card.collection, frozenset([rule.name])))
         if (span := max(spans, default=0)) and (until := history.latest.recorded_at + span) > now:
-            yield HELD_UNTIL(what=history.id, day=from_micros(until))
+            yield HELD_UNTIL(what=history.id, day=from_micros(until).astimezone(catalogue.zone))
 
 
 def fact_holds(lens: Lens, statements: list[Record], only: set[str] | None = None) -> Iterator[Reason]:
     """Facts have their retention in their source or their policy. `statements` are those of whole lines."""
     for version in versions(lens, statements):
         if version.is_retained and version.record.row.object and (only is None or version.record.id in only):
-            until = version.retained_until
+            until = version.retained_until and version.retained_until.astimezone(lens.zone)
             yield HELD_UNTIL(what=version.record.id, day=until) if until else _HELD(what=version.record.id)

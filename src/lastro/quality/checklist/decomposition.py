@@ -86,7 +86,8 @@ def bottleneck_measured(subject: Subject) -> Answer:
     if min(found.cases, found.waits) < ENOUGH_RUNS:
         evidence = _TOO_FEW(file=found.file, cases=found.cases, waits=found.waits, enough=ENOUGH_RUNS)
         return Answer("unknown", evidence, _MEASURE())
-    return Answer("pass", _MEASURED(**dict(found) | {"worst": found.worst or "—"}))
+    at = found.at.astimezone(subject.lastro.settings.zone())
+    return Answer("pass", _MEASURED(**dict(found) | {"at": at, "worst": found.worst or "—"}))
 
 
 def steps_have_criteria(subject: Subject) -> Answer:

@@ -114,9 +114,15 @@ def known_answers(subject: Subject) -> Answer:
     if not latest:
         return Answer("unknown", (_SET_NOT_RUN if beside(flow) else _NO_SET)(version=flow.version), _EVALUATE())
     if latest.code != code_of(flow):
-        return Answer("unknown", _CODE_CHANGED(at=latest.at), _EVALUATE())
+        return Answer("unknown", _CODE_CHANGED(at=latest.at.astimezone(subject.lastro.settings.zone())), _EVALUATE())
     kinds, threshold = [kind for kind in get_args(Kind) if latest.kinds.get(kind)], f"{100 * latest.threshold:g}"
-    evidence = _EVALUATED(at=latest.at, passed=latest.passed, total=latest.total, threshold=threshold, kinds=kinds)
+    evidence = _EVALUATED(
+        at=latest.at.astimezone(subject.lastro.settings.zone()),
+        passed=latest.passed,
+        total=latest.total,
+        threshold=threshold,
+        kinds=kinds,
+    )
     if not (latest.ok and latest.passed):
         return Answer("fail", evidence, _MEND_THE_FLOW())
     if latest.passed / latest.total < _MOSTLY_RIGHT:

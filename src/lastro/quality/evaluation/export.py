@@ -15,7 +15,7 @@ import yaml
 from pydantic_core import to_jsonable_python
 
 from lastro.cases import events as e
-from lastro.cases.acceptance import Refusal, as_json, wire_of
+from lastro.cases.acceptance import Parcel, Refusal, as_json, wire_of
 from lastro.cases.case import Case
 from lastro.cases.chunks import Chunks
 from lastro.cases.files import File, files_in
@@ -145,7 +145,7 @@ class _Reviewed:
         about = " ".join([f"Case {self._case.id}.", *(f"{each.choice}: {each.reason}" for each in said)])
         fields = {"about": about, **(answer or {}), **self._setting()}
         text = _HEADING + ("" if answer else _TO_COMPLETE) + yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
-        inputs = {name: as_json(wire_of(held, self._log.payloads)) for name, held in self._inputs.items()}
+        inputs = {name: self._input(name, held) for name, held in self._inputs.items()}
         paths = {file: _path("files", number, file.name) for number, file in enumerate(files_in(inputs), 1)}
         return {
             Path(sets.INPUT): _json(_with_paths(inputs, paths), indent=2),
@@ -153,6 +153,14 @@ class _Reviewed:
             **{Path(path): self._case.open(file).data for file, path in paths.items()},
             **{Path(sets.KNOWLEDGE, name): content for name, content in self._knowledge()},
         }
+
+    def _input(self, name: str, held: e.Held) -> Any:
+        """Read and written again, since a computed amount may be stored as 1.200, which an input file may not say."""
+        wire = wire_of(held, self._log.payloads)
+        if slot := self._flow.inputs.get(name):
+            with suppress(Refusal):
+                wire = Parcel.pack(slot, Parcel.unpack(slot, wire).value).wire
+        return as_json(wire)
 
     def _setting(self) -> dict[str, Any]:
         """When and as whom it ran, the authorisations that it was given, and what its effects answered."""

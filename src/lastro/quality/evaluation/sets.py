@@ -203,7 +203,7 @@ def _whole(role: Role, value: Any, file: Path) -> tuple[Slot, object]:
     problems: list[Reason] = []
     for slot in role.delivers:
         try:
-            return slot, slot.whole.validate_json(json.dumps(value), context=Contents(folder=file.parent))
+            return slot, slot.whole.validate_json(json.dumps(value), context=Contents(folder=file.parent, typed=True))
         except ValidationError as error:
             problems += slot.problems(error)
     en, pt = (f"given.{role.name}: {problems[0].say(language)}".rstrip(".") for language in ("en", "pt"))

@@ -14,6 +14,7 @@ from lastro.server.api.asking import After, AsRole, Body, Limit, acting, takes
 from lastro.server.api.replies import Json, Queuing
 from lastro.server.callers import Given, Lang, Reader, Runner
 from lastro.server.following import server_sent_events
+from lastro.server.forms.offer import known_name
 
 router = APIRouter(prefix="/cases", tags=["cases"])
 
@@ -38,6 +39,7 @@ def list_cases(
     limit: Limit = sight.PAGE_SIZE,
 ) -> Json:
     """The newest first."""
+    flow = flow and known_name(caller, flow)
     page = sight.cases(caller.lastro, flow=flow, status=status, after=after, limit=limit)
     return Json(page.to_json("cases", Summary.to_json))
 

@@ -65,7 +65,7 @@ def add_documents(
         options: dict[str, Any] = body.model_dump(exclude={"files", "inventory"})
         with scratch() as folder:
             options["inventory"] = body.inventory and folder.put(body.inventory)
-            report = acting(caller, as_role).documents.add(*folder.put_all(body.files), uploaded=True, **options)
+            report = acting(caller, as_role).documents.upload(*folder.put_all(body.files), **options)
             return folder.hidden(report.to_json(language))
 
     return once(add)

@@ -6,13 +6,14 @@ from pydantic import StrictBool
 from lastro.server.api import shapes
 from lastro.server.api.asking import Body
 from lastro.server.api.replies import Json
-from lastro.server.callers import Administrator
+from lastro.server.callers import Administrator, Lang
+from lastro.server.forms.offer import known_name
 
 router = APIRouter(prefix="/privacy", tags=["privacy"])
 
 _Receipt = shapes.having("Receipt", id=str, by=str, reason=str, removed=dict[str, int])
 _Receipts = shapes.having("Receipts", receipts=list[_Receipt])  # type: ignore[valid-type]
-_Rules = shapes.having("Retention", rules=list[shapes.Object])
+_Rules = shapes.having("Retention", rules=list[shapes.Object], notes=list[str])
 
 
 class Erasure(Body):
@@ -45,34 +46,34 @@ def list_receipts(caller: Administrator, subject: str | None = None) -> Json:
 
 
 @router.get("/retention", response_model=_Rules)
-def list_retention(caller: Administrator) -> Json:
-    """The rules for cases and documents."""
-    return Json({"rules": [rule._asdict() for rule in caller.lastro.privacy.retention()]})
+def list_retention(caller: Administrator, language: Lang) -> Json:
+    """The rules for cases and documents, with a note on each that matches nothing."""
+    return Json(caller.lastro.privacy.retention_json(language))
 
 
 @router.put("/retention/flows/{flow}", response_model=_Rules)
-def retain_cases(caller: Administrator, flow: str, body: KeepingCases) -> Json:
+def retain_cases(caller: Administrator, language: Lang, flow: str, body: KeepingCases) -> Json:
     """How long a flow's cases are kept, from each one's last event."""
-    caller.lastro.privacy.retain_cases(flow, body.keep, then_erase=body.then_erase)
-    return list_retention(caller)
+    caller.lastro.privacy.retain_cases(known_name(caller, flow), body.keep, then_erase=body.then_erase)
+    return list_retention(caller, language)
 
 
 @router.put("/retention/collections/{collection:path}", response_model=_Rules)
-def retain_documents(caller: Administrator, collection: str, body: Keeping) -> Json:
+def retain_documents(caller: Administrator, language: Lang, collection: str, body: Keeping) -> Json:
     """How long a collection's documents are kept, from each one's last version."""
     caller.lastro.privacy.retain_documents(collection, body.keep)
-    return list_retention(caller)
+    return list_retention(caller, language)
 
 
 @router.delete("/retention/flows/{flow}", response_model=_Rules)
-def stop_retaining_cases(caller: Administrator, flow: str) -> Json:
+def stop_retaining_cases(caller: Administrator, language: Lang, flow: str) -> Json:
     """Take a flow's rule away."""
     caller.lastro.privacy.retain_cases(flow, None)
-    return list_retention(caller)
+    return list_retention(caller, language)
 
 
 @router.delete("/retention/collections/{collection:path}", response_model=_Rules)
-def stop_retaining_documents(caller: Administrator, collection: str) -> Json:
+def stop_retaining_documents(caller: Administrator, language: Lang, collection: str) -> Json:
     """Take a collection's rule away."""
     caller.lastro.privacy.retain_documents(collection, None)
-    return list_retention(caller)
+    return list_retention(caller, language)

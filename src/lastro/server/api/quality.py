@@ -19,7 +19,7 @@ from lastro.server.api import shapes
 from lastro.server.api.asking import Upload, sent, takes
 from lastro.server.api.replies import Json
 from lastro.server.callers import Lang, Reader, Runner
-from lastro.server.forms.offer import flow_named
+from lastro.server.forms.offer import flow_named, known_name
 from lastro.server.uploads import sources_of
 
 router = APIRouter(tags=["quality"])
@@ -50,7 +50,7 @@ def get_metrics(
     every: Every | None = None,
 ) -> Json:
     """Of the cases opened in a period. All are counted, and only those that the credential may see are quoted."""
-    may_see = partial(sight.may_see, caller.lastro)
+    flow, may_see = flow and known_name(caller, flow), partial(sight.may_see, caller.lastro)
     return Json(measure(caller.lastro, flow, since=since, until=until, every=every, may_see=may_see).to_json(language))
 
 

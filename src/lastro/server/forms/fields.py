@@ -105,7 +105,7 @@ def validated(
 
     Only with a `folder`, which is for what the operator wrote, may it be given by its path.
     """
-    contents = Contents(folder=folder)
+    contents = Contents(folder=folder, typed=True)
     try:
         valid = adapter.validate_python(value, context=contents, by_name=True)
     except ValidationError as error:

@@ -19,6 +19,11 @@ _NOT_OFFERED = Problem(
     en=("This server does not start {flow}.", "Name one of {known}, or ask the operator to add it to lastro.toml."),
     pt=("Este servidor não inicia {flow}.", "Informe um destes: {known}; ou peça ao operador que o inclua."),
 )
+_UNKNOWN = Problem(
+    "flow_unknown",
+    en=("This server has no flow {flow}, and no case of it.", "Give its name without a module, such as {known}."),
+    pt=("Este servidor não tem o fluxo {flow}, nem casos dele.", "Informe o nome sem módulo, como {known}."),
+)
 
 
 def offered(caller: Caller) -> list[Form]:
@@ -30,6 +35,14 @@ def flow_named(caller: Caller, name: str) -> Flow:
     if name not in (known := caller.site.config.flows_of(caller.tenant)):
         raise _NOT_OFFERED(flow=name, known=sorted(known))
     return caller.lastro.cases.flow(name)
+
+
+def known_name(caller: Caller, name: str) -> str:
+    """Of a flow that is offered or has cases, so that a slip is not taken for a flow with none."""
+    known = caller.site.config.flows_of(caller.tenant)
+    if name not in known and not caller.lastro.cases.list(flow=name, limit=1):
+        raise _UNKNOWN(flow=name, known=sorted(known))
+    return name
 
 
 def find(caller: Caller, name: str) -> Form:

@@ -16,11 +16,11 @@ _PRECEDENT = Wording(
 )
 
 
-def scopes_of(item: Item, provider: str) -> Sequence[str]:
+def scopes_of(item: Item, provider: str, only: Sequence[str] = ()) -> Sequence[str]:
     """One for each doubt or glosa that the audit found in the line."""
     found = item.audited
     causes = dict.fromkeys([*map(cause_name, found.doubts), *(glosa.rule for glosa in found.glosas)])
-    return [f"{_prefix(provider)}{item.table or '-'}/{item.code}/{cause}" for cause in causes]
+    return [f"{_prefix(provider)}{item.table or '-'}/{item.code}/{cause}" for cause in causes if not only or cause in only]
 
 
 def with_precedents(report: Report, step: Step) -> Report:
@@ -32,7 +32,7 @@ def with_precedents(report: Report, step: Step) -> Report:
         if not (scope in known and (record := step.precedent(scope)) and (done := DONE.get(str(record.value)))):
             return None
         by, reason = record.details.get("owner"), record.details.get("reason")
-        day = record.observed_at.astimezone().date()
+        day = record.observed_at.astimezone(step.facts.zone).date()
         return Precedent(_PRECEDENT(done=done(), by=by, day=day, reason=reason), record.cite())
 
     def informed(item: Item) -> Item:

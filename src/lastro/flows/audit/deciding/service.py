@@ -15,7 +15,7 @@ from lastro.flows.audit.deciding.selection import Selection
 from lastro.flows.audit.deciding.settling import all_entries, report_of
 from lastro.flows.audit.doubts import count_lines
 from lastro.flows.audit.flow import audit
-from lastro.flows.audit.report import Report
+from lastro.flows.audit.report import Report, cause_name
 from lastro.flows.audit.request import LATE_PARTS, Request
 from lastro.flows.audit.terms.confirmed import finish_decided
 
@@ -80,7 +80,7 @@ class Audits:
             return None
         report = report_of(found)
         if report and (signed := report.signature):
-            return _SIGNED(case=case, by=signed.by, day=signed.at.astimezone().date(), due=report.totals.due)
+            return _SIGNED(case=case, by=signed.by, day=signed.at.date(), due=report.totals.due)
         rulings = [item.ruling for item in report.items if item.ruling] if report else []
         names = sorted({each.by for each in rulings})
         return _DECIDED(case=case, by=names, lines=count_lines(len(rulings))) if rulings else None
@@ -106,6 +106,8 @@ class Audits:
         `due` is the amount to pay, for `part`, and `glosa` the code of what is refused.
         """
         ruling = Ruling(choice=choice, by=_name(by), reason=_reason(reason), at=self._lastro.now(), due=due, code=glosa)
+        if choice == "pay":
+            ruling = dataclasses.replace(ruling, causes=tuple(sorted({*map(cause_name, lines.causes)})))
         scopes: list[str] = []
 
         def entries(report: Report) -> list[Entry]:
@@ -121,7 +123,7 @@ class Audits:
             rest = tuple(key for key in chosen if key not in firm)
             both = Entry(ruling, rest), Entry(dataclasses.replace(ruling, choice="confirm"), tuple(firm))
             meant = (chosen[key] for key in rest)
-            scopes[:] = {scope for item in meant for scope in scopes_of(item, report.provider)}
+            scopes[:] = {scope for item in meant for scope in scopes_of(item, report.provider, ruling.causes)}
             return [entry for entry in both if entry.lines]
 
         self._enter(case, entries, ruling.by)
@@ -155,7 +157,7 @@ class Audits:
                     raise refusals.READS_COLLECTION(collection=document.collection)
             return with_files(request, files, replace=replace)
 
-        self._cases.revise(case, change, by=by, admit=True)
+        self._cases.readmit(case, change, by=by)
         return self._go_on(case)
 
     def sign(self, case: str, *, by: str) -> Case:
@@ -213,7 +215,7 @@ class Audits:
 
         if case.status == "cancelled" or not requests or change(case) == case.given(Request):
             return False
-        self._cases.revise(case.id, change, admit=True)
+        self._cases.readmit(case.id, change)
         return True
 
     def _inherit(self, case: Case, predecessor: str) -> bool:

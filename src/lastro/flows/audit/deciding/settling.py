@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationError
 
@@ -66,7 +66,11 @@ def report_of(case: Case) -> Report | None:
 
 def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -> Report:
     """The latest ruling on each line prevails. One given on other findings than today's has lapsed."""
-    if entries := all_entries(report, decisions, reviewed):
+    zone = ZoneInfo(report.zone)
+    if entries := [
+        replace(entry, ruling=replace(entry.ruling, at=entry.ruling.at.astimezone(zone)))
+        for entry in all_entries(report, decisions, reviewed)
+    ]:
         rulings = {key: entry.ruling for entry in entries for key in entry.lines}
         places = {place_of(key): entry.ruling for entry in entries for key in entry.lines}
         items = tuple(
@@ -78,16 +82,20 @@ def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -
         report = report.model_copy(update={"items": items, "totals": totals_of(items)})
     notes = [
         _REOPENED(
-            signer=each.signature.by, signed=_day(each.signature.at), by=each.by, day=_day(each.at), reason=each.reason
+            signer=each.signature.by,
+            signed=each.signature.at.astimezone(zone).date(),
+            by=each.by,
+            day=each.at.astimezone(zone).date(),
+            reason=each.reason,
         )
         for each in decisions.reopenings
     ]
     chosen = {item.ruling.code for item in report.items if item.ruling and item.ruling.code} if entries else set()
     if unknown := sorted(chosen - codes_in(report.tiss_version)):
         notes.append(_UNKNOWN_CODES(codes=unknown, version=report.tiss_version))
-    signature = decisions.signature
+    signature = decisions.signature and replace(decisions.signature, at=decisions.signature.at.astimezone(zone))
     if signature and (signature.seal != seal_of(report.items) or any(map(report.waits, report.items))):
-        notes.append(SIGNATURE_LAPSED(by=signature.by, day=_day(signature.at)))
+        notes.append(SIGNATURE_LAPSED(by=signature.by, day=signature.at.date()))
         signature = None
     return report.model_copy(update={"signature": signature, "notes": (*notes, *report.notes)})
 
@@ -141,7 +149,7 @@ def ruled(item: Item, ruling: Ruling, tiss_version: str) -> Item:
     glosas = glosas_after(item, ruling.choice, tiss_version, ruling.due, ruling.code)
     refused, held = add(glosa.amount for glosa in glosas), ruling.choice == "hold"
     done = ruling.choice if ruling.choice != "part" else "pay" if not refused else "part" if ruling.due else "refuse"
-    said = _RULED(done=DONE[done](), by=ruling.by, day=_day(ruling.at), reason=ruling.reason)
+    said = _RULED(done=DONE[done](), by=ruling.by, day=ruling.at.date(), reason=ruling.reason)
     verdict = replace(
         found,
         due=ZERO if held else item.billed - refused,
@@ -158,7 +166,7 @@ def ruled(item: Item, ruling: Ruling, tiss_version: str) -> Item:
 def _lapsed(item: Item, ruling: Ruling | None) -> Item:
     if not ruling:
         return item
-    reasons = (*item.verdict.reasons, _LAPSED(by=ruling.by, day=_day(ruling.at)))
+    reasons = (*item.verdict.reasons, _LAPSED(by=ruling.by, day=ruling.at.date()))
     return replace(item, verdict=replace(item.verdict, reasons=reasons))
 
 
@@ -174,7 +182,3 @@ def _entries_of(decision: Decision, items: dict[str, Item]) -> Iterator[Entry]:
         answer = Answer.model_validate_json(decision.answer)
         if is_share_of(item.billed, answer.due):
             yield Entry(replace(ruling, due=answer.due, code=answer.code), decision.about)
-
-
-def _day(at: datetime) -> date:
-    return at.astimezone().date()

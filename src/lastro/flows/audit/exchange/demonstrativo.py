@@ -88,7 +88,7 @@ def demonstrativo(lastro: Lastro, case: str, issue: Issue, *, xsd: Xsd = None) -
     issue = issue.model_copy(update={"received": issue.received or request.received})
     names = _patients(audited.open(request.bill)) if bill.tiss_version else [""] * len(bill.guides)
     schemas = sources_of(xsd, report.tiss_version)
-    return _Writer(report, bill, issue, schemas).write(names, at=lastro.now().astimezone())
+    return _Writer(report, bill, issue, schemas).write(names, at=lastro.now().astimezone(lastro.settings.zone()))
 
 
 @dataclass

@@ -141,7 +141,7 @@ class Words(reports.Words):
     def signed(self, signature: Signature | None) -> str:
         if not signature:
             return self["unsigned"]
-        at = signature.at.astimezone()
+        at = signature.at
         return f"{self['signed_by']} {signature.by}, {self.day(at.date())} {at:%H:%M %z}."
 
     def causes(self, item: Item) -> str:

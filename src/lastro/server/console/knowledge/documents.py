@@ -45,7 +45,7 @@ def add(request: Request, caller: Curator, form: Posted, language: Lang) -> Resp
     try:
         files = form.required_files("files")
         with scratch() as folder:
-            report = caller.lastro.documents.add(*folder.put_all(files), uploaded=True, **declared)
+            report = caller.lastro.documents.upload(*folder.put_all(files), **declared)
             return _form(request, form, 422 if report.refused else 200, folder.hidden(report.to_json(language)))
     except InputError as error:
         return _form(request, form, problems.status_of(error), error=error)
