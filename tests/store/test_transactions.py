@@ -120,6 +120,32 @@ def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(d
     assert failing is not None or len(commits) == 1
 
 
+@pytest.mark.parametrize("failing", [None, 0, 23])
+def test_many_writers_take_turns_and_each_is_woken_once_its_write_is_committed(database, store, monkeypatch, failing):
+    monkeypatch.setattr("lastro.store.groups._LOOK_AGAIN_SECONDS", 30)
+    commits, writers = [], range(24)
+
+    @contextmanager
+    def transaction():
+        while not commits and len(groups._queue) < len(writers) - 1:
+            threading.Event().wait(0.001)
+        commits.append(True)
+        with database.transaction() as connection:
+            yield connection
+
+    def write(number):
+        content = None if number == failing else b""
+        groups.write(lambda each: each.run(PUT, {"tenant": store.tenant, "ref": str(number), "content": content}))
+        return str(number) in refs(store)
+
+    groups = GroupCommit(transaction)
+    with ThreadPoolExecutor(len(writers)) as pool:
+        writes = [pool.submit(write, number) for number in writers]
+        committed = [not each.exception(15) and each.result() for each in writes]
+    assert committed == [number != failing for number in writers]
+    assert failing is not None or len(commits) == 2
+
+
 def test_a_writer_waits_for_another_that_holds_the_store(db, store):
     with closing(open_database(db)) as other, ThreadPoolExecutor(1) as pool:
         with store.transaction() as transaction:

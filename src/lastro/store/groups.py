@@ -11,8 +11,9 @@ from lastro.store.database import Connection
 
 T = TypeVar("T")
 
+_SMALL_GROUP = 8  # up to here, sharing a sync gains more than taking turns does
 _LARGEST_GROUP = 64
-_LOOK_AGAIN_SECONDS = 0.5  # the thread that was to lead next may have been interrupted
+_LOOK_AGAIN_SECONDS = 0.5  # the thread that was to lead next may have been interrupted, or held up
 
 
 class _Write:
@@ -27,12 +28,17 @@ class _Write:
 
 
 class GroupCommit:
-    """There is no writer thread. Whichever caller finds nobody leading commits all that is queued."""
+    """There is no writer thread. Whichever caller finds nobody leading commits what is queued.
+
+    Many writers take turns in two halves, so that one half works while the other's commit goes to disk.
+    """
 
     def __init__(self, transaction: Callable[[], AbstractContextManager[Connection]]) -> None:
         self._transaction = transaction
         self._queue: deque[_Write] = deque()
         self._leading = threading.Lock()
+        self._unwoken: list[_Write] = []
+        """Those that are done. Woken at once, they would take the interpreter from the next group's statements."""
 
     def write(self, work: Callable[[Connection], T]) -> T:
         mine = _Write(work)
@@ -42,6 +48,8 @@ class GroupCommit:
                 try:
                     if self._queue:
                         self._commit([self._queue.popleft()], _LARGEST_GROUP)
+                    if not self._queue:
+                        self._wake()
                 finally:
                     self._leading.release()
                     with suppress(IndexError):
@@ -59,8 +67,10 @@ class GroupCommit:
                 for write in group:
                     write.result = write.work(connection)
                     # Each statement lets other threads run and queue their own, so the group fills as it is written.
-                    if self._queue and len(group) < room:
+                    others = len(self._queue) + len(self._unwoken)
+                    if self._queue and len(group) < min(room, max(others, _SMALL_GROUP)):
                         group.append(self._queue.popleft())
+                self._wake()
         except BaseException as error:  # noqa: BLE001 - each caller raises its own error
             if len(group) > 1 and isinstance(error, Exception):
                 # Failures are rare, so finding the culprit costs less than a savepoint for every write.
@@ -71,4 +81,8 @@ class GroupCommit:
                 write.error = error
         for write in group:
             write.done = True
-            write.bell.put(None)
+        self._unwoken += group
+
+    def _wake(self) -> None:
+        while self._unwoken:
+            self._unwoken.pop(0).bell.put(None)

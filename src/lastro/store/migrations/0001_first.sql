@@ -21,6 +21,7 @@ CREATE TABLE outbox (
     body TEXT NOT NULL
 );
 
+-- With a rowid, cases at once append to the same page. Rows this long, kept in key order, would often split pages.
 CREATE TABLE events (
     tenant TEXT NOT NULL,
     case_id TEXT NOT NULL,
@@ -28,7 +29,7 @@ CREATE TABLE events (
     body TEXT NOT NULL,
     hash TEXT NOT NULL,
     PRIMARY KEY (tenant, case_id, seq)
-) WITHOUT ROWID;
+);
 
 -- An index over the log, and the lease. While a case has a holder, wake_at is when its lease runs out.
 -- `note` is the ref of the note with which it was opened, and is empty once its content is erased.
