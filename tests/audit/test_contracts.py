@@ -48,7 +48,7 @@ def test_a_numbered_pdf_gives_its_terms_and_its_ruled_table():
     assert terms["2.3", "urgencia"].items() >= {"das": "19:00", "ate": "07:00", "em_feriados": True}.items()
     assert [terms[clause, "tabela"]["ajuste"] for clause in ("3.3", "3.4")] == ["15", "-10"]
     assert terms["Anexo I", "60023139"].items() >= {"valor": "1040,00", "vigencia_fim": "2026-12-31"}.items()
-    assert (len(terms), unread) == (14, {"2.3": "holidays", "3.6": "wording", "4.2": "wording"})
+    assert (len(terms), unread) == (14, {"3.6": "wording", "4.2": "wording"})
 
 
 def test_a_docx_in_paragraphs_gives_terms_that_span_clauses():
@@ -214,3 +214,17 @@ def test_a_models_reading_is_proposed_only_if_the_clause_backs_it(tmp_path, days
         listing = Contracts(lastro).propose([File.of("c.docx", papers.docx(f"1. PRAZOS\n1.1 {clause}"))])
     assert [entry["lido_por"] for entry in listing.entries] == ["modelo"] * proposed
     assert len(listing.unread) == 1 - proposed
+
+
+@pytest.mark.parametrize(
+    ("subject", "items"),
+    [
+        ("Os procedimentos cirúrgicos", [{"codigos": ["3*"], "tabela": "22"}]),
+        ("As cirurgias", [{"codigos": ["3*"], "tabela": "22"}]),
+        ("Os procedimentos clínicos e cirúrgicos", [{"tipos": ["procedimento"]}]),
+        ("As cirurgias e as taxas", []),
+    ],
+)
+def test_an_urgency_clause_is_no_wider_than_written_and_is_either_a_term_or_unread(subject, items):
+    terms, unread = one(f"{subject} de urgência, entre 19h e 7h e nos feriados, terão acréscimo de 30%.")
+    assert ([term["itens"] for term in terms], bool(unread)) == (items, not items)

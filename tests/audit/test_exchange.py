@@ -291,6 +291,13 @@ def test_a_person_changes_the_appeal_in_its_spreadsheet(desk, tmp_path):
         assert handed_back([f"{GUIDE}/1/3040", amount, words])["error"]["code"] == "tiss_bad_appeal"
 
 
+def test_an_appeal_with_an_open_point_names_no_python_type(command, desk):
+    received = desk.put("received.xml", statement(glosa_of("400.00", ("3040", "50.00"))))
+    _, printed = command("tiss", "recurso", received, "--bill", *desk.given())
+    assert "neither appealed nor accepted" in printed
+    assert "Readings" not in printed
+
+
 def test_the_deadline_comes_from_the_contract_or_an_option_and_has_no_default(desk):
     received = statement(glosa_of("400.00", ("2516", "100.00")))
     terms = desk.put("termos.yaml", "termos:\n  - {tipo: prazo, para: recurso, dias: 30, clausula: '8.2'}\n")

@@ -205,3 +205,10 @@ def test_hours_are_read_from_a_spreadsheets_time_cells(run):
 
 def test_the_codes_follow_the_version(run):
     assert outcomes(run(*documents([URGENCY], *surcharged(*NIGHT), urgent=False, version="4.03.00"))) == ["1000 3309"]
+
+
+def test_a_surcharge_on_what_may_be_an_unlisted_holiday_is_paid_and_said_to_be_unchecked(run):
+    term = URGENCY | {"feriados": [], "em_feriados": True}
+    [item] = run(*documents([term], Item(factor="1.30", hours=NOON)))["items"]
+    assert (item["verdict"], item["due"]) == ("devido", "1300.00")
+    assert "a factor of 1.3, is taken as billed and was not checked. The term covers holidays" in item["reason"]

@@ -31,13 +31,17 @@ def test_a_line_that_the_table_falls_short_of_names_the_unreadable_file_too(run)
 
 
 @pytest.mark.parametrize(
-    ("row", "said"), [(event(4, "suspenso"), 'records it as "suspenso"'), (event(3), "records 3 on")]
+    ("row", "said", "approval"),
+    [
+        (event(4, "suspenso"), 'records it as "suspenso"', "Refuses R$ 400.00 under 2014, and pays R$ 0.00."),
+        (event(3), "records 3 on", "Refuses R$ 100.00 under 2516, and pays R$ 300.00."),
+    ],
 )
-def test_a_line_with_no_price_still_says_what_the_chart_has_against_it(lastro, request_of, row, said):
+def test_a_line_with_no_price_still_says_what_the_chart_has_against_it(lastro, request_of, row, said, approval):
     case = Audits(lastro).run(request_of(bill(expense(4)), prices(price(code="9")), events(row)))
     asked = case.reviews[0].to_json()
     assert said in asked["question"]
-    assert said in asked["consequences"]["approve"]
+    assert asked["consequences"]["approve"].startswith(approval)
 
 
 def test_with_no_contract_a_line_does_not_say_what_the_contract_lacks(run):

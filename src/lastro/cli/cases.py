@@ -222,7 +222,8 @@ def print_case(session: Session, case: "Case", **more: object) -> None:
     if case.amended_by:
         session.say(_AMENDED(names=case.amended_by))
     if case.open_points:
-        session.say(_KNOWN(known=case.known))
+        if case.result is None:  # these are the names of types, which say nothing beside a result
+            session.say(_KNOWN(known=case.known))
         session.say(_OPEN())
     points = [
         _POINT(text=f"[{point.item}] " * bool(point.item) + session.text(point.reason), to=point.to)

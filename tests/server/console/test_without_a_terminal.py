@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from lastro import File
+from lastro import Citation, File
 from lastro.flows import permit
 from lastro.flows.audit import Audits, Request, Selection
 from lastro.flows.audit.contracts import Contracts
@@ -16,6 +16,7 @@ from lastro.flows.audit.exchange.demonstrativo import Issue, demonstrativo
 from lastro.flows.audit.terms.syntax import to_term
 from lastro.flows.voucher.runs import closing_of
 from lastro.server.config import Config
+from lastro.server.console import vocabulary
 from lastro.server.console.results.term_fields import boxes_of, corrected
 from tests.conftest import ROOT
 from tests.server.console.examples import HOSPITAL, PERMITS, audit_the_bill, learn_of_the_permits, the_bill
@@ -150,6 +151,18 @@ def test_a_bill_is_listed_as_signed_and_its_appeal_gives_the_xml(lastro, signed_
     assert f"{address}/recurso" in page_of(ana.get(address)).xpath("//form/@action")
     assert page_of(ana.post(f"{address}/recurso"), 422).xpath("//*[@role='alert']")
     assert b"The fee was agreed." in ana.post(f"{address}/recurso", data={"number": "9"}).content
+
+    undecided = lastro.run("tiss-appeal", the_bill(), Received(demonstrativo=answer.demonstrativo))
+    said = page_of(ana.get(f"/cases/{undecided.id}")).xpath("string(//main)")
+    assert "Start the appeal again" in said
+    assert "--deadline" not in said
+    assert "--appeal" not in said
+
+
+def test_places_and_recipients_are_named_in_portuguese():
+    places = [Citation("f", "v", locator, "") for locator in ("line 1, columns 2-9", "table 1 row 12")]
+    assert [vocabulary.place_of(each).say("pt") for each in places] == ["linha 1, colunas 2-9", "tabela 1 linha 12"]
+    assert vocabulary.word("recipient", "billing").say("pt") == "Faturamento"
 
 
 def test_a_months_zip_opens_a_case_for_each_lot_and_tells_of_the_rest(lastro, signed_in):

@@ -1,15 +1,18 @@
 """Confront each line with its evidence."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import TypedDict
 
 from lastro import Citation, Reason, Wording
 from lastro.flows.audit import doubts, holds
 from lastro.flows.audit.bill import ZERO, Kind, add
 from lastro.flows.audit.claims import Claim, claims_of
+from lastro.flows.audit.contests import Contests, turn
 from lastro.flows.audit.rules import RULES
+from lastro.flows.audit.rules.allowance import Draw, allowances_of
 from lastro.flows.audit.rules.exceptions import Exceptions
 from lastro.flows.audit.rules.frame import (
     PASSED,
@@ -28,7 +31,7 @@ from lastro.flows.audit.rules.frame import (
 from lastro.flows.audit.rules.own import loaded
 from lastro.flows.audit.rules.record import against_the_record
 from lastro.flows.audit.rules.stay import against_the_stay
-from lastro.flows.audit.verdicts import Finding, Glosa, NotRun, Proposal, Verdict, Verdicts
+from lastro.flows.audit.verdicts import Container, Contest, Finding, Glosa, Limit, NotRun, Proposal, Verdict, Verdicts
 
 # The first line to draw on a record cites all of it. Were every later one to do so too, a thousand lines of one item
 # against a thousand rows would make a million citations.
@@ -50,7 +53,12 @@ IF_PAID = Wording(
     en="Once that is settled, {amount:money} is still not due. {reasons:sentences}",
     pt="Resolvido isso, {amount:money} continuam indevidos. {reasons:sentences}",
 )
-_ABOUT_THE_AMOUNT = (Stage.TOTAL, Stage.PRICE, Stage.FACTOR)
+NOT_JUDGED_BY = Wording(
+    "audit.not_judged_by",
+    en="Without its record and its price, it was not checked by {rules}.",
+    pt="Sem o registro e o preço, a linha não foi conferida por {rules}.",
+)
+_ABOUT_THE_RECORD = ("R28", "R29", "R30", "R31")
 
 
 class _Backing(TypedDict):
@@ -75,6 +83,10 @@ class _Tally:
     in_bill: tuple[Citation, ...] = ()
     grounds: tuple[Citation, ...] = ()
     held: Reason | None = None
+    ran: set[str] = field(default_factory=set)
+    passed_over: list[Propose | Hold] = field(default_factory=list)
+    """The doubts met on the way to what stands whatever their answer."""
+    included_in: list[Container] = field(default_factory=list)
 
     @property
     def ended(self) -> bool:
@@ -85,6 +97,16 @@ class _Tally:
         said = {reason.code for reason in self.refusals}
         self.refusals += [reason for reason in other.refusals if reason.code not in said]
         self.in_bill, self.grounds = _joined(self.in_bill, other.in_bill), _joined(self.grounds, other.grounds)
+
+
+@dataclass(slots=True)
+class _Open:
+    """A pending line, on which the rules have yet to say what paying it would leave."""
+
+    claim: Claim
+    verdict: Verdict
+    tally: _Tally
+    draws: dict[str, Draw] = field(default_factory=dict)
 
 
 class Analysis:
@@ -101,7 +123,8 @@ class Analysis:
         self._contract = holds.Completeness(request.contract_complete, evidence.unread_contract)
         self._outright: list[tuple[str, Check]] = []
         self._later: list[tuple[str, Check]] = []
-        self._pricing: list[tuple[str, Check]] = []
+        self._stages: dict[str, Stage] = {}
+        self._allowances = audit.once(allowances_of)
         self._exceptions = Exceptions(evidence.contract)
         self._findings: list[Finding] = []
         self._passed: list[str] = []
@@ -111,11 +134,28 @@ class Analysis:
             self._prepare(rule)
 
     def verdicts(self) -> Iterator[Verdict]:
+        """The pending lines come last: one that may never be paid takes no allowance from a line that is."""
+        waiting = []
         for use in self._audit.evidence.uses:
             for claim in claims_of(use, self._audit.bill):
-                verdict = _with_nearby_rows(self._judge(claim, self._backing(claim)), claim)
-                verdict = verdict if self._audit.evidence.has_prices else _without_a_contract(verdict)
-                yield _with_unread_files(verdict, claim, self._chart.unread)
+                if isinstance(judged := self._judge(claim, self._backing(claim)), _Open):
+                    waiting.append(judged)
+                else:
+                    yield self._annotated(judged, claim)
+        wanted: defaultdict[int, Decimal] = defaultdict(Decimal)
+        for each in waiting:
+            self._go_on(each)
+            for draw in each.draws.values():
+                wanted[draw.pool] += each.tally.left.quantity
+        contests = Contests()
+        lines = [(self._annotated(self._if_paid(each, wanted), each.claim), each.claim.line.day) for each in waiting]
+        for verdict, _ in sorted(lines, key=lambda each: turn(*each)):
+            yield contests.admit(verdict)
+
+    def _annotated(self, verdict: Verdict, claim: Claim) -> Verdict:
+        verdict = _with_nearby_rows(verdict, claim)
+        verdict = verdict if self._audit.evidence.has_prices else _without_a_contract(verdict)
+        return _with_unread_files(verdict, claim, self._chart.unread)
 
     def conclude(self, verdicts: Sequence[Verdict]) -> Verdicts:
         return Verdicts(
@@ -136,16 +176,17 @@ class Analysis:
                 self._passed.append(rule.id)
             case _ if prepared:
                 (self._outright if rule.stage is Stage.OUTRIGHT else self._later).append((rule.id, prepared))
-                self._pricing += [(rule.id, prepared)] if rule.stage in _ABOUT_THE_AMOUNT else []
+                self._stages[rule.id] = rule.stage
 
     def _skip(self, rule: str, cause: Reason, lines: int = 1) -> None:
         self._causes.setdefault(cause.code, cause)
         self._skipped[rule, cause.code] += lines
 
-    def _judge(self, claim: Claim, backing: _Backing) -> Verdict:
+    def _judge(self, claim: Claim, backing: _Backing) -> Verdict | _Open:
         line, guide = claim.line, claim.guide
         if held := guide.held:
-            return _pending(claim, [held], backing, (guide.citation,) if guide.citation else ())
+            verdict = _pending(claim, [held], backing, (guide.citation,) if guide.citation else ())
+            return _Open(claim, verdict, _Tally(Left(line.total, claim.quantity)))
         if objection := self._disputed.get(line.id):
             return _pending(claim, [doubts.DISPUTED(objection=objection)], backing)
 
@@ -157,11 +198,10 @@ class Analysis:
                 proposal = Proposal(tuple(tally.glosas), tuple(rejected.glosas))
                 causes = [*gaps, *tally.questions, *filter(None, (tally.held, rejected.held))]
                 tally.take_in(rejected)
-                verdict = _waiting(claim, causes, backing, tally, proposal)
-                return self._priced(verdict, claim, rejected) if gaps or rejected.held else verdict
+                return _Open(claim, _waiting(claim, causes, backing, tally, proposal), rejected)
             tally = rejected  # the whole line is refused whatever the answer
         if tally.held or (gaps and not tally.ended):
-            return self._priced(_waiting(claim, [tally.held] if tally.held else gaps, backing, tally), claim, tally)
+            return _Open(claim, _waiting(claim, [tally.held, *gaps] if tally.held else gaps, backing, tally), tally)
         return Verdict(
             due=tally.left.amount,
             refused=line.total - tally.left.amount,
@@ -176,24 +216,62 @@ class Analysis:
             **backing,
         )
 
-    def _priced(self, verdict: Verdict, claim: Claim, so_far: _Tally) -> Verdict:
-        """To pay a pending line settles its doubt, and not its price, so the rules on the amount go on."""
-        if not holds.can_be_priced(claim):
-            return verdict
-        ran = {*so_far.passed, *(glosa.rule for glosa in so_far.glosas)}
-        tally = _Tally(so_far.left, trusting=False, glosas=[*so_far.glosas], refusals=[*so_far.refusals])
-        self._apply([each for each in self._pricing if each[0] not in ran], claim, tally)
-        if tally.held:
-            return verdict
-        if not tally.glosas:
-            return replace(verdict, if_paid=())
-        note = IF_PAID(amount=claim.line.total - tally.left.amount, reasons=tally.refusals)
-        grounds = _joined(verdict.grounds, tally.grounds)
-        return replace(verdict, if_paid=tuple(tally.glosas), reasons=(*verdict.reasons, note), grounds=grounds)
+    def _go_on(self, line: _Open) -> None:
+        """To pay a pending line settles its doubts and no more, so every rule that can do without them has its say."""
+        claim, tally = line.claim, line.tally
+        counted, priced = holds.can_be_counted(claim), holds.can_be_priced(claim)
+        tally.trusting = False
+        for name, check in (*self._outright, *self._later) if holds.can_be_judged(claim) else ():
+            tally.held, stage = None, self._stages[name]
+            if tally.ended:
+                return
+            if name in tally.ran or (not counted and (name in _ABOUT_THE_RECORD or stage is Stage.OWN)):
+                continue
+            if not priced and (name == "R08" or stage in (Stage.PRICE, Stage.FACTOR, Stage.OWN)):
+                continue
+            self._apply([(name, check)], claim, tally)
+            if draw := self._allowances.give_back(name, claim.line.id):
+                line.draws[name] = draw
+
+    def _if_paid(self, line: _Open, wanted: Mapping[int, Decimal]) -> Verdict:
+        """`wanted` is what all the pending lines ask of each allowance."""
+        claim, verdict, tally = line.claim, line.verdict, line.tally
+        limits = []
+        for name, draw in line.draws.items():
+            if tally.left.amount > 0 and wanted[draw.pool] > draw.free:
+                if isinstance(excess := draw.excess(draw.free), Propose):
+                    tally.passed_over.append(Hold(excess.doubt))
+                else:
+                    code = excess.code.pick(self._version, claim.line.kind)
+                    limits.append(Limit(name, code, draw.pool, draw.free, excess.reason))
+                    tally.in_bill = _joined(tally.in_bill, excess.in_bill)
+        reasons, causes, grounds = [*verdict.reasons], [*verdict.doubts], _joined(verdict.grounds, tally.grounds)
+        for each in tally.passed_over:
+            grounds = _joined(grounds, each.refusal.grounds if isinstance(each, Propose) else each.grounds)
+            if each.doubt.code not in causes:
+                reasons += [each.refusal.reason, each.doubt] if isinstance(each, Propose) else [each.doubt]
+                causes += [] if claim.guide.held else [each.doubt.code]  # a held guide is asked for again, whole
+        if tally.glosas and not (verdict.proposal and verdict.proposal.otherwise == tuple(tally.glosas)):
+            reasons = [reason for reason in reasons if reason not in tally.refusals]
+            reasons.append(IF_PAID(amount=claim.line.total - tally.left.amount, reasons=tally.refusals))
+        own = [rule.id for rule in self._audit.request.rules if rule.id not in tally.ran]
+        if own and tally.left.amount:
+            reasons.append(NOT_JUDGED_BY(rules=own))
+        return replace(
+            verdict,
+            doubts=tuple(causes),
+            if_paid=tuple(tally.glosas),
+            priced="R07" in (*tally.passed, *(glosa.rule for glosa in tally.glosas)),
+            contest=Contest(tally.left.quantity, tuple(tally.glosas), tuple(limits)) if limits else None,
+            included_in=tuple(tally.included_in),
+            reasons=_once(reasons),
+            bill=_joined(verdict.bill, tally.in_bill),
+            grounds=grounds,
+        )
 
     def _tally(self, claim: Claim, gaps: Sequence[Reason], *, trusting: bool) -> _Tally:
-        line, tally = claim.line, _Tally(Left(claim.line.total, claim.quantity), trusting)
-        if line.day and line.quantity and not claim.reversed:
+        tally = _Tally(Left(claim.line.total, claim.quantity), trusting)
+        if holds.can_be_judged(claim):
             self._apply(self._outright, claim, tally)
         if not (gaps or tally.ended):
             self._apply(self._later, claim, tally)
@@ -201,6 +279,7 @@ class Analysis:
 
     def _apply(self, checks: Sequence[tuple[str, Check]], claim: Claim, tally: _Tally) -> None:
         for name, check in checks:
+            tally.ran.add(name)
             if (outcome := check(claim, tally.left)) is PASSED:  # most are, and `match` is slow
                 tally.passed.append(name)
                 continue
@@ -214,14 +293,20 @@ class Analysis:
                     tally.remarks += [reason] if reason else []
                     tally.grounds = _joined(tally.grounds, grounds)
                     continue
-                case Skip(cause) if tally.trusting:
+                case Skip(cause, remark) if tally.trusting:
                     self._skip(name, cause)
+                    tally.remarks += [remark] if remark else []
                 case Refuse():
                     self._refuse(name, outcome, claim, tally)
                 case Propose(refusal, doubt) if tally.trusting:
                     tally.questions.append(doubt)
                     self._refuse(name, refusal, claim, tally)
+                case Propose(refusal, _, included_in):
+                    tally.passed_over.append(outcome)
+                    whole = Glosa(name, refusal.code.pick(self._version, claim.line.kind), claim.line.total)
+                    tally.included_in += [Container(line, whole) for line in included_in]
                 case Hold(doubt, grounds):
+                    tally.passed_over.append(outcome)
                     tally.held, tally.grounds = doubt, _joined(tally.grounds, grounds)
             if tally.ended:
                 return

@@ -21,7 +21,8 @@ OLDEST_TISS, NEWEST_TISS = "3.02", "4.03"
 
 T = TypeVar("T")
 Sparse = Annotated[T, Field(exclude_if=not_)]
-"""A field that most lines leave empty, and that is then not stored. Never a number, since zero is not empty."""
+"""A field that most lines leave empty, and that is then not stored. It comes back as its default, so its type
+may have only one empty value: never a number, nor both None and ()."""
 
 UNBALANCED = Wording(
     "audit.unbalanced",

@@ -65,11 +65,22 @@ def _unrecorded(day: date, chart: Completeness) -> Iterable[Reason]:
     return [doubts.UNREAD_RECORD(files=chart.unread)] if chart.unread else chart.gaps(doubts.NO_RECORD(day=day))
 
 
+def can_be_judged(claim: Claim) -> bool:
+    """Whether the line itself is sound enough for any rule."""
+    return bool(claim.line.day and claim.line.quantity and not claim.reversed)
+
+
 def can_be_priced(claim: Claim) -> bool:
     """Whether the line's price can be judged, whatever became of its record."""
-    line = claim.line
-    sound = line.day and line.quantity and not (claim.reversed or claim.unpriced or line.unread)
-    return bool(sound) and len({price.value for price in claim.prices}) == 1 and not claim.prices[0].unread
+    sound = not (claim.unpriced or claim.line.unread)
+    return sound and len({price.value for price in claim.prices}) == 1 and not claim.prices[0].unread
+
+
+def can_be_counted(claim: Claim) -> bool:
+    """Whether the line's record can be judged, whatever became of its price."""
+    record = claim.record
+    in_doubt = record.doubt or record.unclear or claim.contested or _other_guide(claim) or _other_count(claim)
+    return bool(record.events) and not in_doubt
 
 
 def before_refusing_quantity(claim: Claim) -> Reason | None:

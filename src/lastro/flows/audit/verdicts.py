@@ -34,6 +34,34 @@ class Proposal:
         return add(glosa.amount for glosa in self.glosas)
 
 
+@dataclass(frozen=True, slots=True)
+class Container:
+    line: int
+    glosa: Glosa
+    """Of the line that it includes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    rule: str
+    code: str
+    pool: int
+    """The same for all the lines that share the limit."""
+    free: Decimal
+    """What the judged lines leave to the pending ones."""
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """A pending line's claim on limits that cannot take every pending line."""
+
+    units: Decimal
+    alone: tuple[Glosa, ...]
+    """What would be refused if it were the only one paid."""
+    limits: tuple[Limit, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
     line: int
@@ -48,8 +76,14 @@ class Verdict:
     doubts: Sparse[tuple[str, ...]] = ()
     """Private. The codes of the causes that keep the line pending."""
     proposal: Sparse[Proposal | None] = None
-    if_paid: Sparse[tuple[Glosa, ...] | None] = None
-    """What the contract's price still refuses of a pending line that a person pays. None if it could not be priced."""
+    if_paid: Sparse[tuple[Glosa, ...]] = ()
+    """What the rules still refuse of a pending line that a person pays."""
+    priced: Sparse[bool] = False
+    """Private. Whether a pending line's price was checked against the contract."""
+    contest: Sparse[Contest | None] = None
+    """Private."""
+    included_in: Sparse[tuple[Container, ...]] = ()
+    """Private. The lines in doubt that include this one. It is refused once any of them is paid."""
     passed: Sparse[tuple[str, ...]] = ()
     """Private. The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]

@@ -58,6 +58,7 @@ LABELS: dict[str, dict[str, tuple[str, str]]] = {
         "training": ("Training", "Treinamento"),
         "viewer": ("Viewer", "Leitor"),
         "owner": ("Owner", "Responsável"),
+        "billing": ("Billing", "Faturamento"),
         "contracts": ("Contracts", "Contratos"),
         "medical_records": ("Medical records", "Prontuários"),
     },

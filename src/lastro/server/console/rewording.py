@@ -42,6 +42,20 @@ _INSTEAD = {
         en="Your roles ({roles}) do not let you {permission}.",
         pt="Seus papéis ({roles}) não permitem {permission}.",
     ),
+    "tiss.for_a_person": Wording(
+        "console.for_a_person",
+        en="{amount:money} is neither appealed nor accepted. Find its evidence, or decide it in recurso.xlsx. "
+        "Then start the appeal again, with the same files and what you added.",
+        pt="Falta recorrer ou acatar {amount:money}. Localize as evidências, ou decida no recurso.xlsx. "
+        "Depois, inicie o recurso de novo, com os mesmos arquivos e o que você acrescentou.",
+    ),
+    "tiss.no_deadline": Wording(
+        "console.no_deadline",
+        en="The deadline is unknown, as no confirmed term of the contract sets one. "
+        'Start the appeal again, with the same files and the "Last day to appeal".',
+        pt="O prazo é desconhecido, pois nenhum termo confirmado do contrato o fixa. "
+        'Inicie o recurso de novo, com os mesmos arquivos e o "Último dia para recorrer".',
+    ),
     "input_invalid": Wording("console.input_invalid", en="{problems:sentences}", pt="{problems:sentences}"),
 }
 _KINDS = {"roles": "recipient", "flow": "flow", "permission": "permission"}

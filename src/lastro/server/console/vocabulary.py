@@ -62,6 +62,8 @@ _PLACES = {"page": "página", "lines": "linhas", "line": "linha", "row": "linha"
     "paragraph": "parágrafo",
     "clause": "item",
     "section": "seção",
+    "columns": "colunas",
+    "table": "tabela",
 }
 _PLACE = re.compile(rf"\b({'|'.join(_PLACES)})(?= [0-9])|^section(?= )")
 

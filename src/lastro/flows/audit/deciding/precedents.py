@@ -20,7 +20,9 @@ def scopes_of(item: Item, provider: str, only: Sequence[str] = ()) -> Sequence[s
     """One for each doubt or glosa that the audit found in the line."""
     found = item.audited
     causes = dict.fromkeys([*map(cause_name, found.doubts), *(glosa.rule for glosa in found.glosas)])
-    return [f"{_prefix(provider)}{item.table or '-'}/{item.code}/{cause}" for cause in causes if not only or cause in only]
+    return [
+        f"{_prefix(provider)}{item.table or '-'}/{item.code}/{cause}" for cause in causes if not only or cause in only
+    ]
 
 
 def with_precedents(report: Report, step: Step) -> Report:

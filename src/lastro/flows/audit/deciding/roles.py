@@ -49,6 +49,11 @@ _UNPRICED = Wording(
     en="{outcome} That is the price billed, which was not checked against the contract.",
     pt="{outcome} É o preço cobrado, que não foi conferido com o contrato.",
 )
+_UNLESS_INCLUDED = Wording(
+    "audit.deciding.unless_included",
+    en="{outcome} What is included in another item is paid only if that item is not.",
+    pt="{outcome} O que está incluso em outro item só é pago se esse item não for.",
+)
 _UNBACKED = Wording(
     "audit.deciding.unbacked",
     en="{outcome} Mind that: {found:sentences}",
@@ -206,6 +211,8 @@ def _outcome(choice: str, items: Sequence[Item], tiss_version: str) -> Outcome:
     consequence = _REFUSES(refused=refused, codes=codes, due=due) if glosas else _PAYS(due=due)
     if due and not all(map(_was_priced, items)):
         consequence = _UNPRICED(outcome=consequence)
+    if due and any(item.verdict.included_in for item in items):
+        consequence = _UNLESS_INCLUDED(outcome=consequence)
     unbacked = [reason for item in items for reason in _against_paying(item)] if due else []
     return Outcome(
         consequence=_UNBACKED(outcome=consequence, found=unbacked[:_LINES_CITED]) if unbacked else consequence, due=due
@@ -221,6 +228,4 @@ def _against_paying(item: Item) -> list[Reason]:
 
 def _was_priced(item: Item) -> bool:
     """Paying a line whose price is itself in doubt can pay an overprice that no rule saw."""
-    verdict = item.verdict
-    ran = (*verdict.passed, *(glosa.rule for glosa in item.objections))
-    return not verdict.pending or verdict.if_paid is not None or "R07" in ran
+    return not item.verdict.pending or item.verdict.priced

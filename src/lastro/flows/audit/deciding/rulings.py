@@ -30,6 +30,8 @@ class Ruling:
     """What to pay, for `part`."""
     code: str | None = None
     """The glosa code, where the person chose one."""
+    causes: tuple[str, ...] = ()
+    """The doubts that a `pay` settles, where the person named them. With none, it settles all of the line's."""
 
     def to_json(self) -> dict[str, Any]:
         return {"choice": self.choice, "by": self.by, "reason": self.reason, "at": self.at.isoformat()}

@@ -1,9 +1,11 @@
 """The report as it stands once people's decisions are applied to the audit's verdicts."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -12,10 +14,12 @@ from pydantic import Field, ValidationError
 from lastro import Case, Money, Value, Wording
 from lastro.flows.audit.bill import ZERO, Kind, add
 from lastro.flows.audit.catalogue import BY_AUDIT
+from lastro.flows.audit.contests import Contests, turn
 from lastro.flows.audit.deciding.keys import keyed, place_of, seal_of
 from lastro.flows.audit.deciding.rulings import BY_A_PERSON, GLOSA_CODE, Action, Decisions, Entry, Ruling
 from lastro.flows.audit.exchange.causes import codes_in
-from lastro.flows.audit.report import HELD_BY_A_PERSON, SIGNATURE_LAPSED, Item, Report, totals_of
+from lastro.flows.audit.report import HELD_BY_A_PERSON, SIGNATURE_LAPSED, Item, Report, cause_name, totals_of
+from lastro.flows.audit.rules.inclusions import CONTAINER_IN_DOUBT
 from lastro.flows.audit.verdicts import Glosa
 from lastro.reviews import Decision
 
@@ -33,6 +37,16 @@ _RULED = Wording(
     "audit.deciding.ruled",
     en="{done} by {by} on {day:date}: “{reason}”. The audit had found:",
     pt="{done} por {by} em {day:date}: “{reason}”. A auditoria havia apurado:",
+)
+_PARTLY = Wording(
+    "audit.deciding.partly_settled",
+    en="{by} would pay it ({day:date}: “{reason}”), and it still waits for {causes}. The audit had found:",
+    pt="{by} decidiu pagar ({day:date}: “{reason}”), e ainda falta resolver {causes}. A auditoria havia apurado:",
+)
+_THROUGH = Wording(
+    "audit.deciding.paid_through",
+    en="Refused, since item {item}, which includes it, is paid. The audit had found:",
+    pt="Glosado, porque o item {item}, que o inclui, foi pago. A auditoria havia apurado:",
 )
 _LAPSED = Wording(
     "audit.deciding.lapsed",
@@ -71,14 +85,7 @@ def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -
         replace(entry, ruling=replace(entry.ruling, at=entry.ruling.at.astimezone(zone)))
         for entry in all_entries(report, decisions, reviewed)
     ]:
-        rulings = {key: entry.ruling for entry in entries for key in entry.lines}
-        places = {place_of(key): entry.ruling for entry in entries for key in entry.lines}
-        items = tuple(
-            ruled(item, rulings[key], report.tiss_version)
-            if key in rulings
-            else _lapsed(item, places.get(place_of(key)))
-            for key, item in keyed(report.items)
-        )
+        items = _Settlement(report, entries).items()
         report = report.model_copy(update={"items": items, "totals": totals_of(items)})
     notes = [
         _REOPENED(
@@ -98,6 +105,76 @@ def settle(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -
         notes.append(SIGNATURE_LAPSED(by=signature.by, day=signature.at.date()))
         signature = None
     return report.model_copy(update={"signature": signature, "notes": (*notes, *report.notes)})
+
+
+class _Settlement:
+    """Applies the rulings. What one does to a line can turn on the lines that include it, or share a limit with it."""
+
+    def __init__(self, report: Report, entries: Sequence[Entry]) -> None:
+        given = defaultdict(list)
+        for entry in entries:
+            for key in entry.lines:
+                given[key].append(entry.ruling)
+        places = {place_of(key): entry.ruling for entry in entries for key in entry.lines}
+        self._version, self._contests = report.tiss_version, Contests()
+        self._lines = [(item, given[key], places.get(place_of(key))) for key, item in keyed(report.items)]
+        self._settled: dict[int, Item] = {}
+
+    def items(self) -> tuple[Item, ...]:
+        for item, _, _ in sorted(self._lines, key=lambda each: turn(each[0].verdict, each[0].day)):
+            self._item(item.verdict.line)
+        return tuple(self._settled[line] for line in range(len(self._lines)))
+
+    def _item(self, line: int) -> Item:
+        if line not in self._settled:
+            item, rulings, in_its_place = self._lines[line]
+            self._settled[line] = item  # so that lines which include each other in a ring stay pending
+            item = self._after(item, rulings)
+            self._settled[line] = item if rulings else _lapsed(item, in_its_place)
+        return self._settled[line]
+
+    def _after(self, item: Item, rulings: Sequence[Ruling]) -> Item:
+        last = rulings[-1] if rulings else None
+        if last and last.choice != "pay":
+            item = ruled(item, last, self._version)
+            self._contests.admit(item.audited, due=None if item.verdict.pending else item.verdict.due)
+            return item
+        containers = [(self._item(each.line), each.glosa) for each in item.verdict.included_in]
+        for container, glosa in containers:
+            if container.verdict.due > 0:
+                return _paid_through(item, container, glosa, last)
+        found = self._contests.admit(item.verdict)
+        item = item if found is item.verdict else replace(item, verdict=found)
+        if not last:
+            return item
+        unnamed = _unnamed(found.doubts, rulings)
+        awaited = [CONTAINER_IN_DOUBT.code] if any(each.verdict.pending for each, _ in containers) else []
+        if not (doubts := tuple(dict.fromkeys((*unnamed, *awaited)))):
+            return ruled(item, last, self._version)
+        said = _PARTLY(by=last.by, day=last.at.date(), reason=last.reason, causes=[*map(cause_name, doubts)])
+        verdict = replace(found, doubts=doubts, reasons=(said, *found.reasons))
+        # With no ruling it is put to a person again. Waiting only for another item, it need not be.
+        return replace(item, verdict=verdict, found=found, ruling=None if unnamed else last)
+
+
+def _unnamed(doubts: Sequence[str], rulings: Sequence[Ruling]) -> list[str]:
+    """The doubts that the latest payments, taken together, do not settle."""
+    payments = list(takewhile(lambda ruling: ruling.choice == "pay", reversed(rulings)))
+    return [code for code in doubts if all(each.causes and cause_name(code) not in each.causes for each in payments)]
+
+
+def _paid_through(item: Item, container: Item, glosa: Glosa, ruling: Ruling | None) -> Item:
+    found = item.audited
+    verdict = replace(
+        found,
+        refused=item.billed,
+        pending=ZERO,
+        glosas=(glosa,),
+        proposal=None,
+        doubts=(),
+        reasons=(_THROUGH(item=container.sequence), *found.reasons),
+    )
+    return replace(item, verdict=verdict, found=found, ruling=ruling)
 
 
 def all_entries(report: Report, decisions: Decisions, reviewed: Sequence[Decision]) -> list[Entry]:
@@ -129,11 +206,9 @@ def glosas_after(
     own = item.objections
     if action == "confirm":
         return own
-    if action == "pay" and found.if_paid is not None:
-        return found.if_paid
-    if action == "pay" and found.proposal:
-        return found.proposal.otherwise  # these rest on nothing that the person was asked about
-    if action in ("pay", "hold") or not (refused := item.billed - (due or ZERO)):
+    if action == "pay":
+        return found.if_paid  # these rest on nothing that the person was asked about
+    if action == "hold" or not (refused := item.billed - (due or ZERO)):
         return ()
     glosas = []
     for glosa in () if code else own:

@@ -137,14 +137,16 @@ class Checkup(Value):
 
 def at_risk(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Correction]:
     for line, verdict in zip(bill.lines, verdicts, strict=True):
-        if verdict.refused:
-            fixes = dict.fromkeys(_FIXES.get(glosa.rule, BILL_WHAT_IS_DUE) for glosa in verdict.glosas)
-            advice = [fix(due=verdict.due, quantity=verdict.supported or 0) for fix in fixes]
-            yield _correction("would_be_refused", bill, line, verdict, verdict.refused, verdict.reasons, advice)
-        elif verdict.pending:
+        glosas = verdict.glosas or verdict.if_paid
+        if refused := add(glosa.amount for glosa in glosas):
+            quantity = verdict.supported or (line.quantity or 0) - add(glosa.quantity or ZERO for glosa in glosas)
+            fixes = dict.fromkeys(_FIXES.get(glosa.rule, BILL_WHAT_IS_DUE) for glosa in glosas)
+            advice = [fix(due=line.total - refused, quantity=quantity) for fix in fixes]
+            yield _correction("would_be_refused", bill, line, verdict, refused, verdict.reasons, advice)
+        if verdict.pending and (unproven := verdict.pending - refused):
             asked = (DOUBTS[code] for code in dict.fromkeys(verdict.doubts) if code in DOUBTS)
-            advice = [each.open_point([str(line.sequence)], verdict.pending) for each in asked] or [SETTLE()]
-            yield _correction("unproven", bill, line, verdict, verdict.pending, verdict.reasons, advice)
+            advice = [each.open_point([str(line.sequence)], unproven) for each in asked] or [SETTLE()]
+            yield _correction("unproven", bill, line, verdict, unproven, verdict.reasons, advice)
 
 
 def below_the_contract(bill: Bill, verdicts: Sequence[Verdict]) -> Iterator[Correction]:
@@ -209,6 +211,7 @@ def _correction(
     fixes: Sequence[Reason],
 ) -> Correction:
     billed = category not in ("unbilled", "perhaps_unbilled")
+    glosas = (verdict.glosas or verdict.if_paid) if category == "would_be_refused" else ()
     return Correction(
         category=category,
         guide=bill.guides[line.guide].number,
@@ -219,7 +222,7 @@ def _correction(
         day=line.day,
         quantity=line.quantity,
         amount=amount,
-        glosa_codes=tuple(dict.fromkeys(each.code for each in verdict.glosas if category == "would_be_refused")),
+        glosa_codes=tuple(dict.fromkeys(each.code for each in glosas)),
         reasons=tuple(reasons),
         fixes=tuple(fixes),
         citations=tuple(dict.fromkeys(verdict.citations if billed else (*verdict.chart, *verdict.citations[1:]))),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from lastro import Flow, Problem, Profile, Reason, Step, Value, Wording, role
 from lastro.flows.audit import flow as auditing
@@ -139,7 +140,10 @@ def adviser(
 
 @adviser.accept
 def warns_of_every_risk(checkup: Checkup, verdicts: Verdicts) -> Iterator[Reason]:
-    risks = [each.refused or each.pending for each in verdicts.lines if each.refused or each.pending]
+    risks: list[Decimal] = []
+    for each in verdicts.lines:
+        certain = add(glosa.amount for glosa in each.if_paid)
+        risks += filter(None, (each.refused, certain, each.pending - certain))
     warned = [each.amount for each in checkup.corrections if each.category in ("would_be_refused", "unproven")]
     if Counter(warned) != Counter(risks):
         yield RISK_LOST()

@@ -128,6 +128,7 @@ _PORTUGUESE_PLACES = {
     "lines": "linhas",
     "paragraph": "parágrafo",
     "page": "página",
+    "table": "tabela",
 }
 _PLACE = re.compile(rf"(?:^|(?<=[!,\d] )|(?<=!))({'|'.join(_PORTUGUESE_PLACES)})(?= \d)")
 

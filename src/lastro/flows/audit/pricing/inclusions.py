@@ -1,6 +1,6 @@
 """Which other line of its guide already pays for a line: a package, a daily rate or fee, or a main procedure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -41,17 +41,24 @@ class Inclusions:
     def find(self, kind: type, line: Line) -> Included | None:
         """By the terms in force on the line's own day. One whose container stands comes first."""
         first = None
-        for term, containers in self._billed(kind, line.guide):
-            if not (line.day and term.in_force(line.day) and _lists(term, line)):
-                continue
-            act = self.acts.of(line)
-            for container in containers:
-                if _reaches(term, container, act) and not self._mutual(container, act):
-                    found = Included(term, container, self._against(term, container, act))
-                    if found.stands:
-                        return found
-                    first = first or found
+        for found in self._all(kind, line):
+            if found.stands:
+                return found
+            first = first or found
         return first
+
+    def containers(self, kind: type, line: Line) -> tuple[int, ...]:
+        """The lines that surely pay for this one, if they are paid themselves."""
+        sure = (found for found in self._all(kind, line) if found.term.confirmado and not found.against)
+        return tuple(dict.fromkeys(found.container.line.id for found in sure))
+
+    def _all(self, kind: type, line: Line) -> Iterator[Included]:
+        for term, containers in self._billed(kind, line.guide):
+            if line.day and term.in_force(line.day) and _lists(term, line):
+                act = self.acts.of(line)
+                for container in containers:
+                    if _reaches(term, container, act) and not self._mutual(container, act):
+                        yield Included(term, container, self._against(term, container, act))
 
     def _billed(self, kind: type, guide: int) -> list[tuple[Including, list[Act]]]:
         """Each term with the guide's lines that it is about, but for those that the chart has as not done."""

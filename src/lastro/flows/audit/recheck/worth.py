@@ -144,7 +144,7 @@ def _urgent(term: model.Urgency, line: Line, reports: list[Operation], declared:
         return False
     timed = [row for row in reports if row.starts is not None and (row.starts, row.ends) != (time.min, time.min)]
     (starts, ends), *others = {(each.starts, each.ends) for each in timed} or {(line.starts, line.ends)}
-    if term.das is None and not term.dias_da_semana and not term.feriados:
+    if term.das is None and not (term.dias_da_semana or term.feriados or term.em_feriados):
         return urgent
     if others or starts is None or ends is None or starts == ends or not line.day:
         return None
@@ -156,7 +156,8 @@ def _urgent(term: model.Urgency, line: Line, reports: list[Operation], declared:
         "qualquer_parte": any(marks),
         None: marks[0] if len(set(marks)) == 1 else None,
     }[term.criterio]
-    if due is False and term.feriados and line.day.year not in {holiday.year for holiday in term.feriados}:
+    years = {holiday.year for holiday in term.feriados}
+    if due is False and (years or term.em_feriados) and line.day.year not in years:
         return None
     return urgent if due else due
 

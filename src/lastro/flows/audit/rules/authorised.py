@@ -13,7 +13,7 @@ from lastro.flows.audit.claims import Claim
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.wordings import cited
 from lastro.flows.audit.rules.agreed import confirmed, on
-from lastro.flows.audit.rules.allowance import Allowances
+from lastro.flows.audit.rules.allowance import allowances_of
 from lastro.flows.audit.rules.frame import (
     Audit,
     Hold,
@@ -74,8 +74,8 @@ class Answers:
 class Quota:
     """Hands out what the payer granted, of an item or of days in hospital, and refuses what is billed above it."""
 
-    def __init__(self, code: GlosaCode, excess: Wording) -> None:
-        self._code, self._excess, self._allowances = code, excess, Allowances()
+    def __init__(self, audit: Audit, rule: str, code: GlosaCode, excess: Wording) -> None:
+        self._rule, self._code, self._excess, self._allowances = rule, code, excess, audit.once(allowances_of)
 
     def judge(
         self,
@@ -89,11 +89,14 @@ class Quota:
     ) -> Outcome:
         """Lines share what is `allowed` `by` the same rows, unless `apart` differs. An open answer may add to it."""
         grounds = places(by)
-        kept = self._allowances.draw((grounds, apart), allowed, line=line.id, wanted=left.quantity)
-        if kept == left.quantity:
-            return Pass(grounds=grounds)
-        refusal = left.cut_to(kept, self._code, self._excess(allowed=allowed, kept=kept), grounds=grounds)
-        return refusal.unless(UNDER_ANALYSIS() if any(row.standing == "open" for row in answers) else None)
+
+        def excess(kept: Decimal) -> Refuse | Propose:
+            refusal = left.cut_to(kept, self._code, self._excess(allowed=allowed, kept=kept), grounds=grounds)
+            return refusal.unless(UNDER_ANALYSIS() if any(row.standing == "open" for row in answers) else None)
+
+        pool = (grounds, apart)
+        above = self._allowances.draw(self._rule, pool, allowed, line=line.id, wanted=left.quantity, excess=excess)
+        return above or Pass(grounds=grounds)
 
 
 def granted(rows: Iterable[Authorisation]) -> list[Authorisation]:
@@ -196,7 +199,7 @@ ABOVE_AUTHORISED = Wording(
 def within_the_authorised(audit: Audit) -> Prepared:
     if not audit.request.authorisations:
         return Skip(NO_AUTHORISATIONS())
-    answers, quota = Answers(audit), Quota(catalogue.ABOVE_AUTHORISED, ABOVE_AUTHORISED)
+    answers, quota = Answers(audit), Quota(audit, "R22", catalogue.ABOVE_AUTHORISED, ABOVE_AUTHORISED)
 
     def check(claim: Claim, left: Left) -> Outcome:
         line = claim.line

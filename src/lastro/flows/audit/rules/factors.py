@@ -40,6 +40,11 @@ NOT_AGREED = Wording(
     en="No term in force on {day:date} gives this item a factor of {factor:number}.",
     pt="Nenhum termo vigente em {day:date} dá a este item o fator de {factor:number}.",
 )
+UNCHECKED = Wording(
+    "audit.surcharge_unchecked",
+    en="Its surcharge, a factor of {factor:number}, is taken as billed and was not checked. {cause}",
+    pt="O adicional, de fator {factor:number}, foi aceito como cobrado, sem conferência. {cause}",
+)
 
 
 def tariffs_of(audit: Audit) -> Tariffs | None:
@@ -76,7 +81,9 @@ def _by_its_factor(audit: Audit, name: str, *kinds: type) -> Prepared:
     def check(claim: Claim, left: Left) -> Outcome:
         for factor, billed in tariffs.of(claim, left.quantity).under(name):
             if factor.standing is Standing.UNKNOWN:
-                return Skip(factor.reason) if billed > ONE or factor.value == ONE else PASSED
+                if billed > ONE:
+                    return Skip(factor.reason, UNCHECKED(factor=billed, cause=factor.reason))
+                return Skip(factor.reason) if factor.value == ONE else PASSED
             if billed > factor.due(billed) and (
                 cut := _cut(tariffs, name, claim, left, factor.code, factor.reason, factor.doubt)
             ):

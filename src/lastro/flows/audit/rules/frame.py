@@ -101,6 +101,8 @@ class Propose:
 
     refusal: Refuse
     doubt: Reason
+    included_in: tuple[int, ...] = ()
+    """The lines whose payment confirms it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,8 @@ class Skip:
     """The rule lacks its input."""
 
     cause: Reason
+    remark: Reason | None = None
+    """What the line itself must say, where money is paid on trust."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,8 @@ def _not_included(audit: Audit, kind: type[Package | Inclusion | PartOf], code: 
             grounds=cited([term]),
         )
         if not found.stands:
-            return Propose(refusal, CONTAINER_IN_DOUBT(item=item.sequence))
+            payers = inclusions.containers(kind, claim.line)
+            return Propose(refusal, CONTAINER_IN_DOUBT(item=item.sequence), included_in=payers)
         if files := container.machine_read:
             return Propose(refusal, doubts.MACHINE_READ(files=files))
         return refusal.unless(unconfirmed([term]))

@@ -61,7 +61,7 @@ def was_prescribed(audit: Audit) -> Prepared:
     only_tables = all(event.read_by == "table" for event in events)
 
     def check(claim: Claim, left: Left) -> Outcome:
-        if claim.line.kind is not Kind.DRUG:
+        if claim.line.kind is not Kind.DRUG or claim.record.doubt or claim.record.unclear:
             return None
         if Status.NOT_DONE in claim.record.statuses or any(map(_is_an_order, claim.record.events)):
             return PASSED  # what is suspended had been ordered

@@ -121,12 +121,12 @@ def _limit(sentence: str, claim: Claim, days: Sequence[date]) -> Decimal | None:
         limits.append(_count(match["count"]))
     if (match := _MOST_MASS.search(sentence)) and (strength := _strength(claim.line.description)):
         limits.append(Decimal(ceil(_count(match["count"]) * _MILLIGRAMS[match["unit"]] / strength)))
-    if match := _MOST_DOSES.search(sentence):
+    if (match := _MOST_DOSES.search(sentence)) and claim.record.done:
         # A dose may take several vials, so each of the chart's rows is one dose, whatever its quantity.
         earlier = 0 if match["daily"] or "dose unica diaria" in sentence else sum(each < day for each in days)
         doses = [event.done for event in claim.record.events if event.status is Status.DONE]
         limits.append(add(doses[: max(int(_count(match["count"] or "1")) - earlier, 0)]))
-    if (match := _LONGEST.search(sentence)) and days:
+    if (match := _LONGEST.search(sentence)) and days and claim.record.done:
         # A course of 24 hours, or of one day, touches two dates.
         length = _count(match["count"]) / (1 if match["unit"].startswith("d") else 24)
         limits.append(claim.record.done if (day - days[0]).days < length + 1 else Decimal(0))

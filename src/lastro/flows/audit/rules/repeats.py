@@ -6,7 +6,7 @@ from datetime import time
 from decimal import Decimal
 
 from lastro import Citation, Wording
-from lastro.flows.audit import catalogue, doubts
+from lastro.flows.audit import catalogue, doubts, holds
 from lastro.flows.audit.background.model import EarlierGuide
 from lastro.flows.audit.bill import Guide, Line, Window, add
 from lastro.flows.audit.claims import Claim
@@ -209,7 +209,7 @@ def _the_same_event(claim: Claim, theirs: Line) -> bool:
 
 def _in_the_record(claim: Claim, earlier: EarlierGuide) -> bool:
     """Whether what the earlier guide billed would be among the rows found for this line."""
-    return _shares_the_rows(claim, earlier) and not _is_handover(claim, earlier)
+    return holds.can_be_counted(claim) and _shares_the_rows(claim, earlier) and not _is_handover(claim, earlier)
 
 
 def _shares_the_rows(claim: Claim, earlier: EarlierGuide) -> bool:

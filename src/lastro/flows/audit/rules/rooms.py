@@ -10,11 +10,12 @@ from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.wordings import cited
 from lastro.flows.audit.rules.agreed import confirmed, on
-from lastro.flows.audit.rules.allowance import Allowances
+from lastro.flows.audit.rules.allowance import allowances_of
 from lastro.flows.audit.rules.authorised import NO_AUTHORISATIONS, Answers, Quota, granted
 from lastro.flows.audit.rules.frame import (
     PASSED,
     Audit,
+    Hold,
     Left,
     Outcome,
     Pass,
@@ -39,6 +40,18 @@ TWO_ROOMS = Wording(
     "audit.two_rooms",
     en="Item {sequence} bills another room on {day:date}, at a rate no lower than this one.",
     pt="O item {sequence} cobra outra acomodação em {day:date}, de valor igual ou maior que o desta.",
+)
+ANOTHER_ROOM = doubts.doubt(
+    "another_room",
+    to=doubts.AUDITOR,
+    en=(
+        "Item {sequence} bills another room on {day:date}, and only one of the two is due.",
+        "two rooms on one day. Refuse the one that is not due.",
+    ),
+    pt=(
+        "O item {sequence} cobra outra acomodação em {day:date}, e só uma das duas é devida.",
+        "duas acomodações no mesmo dia. Glose a que não for devida.",
+    ),
 )
 
 
@@ -65,6 +78,9 @@ def one_room_a_day(audit: Audit) -> Prepared:
         dearest = bill.lines[-max(that_day)[1]]
         if key(dearest.code) == key(line.code):
             return PASSED
+        rate = min((line.total, *(price.value for price in claim.prices[:1])))
+        if rate > max(that_day)[0] or not claim.prices:  # a line in doubt, which may be the one to keep
+            return Hold(ANOTHER_ROOM(sequence=dearest.sequence, day=line.day))
         reason = TWO_ROOMS(sequence=dearest.sequence, day=line.day)
         return Refuse(catalogue.TWO_ROOMS, reason, keeping=Decimal(0), in_bill=(dearest.citation,))
 
@@ -94,7 +110,7 @@ NOT_A_DISCHARGE = doubts.doubt(
 def within_the_days(audit: Audit) -> Prepared:
     if not (terms := confirmed(audit, DischargeDay)):
         return Skip(NO_DAILY_TERM())
-    allowances = Allowances()
+    allowances = audit.once(allowances_of)
 
     def check(claim: Claim, left: Left) -> Outcome:
         line, stay = claim.line, claim.guide.stay
@@ -105,13 +121,16 @@ def within_the_days(audit: Audit) -> Prepared:
         if not (term := max(on(stay.discharge, terms), key=lambda term: term.paga, default=None)):
             return Skip(NO_DAILY_TERM())
         days = Decimal(max((stay.discharge - stay.admission).days + term.paga, 1))
-        kept = allowances.draw(line.guide, days, line=line.id, wanted=left.quantity)
-        if kept == left.quantity:
-            return Pass(grounds=cited([term]))
-        reason = ABOVE_THE_STAY(clause=term.clausula, first=stay.admission, last=stay.discharge, days=days, kept=kept)
-        refusal = left.cut_to(kept, catalogue.ABOVE_THE_STAY, reason, in_bill=(stay.citation,), grounds=cited([term]))
-        unusual = not term.paga and claim.guide.closing.startswith(_DEATH_OR_TRANSFER)
-        return Propose(refusal, NOT_A_DISCHARGE()) if unusual else refusal
+        grounds = cited([term])
+
+        def excess(kept: Decimal) -> Refuse | Propose:
+            said = ABOVE_THE_STAY(clause=term.clausula, first=stay.admission, last=stay.discharge, days=days, kept=kept)
+            refusal = left.cut_to(kept, catalogue.ABOVE_THE_STAY, said, in_bill=(stay.citation,), grounds=grounds)
+            unusual = not term.paga and claim.guide.closing.startswith(_DEATH_OR_TRANSFER)
+            return Propose(refusal, NOT_A_DISCHARGE()) if unusual else refusal
+
+        above = allowances.draw("R23", line.guide, days, line=line.id, wanted=left.quantity, excess=excess)
+        return above or Pass(grounds=grounds)
 
     return check
 
@@ -132,7 +151,7 @@ NO_EXTENSION = Wording(
 def within_the_days_authorised(audit: Audit) -> Prepared:
     if not audit.request.authorisations:
         return Skip(NO_AUTHORISATIONS())
-    answers, quota = Answers(audit), Quota(catalogue.NO_EXTENSION, NO_EXTENSION)
+    answers, quota = Answers(audit), Quota(audit, "R24", catalogue.NO_EXTENSION, NO_EXTENSION)
     room_codes = {key(line.code) for line in audit.bill.lines if line.is_room}
 
     def check(claim: Claim, left: Left) -> Outcome:

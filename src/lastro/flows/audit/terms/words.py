@@ -27,6 +27,11 @@ _GISTS = dict(
         _w("escalonamento", "One act's procedures are paid {percentuais}.", "Num mesmo ato, pagam-se {percentuais}."),
         _w("urgencia", "Urgency adds {acrescimo:number}%.", "A urgência tem acréscimo de {acrescimo:number}%."),
         _w(
+            "urgencia.undated",
+            "Urgency adds {acrescimo:number}%. Until feriados lists the holidays, none is refused for its hours.",
+            "A urgência tem acréscimo de {acrescimo:number}%. Sem as datas em feriados, nada se glosa pelo horário.",
+        ),
+        _w(
             "acomodacao",
             "A stay in {acomodacoes} adds {acrescimo:number}%.",
             "A internação em {acomodacoes} tem acréscimo de {acrescimo:number}%.",
@@ -84,7 +89,6 @@ WHY = dict(
         _w("price", "an amount with no single code and price", "valor sem um só código e um só preço"),
         _w("rise", "a readjustment, at which the prices end", "reajuste, em cuja data os preços terminam"),
         _w("undated", "the addendum has no starting date", "o aditivo não tem data de início"),
-        _w("holidays", "list the holidays in feriados", "informe as datas em feriados"),
         _w("unreadable", "could not be read", "não pôde ser lido"),
     )
 )
@@ -124,6 +128,8 @@ def _share(role: str, percent: Decimal) -> Reason:
 def _wording(term: m.Term) -> Wording:
     if isinstance(term, m.PriorAuthorisation):
         return _GISTS["previa"]
+    if isinstance(term, m.Urgency) and term.em_feriados and not term.feriados:
+        return _GISTS["urgencia.undated"]
     values = dict(term)
     variant = "taxa" if values.get("taxa") is not None else values.get("paga")
     return _GISTS[values.get("para") or values["tipo"] + ("" if variant is None else f".{variant}")]

@@ -100,8 +100,6 @@ class Reading:
             and len(sentence.dates) <= sentence.has(r"partir|\b(?:em|desde) \d")
         ):
             self.drafts += [self._dated(entry, sentence) for entry in entries]
-            if sentence.has("feriado") and any(entry["tipo"] == "urgencia" for entry in entries):
-                self._leave("holidays", sentence)
         elif not hedged and (items := items_of(sentence)):
             for item in items:
                 self._read_sentence(item, bundles)
@@ -132,7 +130,7 @@ class Reading:
 
     def _leave(self, why: Why, sentence: Sentence) -> None:
         """What an addendum rewrites no longer holds, even where its new words were not understood."""
-        if self.is_addendum and why != "holidays" and (clause := amended_clause(sentence)):
+        if self.is_addendum and (clause := amended_clause(sentence)):
             self.drafts.append(
                 self._draft({"tipo": "revogacao", "substitui": clause}, sentence.passage, sentence.written)
             )

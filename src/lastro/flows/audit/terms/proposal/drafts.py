@@ -6,7 +6,7 @@ from typing import Literal
 from lastro import Citation
 from lastro.flows.audit.terms.syntax import Entry
 
-Why = Literal["wording", "exception", "incomplete", "price", "rise", "undated", "holidays", "unreadable"]
+Why = Literal["wording", "exception", "incomplete", "price", "rise", "undated", "unreadable"]
 
 
 @dataclass

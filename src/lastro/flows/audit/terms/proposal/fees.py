@@ -31,6 +31,8 @@ _WINDOW = re.compile(rf"{_HOUR}(?: de um dia)? (?:e|as|a|ate)(?: as)? {_HOUR}")
 _NOT_A_PLAIN_URGENCY = (
     r"diaria|consulta|exame|meio.dia|manha|tarde|(?:sabado|domingo)s?,? (?:das|entre as|apos|a partir)"
 )
+_SURGICAL = r"\b(?:procedimento|ato|honorario|porte|atendimento)s?(?: medicos?)?[ -]cirurgic|\bcirurgias?\b"
+_BESIDES_SURGERY = r"clinic|diagnostic|anestes|\bpartos?\b|visita|demais|outros|\be (?:os )?procedimentos"
 _ROOMS = {"apartamento": "apartamento", "quarto privativo": "quarto privativo", "uti": r"\buti\b"}
 
 
@@ -66,7 +68,9 @@ def urgency(sentence: Sentence) -> Iterator[Entry]:
     kinds = ["outros"] * sentence.has(r"\btaxas?\b") + ["procedimento"] * sentence.has(
         r"honorario|\batos\b|\bportes?\b"
     )
-    entry: Entry = {"tipo": "urgencia", "itens": {"tipos": kinds or ["procedimento"]}, "acrescimo": rise}
+    if not (items := _narrowed(sentence, {"tipos": kinds or ["procedimento"]})):
+        return
+    entry: Entry = {"tipo": "urgencia", "itens": items, "acrescimo": rise}
     window = _WINDOW.search(sentence.text)
     if len(re.findall(_HOUR, sentence.text)) != 2 * bool(window) or (sentence.has("noturn") and not window):
         return
@@ -89,8 +93,9 @@ def room(sentence: Sentence) -> Iterator[Entry]:
     of_fees = sentence.is_about("honorario|porte") and not sentence.has(
         r"urgencia|diaria|para (?:os )?planos? (?!com|de apart|que)"
     )
-    if "apartamento" in rooms and of_fees and (rise := "100" if doubled else _rise(sentence)):
-        yield {"tipo": "acomodacao", "itens": PROCEDURES, "acrescimo": rise, "acomodacoes": rooms}
+    items = _narrowed(sentence, PROCEDURES)
+    if "apartamento" in rooms and of_fees and items and (rise := "100" if doubled else _rise(sentence)):
+        yield {"tipo": "acomodacao", "itens": items, "acrescimo": rise, "acomodacoes": rooms}
 
 
 def cbhpm(sentence: Sentence) -> Iterator[Entry]:
@@ -122,6 +127,13 @@ def _what_cbhpm_prices(sentence: Sentence) -> Entry | None:
     return (
         {"codigos": ["4*"], "tabela": "22"} if sentence.has(r"\bsadt|\bexames (?:serao|sao|complementares)") else None
     )
+
+
+def _narrowed(sentence: Sentence, items: Entry) -> Entry | None:
+    """A surcharge on surgeries is not one on exams. None where it names surgeries and something else."""
+    if not sentence.has(_SURGICAL):
+        return items
+    return SURGERIES if items == PROCEDURES and not sentence.has(_BESIDES_SURGERY) else None
 
 
 def _rise(sentence: Sentence) -> str | None:
