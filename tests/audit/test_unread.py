@@ -2,6 +2,7 @@
 
 import pytest
 
+from lastro import InputError
 from tests.audit.builders import bill, event, events, expense, price, prices
 
 TWO, CHART = bill(expense(2)), events(event(2))
@@ -129,3 +130,15 @@ def test_a_price_row_gets_its_clause_however_it_names_it(run, name):
     text = "CLÁUSULA 7ª - PREÇOS\n7.1 Valem os preços da tabela."
     [item] = run(contract={"prices.csv": prices(price(clause=name)), "contrato.txt": text})["items"]
     assert item["citations"][2]["quote"] == "7.1 Valem os preços da tabela."
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "said"),
+    [
+        ("", "0001 70000001 Item 2026-09-17 1 utilizado\n", "row 3.*all in one cell"),
+        ("70000001;17/09/2026;1\n", "", "row 1.*may be data"),
+    ],
+)
+def test_a_chart_row_that_cannot_be_read_never_becomes_a_glosa(run, above, below, said):
+    with pytest.raises(InputError, match=said):
+        run(TWO, "codigo;valor\n70000001;100,00\n", f"{above}codigo;data;quantidade\n70000001;17/09/2026;1\n{below}")

@@ -9,6 +9,7 @@ from lastro import InputError
 from lastro.flows import permit
 from lastro.flows.permit.uploads import write_templates
 from lastro.readers import Source
+from tests.readers.making import xlsx
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "permits" / "planilhas"
 
@@ -65,6 +66,9 @@ def test_what_a_new_upload_leaves_out_stops_counting_and_can_come_back(site, she
         ("afastamentos", "19/06/2026", "19/04/2026", "row 2, column ultimo_dia"),
         ("permissoes", "PT-2;;;", "pt-2;;;", "row 4, column permissao.*as PT-2"),
         ("permissoes", ";NR35;", ";;", "row 2, column atividade.*no NR"),
+        ("afastamentos", "302;04/05/2026;19/06/2026;sim", "302 04/05/2026 19/06/2026 sim", "row 2.*in one cell"),
+        ("afastamentos", "302;04/05/2026;19/06/2026;sim", "Caio fora até 19/06/2026", "row 2.*may be data"),
+        ("permissoes", "PT-2;;;;;;302", ";;;;;;Caio", 'row 4: "Caio" may be data'),
         ("permissoes", "17:00", "17:75", "row 2, column fim"),
         ("permissoes", ";302;", ";302, 303;", "row 4, column executante"),
         ("permissoes", "PT-2;;;", "PT-2;cancelada;;", "row 4, column situacao"),
@@ -134,3 +138,53 @@ def test_the_latest_atmosphere_test_counts(desk, sheets, first, second, decision
     tests = f"01/09/2026 06:10;20,9;{first};\nPT-1;;;01/09/2026 06:40;20,9;{second};"
     change(sheets / "riscos.csv", "médio;31/08/2026;;;;", f"médio;31/08/2026;{tests}")
     assert [reloaded(desk, sheets).decision for _ in range(2)] == [decision] * 2
+
+
+LEAVES = ["matricula", "primeiro_dia", "ultimo_dia", "doenca_ou_acidente"]
+OLD, LEAVE = [301, "04/05/2020", "05/05/2020", "sim"], [302, "04/05/2026", "19/06/2026", "sim"]
+INSTRUCTIONS = [
+    ["Como preencher"],
+    [1, "Escreva as datas como 04/05/2026, uma por célula"],
+    ["matricula", "O código da pessoa", 302],
+    ["Atualizado em", "01/02/2026"],
+    ["NR35", "sim", "aberta"],
+]
+
+
+def as_workbook(sheets, name, *others, keep=None, edit=None):
+    rows = [line.split(";") for line in (sheets / f"{name}.csv").read_text("utf-8-sig").splitlines()]
+    (sheets / f"{name}.csv").unlink()
+    (sheets / f"{name}.xlsx").write_bytes(xlsx(rows[:keep], *others, edit=edit))
+
+
+def hide_second(workbook):
+    workbook["Plan2"].sheet_state = "hidden"
+
+
+@pytest.mark.parametrize(
+    ("name", "keep", "second", "edit", "said"),
+    [
+        ("afastamentos", 1, [["Chapa", "Saída", "Volta", "INSS"], LEAVE], None, "sheet Plan2, row 2 may be data"),
+        ("afastamentos", 2, [["funcionario nº", *LEAVES[1:]], OLD], None, "Plan2, row 2.*columns matricula"),
+        ("afastamentos", 2, [LEAVES, OLD], hide_second, "Plan2 is hidden"),
+        ("afastamentos", 2, [LEAVES[:2] + LEAVES[3:], OLD[:2] + OLD[3:]], None, "Plan2.*lacks the column ultimo_dia"),
+        ("permissoes", 3, [["PT-2", *[None] * 5, 302]], None, "sheet Plan2, row 1 may be data"),
+    ],
+)
+def test_a_sheet_that_would_be_left_out_refuses_the_load(desk, sheets, name, keep, second, edit, said):
+    as_workbook(sheets, name, second, keep=keep, edit=edit)
+    with pytest.raises(InputError, match=said):
+        permit.load(desk.lastro, sheets, verified_by="Bia")
+
+
+def test_instructions_beside_the_data_are_no_obstacle(site, sheets):
+    for name in ("afastamentos", "permissoes", "pessoas"):
+        as_workbook(sheets, name, INSTRUCTIONS)
+    permit.load(site.lastro, sheets, verified_by="Bia")
+    assert [site.check(each).decision for each in ("PT-1", "PT-2")] == ["releasable", "blocked"]
+
+
+def test_a_template_saved_as_text_is_not_passed_over(desk, sheets):
+    (sheets / "afastamentos.csv").rename(sheets / "afastamentos.txt")
+    with pytest.raises(InputError, match=r"afastamentos\.txt is a table"):
+        permit.load(desk.lastro, sheets, verified_by="Bia")

@@ -109,6 +109,10 @@ def test_what_cannot_be_measured_is_refused(study, header, row, code):
     assert study([row], header=header, code=2)["code"] == code
 
 
+def test_a_missing_column_is_told_with_the_headers_that_were_found(study):
+    assert "comeso" in study(["A,One,2026-03-02 08:00,"], header="case,step,comeso,end", code=2)["message"]
+
+
 def test_a_workbook_gives_the_same_figures(study, cli):
     with xlsxwriter.Workbook("log.xlsx", {"default_date_format": "dd/mm/yyyy hh:mm"}) as book:
         sheet = book.add_worksheet()

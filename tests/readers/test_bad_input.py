@@ -171,7 +171,7 @@ BEYOND = {
     "spans.html": (lambda: "<table><tr>" + "<td colspan=200 rowspan=200>a" * 300 + "<tr>" * 200, "table_too_large"),
     "aliases.yaml": (aliases, "file_syntax"),
     "deep.yaml": (lambda: "[" * 100_000, "file_syntax"),
-    "deep.md": (lambda: "Texto\n\n" + ">" * 100 + " a", "file_damaged"),
+    "deep.md": (lambda: "Texto\n\n" + ">" * 100 + " a", "file_too_deep"),
     "comments.md": (lambda: "a " + "<!--" * 50_000, "file_damaged"),
     "drawing.pdf": (lambda: pdf("0 0 m 9 9 l S\n" * 2_500_000), "file_too_complex"),
     "pages.pdf": (lambda: pdf(*[""] * 5001), "pdf_too_long"),

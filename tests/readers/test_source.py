@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lastro.core.errors import InputError
+from lastro.formats import load_json
 from lastro.readers import Column, Source, files_under
 from tests.readers.making import archive, docx, lines, pdf, xlsx
 
@@ -99,7 +100,8 @@ def test_a_parser_runs_once():
         ("a.html", b"<html></html>", "file_empty"),
         ("a.pdf", b"%PDF-1.7 and nothing else", "file_damaged"),
         ("a.pdf", b"<!DOCTYPE html><p>Sign in", "file_damaged"),
-        ("a.html", b"<p>x" + b"<div>" * 3000 + b"y", "file_damaged"),
+        ("a.html", b"<p>x" + b"<div>" * 3000 + b"y", "file_too_deep"),
+        ("a.docx", archive({"word/document.xml": "<a>" * 300 + "</a>" * 300}), "file_too_deep"),
         ("a.docx", archive({"word/document.xml": "<a>"}), "file_damaged"),
         ("a.json", b'{"openapi": "3.0.0", "paths": [1]}', "file_damaged"),
         ("a.xls", COMPOUND + "Workbook\0".encode("utf-16-le"), "file_damaged"),
@@ -178,3 +180,7 @@ def test_importing_loads_no_format_library():
     script = "import sys, lastro.readers; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"lxml", "python_calamine", "pypdfium2", "markdown_it", "yaml"} & set(loaded)
+
+
+def test_json_may_end_in_ctrl_z():
+    assert load_json("a.json", '{"a": 1}\r\n\x1a') == {"a": 1}

@@ -269,6 +269,14 @@ def far_corner(workbook):
         ('codigo;descricao;valor\n1;"Luva;2\n2;Gaze;3\n', "row 2: a cell opens with a quotation mark"),
         ('codigo;descricao;valor\n1;"Luva;2\n2;Tubo 5";3\n', "row 2: a cell opens with a quotation mark"),
         ('codigo;valor\n1;"2', "row 2: a cell opens with a quotation mark"),
+        pytest.param("codigo;valor\n1;" + "x" * 140_000, "row 2: a cell has more than 131,072", id="long cell"),
+        pytest.param('codigo;valor\n1;"2\n' + "1;2\n" * 40_000, "row 2: a cell opens with", id="long quotation"),
+        ('"codigo;valor"\n"1;2,50"\n', "row 1: everything is in one column"),
+        (xlsx([["codigo,valor"], ["1,2"]]), "row 1: everything is in one column"),
+        (CSV + "70000003 Luva de procedimento 90\n", 'row 4: "70000003 Luva de procedimento 90" looks like a row'),
+        (CSV + "c 05/11/2025 10,00\n", "all in one cell"),
+        (CSV + "c\tLuva\t10,00\t01/02/2026\n", 'row 4: its cells are separated by "tab"'),
+        (xlsx([HEADER, CELLS[0], ["3 Gaze 1,00 01/02/2026"]]), "all in one cell"),
         ("codigo;valor;Valor\n1;2;3\n", "row 1: more than one column could be valor: valor (B), Valor (C)"),
         ("Tabela\ncodigo;custo\n1;2\n", "no header with the columns valor. The closest is row 2: codigo, custo"),
         (xlsx([HEADER, [1, "", 1, "#REF!"]]), "row 2, column vigencia_inicio: The cell shows the spreadsheet error"),
@@ -284,6 +292,44 @@ def far_corner(workbook):
 )
 def test_what_is_ambiguous_or_broken_is_refused_with_its_place(content, words):
     assert words in str(refusal(content))
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Vigência de 01/01/2026 a 31/12/2026", "Período 01/09/2026 - 30/09/2026", "Tabela 2026 versão 2"),
+        *("1. Materiais", "01 - Diárias 2026", "Leito 12 Quarto 3", "Guia 0001 17/09/2026", "17/09/2026 10:30"),
+        *("Emitido em 17/09/2026 10:30 por 302", "Total 2 itens 1.243,06", "Hospital X CNPJ 12.345.678/0001-90 1/2/26"),
+    ],
+)
+def test_a_title_with_figures_is_still_a_title(title):
+    content = f"{title} x\n{TOP}{FIRST}{title}\n{SECOND}"
+    assert values(Source("a.csv", content.encode()).table(PRICES, whole=True)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (SAVED["xlsx with an old hidden sheet"], "table_sheet_hidden"),
+        (xlsx([HEADER, CELLS[0]], [CELLS[1]]), "table_sheet_left_out"),
+        (xlsx([HEADER, CELLS[0]], [["item", "nome", "custo"], CELLS[1]]), "table_sheet_left_out"),
+        (xlsx([CELLS[0], HEADER, CELLS[1]]), "table_row_left_out"),
+        (xlsx([HEADER, CELLS[0], [None, None, "noventa reais"]]), "table_row_left_out"),
+    ],
+    ids=["hidden", "no header", "other header", "above the header", "lone value"],
+)
+def test_a_whole_table_leaves_out_nothing_that_may_be_data(data, code):
+    source = Source("a.xlsx", data)
+    assert source.table(PRICES).rows
+    with pytest.raises(InputError) as raised:
+        source.table(PRICES, whole=True)
+    assert raised.value.code == code
+
+
+@pytest.mark.parametrize("way", sorted(SAVED.keys() - {"xlsx with an old hidden sheet"}))
+def test_a_whole_table_may_have_titles_totals_and_a_cover(way):
+    data = SAVED[way].encode() if isinstance(SAVED[way], str) else SAVED[way]
+    assert values(Source("precos.xls", data).table(PRICES, whole=True)) == EXPECTED
 
 
 def test_the_exact_name_beats_a_synonym():

@@ -10,6 +10,8 @@ from lastro.flows.voucher import Provider
 from lastro.formats import exact_json
 from tests.voucher.servers import HANG_UP, lunch
 
+EXPORT = "id;data;valor;status;moeda\n1;03/11/2025;1,00;aprovada;BRL\n"
+
 
 def test_fields_are_mapped_cursors_followed_and_the_token_sent_but_never_stored(run, provider, erp, monkeypatch):
     def answer(request):
@@ -115,6 +117,10 @@ def test_an_export_of_page_1_of_10_is_incomplete(run, erp, tmp_path):
         ("a.csv", "id;data;valor;status\n1;03/11/2025;1.000;aprovada\n", "a.csv, row 2, column valor"),
         ("a.csv", "numero;data;valor;status\n1;03/11/2025;1,00;aprovada\n", "no header with the columns id"),
         ("a.csv", "id;data;valor;estado\n1;03/11/2025;1,00;cancelada\n", "no header with the columns status"),
+        ("a.csv", EXPORT + "c\t05/11/2025\t10,00\taprovada\n", 'row 3: its cells are separated by "tab"'),
+        ("a.csv", EXPORT + "c 05/11/2025 10,00 aprovada\n", "row 3.*all in one cell"),
+        ("a.csv", "2;04/11/2025;1,00;aprovada;\n" + EXPORT, "row 1.*may be data"),
+        ("a.csv", EXPORT.replace("03/11", "11/3") + "2;11/11/2025;1,00;aprovada;\n", "row 2.*month comes first"),
         ("a.json", '{"itens": []}', "a.json is not an export"),
         ("a.json", "[{", "a.json is not an export"),
     ],
@@ -124,6 +130,28 @@ def test_a_bad_export_is_refused_before_a_case_opens(lastro, run, tmp_path, name
     with pytest.raises(InputError, match=words):
         run(provedor={"arquivos": [name]})
     assert not lastro.cases.list()
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("11/3/2025;99,00\n11/4/2025;10,00\n", "row 2, column data.*month comes first"),
+        ("11/11/2025;99,00\n11/4/2025;10,00\n", "row 3, column data.*month comes first"),
+        ("2025-03-11;99,00\n", "no total for a day of 2025-11"),
+        ("", "no total for a day of 2025-11"),
+    ],
+)
+def test_totals_that_would_reconcile_nothing_stop_the_run(lastro, run, tmp_path, rows, words):
+    (tmp_path / "totais.csv").write_text("data;valor\n" + rows)
+    with pytest.raises(InputError, match=words):
+        run(totais_esperados="totais.csv")
+    assert not lastro.cases.list()
+
+
+def test_an_export_in_json_may_end_in_ctrl_z(run, erp, tmp_path):
+    (tmp_path / "a.json").write_text(exact_json.dumps([lunch("t1")]) + "\x1a")
+    run(provedor={"arquivos": ["a.json"]})
+    assert erp.references == ["t1"]
 
 
 class Fixed(Provider, tipo="fixed"):

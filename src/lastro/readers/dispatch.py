@@ -11,7 +11,7 @@ from lastro.readers.documents.model import Document, Passage
 from lastro.readers.encoding import decode
 from lastro.readers.kinds import REFUSALS, Kind
 from lastro.readers.lines import Lines
-from lastro.readers.refusals import DAMAGED, UNSUPPORTED
+from lastro.readers.refusals import DAMAGED, TOO_DEEP, UNSUPPORTED
 from lastro.readers.tables.delimited import delimiters, read_delimited
 from lastro.readers.tables.sheet import Sheet, too_many_cells
 from lastro.readers.xml_text import check_elements
@@ -107,6 +107,6 @@ def _bounded(file: str) -> Iterator[None]:
     try:
         yield
     except RecursionError as error:
-        raise DAMAGED(file=file) from error
+        raise TOO_DEEP(file=file) from error
     except OverflowError as error:
         raise too_many_cells(file) from error

@@ -11,6 +11,7 @@ from lastro.readers.syntax import invalid
 def load_json(
     file: str, text: str, *, fraction: Callable[[str], Any] = exact_json.plain_number, first_line: int = 1
 ) -> Any:
+    text = text.rstrip("\0\x1a")  # how old Windows programs end a file
     if not text.strip():
         raise EMPTY(file=file)
     try:

@@ -20,6 +20,14 @@ DAMAGED = Problem(
         "Obtenha-o de novo, ou abra-o no programa de origem e salve uma cópia.",
     ),
 )
+TOO_DEEP = Problem(
+    "file_too_deep",
+    en=("{file} has lists, quotations or elements nested too deep.", "Flatten them, or save it as PDF or plain text."),
+    pt=(
+        "{file} tem listas, citações ou elementos aninhados em níveis demais.",
+        "Reduza os níveis, ou salve-o como PDF ou texto simples.",
+    ),
+)
 UNSUPPORTED = Problem(
     "file_unsupported",
     en=("{file} is not in a format that can be read here.", "Save it as PDF, DOCX, HTML, Markdown, text, CSV or XLSX."),

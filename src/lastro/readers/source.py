@@ -45,7 +45,7 @@ class Source:
         self.name = name
         self.data = data
         self._parsed: dict[Callable[[Source], Any], Any] = {}
-        self._tables: dict[tuple[Column, ...], Table] = {}
+        self._tables: dict[tuple[tuple[Column, ...], bool], Table] = {}
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
@@ -78,12 +78,15 @@ class Source:
         """The bytes decoded, with their line ends as they are."""
         return decode(self.data)
 
-    def table(self, columns: Sequence[Column]) -> Table:
-        """The rows under every header that has the required columns. What is ambiguous is an error, never a guess."""
-        key = tuple(columns)
+    def table(self, columns: Sequence[Column], *, whole: bool = False) -> Table:
+        """The rows under every header that has the required columns. What is ambiguous is an error, never a guess.
+
+        With `whole`, so is a sheet or a row that would be left out and may be data.
+        """
+        key = tuple(columns), whole
         if key not in self._tables:
-            headers = find_headers(self.name, self._layouts(), key)
-            self._tables[key] = read_table(self.name, self.version, headers, key)
+            headers = find_headers(self.name, self._layouts(), columns)
+            self._tables[key] = read_table(self.name, self.version, headers, columns, whole=whole)
         return self._tables[key]
 
     def sheets(self) -> list[Sheet]:

@@ -8,7 +8,7 @@ from lastro.core.wording import Reason
 from lastro.readers.archives import Archive
 from lastro.readers.encoding import decode
 from lastro.readers.limits import ELEMENTS, MAX_ELEMENTS, TOO_COMPLEX
-from lastro.readers.refusals import DAMAGED, EMPTY
+from lastro.readers.refusals import DAMAGED, EMPTY, TOO_DEEP
 from lastro.readers.syntax import INVALID
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def xml_part(file: str, archive: Archive, name: str) -> "_Element":
         return load_xml(file, decode(archive.read(name)))
     except InputError as error:
         if INVALID.describes(error):
-            raise DAMAGED(file=file) from error
+            raise (TOO_DEEP if "Excessive depth" in str(error.__cause__) else DAMAGED)(file=file) from error
         raise
 
 

@@ -121,7 +121,7 @@ def read_prices(source: Source) -> Table:
 
 
 def read_events(source: Source) -> Table:
-    return source.table(columns.EVENTS)
+    return source.table(columns.EVENTS, whole=True)  # a row left out would become a glosa
 
 
 def is_table(source: Source) -> bool:
@@ -134,8 +134,8 @@ def is_chart_table(source: Source) -> bool:
     if is_table(source) and PurePath(source.name).suffix.lower() == ".txt":
         try:
             source.parsed(read_events)
-        except InputError:
-            return False
+        except InputError as error:
+            return error.code in ("table_row_in_one_cell", "table_row_left_out")  # it has the columns
     return is_table(source)
 
 

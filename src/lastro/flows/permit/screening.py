@@ -76,9 +76,11 @@ class Screen:
     def table(self, file: Path, template: Template) -> Table:
         source = Source.read(file)
         days = source.table(_columns(template, "date"))  # which checks the day of each instant, and drops its time
-        table = source.table(_columns(template, "text"))
-        if missing := [name for name in template.columns if name not in table.columns]:
-            raise _STRANGER(file=file.name, missing=missing[0], columns=list(template.columns))
+        table = source.table(_columns(template, "text"), whole=True)  # a leave or a worker left out would pass
+        for sheet, found in {"": table.columns, **{row.sheet: row.columns for row in table}}.items():
+            if missing := [name for name in template.columns if name not in found]:
+                place = f"{file.name} ({sheet})" if sheet else file.name
+                raise _STRANGER(file=place, missing=missing[0], columns=list(template.columns))
         groups: dict[tuple[object, ...], list[_Dated]] = {}
         for row, by_day in zip(table.rows, days.rows, strict=True):
             self._check_codes(template, row)

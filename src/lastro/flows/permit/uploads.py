@@ -14,7 +14,7 @@ from lastro.flows.permit.base import Base, plain
 from lastro.flows.permit.screening import Screen
 from lastro.flows.permit.templates import TEMPLATES, Template
 from lastro.flows.permit.times import last_instant
-from lastro.readers import Row, files_under
+from lastro.readers import Row, Source, files_under
 from lastro.reports import workbook, write_files, write_table
 
 SOURCE = {
@@ -37,6 +37,11 @@ _NO_SHEETS = Problem(
     "permit_sheet_absent",
     en=("There is no spreadsheet in {paths}.", "`lastro permit templates --out DIR` writes blank ones."),
     pt=("Não há planilha em {paths}.", "`lastro permit templates --out PASTA` grava os modelos."),
+)
+_OTHER_FORMAT = Problem(
+    "permit_sheet_format",
+    en=("{file} is a table named after a template, in a format that is not loaded.", "Save it as CSV or XLSX."),
+    pt=("{file} é uma tabela com nome de modelo, em formato que não é carregado.", "Salve-o como CSV ou XLSX."),
 )
 _EXISTS = Problem(
     "permit_sheet_exists",
@@ -85,7 +90,7 @@ def load(
     lastro: Lastro, *paths: str | os.PathLike[str], verified_by: str | None = None, until: When | None = None
 ) -> list[Loaded]:
     """Every file is checked before any goes in. Nothing counts for a release until someone has verified it."""
-    files = [each for each in files_under(paths) if each.suffix.lower() in _SHEETS]
+    files = [each for each in files_under(paths) if _is_a_sheet(each)]
     if not files:
         raise _NO_SHEETS(paths=[*map(str, paths)])
     until = lastro.now() + _VOUCHED_FOR if until is None else parse_when(until)
@@ -116,6 +121,15 @@ def require_whole(loaded: Iterable[Loaded]) -> None:
     """Raises if a row was refused."""
     for refusal in (refusal for each in loaded for refusal in each.report.refused):
         raise _SOME_REFUSED(first=refusal.error.message)
+
+
+def _is_a_sheet(file: Path) -> bool:
+    """The papers may lie in the same folder. A template saved as text or as a web page must not pass for one."""
+    if file.suffix.lower() in _SHEETS:
+        return True
+    if plain(file.stem).startswith(tuple(plain(each.name) for each in TEMPLATES)) and Source.read(file).is_table:
+        raise _OTHER_FORMAT(file=file.name)
+    return False
 
 
 def _template_of(file: Path) -> Template:

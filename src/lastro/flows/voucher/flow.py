@@ -259,7 +259,7 @@ def check_sources(config: Config, step: Step) -> Profile:
     if not config.provedor.arquivos:
         Provider.of(config.provedor)
     for file in config.provedor.arquivos:
-        Export(step.open(file), config.provedor)
+        Export(step.open(file), config.provedor).check_days(config.competencia)
     with_local(Master(), config.cadastros, step)
     expected_totals(config, step)
     return Profile(label=config.label)

@@ -1,6 +1,7 @@
 """Stage 5: each day against what someone else says that it should be."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from lastro import Citation, File, Money, Problem, Step, Value, Wording
 from lastro.flows.voucher.amounts import read_cents, reais
 from lastro.flows.voucher.config import Config, Expected
+from lastro.flows.voucher.day_order import check_day_order
 from lastro.flows.voucher.query import month_of
 from lastro.flows.voucher.transactions import Day, Normalised, is_counted
 from lastro.readers import Column, Source
@@ -18,6 +20,17 @@ _TWO_TOTALS = Problem(
     "voucher_two_totals",
     en=("totais_esperados has two different totals for {day:date}.", "Keep one for each day."),
     pt=("totais_esperados tem dois totais diferentes para {day:date}.", "Mantenha um por dia."),
+)
+_NO_TOTALS = Problem(
+    "voucher_no_totals",
+    en=(
+        "{file} has no total for a day of {month}.",
+        "Give that month's totals, or remove totais_esperados to post without reconciling.",
+    ),
+    pt=(
+        "{file} não tem total para nenhum dia de {month}.",
+        "Informe os totais desse mês, ou retire totais_esperados para lançar sem reconciliar.",
+    ),
 )
 _NOT_CENTAVOS = Wording("voucher.not_centavos", en="It has a fraction of a centavo.", pt="Há fração de centavo.")
 _NOT_A_COUNT = Wording("voucher.not_a_count", en="A count is a whole number.", pt="A quantidade é um número inteiro.")
@@ -69,7 +82,7 @@ class _CitedTotal(Expected):
 
 def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
     given, by_day = config.totais_esperados, dict[date, Expected]()
-    for each in _read(step.open(given)) if isinstance(given, File) else given:
+    for each in _read(step.open(given), config.competencia) if isinstance(given, File) else given:
         first = by_day.setdefault(each.data, each)
         is_same = (first.valor, first.quantidade, first.ids) == (each.valor, each.quantidade, each.ids)
         if not is_same and month_of(each.data) == config.competencia:
@@ -136,13 +149,19 @@ def _check(day: date, found: Day | None, expected: Expected | None, config: Conf
     )
 
 
-def _read(source: Source) -> Iterable[Expected]:
+def _read(source: Source, month: str) -> Iterable[Expected]:
     columns = [
         Column("data", "date", required=True, synonyms=("dia",)),
         Column("valor", "number", required=True, synonyms=("total", "total_esperado", "valor_esperado")),
         Column("quantidade", "number", synonyms=("qtd", "transacoes")),
     ]
-    for row in source.table(columns):
+    table = source.table(columns, whole=True)
+    written = source.table([replace(columns[0], kind="text"), *columns[1:]])
+    texts = {(row.sheet, row.number): row["data"] for row in written}
+    check_day_order(((row, texts.get((row.sheet, row.number), "")) for row in table), "data", month)
+    if all(month_of(row["data"]) != month for row in table):
+        raise _NO_TOTALS(file=source.name, month=month)
+    for row in table:
         if (cents := read_cents(row["valor"])) is None:
             raise row.problem("valor", _NOT_CENTAVOS())
         if (count := row["quantidade"]) is not None and count != int(count):

@@ -16,7 +16,7 @@ from lastro.readers import Column, Source
 from lastro.readers.tables.body import Body, body_under
 from lastro.readers.tables.header import Header
 from lastro.readers.tables.sheet import Cell, Unreadable, show
-from lastro.readers.tables.table import BLANK, MONTH_FIRST, SKIPPED_ROWS, SKIPPED_SHEET, find_headers
+from lastro.readers.tables.table import BLANK, MONTH_FIRST, SKIPPED_SHEET, find_headers, skipped_rows
 from lastro.readers.tables.values import Converter
 
 _READ_AS: dict[str, Literal["text", "code", "number", "date"]] = {
@@ -110,9 +110,9 @@ class _Sheet:
                     yield Entry(number, record, quote.replace("\0", "") or str(record["object"]), sheet)
 
     def notes(self) -> Iterator[Reason]:
-        place, skipped = self._body.header.sheet.within(self._file), self._body.skipped
-        if skipped:
-            yield SKIPPED_ROWS(file=place, count=len(skipped), rows=skipped[:10])
+        place = self._body.header.sheet.within(self._file)
+        if self._body.skipped:
+            yield skipped_rows(self._file, self._body)
         if self._blanks:
             yield _BLANKS(count=len(self._blanks), rows=list(dict.fromkeys(self._blanks))[:10])
         if proof := self._converter.month_first_proof:

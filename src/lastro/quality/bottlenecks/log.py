@@ -40,8 +40,14 @@ _COLUMNS = (
 
 _NO_COLUMN = Problem(
     "bottlenecks_missing_column",
-    en=("{file} has no column {column}.", "Give each row a date and time under one of these headers: {names}."),
-    pt=("{file} não tem a coluna {column}.", "Dê a cada linha data e hora sob um destes cabeçalhos: {names}."),
+    en=(
+        "{file} has no column {column}. Headers that were not recognised: {found}.",
+        "Give each row a date and time under one of these headers: {names}.",
+    ),
+    pt=(
+        "{file} não tem a coluna {column}. Cabeçalhos não reconhecidos: {found}.",
+        "Dê a cada linha data e hora sob um destes cabeçalhos: {names}.",
+    ),
 )
 _SPLIT_TIME = Problem(
     "bottlenecks_split_time",
@@ -115,7 +121,8 @@ def read_log(source: Source, zone: tzinfo, *, skip_invalid: bool = False, steps:
     table = source.table([*_COLUMNS, *kinds.COLUMNS])
     for column in _COLUMNS[2:4]:
         if column.name not in table.columns:
-            raise _NO_COLUMN(file=source.name, column=column.name, names=[column.name, *column.synonyms[:5]])
+            names, found = [column.name, *column.synonyms[:5]], [*table.other_headers[:20]] or ["-"]
+            raise _NO_COLUMN(file=source.name, column=column.name, names=names, found=found)
     days_only = sum(date in (type(row["start"]), type(row["end"])) for row in table)
     if days_only and not table.columns.isdisjoint(("start_clock", "end_clock")):
         raise _SPLIT_TIME(file=source.name)

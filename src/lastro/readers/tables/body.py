@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lastro.core.errors import Problem
 from lastro.core.text import fold
+from lastro.readers.tables.figures import reads_as_a_row
 from lastro.readers.tables.header import Column, Header, letter
 from lastro.readers.tables.sheet import Cell, check_size, show
 
@@ -38,6 +39,17 @@ OTHER_DELIMITER = Problem(
     pt=(
         '{file}, linha {row}: as células estão separadas por "{other}", e as do cabeçalho por "{delimiter}".',
         'Escreva a linha com "{delimiter}" entre as células.',
+    ),
+)
+ONE_CELL = Problem(
+    "table_row_in_one_cell",
+    en=(
+        '{file}, row {row}: "{text}" looks like a row of data, all in one cell.',
+        "Put each value in its own column. If it is only a remark, remove it.",
+    ),
+    pt=(
+        '{file}, linha {row}: "{text}" parece uma linha de dados, toda em uma só célula.',
+        "Ponha cada valor na sua coluna. Se for só uma observação, remova-a.",
     ),
 )
 
@@ -74,10 +86,16 @@ def body_under(header: Header, file: str) -> Body:
         else:
             if filled < len(body.positions):
                 _check_delimiter(cells, number, body, file)
+            if filled == 1 and _is_squeezed(lead, cells, body):
+                raise ONE_CELL(file=header.sheet.within(file), row=number, text=lead[:80])
             body.numbers.append(number)
             body.rows.append(cells)
     _check_widths(body, file)
     return body
+
+
+def is_label(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(_LABEL.match(cell))
 
 
 def _is_aside(cells: list[Cell], body: Body) -> bool:
@@ -121,7 +139,16 @@ def _is_remark(cell: Cell, cells: list[Cell], body: Body) -> bool:
     ):
         return False  # the row has all that a row needs
     cuts = max(len(re.findall(rf"{re.escape(delimiter)}(?! )", cell)) for delimiter in ";,\t|")
-    return cuts < len(body.positions) - 1
+    return cuts < len(body.positions) - 1 and not _is_squeezed(cell, cells, body)
+
+
+def _is_squeezed(text: str, cells: list[Cell], body: Body) -> bool:
+    """Whether the one cell of a row holds the values of several."""
+    required = {at: column for column, at in body.positions.items() if column.required}
+    is_complete = all(cells[at] != "" and column.kind == "text" for at, column in required.items())
+    if is_complete or len(body.positions) < 2 or is_label(text):
+        return False
+    return reads_as_a_row(text, len(required))
 
 
 def _check_delimiter(cells: list[Cell], number: int, body: Body, file: str) -> None:
@@ -130,7 +157,8 @@ def _check_delimiter(cells: list[Cell], number: int, body: Body, file: str) -> N
     if not delimiter or any(cells[1:]) or not any(column.required and at for column, at in body.positions.items()):
         return
     other = max(";,\t|".replace(delimiter, ""), key=str(cells[0]).count)
-    if str(cells[0]).count(other) >= len(body.positions) - 1 > 0:
+    needed = max(sum(column.required for column in body.positions), 4)  # optional cells may be missing at the end
+    if str(cells[0]).count(other) >= min(len(body.positions), needed) - 1 > 0:
         names = {"\t": "tab"}
         raise OTHER_DELIMITER(
             file=file, row=number, other=names.get(other, other), delimiter=names.get(delimiter, delimiter)

@@ -19,6 +19,11 @@ UNCLOSED_QUOTE = Problem(
     en=("{file}, row {row}: a cell opens with a quotation mark and does not close.", "Close it or remove it."),
     pt=("{file}, linha {row}: uma célula abre aspas e não as fecha.", "Feche as aspas ou remova-as."),
 )
+LONG_CELL = Problem(
+    "table_cell_too_long",
+    en=("{file}, row {row}: a cell has more than {limit:number} characters.", "Shorten it, or remove its column."),
+    pt=("{file}, linha {row}: uma célula tem mais de {limit:number} caracteres.", "Encurte-a, ou remova a coluna."),
+)
 
 
 def delimiters(text: str) -> list[str]:
@@ -63,6 +68,8 @@ def read_delimited(file: str, text: str, delimiter: str) -> Sheet:
             records.append("".join(lines[start:end]))
             start = end
     except csv.Error as error:
+        if reader.line_num - start == 1:  # over several lines, it is a quotation mark that swallowed them
+            raise LONG_CELL(file=file, row=len(rows) + 1, limit=csv.field_size_limit()) from error
         raise UNCLOSED_QUOTE(file=file, row=len(rows) + 1) from error
     check_size(file, 1, max(map(len, rows), default=0))
     return Sheet(rows, delimiter=delimiter, records=records)

@@ -26,6 +26,17 @@ NO_HEADER = Problem(
         "Dê nome às colunas em uma linha acima dos dados. Nomes aceitos: {accepted}.",
     ),
 )
+ONE_COLUMN = Problem(
+    "table_one_column",
+    en=(
+        '{file}, row {row}: everything is in one column, as in "{found}".',
+        "It was probably opened with the wrong separator and saved again. Use the original, or Text to Columns.",
+    ),
+    pt=(
+        '{file}, linha {row}: está tudo em uma só coluna, como em "{found}".',
+        "Deve ter sido aberto com o separador errado e salvo de novo. Use o original, ou Texto para Colunas.",
+    ),
+)
 TWO_COLUMNS = Problem(
     "table_ambiguous_column",
     en=(
@@ -69,6 +80,11 @@ class Header:
         return missing if missing or self.candidates else list(columns)
 
     def refusal(self, file: str, columns: Sequence[Column]) -> LastroError:
+        for number, row in enumerate(self.sheet.rows[:MAX_TITLE_ROWS], 1):
+            filled = [show(cell) for cell in row if cell != ""]
+            names: list[Cell] = [*re.split(r"[;,\t|]", filled[0])] if len(filled) == 1 else []
+            if len(names) > 1 and (split := best_header(Sheet([names]), columns)) and not split.lacks(columns):
+                return ONE_COLUMN(file=self.sheet.within(file), row=number, found=filled[0][:80])
         missing = self.lacks(columns)
         return NO_HEADER(
             file=self.sheet.within(file),

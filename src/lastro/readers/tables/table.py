@@ -17,6 +17,7 @@ from lastro.readers.tables.header import Column, Header, best_header, closeness
 from lastro.readers.tables.leftovers import Aside, Loose
 from lastro.readers.tables.sheet import Cell, Sheet, Unreadable, show
 from lastro.readers.tables.values import CellValue, Converter
+from lastro.readers.tables.whole import check_whole
 
 _MOST_ROWS_NAMED = 10
 
@@ -93,6 +94,11 @@ class Row:
         """Empty where the file has only one."""
         return self._origin.sheet.name
 
+    @property
+    def columns(self) -> frozenset[str]:
+        """The names of the columns that its own sheet has."""
+        return frozenset(self._origin.headers)
+
     def others(self) -> list[tuple[Loose, Loose]]:
         """(header, cell) for what the row has in the columns that were not asked for."""
         origin = self._origin
@@ -146,10 +152,14 @@ def find_headers(file: str, layouts: Iterator[Sequence[Sheet]], columns: Sequenc
     raise max(closest, key=closeness).refusal(file, columns) if closest else EMPTY(file=file)
 
 
-def read_table(file: str, version: str, headers: Sequence[Header], columns: Sequence[Column]) -> Table:
+def read_table(file: str, version: str, headers: Sequence[Header], columns: Sequence[Column], *, whole: bool) -> Table:
     complete = [header for header in headers if not header.lacks(columns)]
     chosen = [header for header in complete if not header.sheet.hidden] or complete
     bodies = [body_under(header, file) for header in chosen]
+    read = {header.sheet.name for header in chosen}
+    left_out = [header for header in headers if header.sheet.name not in read]
+    if whole:
+        check_whole(file, bodies, left_out, columns)
     converter = Converter(
         {column: [cell for body in bodies for cell in _cells(body, column)] for column in columns},
         (cell for body in bodies for row in body.rows for cell in row),
@@ -165,16 +175,15 @@ def read_table(file: str, version: str, headers: Sequence[Header], columns: Sequ
         rows += _rows(origin, body, values)
         others += origin.others.values()
 
-    read = {header.sheet.name for header in chosen}
-    notes = [SKIPPED_SHEET(file=header.sheet.within(file)) for header in headers if header.sheet.name not in read]
-    notes += [_skipped(file, body) for body in bodies if body.skipped]
+    notes = [SKIPPED_SHEET(file=header.sheet.within(file)) for header in left_out]
+    notes += [skipped_rows(file, body) for body in bodies if body.skipped]
     if proof := converter.month_first_proof:
         notes.append(MONTH_FIRST(file=file, value=proof))
     found = frozenset(column.name for body in bodies for column in body.positions)
     return Table(found, rows, tuple(notes), tuple(dict.fromkeys(others)), tuple(asides))
 
 
-def _skipped(file: str, body: Body) -> Reason:
+def skipped_rows(file: str, body: Body) -> Reason:
     place, rows = body.header.sheet.within(file), body.skipped
     if len(rows) == 1:
         return SKIPPED_ROW(file=place, row=rows[0])

@@ -9,6 +9,7 @@ from typing import Any
 
 from lastro import Problem, Reason
 from lastro.flows.voucher.config import ProviderConfig
+from lastro.flows.voucher.day_order import check_day_order
 from lastro.flows.voucher.providers.rows import AMOUNTS, Raw, as_raw, dig
 from lastro.formats import exact_json, fold
 from lastro.readers import Column, Row, Source
@@ -45,6 +46,7 @@ _NOT_AN_EXPORT = Problem(
 class Export:
     def __init__(self, source: Source, config: ProviderConfig) -> None:
         self._config = config
+        self._days: list[tuple[Row, str]] = []
         self.notes: tuple[Reason, ...] = ()
         self.missing_pages: list[int] = []
         is_json = source.name.lower().endswith(".json") or (
@@ -52,6 +54,10 @@ class Export:
         )
         self._paths: Mapping[Any, str] = config.campos if is_json else {}
         self._records = self._from_json(source) if is_json else self._from_table(source)
+
+    def check_days(self, month: str) -> None:
+        """Days read the wrong way round would be left for other months."""
+        check_day_order(self._days, self._column("data").name, month)
 
     def rows(self) -> list[Raw]:
         rows = as_raw(self._records, self._config, self._paths)
@@ -73,7 +79,7 @@ class Export:
 
     def _from_json(self, source: Source) -> list[Any]:
         try:
-            document = exact_json.loads(source.text)
+            document = exact_json.loads(source.text.rstrip("\0\x1a"))
         except ValueError as error:
             raise _NOT_AN_EXPORT(file=source.name, cause=error) from None
         where = self._config.resposta.get("dados", "dados")
@@ -90,13 +96,14 @@ class Export:
     def _from_table(self, source: Source) -> list[dict[str, Any]]:
         """The time decides the day in another zone, so ISO dates stay text, and other dates get their time back."""
         columns = {name: self._column(name) for name in (*Raw._fields, "hora", "saldo")}
-        table = source.table(list(columns.values()))
+        table = source.table(list(columns.values()), whole=True)
         self.notes = table.notes
         records = [{name: row[column.name] for name, column in columns.items()} for row in table]
         days: list[Row] = []
         if not self._config.formato_data and not all(_is_iso(record["data"]) for record in records):
             dated = self._column("data", "date")
             days = list(source.table([dated if name == "data" else column for name, column in columns.items()]))
+            self._days = [(row, record["data"]) for row, record in zip(days, records, strict=True)]
         for index, record in enumerate(records):
             written = " ".join(filter(None, (record["data"], record["hora"])))
             if days:
