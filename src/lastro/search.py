@@ -1,6 +1,6 @@
 """What a search gives, and the models that it uses."""
 
-from lastro.inference import Embedder, Models, Reranker
+from lastro.inference.models import Embedder, Models, Reranker
 from lastro.knowledge.documents.editions import Edition
 from lastro.knowledge.search.results import Hit, Results
 

@@ -30,7 +30,7 @@ from lastro.core.period import When
 from lastro.core.principal import Principal
 from lastro.inbox import demands
 from lastro.inbox.reviews import DECIDED, Reviews
-from lastro.inference import Models
+from lastro.inference.models import Models
 from lastro.knowledge import alerts
 from lastro.knowledge.connectors import CONNECTOR
 from lastro.knowledge.connectors.refreshing import TenantRegistry

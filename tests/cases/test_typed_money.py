@@ -11,6 +11,7 @@ from lastro import Flow, InputError, Money, Value, role
 from lastro.reviews import Ask, Choice
 from lastro.server.console.entering import figure
 from lastro.server.forms.fields import validated
+from lastro.server.uploads import parse_typed
 
 
 class Request(Value):
@@ -67,6 +68,13 @@ def test_a_form_takes_only_the_thousands_of_its_language(language, thousands, do
         validated("form", TypeAdapter(Money), figure(doubtful, language))
 
 
+def test_a_request_may_not_say_it_even_as_a_number():
+    with pytest.raises(InputError, match="ambiguous"):
+        validated("body", TypeAdapter(Request), parse_typed('{"amount": 1.200}'))
+    request = validated("body", TypeAdapter(Request), parse_typed('{"amount": 1.20, "weight": 2.500}'))
+    assert request.model_dump_json() == '{"amount":"1.20","weight":2.5}'
+
+
 def test_a_computed_amount_crosses_a_handoff(lastro):
     assert lastro.run(flow, Request(amount=Decimal("3.000"))).result == Share(Decimal("1.20"))
 
@@ -74,7 +82,8 @@ def test_a_computed_amount_crosses_a_handoff(lastro):
 @pytest.mark.parametrize("computed", [{"amount": Decimal("1.200")}, Share(Decimal("1.200"))])
 def test_an_answer_may_hold_it_as_a_decimal_but_not_as_text(lastro, computed):
     case = lastro.run(Flow("asking", roles=[asker], goal=Share), Request(amount=1))
-    with pytest.raises(InputError, match="ambiguous"):
-        lastro.reviews.decide(case.reviews[0].id, "edit", by="Bia", reason="x", answer={"amount": "1.200"})
+    for typed in ({"amount": "1.200"}, parse_typed('{"amount": 1.200}')):
+        with pytest.raises(InputError, match="ambiguous"):
+            lastro.reviews.decide(case.reviews[0].id, "edit", by="Bia", reason="x", answer=typed)
     lastro.reviews.decide(case.reviews[0].id, "edit", by="Bia", reason="x", answer=computed)
     assert lastro.cases.resume(case.id).result == Share(Decimal("1.20"))

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from lastro.core.errors import LastroError
-from lastro.inference import Models
 from lastro.inference.local import LocalEmbedder, LocalReranker
+from lastro.inference.models import Models
 
 TEXTS = ["o cinto de altura", "a luva", "o vigia de tanque a corda de queda"]
 

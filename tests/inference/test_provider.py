@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lastro.core.errors import LastroError
-from lastro.inference import Models
+from lastro.inference.models import Models
 from lastro.inference.provider import ProviderEmbedder
 
 pytest.importorskip("httpx", reason="needs the semantic extra")

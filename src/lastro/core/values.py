@@ -36,6 +36,13 @@ class AmbiguousAmount(ValueError):
     """Its argument is the `Reason`."""
 
 
+class AmbiguousNumber(float):
+    """A JSON number written like 1.200. A `Decimal` field reads it from its text, so `Money` sees the three places."""
+
+    def __str__(self) -> str:
+        return f"{self:.3f}"
+
+
 def is_ambiguous(amount: Decimal) -> bool:
     """Whether it is written like 1.200, whose point may as well set off thousands."""
     return amount.same_quantum(_THOUSANDTH) and amount.adjusted() < 3

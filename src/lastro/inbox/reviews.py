@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from lastro.core.clock import Clock, from_micros, to_micros
 from lastro.core.evidence import Citation
 from lastro.core.text import fold
-from lastro.core.values import Money, Value, is_ambiguous
+from lastro.core.values import AmbiguousNumber, Money, Value, is_ambiguous
 from lastro.core.wording import Language, Reason
 from lastro.inbox import review_refusals as refusals
 from lastro.store import Store, Transaction, outbox
@@ -185,7 +185,7 @@ class Reviews:
         `answer` is a value of the type asked for, or its fields as a dict. Without `precedent`, a question that has a
         scope is settled for this case alone. `roles`, by default the principal's, must read every fact under review.
         """
-        text = None if answer is None else to_json(_computed(answer)).decode()
+        text = None if answer is None else to_json(_as_meant(answer)).decode()
         found = self.get(review)
         decision = Decision(
             review=review,
@@ -338,12 +338,14 @@ def _check(review: Review, decision: Decision) -> None:
         raise refusal(review=review.id, choice=decision.choice)
 
 
-def _computed(answer: Any) -> Any:
-    """Without the last zero of a `Decimal` such as 1.200, which in JSON would pass for what a person typed."""
+def _as_meant(answer: Any) -> Any:
+    """So that in JSON only what a person typed reads "1.200": a `Decimal` loses the last zero."""
+    if isinstance(answer, AmbiguousNumber):
+        return str(answer)
     if isinstance(answer, Decimal):
         return Decimal(str(answer).removesuffix("0")) if is_ambiguous(answer) else answer
     if is_dataclass(answer) and not hasattr(answer, "__pydantic_serializer__"):
         answer = {each.name: getattr(answer, each.name) for each in fields(answer)}
     if isinstance(answer, dict):
-        return {key: _computed(each) for key, each in answer.items()}
-    return [_computed(each) for each in answer] if isinstance(answer, list | tuple) else answer
+        return {key: _as_meant(each) for key, each in answer.items()}
+    return [_as_meant(each) for each in answer] if isinstance(answer, list | tuple) else answer

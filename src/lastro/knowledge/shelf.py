@@ -11,7 +11,7 @@ from lastro.capabilities.registry import Registry
 from lastro.core.clock import Clock
 from lastro.core.period import When, last_instant
 from lastro.core.principal import Principal
-from lastro.inference import Models
+from lastro.inference.models import Models
 from lastro.knowledge.documents.history import Change, History, Piece, changes_between
 from lastro.knowledge.revisions import Revision, last_revision
 from lastro.knowledge.scope import Names, Scope, names

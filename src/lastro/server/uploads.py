@@ -2,8 +2,9 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +15,7 @@ from starlette.requests import Request
 from lastro.cases.files import File
 from lastro.core import exact_json
 from lastro.core.errors import LastroError
+from lastro.core.values import AmbiguousNumber, is_ambiguous
 from lastro.core.wording import Reason
 from lastro.readers import Source
 from lastro.server.refusals import MALFORMED
@@ -34,7 +36,7 @@ async def given_in(request: Request) -> dict[str, Any]:
     """By field. In JSON a file is `{"name", "base64"}`. A form's blank fields are left out."""
     if not is_form(request):
         body = await request.body()
-        given = await run_in_threadpool(lambda: _with_files(parse_json(body or b"{}")))
+        given = await run_in_threadpool(lambda: _with_files(parse_typed(body or b"{}")))
         if not isinstance(given, dict):
             raise MALFORMED(problems="the body must be a JSON object")
         return given
@@ -63,12 +65,19 @@ async def _entered(request: Request) -> dict[str, Entered]:
     return entered
 
 
-def parse_json(text: bytes | str) -> Any:
+def parse_json(text: bytes | str, fraction: Callable[[str], Any] = exact_json.plain_number) -> Any:
     """With no digit of a number lost, and nothing that a store could not keep."""
     try:
-        return storable(exact_json.loads(text, fraction=exact_json.plain_number))
+        return storable(exact_json.loads(text, fraction=fraction))
     except exact_json.NotJson as error:
         raise MALFORMED(problems=f"it is not JSON ({error})") from None
+
+
+def parse_typed(text: bytes | str) -> Any:
+    """For inputs and answers, where a number may be money."""
+    return parse_json(
+        text, lambda digits: (AmbiguousNumber if is_ambiguous(Decimal(digits)) else exact_json.plain_number)(digits)
+    )
 
 
 def file_name(sent: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from lastro.core.errors import LastroError
 from lastro.core.wording import Reason, Wording
-from lastro.inference import Embedder, Models, Reranker
+from lastro.inference.models import Embedder, Models, Reranker
 from lastro.knowledge.search import lexical
 from lastro.knowledge.search.confidence import Signs, lead_of
 from lastro.knowledge.search.fusion import Fusion, reranker_parts, scaled

@@ -19,7 +19,7 @@ from lastro.cases.inputs import INVALID
 from lastro.core.faults import fault_of
 from lastro.core.values import OperatorOnly
 from lastro.core.wording import Language, Reason, Wording
-from lastro.server.uploads import Entered, parse_json
+from lastro.server.uploads import Entered, parse_typed
 
 Kind = Literal["file", "files", "text", "texts", "integer", "decimal", "boolean", "date", "month", "choice", "json"]
 
@@ -92,7 +92,7 @@ def read(where: str, fields: Iterable[Field], given: Mapping[str, Any], *, partl
         elif len(value) > 1 and kind != "boolean":  # a checkbox may follow a hidden "false"
             problems.append(_ONLY_ONE(field=name))
         else:
-            values[name] = parse_json(value[-1]) if kind == "json" and isinstance(value[-1], str) else value[-1]
+            values[name] = parse_typed(value[-1]) if kind == "json" and isinstance(value[-1], str) else value[-1]
     if problems:
         raise INVALID(where=where, problems=problems[:_MOST_PROBLEMS])
     return values
