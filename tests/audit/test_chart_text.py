@@ -349,3 +349,89 @@ def test_the_term_that_turns_a_dose_into_units_is_applied_and_cited(read, term, 
 def test_one_items_reversal_takes_back_no_other(read):
     chart = f"{DAY}08:00 Administrada dipirona 1 g EV.\n09:00 Ondansetrona 4 mg estornada."
     assert counts(read(chart, billed(), billed("ondansetrona"))) == [(1, 0, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "16:40 + 100",
+        "Manter 63 ml/h.",
+        "Manutenção: TIVA alvo-controlada",
+        "19:00 Prescrição cumprida na íntegra.",
+        "Prescrição cumprida",
+        "19:00 Febre cedeu com Xarelix.",
+        "19:00 Sem reação à segunda.",
+        "19:00 Banho precedido de Xarelix.",
+        "19:00 Tax 38,5, feito.",
+        "19:00 Náuseas, conduta igual à da manhã.",
+        "Evolução de enfermagem - 17/09/2026\n19:00 Correu outra.",
+        "Passagem de plantão - 17/09/2026\n19:00 Recebeu dipirona 1 g EV.",
+    ],
+)
+def test_a_sentence_that_is_not_known_to_be_harmless_stops_a_refusal(read, more):
+    assert counts(read(f"{DAY}14:00 Administrada dipirona 1 g.\n{more}", billed(quantity=2))) == [(0, 0, 2)]
+
+
+def test_ordinary_notes_stop_no_refusal(read):
+    chart = DAY + (
+        "07:00 Recebo paciente no leito, lúcida, em 2º PO de colecistectomia.\n"
+        "08:00 Administrada dipirona 1 g EV. Téc. Enf. Joana Lima COREN-SP 445566\n"
+        "10:00 Consciente, orientada em tempo e espaço, corada. AVP em MSE pérvio, sem sinais flogísticos.\n"
+        "12:00 Dieta oferecida, com boa aceitação. Realizado banho de aspersão, trocada roupa de cama.\n"
+        "16:00 Administrada dipirona 1 g EV.\n"
+        "18:00 PA 130x80 mmHg, FC 76 bpm, T 36,5 °C, SpO2 97%. Nega náuseas e vômitos.\n"
+        "20:00 Recusou ondansetrona. Orientada sobre os riscos, manteve a recusa.\n"
+        "Hospital Sintético - Página 1 de 1"
+    )
+    assert counts(read(chart, billed(quantity=3), billed("ondansetrona"))) == [(2, 1, 0), (0, 1, 0)]
+
+
+@pytest.mark.parametrize("later", ["Reoferecida, com boa aceitação.", "Após o jantar, tolerou bem.", "Deu certo."])
+def test_a_refusal_may_be_taken_back_on_another_sheet(read, later):
+    chart = f"Prescrição - 17/09/2026\n1. Dipirona 1 g EV 1x/dia 20:00 recusou\n{DAY}21:00 {later}"
+    assert counts(read(chart)) == [(0, 0, 1)]
+
+
+@pytest.mark.parametrize("oxygen", [[], [described("Oxigênio por hora", 2, "07")]])
+def test_a_passage_on_another_kind_of_thing_holds_only_that_kind(read, oxygen):
+    chart = f"{DAY}10:00 Utilizados 2 trocartes 10 mm.\n22:00 Instalado oxigênio 2 L/min, retirado às 24:00."
+    assert counts(read(chart, billed("trocarte", 3), *oxygen)) == [(2, 1, 0), *[(0, 0, 2)] * len(oxygen)]
+
+
+def test_a_passage_on_the_items_kind_holds_it(read):
+    chart = f"{DAY}08:00 Instalado SF 0,9% 500 ml EV.\n16:00 Trocado soro."
+    assert counts(read(chart, described("Cloreto de sódio 0,9% 500 ml bolsa", 2))) == [(0, 0, 2)]
+
+
+USED = "Materiais utilizados - 17/09/2026\n"
+
+
+@pytest.mark.parametrize(
+    ("chart", "due"),
+    [
+        (f"{USED}Trocarte 10 mm\nCampo estéril", 1),
+        (f"{USED}| Material | Qtd |\n|--|--|\n| Fio de nylon | |\n| Trocarte 10 mm | 1 |", 1),
+        (f"{USED}| Material | Qtd |\n|--|--|\n| Trocarte 10 mm | |", 0),
+        (f"{USED}Trocarte 10 mm ______", 0),
+        (f"{USED}Trocarte 10 mm\nFio de nylon 2 un", 0),
+        (f"{DAY}10:00 Trocarte 10 mm ok.", 0),
+        (f"{DAY}10:00 Checado trocarte 10 mm.", 0),
+    ],
+)
+def test_a_blank_or_a_look_is_no_use(read, chart, due):
+    assert counts(read(chart, billed("trocarte"))) == [(due, 0, 1 - due)]
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("05:00 Trazida pelo SAMU. Feita dipirona 1 g EV.", 0),
+        ("09:00 Transferida de outro hospital.\nRecebeu dipirona 1 g EV às 08:00.", 0),
+        ("09:00 Socorrida na escola. Feita dipirona 1 g EV.", 0),
+        ("09:00 Feita dipirona 1 g EV. Isso ainda na UPA.", 0),
+        ("08:00 Veio da UPA.\n09:00 Feita dipirona 1 g EV.", 1),
+        ("09:00 Veio do centro cirúrgico. Feita dipirona 1 g EV.", 1),
+    ],
+)
+def test_what_others_may_have_given_is_not_paid(read, text, due):
+    assert counts(read(DAY + text)) == [(due, 0, 1 - due)]

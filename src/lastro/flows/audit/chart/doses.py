@@ -38,6 +38,8 @@ def is_the_same(one: Entry, other: Entry) -> bool:
 def may_be_the_same(one: Entry, other: Entry) -> bool:
     if abs((one.days[0] - other.days[0]).days) > 1 or (one.citations == other.citations and one.at != other.at):
         return False
+    if is_the_same(one, other):
+        return True
     together = one.place.sheet == other.place.sheet
     times = [each.at or each.noted if together else _time_given(each) for each in (one, other)]
     if not (times[0] and times[1]):
@@ -96,8 +98,8 @@ def _as_needed(doses: Sequence[tuple[Entry, Decimal]], wanted: Mapping[date, Dec
 
 
 def _time_given(entry: Entry) -> time | None:
-    """The time of a doctor's note is not that of the dose that it recalls."""
-    return None if entry.place.medical and entry.at == entry.noted else entry.at
+    """The time of a note is not that of the dose that it recalls."""
+    return None if (entry.place.medical or entry.recalled) and entry.at == entry.noted else entry.at
 
 
 def _possible_days(entry: Entry) -> tuple[date, ...]:

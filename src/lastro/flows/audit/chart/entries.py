@@ -44,7 +44,7 @@ class Place:
     """The first of `days` is certain."""
     sheet: str = ""
     medical: bool = False
-    """A doctor's note, which orders doses and recalls them, and is not where they are checked."""
+    """A doctor's note or a handover, which orders doses and recalls them, and is not where they are checked."""
     guide: str = ""
     card: str = ""
     patient: str = ""
@@ -70,8 +70,12 @@ class Entry:
     """It was not given that day at all, and not only at its time."""
     gainsays: bool = False
     """Though not understood, it may deny a dose."""
-    of_drugs: bool = True
-    """Whether a hint with no code is of drugs, or of other things."""
+    kinds: tuple[str, ...] = ()
+    """The kinds of item that a hint with no code may be about."""
+    loose: bool = False
+    """A hint only for not being known to be harmless. It reaches neither a table's rows nor the next day."""
+    recalled: bool = False
+    """A dose told afterwards, so that its time may be only the note's."""
     readable: bool = False
     """Only its wording stands in the way, so a model may be asked."""
     read_by: Literal["text", "ocr", "model"] = "text"

@@ -34,7 +34,7 @@ _IN_USE = re.compile(
 )
 _ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
 TITLE = re.compile(rf"\b(?:{v.SHEETS})\b")
-_MEDICAL = re.compile(r"\b(?:evolucao|relatorio|anotac\w+|registros?) (?:medic|clinic)[oa]s?\b")
+_MEDICAL = re.compile(r"\b(?:evolucao|relatorio|anotac\w+|registros?) (?:medic|clinic)[oa]s?\b|\bpassagem de plantao")
 _ANAESTHESIA = re.compile(r"\b(?:ficha|boletim|registro|folha) (?:de )?anestesi")
 
 
@@ -117,6 +117,11 @@ class Context:
 
     def implies(self, tokens: Sequence[Token]) -> Act | None:
         return None if self._timed_only and not any(each.kind == "time" for each in tokens) else self.implied
+
+    @property
+    def lists_uses(self) -> bool:
+        """Whether each line is an item used, as under "Materiais utilizados"."""
+        return self.implied is Act.GIVEN and not self._timed_only
 
     def days_of(self, at: time | None, *, after: time | None, own_date: bool) -> tuple[date, ...]:
         """By the calendar, and then by the sheet. `after` is the first time on the same line."""

@@ -17,6 +17,8 @@ _STARTS_ENTRY = re.compile(rf"[-*•#|>]|\d\d?[.)] |\d\d?[:h]|{DATE}|[a-z ]{{2,2
 _NUMBERED = re.compile(r"\d\d?[.)] +[A-ZÀ-Ú]")
 _DATED_TITLE = re.compile(rf"(?:{SHEETS})\b.*?(?:{DATE})")
 _BREAKS_OFF = re.compile(r"(?:,|\b(?:nao|foi|foram|sera|ser|de|d[ao]|a|as|o|e|em|se|que|com|sem|para|por|recusou))$")
+_LEFT_BLANK = re.compile(r"(?:__|\.\.\.|[-–—:|])\s*$|__")
+_FILLED_IN = ("count", "done")
 _ONLY_MARKS = {"time", "tick", "blank", "status", "joint"}
 _SENTENCE_END = re.compile(r"(?<=[.!])(?<!\.\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-ZÀ-Ú\d])")
 _ABBREVIATED = re.compile(r"(?i)\b(t[eé]c|enf|aux|dra?|ass|resp|qtde?|amp|comp|cf|conf|c[oó]d|obs|susp|adm)\.$")
@@ -42,6 +44,8 @@ class Paragraph:
     row: bool = False
     fields: list[str] = field(default_factory=list)
     """What a row says of whose it is."""
+    unfilled: bool = False
+    """It has a place for a quantity or a mark, so it tells of no use without one."""
 
     def sentences(self) -> list[str]:
         sentences: list[str] = []
@@ -86,7 +90,8 @@ def paragraphs_of(lines: Sequence[Passage]) -> Iterator[Paragraph]:
             current.lines.append(line)
             continue
         else:
-            header, following = [], Paragraph(line.text, [line])
+            unfilled = bool(_LEFT_BLANK.search(line.text)) or any(_column(each) in _FILLED_IN for each in header)
+            header, following = [], Paragraph(line.text, [line], unfilled=unfilled)
         if current:
             yield current
         current = following
@@ -133,7 +138,9 @@ def _column(header: str) -> str | None:
 def _row(line: Passage, cells: Sequence[tuple[str, str]]) -> Paragraph:
     said = " | ".join(filter(None, (_said(header, value) for header, value in cells if value)))
     whose = [f"{header}: {value}" for header, value in cells if _column(header) in ("guide", "patient")]
-    return Paragraph(said, [line], row=True, fields=whose)
+    # An empty cell may not come with the row. Only a table of procedures or exams needs no quantity.
+    unfilled = not any(re.match("procedimento|exame", fold(header)) for header, _ in cells)
+    return Paragraph(said, [line], row=True, fields=whose, unfilled=unfilled)
 
 
 def _said(header: str, value: str) -> str:

@@ -13,7 +13,9 @@ from lastro.flows.audit.chart.headings import TITLE, Context
 from lastro.flows.audit.chart.items import Catalogue
 from lastro.flows.audit.chart.layout import Paragraph, names_columns, paragraphs_of
 from lastro.flows.audit.chart.pages import missing_pages
-from lastro.flows.audit.chart.sentences import NotUnderstood, doses_in
+from lastro.flows.audit.chart.remarks import DRUGS, SUPPLIES, THINGS, Remark, is_known, remark_of
+from lastro.flows.audit.chart.routine import LETTERHEAD
+from lastro.flows.audit.chart.sentences import Dose, NotUnderstood, doses_in, is_usual
 from lastro.flows.audit.chart.tokens import Token, tokens_of, unsigned
 from lastro.formats import fold
 from lastro.readers import Source
@@ -27,6 +29,10 @@ _ONLY_POINTS_BACK = {"as", "a", "tambem", "e", "igual", "outra", "outro", "nova"
 _SUSPENDED, _NOON = Token("status", "suspenso", Act.SUSPENDED), time(12)
 _MAY_TELL = re.compile(f"{_OF_DRUGS.pattern}|{_OF_THINGS.pattern}")
 _REMARK = re.compile(rf"\b(?:repet|medicad|idem|tomou|conforme|cpm|tod[oa]s)|^\W*(?:nao\W*$|{v.GIVEN})")
+_THE_ORDERS, _BEFORE_ARRIVAL = (re.compile(rf"\b(?:{each})\b") for each in (v.THE_ORDERS, v.BEFORE_ARRIVAL))
+_INSISTS = re.compile(r"\b(?:mant\w+|persist\w+|reiter\w+) (?:n?a )?recusa\b|\bassin\w+ (?:o )?termo de recusa")
+_LETTERHEAD = re.compile(rf"\W*(?:{LETTERHEAD})\b")
+_ONLY_A_NAME = re.compile(r"(?:(?:[A-ZÀ-Ú][a-zà-ú]*\.?|d[aeo]s?)(?: |$)){2,}")
 _NAMES_A_DAY = re.compile(r"\b(?:ontem|anteontem|amanha|vespera|anterior|seguinte|passad[oa]|\w+-feira|dia \d+)\b")
 
 
@@ -41,7 +47,7 @@ def read_sheet(source: Source, items: Sequence[Item], around: date) -> Reading:
         reader.read(paragraph)
     return Reading(
         file=source.name,
-        entries=tuple(reader.entries),
+        entries=tuple(reader.settled()),
         patients=tuple(reader.context.patients),
         prose=reader.prose,
         scanned=any(line.ocr for line in lines),
@@ -56,6 +62,19 @@ class _Reader:
         self.prose = False
         self._last: Sequence[Entry] = ()
         """Those of the last sentence that named an item, while what follows may still be about it."""
+        self._arrival: Entry | None = None
+        """The sentence that told of care elsewhere, until a later note begins."""
+        self._of_others = False
+        """The paragraph has told of an unknown place or agent, whose acts its next sentences may be."""
+        self._unmarked: set[Entry] = set()
+        """Uses that only their list's heading tells of."""
+        self._marked_sheets: set[str] = set()
+
+    def settled(self) -> Iterator[Entry]:
+        """Where other lines of a list have a quantity or a mark, one with neither may be stock that was not used."""
+        for entry in self.entries:
+            blank = entry.place.sheet in self._marked_sheets and entry in self._unmarked
+            yield replace(entry, act=Act.UNCLEAR, units=None) if blank else entry
 
     def read(self, paragraph: Paragraph) -> None:
         context, folded = self.context, fold(paragraph.text)
@@ -64,13 +83,19 @@ class _Reader:
         tokens = [token for _, own in sentences for token in own]
         if _is_the_usual_legend(tokens):
             return
-        heading = False
+        heading = titled = False
         if not any(each.kind == "item" for each in tokens) and not _speaks_of_a_dose(tokens):
             titled = identified or bool(TITLE.search(folded)) or names_columns(folded)
-            heading = context.read_heading(folded, tokens) and (titled or not _MAY_TELL.search(folded))
+            stock = paragraph.row and context.lists_uses and not titled and not context.dates_in(folded)
+            heading = (stock or context.read_heading(folded, tokens)) and (titled or not _MAY_TELL.search(folded))
         elif (days := context.dates_in(folded)) and (paragraph.row or tokens[0].kind == "date"):
             context.set_day(days[:1])
         stamp = next((each.value for each in tokens[:2] if each.kind == "time"), None)
+        self._begin(paragraph, tokens, stamp, titled=titled)
+        # A line of a list names a thing of its own, and a heading tells of nothing.
+        listed = (context.lists_uses or context.counted) and not folded.endswith(".")
+        listed |= context.implied is Act.ORDERED and (paragraph.row or bool(_LISTED.match(paragraph.text)))
+        title = heading and not stamp and ((titled and not _is_a_report(folded)) or bool(_LETTERHEAD.match(folded)))
         for position, (sentence, own) in enumerate(sentences):
             base = Entry(
                 code="",
@@ -82,22 +107,73 @@ class _Reader:
                 citations=paragraph.cite(sentence, self._source),
             )
             self.entries += list(self._taken_back(base, fold(sentence), own))
+            self.entries += self._given_elsewhere(base, "" if title else fold(sentence), follows=bool(position))
             if any(each.kind == "item" for each in own):
-                self._last = list(self._about_items(base, sentence, own, own_date=bool(context.dates_in(folded))))
+                dated = bool(context.dates_in(folded))
+                self._last = list(self._about_items(base, sentence, own, own_date=dated, row=paragraph.row))
                 self.entries += self._last
-            elif position and self._only_confirms(own):
+            elif position and self._only_confirms(own, sentence):
                 [last] = self._last
                 all_day = last.act is Act.SUSPENDED and _rules_out_the_day([_SUSPENDED, *own], last.at or last.noted)
                 self.entries.append(replace(last, citations=base.citations, all_day=all_day))
-            elif not (heading and (identified or not stamp) and not _is_a_remark(fold(sentence), own)):
-                self.prose = True
-                self.entries += self._about_nothing(base, fold(sentence), own, follows=bool(position))
-                if position and TITLE.search(fold(sentence)) and (named := context.dates_in(fold(sentence))):
-                    context.doubt(named)  # a heading may have run into the note above it
+            else:
+                remark = self._remark(sentence)
+                self._of_others |= remark.by_others and not title
+                if not (heading and (identified or not stamp) and not _is_a_remark(fold(sentence), own)):
+                    self.prose = True
+                    self.entries += self._about_nothing(base, fold(sentence), own, remark, follows=bool(position))
+                    if position and TITLE.search(fold(sentence)) and (named := context.dates_in(fold(sentence))):
+                        context.doubt(named)  # a heading may have run into the note above it
+                if not (listed or title or (heading and identified)):
+                    self.entries += list(self._not_harmless(base, fold(sentence), own, remark))
         if not any(each.kind == "item" for each in tokens):
             self._last = ()
+        self._of_others &= folded.endswith(":")
         if stamp:
             context.passed(stamp)
+
+    def _begin(self, paragraph: Paragraph, tokens: Sequence[Token], stamp: time | None, *, titled: bool) -> None:
+        context = self.context
+        if self._arrival and (self._arrival.place.sheet != context.place.sheet or self._is_after_arrival(stamp)):
+            self._arrival = None
+        if context.lists_uses and not titled and (paragraph.unfilled or context.counted or _is_marked(tokens)):
+            self._marked_sheets.add(context.place.sheet)
+
+    def _given_elsewhere(self, base: Entry, folded: str, *, follows: bool) -> list[Entry]:
+        if not _BEFORE_ARRIVAL.search(folded):
+            return []
+        self._arrival = base
+        return list(_doubted(base, self._last if follows else ()))
+
+    def _is_after_arrival(self, at: time | None) -> bool:
+        """A note with no time of its own ends at the first that has one."""
+        return bool(self._arrival and at and at > (self._arrival.noted or time.min))
+
+    def _remark(self, sentence: str) -> Remark:
+        text = unsigned(_LISTED.sub("", sentence), self._catalogue.heads).strip()
+        return remark_of("" if _ONLY_A_NAME.fullmatch(text) and not text.endswith(".") else fold(text))
+
+    def _not_harmless(self, base: Entry, folded: str, tokens: Sequence[Token], remark: Remark) -> Iterator[Entry]:
+        """A sentence that is not explained may go on about any item above it. No word has to say that it does."""
+        at = next((each.value for each in tokens if each.kind == "time"), base.noted)
+        days = self.context.days_of(at, after=base.noted, own_date=False) if base.place.dated else ()
+        base = replace(base, loose=True, days=tuple(dict.fromkeys((*base.days, *days))))
+        kinds = set(remark.kinds)
+        if not remark.explained:
+            nursing = not base.place.medical
+            if _THE_ORDERS.search(folded) or (at and remark.acts and nursing and not remark.routine):
+                kinds.add(DRUGS)
+            named = self._of_the_day(base, Act.GIVEN, Act.WITHHELD, Act.SUSPENDED, Act.UNCHECKED)
+            if remark.routine:  # in any words, what closely follows a refusal may tell how it ended
+                named = [each for each in named if each.act is Act.WITHHELD and _is_soon(each.at or each.noted, at)]
+            above = (
+                each
+                for each in named
+                if each.place.sheet == base.place.sheet or (nursing and each.act in (Act.WITHHELD, Act.SUSPENDED))
+            )
+            yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in above) if code)
+        if kinds:
+            yield replace(base, kinds=tuple(sorted(kinds)))
 
     def _tokens(self, sentence: str) -> list[Token]:
         tokens = self._catalogue.marked(tokens_of(unsigned(_LISTED.sub("", sentence), self._catalogue.heads)))
@@ -109,7 +185,9 @@ class _Reader:
             return tokens[1:]  # the order's number
         return tokens if self.context.counted else [Token("stray", tokens[0].text), *tokens[1:]]
 
-    def _about_items(self, base: Entry, sentence: str, tokens: Sequence[Token], *, own_date: bool) -> Iterator[Entry]:
+    def _about_items(
+        self, base: Entry, sentence: str, tokens: Sequence[Token], *, own_date: bool, row: bool
+    ) -> Iterator[Entry]:
         context, folded = self.context, fold(sentence)
         place, days = context.place, context.dates_in(folded)
         if len(days) == 1 and days[0] and days[0] not in place.days[:1]:
@@ -119,12 +197,19 @@ class _Reader:
             resumed = place
         base = replace(base, place=context.place, days=context.place.days)
         placed = context.place.dated and len(days) <= 1 and None not in days and not context.elsewhere
+        times = [each.value for each in tokens if each.kind == "time"]
+        if self._arrival:  # only a time after the note's own shows that the dose was given here
+            placed &= bool(self._arrival.noted and times) and all(map(self._is_after_arrival, times))
+        elif self._of_others and not _denies(tokens):
+            placed &= bool(times) and min(times) >= (base.noted or time.min)
         try:
             if not placed or (base.read_by == "ocr" and any(each.kind in ("tick", "blank") for each in tokens)):
                 raise NotUnderstood
             doses = doses_in(tokens, implied=context.implies(tokens), counted=context.counted)
             if base.read_by == "ocr" and any(dose.at and not _has_a_status(tokens) for dose in doses):
                 raise NotUnderstood  # a scan loses the difference between a tick and a circle
+            if not (row or context.implied) and any(_only_looked_at(dose, tokens) for dose in doses):
+                raise NotUnderstood
         except NotUnderstood:
             self.prose = True
             yield from self._unclear(base, tokens, folded, placed=placed, own_date=own_date)
@@ -137,7 +222,11 @@ class _Reader:
                 on = context.days_of(dose.at or base.noted, after=after, own_date=own_date)
                 dated = replace(base, days=on, at=dose.at, said=_word_for(dose.act, tokens))
                 all_day = len(doses) == 1 and _rules_out_the_day(tokens, dose.at or base.noted)
-                yield replace(dated, code=dose.item.item.code, act=dose.act, units=dose.units, all_day=all_day)
+                entry = replace(dated, code=dose.item.item.code, act=dose.act, units=dose.units, all_day=all_day)
+                entry = replace(entry, recalled=any(each.text == "recebeu" for each in tokens))
+                if context.lists_uses and not (_is_marked(tokens) or dose.at or _has_a_status(tokens)):
+                    self._unmarked.add(entry)
+                yield entry
         yield from (replace(base, code=item.code) for item in self._catalogue.hinted(tokens))
         context.place = resumed
 
@@ -157,17 +246,22 @@ class _Reader:
             for each in mention.candidates:
                 sure = readable and mention.certain and len(mention.candidates) == 1
                 yield replace(base, code=each.item.code, act=Act.UNCLEAR, days=tuple(sorted(days)), readable=sure)
-        # Beside a billed item, it may name another by a brand.
-        if any(each.kind == "joint" or each.text == "+" for each in tokens) or not any(
-            each.candidates for each in mentions
-        ):
-            kinds = {each.item.drug for mention in mentions for each in mention.candidates} or {True}
-            yield from (replace(base, days=tuple(sorted(days)), of_drugs=kind) for kind in sorted(kinds))
+        base = replace(base, days=tuple(sorted(days)))
+        words = [each.text for each in tokens if each.kind == "word" and not is_usual(each)]
+        if others := remark_of(" ".join(words)).kinds - {SUPPLIES}:
+            yield replace(base, kinds=tuple(sorted(others)), loose=True)
+        # Beside a billed item, a word that is not known may name another by a brand.
+        kinds = {DRUGS if each.item.drug else THINGS for mention in mentions for each in mention.candidates}
+        joined = any(each.kind == "joint" or each.text == "+" for each in tokens)
+        if not kinds or (joined and not all(map(is_known, words))):
+            yield replace(base, kinds=tuple(sorted(kinds)) or (DRUGS,))
 
-    def _only_confirms(self, tokens: Sequence[Token]) -> bool:
+    def _only_confirms(self, tokens: Sequence[Token], sentence: str) -> bool:
         """As "Não administrada." does after a suspension, and "Paciente recusou." after a dose not given."""
         not_given = (Act.WITHHELD, Act.SUSPENDED)
         plain = all(each.value in not_given or each.kind == "harmless" or each.text in v.HARMLESS for each in tokens)
+        rest, insists = _INSISTS.subn("ciente", fold(sentence))
+        plain |= bool(insists) and remark_of(rest).explained
         return plain and _denies(tokens) and len(self._last) == 1 and self._last[0].act in not_given
 
     def _taken_back(self, base: Entry, folded: str, tokens: Sequence[Token]) -> Iterator[Entry]:
@@ -182,7 +276,9 @@ class _Reader:
     def _of_the_day(self, base: Entry, *acts: Act) -> list[Entry]:
         return [each for each in self.entries if each.act in acts and set(each.days) & set(base.days)]
 
-    def _about_nothing(self, base: Entry, folded: str, tokens: Sequence[Token], *, follows: bool) -> Iterator[Entry]:
+    def _about_nothing(
+        self, base: Entry, folded: str, tokens: Sequence[Token], remark: Remark, *, follows: bool
+    ) -> Iterator[Entry]:
         """It names no billed item, and may still take back a dose, or tell of one more."""
         hinted = list(self._catalogue.hinted(tokens))
         folded, cared = re.subn(v.CARE, "", folded)
@@ -190,7 +286,13 @@ class _Reader:
         if cared or handled:
             tokens = tokens_of(folded)
             hinted = hinted if handled else list(self._catalogue.hinted(tokens))
-        of_drugs = bool(_OF_DRUGS.search(folded)) or _speaks_of_a_dose(tokens)
+        yield from (replace(base, code=item.code) for item in hinted)
+        if _RELENTS.search(folded):
+            relented = self._of_the_day(base, Act.WITHHELD, Act.SUSPENDED)
+            yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in relented) if code)
+        if remark.explained and not remark.kinds:
+            return
+        of_drugs = not remark.explained and (bool(_OF_DRUGS.search(folded)) or _speaks_of_a_dose(tokens))
         denies = _denies(tokens)
         doubts = any(each.text in ("nao", "?") for each in tokens)
         drugs = {each.item.code for each in self._catalogue.items if each.item.drug}
@@ -198,20 +300,19 @@ class _Reader:
         if (denies or doubts) and of_drugs:
             doubted += [each for each in self._of_the_day(base, Act.GIVEN) if each.code in drugs]
         yield from _doubted(base, doubted)
+        if remark.explained:
+            return
         # It may check the last item or repeat it, or tell that what was refused was taken after all.
         timed = any(each.kind == "time" for each in tokens)
         again = list(self._last) if timed and (follows or _only_points_back(tokens)) else []
         if follows and _LATER.search(folded):
             again += [each for each in self._last if each.act is not Act.GIVEN]
-        if _RELENTS.search(folded):
-            again += self._of_the_day(base, Act.WITHHELD, Act.SUSPENDED)
         yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in again) if code)
         given = any(each.value is Act.GIVEN or each.kind == "tick" for each in tokens)
         if of_drugs or given:
-            yield base
+            yield replace(base, kinds=(DRUGS,))
         if given or handled or _OF_THINGS.search(folded):
-            yield replace(base, of_drugs=False)
-        yield from (replace(base, code=item.code) for item in hinted)
+            yield replace(base, kinds=(THINGS,))
 
 
 def _doubted(base: Entry, entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -257,6 +358,30 @@ def _is_a_remark(folded: str, tokens: Sequence[Token]) -> bool:
     return any(each.search(folded) for each in (_RETRACTS, _REMARK, _RELENTS)) or any(
         each.kind == "status" and not each.text.endswith("s") for each in tokens
     )
+
+
+def _is_a_report(folded: str) -> bool:
+    """Whether a line with a title's word tells what became of the orders, as "Prescrição cumprida" does."""
+    return bool(re.search(r"\bprescricao (?:medica )?(?:\w+ )?\w+[ai]da\b", folded)) and not re.search(r"\d", folded)
+
+
+def _is_soon(before: time | None, after: time | None) -> bool:
+    return not (before and after) or 0 <= after.hour - before.hour <= 1
+
+
+def _is_marked(tokens: Sequence[Token]) -> bool:
+    return any(each.kind in ("count", "number", "tick", "blank") or each.text == "x" for each in tokens)
+
+
+def _only_looked_at(dose: Dose, tokens: Sequence[Token]) -> bool:
+    """In a note, "ok" or "checado" tells of a use only beside a time: a drug's, or one just before the mark."""
+    marks = [each for each in tokens if each.kind == "tick" or each.value is Act.GIVEN]
+    if dose.act is not Act.GIVEN or any(each.kind == "status" and "checad" not in each.text for each in marks):
+        return False
+    if dose.item.item.drug:
+        return dose.at is None
+    named = next(index for index, each in enumerate(tokens) if each.kind == "item")
+    return not any(one.kind == "time" and other in marks for one, other in pairwise(tokens[named:]))
 
 
 def _is_the_usual_legend(tokens: Sequence[Token]) -> bool:

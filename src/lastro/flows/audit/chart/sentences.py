@@ -53,7 +53,7 @@ def units_in(tokens: Sequence[Token], item: Described, *, counted: bool = False)
             counts.append(token.value)
         elif token.kind == "amount" and item.item.drug:
             amounts.append(token.value)
-        elif token.kind == "number" or not (token.kind in (*_SILENT, *_TELLING) or item.has(token) or _known(token)):
+        elif token.kind == "number" or not (token.kind in (*_SILENT, *_TELLING) or item.has(token) or is_usual(token)):
             raise NotUnderstood
     if len(amounts) == 2 and not counts and _names_the_vial(tokens, item):
         del amounts[0]
@@ -71,7 +71,7 @@ def _names_the_vial(tokens: Sequence[Token], item: Described) -> bool:
     return after.text in v.FORMS and item.units([amount.value], None) == 1
 
 
-def _known(token: Token) -> bool:
+def is_usual(token: Token) -> bool:
     return token.text in v.HARMLESS or token.text in v.ROUTES or (token.text in v.FORMS and token.text != "gotas")
 
 
@@ -120,7 +120,7 @@ def _cut(tokens: Sequence[Token], before: int, after: int) -> int:
 def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Iterator[Dose]:
     [mention] = (each.value for each in tokens if each.kind == "item")
     if not mention.candidates:
-        if any(each.kind in ("word", "stray") and not _known(each) for each in tokens):
+        if any(each.kind in ("word", "stray") and not is_usual(each) for each in tokens):
             raise NotUnderstood  # the word may be a billed item's brand
         return
     item = chosen(mention, tokens)

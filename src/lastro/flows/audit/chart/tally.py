@@ -14,6 +14,7 @@ from lastro.flows.audit.chart import doses, doubts
 from lastro.flows.audit.chart.entries import Act, Entry, Reading
 from lastro.flows.audit.chart.items import is_drug
 from lastro.flows.audit.chart.owners import ANY, Owners
+from lastro.flows.audit.chart.remarks import kinds_of
 from lastro.flows.audit.evidence import Event, Status
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.terms.model import BillingUnit, Term, Terms, VialWaste
@@ -170,8 +171,10 @@ class Tally:
     ) -> Reason | None:
         """Why the day's shortfall may be the reading's, and not the chart's."""
         found, drug = days[day], is_drug(line)
-        nameless = [] if found.rows else [each for each in self._of("", guide) if each.of_drugs == drug]
+        kinds = kinds_of(line.description, drug=drug)
+        nameless = [] if found.rows else [each for each in self._of("", guide) if not kinds.isdisjoint(each.kinds)]
         near = [each for each in (*entries, *nameless) if not each.days or {day, day - _DAY} & set(each.days)]
+        near = [each for each in near if not (each.loose and (found.rows or day not in (each.days or [day])))]
         near += [each for each in entries if each.act is Act.UNCLEAR and day + _DAY in each.days]
         if line.kind is Kind.DAILY_RATE:  # a word on the room is no dose that midnight could move
             near = [each for each in near if each.code and (each.act is not Act.HINT or day in each.days)]

@@ -53,7 +53,7 @@ _PATTERNS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
 
-_NAME = r"[A-ZÀ-Ú][^\W\d_]*\.?"
+_NAME = r"(?!(?i:coren|crm)\b)[A-ZÀ-Ú][^\W\d_]*\.?"
 _PROPER = r"[A-ZÀ-Ú][a-zà-ú]+\b"
 _NO_NAME = re.compile(rf"\b(?:{v.RETRACTS}|{v.ELSEWHERE}|{v.NOT_THE_HOSPITALS}|conta propria)\b")
 _TITLE = (

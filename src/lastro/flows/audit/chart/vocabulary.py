@@ -148,10 +148,31 @@ NOT_THE_HOSPITALS = (
     r"(?:medica\w+|remedios?|uso|frasco) (?:\w+ )?propri[oa]s?|d[oa] propri[oa] paciente|trazid[oa]s?|trouxe"
     r"|(?:fornecid|comprad)[oa]s? pel[oa]|amostra gratis"
 )
+THE_ORDERS = (
+    r"prescri\w+|pm|aprazamentos?|aprazad[oa]s?|horarios|terapeutica|tratamento|esquema"
+    r"|continu[oa]s?(?=\W*$)|bic|bomba|ml/h|manutencao|tiva|venosa total"
+)
+"""The orders as a whole, or something that keeps running. What is said of them may be said of any drug."""
+_IN_HOUSE = (
+    r"centro|cc|bloco|sala|s?rpa|recuperacao|uti|cti|enfermaria|quarto|leito|setor|posto de enf|recepcao|exame|rx|raio"
+    r"|tomografia|banh|maca|cadeira|maqueiro|enferm|equipe|cirurgia|farmacia"
+)
+BEFORE_ARRIVAL = (
+    r"(?:veio|vem|vind[oa]|procedente|proveniente|oriund[oa]|egress[oa]|(?:transferid|trazid|removid|referenciad)[oa]"
+    rf"|(?:encaminhad|recebid|admitid)[oa]|chegou|chega) (?:d[aeo]|pel[oa]|por|via) (?!{_IN_HOUSE})\w+"
+    r"|(?:n[oa]|em|d[aeo]|pel[oa]) (?:upa|ubs|samu|ambulancia|casa|domicilio|residencia|origem|trajeto|bombeiros"
+    r"|outr[oa] (?:hospital|servico|instituicao|unidade|cidade))|pre-hospitalar"
+    r"|antes d[ae] (?:admissao|internacao|chega\w+)"
+)
+"""The rest of such a note may tell what others gave."""
+ARRIVES = (
+    r"entrada|admitid[oa]|admissao|cheg[ao]u?|encaminhamento|transferencia|regulacao|hospital|clinica|segundo [oa]"
+    r"|relatorio|carta|atendimento|tratamento|socorro|ambulatorio|consultorio"
+)
 OF_THINGS = (
     rf"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|{_AGAIN}"
 )
-CORRECTS = r"digo|na verdade|em tempo|errata|retific\w+|corrig\w+|correcao|leia-se"
+CORRECTS = r"digo|na verdade|em tempo(?! e\b|,? espaco)|errata|retific\w+|corrig\w+|correcao|leia-se"
 RETRACTS = (
     rf"{CORRECTS}|desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|sem efeito"
     r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|rasur\w+|indevid\w+"
