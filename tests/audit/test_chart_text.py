@@ -435,3 +435,9 @@ def test_a_blank_or_a_look_is_no_use(read, chart, due):
 )
 def test_what_others_may_have_given_is_not_paid(read, text, due):
     assert counts(read(DAY + text)) == [(due, 0, 1 - due)]
+
+
+def test_a_size_is_no_count(read):
+    needle = described("Agulha descartável 40 x 12", 2, "03")
+    assert counts(read(f"{DAY}10:00 Utilizada 1 agulha descartável 40 x 12.", needle)) == [(1, 1, 0)]
+    assert counts(read(f"{DAY}10:00 Utilizada agulha descartável 40 x 12.", needle)) == [(0, 0, 2)]

@@ -49,7 +49,7 @@ class Described:
         text = _unpacked(fold(item.description)) if item.drug else fold(item.description)
         tokens = tokens_of(text)
         words, needed = _words(tokens), _words(tokens_of(re.sub(v.UNSAID, "", text)))
-        spare = v.INCIDENTAL | v.FORMS.keys() | v.PACKS | v.ROUTES.keys() | {"ml", "hora"}
+        spare = v.INCIDENTAL | v.FORMS.keys() | v.PACKS | v.ROUTES.keys() | {"ml", "hora", "x"}
         spare |= v.PACKAGING | {"ui"} if item.drug else set()
         named = [word for word in needed if word[0].isalnum() and (word not in spare or word == "bolsa" == words[0])]
         return cls(

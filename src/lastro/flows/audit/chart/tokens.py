@@ -44,7 +44,7 @@ _PATTERNS = {
     **{name: rf"(?:{getattr(v, name.upper())}){_END}" for name in _ACTS},
     "strength": rf"(?:{_NUMBER}) ?(?:%|(?:mg|mcg|g|ui) ?/ ?ml{_END})",
     "amount": rf"(?:{_NUMBER}) ?(?:mg|mcg|μg|gr?|ml|l|ui|meq|mm|cm){_END}",
-    "count": rf"(?:qtde?|quantidade)[.:]? ?(?:{_NUMBER}){_END}|(?:x ?\d{{1,3}}|1x){_END}",
+    "count": rf"(?:qtde?|quantidade)[.:]? ?(?:{_NUMBER}){_END}|(?:(?<!\d )x ?\d{{1,3}}|1x){_END}",
     "number": rf"(?:{_NUMBER}|\d+|{'|'.join(v.NUMBERS)}){_END}(?![/])",
     "shorthand": rf"(?:{'|'.join(v.SHORTHAND)})(?![a-z])",
     "word": r"[a-z0-9]+(?:-(?:se|ampolas?))?",
