@@ -10,7 +10,7 @@ def test_a_name_that_the_server_does_not_know_is_refused(client, name):
         client.get(f"/v1/metrics?flow={name}"),
         client.put(f"/v1/privacy/retention/flows/{name}", json={"keep": "5y"}),
     ]
-    assert [each.json()["code"] for each in replies] == ["flow_unknown"] * 3
+    assert [each.json()["code"] for each in replies] == ["flow_name_not_found"] * 3
 
 
 def test_a_rule_that_holds_nothing_yet_says_so(client):

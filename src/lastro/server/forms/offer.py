@@ -20,7 +20,7 @@ _NOT_OFFERED = Problem(
     pt=("Este servidor não inicia {flow}.", "Informe um destes: {known}; ou peça ao operador que o inclua."),
 )
 _UNKNOWN = Problem(
-    "flow_unknown",
+    "flow_name_not_found",
     en=("This server has no flow {flow}, and no case of it.", "Give its name without a module, such as {known}."),
     pt=("Este servidor não tem o fluxo {flow}, nem casos dele.", "Informe o nome sem módulo, como {known}."),
 )
