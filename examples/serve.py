@@ -66,9 +66,9 @@ def bill(lastro: Lastro) -> None:
         folder / "contract", owner="Contratos", authority="AUTHORITATIVE", collection="contract", embed=False
     )
     lastro.documents.add(folder / "protocol", owner="Diretoria clínica", authority="AUTHORITATIVE", embed=False)
-    contract, chart, protocol = (
-        tuple(map(File.read, sorted((folder / part).iterdir()))) for part in ("contract", "chart", "protocol")
-    )
+    contract, protocol = (tuple(map(File.read, sorted((folder / part).iterdir()))) for part in ("contract", "protocol"))
+    records = "pdf/prontuario.pdf", "chart/centro-cirurgico.csv", "chart/exames.csv"
+    chart = tuple(File.read(folder / name) for name in records)
     request = audit.Request(bill=File.read(folder / "bill.xml"), contract=contract, chart=chart, protocol=protocol)
     audit.Audits(lastro).run(request)
 
