@@ -188,3 +188,13 @@ def test_a_template_saved_as_text_is_not_passed_over(desk, sheets):
     (sheets / "afastamentos.csv").rename(sheets / "afastamentos.txt")
     with pytest.raises(InputError, match=r"afastamentos\.txt is a table"):
         permit.load(desk.lastro, sheets, verified_by="Bia")
+
+
+@pytest.mark.parametrize(
+    "footer", ["Elaborado por: Ana;Aprovado por: Rui", "______;______\nAna Souza;Rui Lima", ";______\n;Ana Souza"]
+)
+def test_signatures_below_the_data_are_no_obstacle(site, sheets, footer):
+    for file in sheets.glob("*.csv"):
+        file.write_text(f"{file.read_text('utf-8-sig')}\n{footer}\n", "utf-8")
+    assert not any(each.report.refused for each in permit.load(site.lastro, sheets, verified_by="Bia"))
+    assert [site.check(each).decision for each in ("PT-1", "PT-2")] == ["releasable", "blocked"]

@@ -1,13 +1,16 @@
 """Telling the rows of data from the titles, totals and footers around them."""
 
 import re
+from bisect import insort
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from lastro.core.errors import Problem
 from lastro.core.text import fold
 from lastro.readers.tables.figures import reads_as_a_row
 from lastro.readers.tables.header import Column, Header, letter
+from lastro.readers.tables.numbers import to_number
 from lastro.readers.tables.sheet import Cell, check_size, show
 
 _TOTAL = r"(?:(?:valor |grand )?(?:sub-? ?)?tota(?:l|is|ls)|soma|sum)"
@@ -17,7 +20,9 @@ _LABEL = re.compile(
     r"|[^\d:]{2,30}:$|[-=_*]{3,}$",
     re.IGNORECASE,
 )
+_CAPTIONED = re.compile(r"[^\d:;|\t]{2,30}: +\S")
 _CODE = re.compile(r"\S*\d\S*")
+_HALF_A_CENT = Decimal("0.005")
 
 EXTRA_CELLS = Problem(
     "table_extra_cells",
@@ -72,6 +77,7 @@ def body_under(header: Header, file: str) -> Body:
     check_size(file, len(header.sheet.rows), width)  # short rows are filled out to it
     key = min(body.positions.values())
     name = show(header.cells[key]).casefold()
+    is_signed = False
     for number, cells in enumerate(header.sheet.rows[header.number :], header.number + 1):
         if len(cells) < width:
             cells = cells + [""] * (width - len(cells))
@@ -81,21 +87,67 @@ def body_under(header: Header, file: str) -> Body:
         # Nearly every row is plainly data, and this keeps the closer look for the few others.
         lead = str(next(filter(None, cells), ""))
         doubtful = filled < 3 or not cells[key] or _LABEL.match(lead) or str(cells[key]).casefold() == name
-        if (doubtful or lead == "-") and _is_aside(cells, body):
+        doubtful = doubtful or lead == "-" or ": " in lead
+        if (doubtful and _is_aside(cells, body)) or (is_signed and _is_a_signature(cells, body)):
             body.skipped.append(number)
+            is_signed = is_signed or is_a_line_to_sign(cells)
         else:
+            is_signed = False
             if filled < len(body.positions):
                 _check_delimiter(cells, number, body, file)
             if filled == 1 and _is_squeezed(lead, cells, body):
                 raise ONE_CELL(file=header.sheet.within(file), row=number, text=lead[:80])
             body.numbers.append(number)
             body.rows.append(cells)
+    last = body.rows[-1] if body.rows else None
+    if last and last[key] == "" and _lacks_required(last, body) and is_sum(last, body.rows[:-1]):
+        body.rows.pop()
+        insort(body.skipped, body.numbers.pop())
     _check_widths(body, file)
     return body
 
 
 def is_label(cell: Cell) -> bool:
     return isinstance(cell, str) and bool(_LABEL.match(cell))
+
+
+def is_captioned(cell: Cell) -> bool:
+    """It says what it holds, as in "Aprovado por: Rui"."""
+    return isinstance(cell, str) and bool(_CAPTIONED.match(cell))
+
+
+def is_a_line_to_sign(cells: list[Cell]) -> bool:
+    return set("".join(map(show, cells))) - {" "} == {"_"}
+
+
+def is_sum(cells: list[Cell], rows: list[list[Cell]]) -> bool:
+    """Whether it has only numbers, each the sum of its column in several rows. Then it needs no label."""
+
+    def adds_up(at: int, mark: str) -> bool:
+        parts = (row[at] for row in rows if at < len(row) and row[at] != "")
+        total = to_number(cells[at], lambda: mark)
+        if not isinstance(total, Decimal):
+            return False
+        numbers = [each for part in parts if isinstance(each := to_number(part, lambda: mark), Decimal)]
+        return len(numbers) > 1 and abs(sum(numbers) - total) < _HALF_A_CENT
+
+    return any(all(adds_up(at, mark) for at, cell in enumerate(cells) if cell != "") for mark in ",.")
+
+
+def _lacks_required(cells: list[Cell], body: Body) -> bool:
+    return any(column.required and cells[each] == "" for column, each in body.positions.items())
+
+
+def _cannot_be_words(cells: list[Cell], body: Body) -> bool:
+    """Whether words alone fall short of a row."""
+    return _lacks_required(cells, body) or any(column.required and column.kind != "text" for column in body.positions)
+
+
+def _is_a_signature(cells: list[Cell], body: Body) -> bool:
+    """Full names side by side."""
+    names = [show(cell) for cell in cells if cell != ""]
+    are_names = all(" " in name and not re.search(r"\d", name) for name in names)
+    return are_names and _cannot_be_words(cells, body)
 
 
 def _is_aside(cells: list[Cell], body: Body) -> bool:
@@ -109,12 +161,14 @@ def _is_aside(cells: list[Cell], body: Body) -> bool:
         return True
     if len(filled) == 1 and len(body.positions) > 1 and _is_remark(filled[0], cells, body):
         return True
+    if len(filled) > 1 and all(map(is_captioned, filled)) and _cannot_be_words(cells, body):
+        return True
     labels = [cell for cell in filled[:2] if isinstance(cell, str) and _LABEL.match(cell)]
     if not labels:
         return False
     typed = [cells[each] for column, each in body.positions.items() if column.kind != "text"]
     keys = [cells[each] for column, each in body.positions.items() if column.kind in ("code", "date")]
-    lacks_required = any(column.required and cells[each] == "" for column, each in body.positions.items())
+    lacks_required = _lacks_required(cells, body)
     if labels[0] in typed or _BARE_TOTAL.fullmatch(labels[0]):
         is_item = labels[0] not in typed and _has_required_code(cells, body)
         return lacks_required or (labels[0] == filled[0] and not is_item)

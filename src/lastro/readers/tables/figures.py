@@ -15,7 +15,7 @@ _YEAR = re.compile(r"(?:\d\d?/)?20\d\d")
 # A title says what its figures are, as in "de 01/09/2026 a 30/09/2026". A row leaves that to the header.
 _INTRODUCES = re.compile(
     r".*:|[-\u2013/]|a|as|ate|de|do|e|em|dia|data|n[o.]*|pag\.?|pagina|folha|versao|guia|lote|cnpj|cpf|vigencia|periodo"
-    r"|from|to|of|on|page|version"
+    r"|como|ex\.?|exemplo|like|from|to|of|on|page|version"
 )
 
 

@@ -1,17 +1,20 @@
 """For a table whose missing rows would pass unseen: nothing that may be data is left out of it."""
 
 import re
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 
 from lastro.core.errors import Problem
-from lastro.readers.tables.body import Body, is_label
-from lastro.readers.tables.figures import is_day, is_figure, reads_as_a_row
-from lastro.readers.tables.header import Column, Header, words_of
-from lastro.readers.tables.numbers import to_number
+from lastro.core.text import fold
+from lastro.readers.tables.body import Body, is_a_line_to_sign, is_captioned, is_label, is_sum
+from lastro.readers.tables.figures import is_day, is_figure
+from lastro.readers.tables.header import Column, Header
+from lastro.readers.tables.likeness import Likeness
 from lastro.readers.tables.sheet import Cell, show
 
-_PROSE_WORDS = 4
+_DENIAL = re.compile(r"\W*(?:sem|nenhuma?|nada|nao|no|none|nothing)\b")
+# What was done and when, with nobody that it was done to: "Atualizado em 01/09/2026".
+_STAMP = re.compile(r"(?:ultima |last |data d[ae] )?[a-z]+(?:[ai]d[oa]|[cs]ao|ed)(?::| em:?| on:?) [\d/.: h-]+")
+_YEAR = re.compile(r"(?:[a-z]+/|\d\d?/)?20\d\d")
 
 SHEET_LEFT_OUT = Problem(
     "table_sheet_left_out",
@@ -46,85 +49,48 @@ ROW_LEFT_OUT = Problem(
 
 
 def check_whole(file: str, bodies: Sequence[Body], left_out: Sequence[Header], columns: Sequence[Column]) -> None:
-    likeness = _Likeness(bodies, columns)
+    likeness = Likeness(bodies, columns)
     for body in bodies:
         sheet = body.header.sheet
         above = (n for n in range(1, body.header.number) if likeness.fits(sheet.rows[n - 1], body))
-        below = (n for n in body.skipped if _is_a_lone_value(sheet.rows[n - 1], body))
-        if number := next(above, None) or next(below, None):
+        if number := next(above, None) or next(_lone_values(body), None):
             text = " | ".join(show(cell) for cell in sheet.rows[number - 1] if cell != "")
             required = [column.name for column in columns if column.required]
             raise ROW_LEFT_OUT(file=sheet.within(file), row=number, text=text[:80], required=required)
     for header in left_out:
-        missing = [column.name for column in header.lacks(columns)]
-        is_near = len(missing) < 2 <= len(header.candidates)
-        for number, cells in enumerate(header.sheet.rows, 1):
-            if likeness.holds(cells, under_a_header=(is_near or not missing) and number > header.number):
-                place = header.sheet.within(file)
-                raise (
-                    SHEET_LEFT_OUT(file=place, row=number, missing=missing)
-                    if missing
-                    else SHEET_HIDDEN(file=place, row=number)
-                )
+        if number := next(likeness.rows_in(header, columns, bodies[0]), None):
+            place = header.sheet.within(file)
+            if missing := [column.name for column in header.lacks(columns)]:
+                raise SHEET_LEFT_OUT(file=place, row=number, missing=missing)
+            raise SHEET_HIDDEN(file=place, row=number)
 
 
-def _is_a_lone_value(cells: list[Cell], body: Body) -> bool:
-    """A title starts at the left, or stands in a column of words. A name among codes is a row that lacks the rest."""
-    filled = [at for at, cell in enumerate(cells) if cell != ""]
-    if len(filled) > 1 or is_label(cells[filled[0]]) or not show(cells[filled[0]]).strip("-="):
-        return False
-    if not body.rows and re.search(r"\d", show(cells[filled[0]])):  # it is the title of nothing
-        return True
+def _lone_values(body: Body) -> Iterator[int]:
+    """A title starts at the left, or stands in a column of words. A name among codes is a row that lacks the rest.
+
+    Below the table, after a blank row or a line to sign on, a name is a signature.
+    """
+    rows, last = body.header.sheet.rows, max(body.numbers, default=body.header.number)
     first = next(at for at, name in enumerate(body.header.cells) if name != "")
-    return any(first < at == filled[0] and column.kind != "text" for column, at in body.positions.items())
+    later = {at: column for column, at in body.positions.items() if at > first and column.kind != "text"}
+    below = list(enumerate(rows[last:], last + 1))
+    gap = next((number for number, cells in below if not any(cells)), len(rows))
+    line = next((number for number, cells in below if is_a_line_to_sign(cells)), len(rows))
+    for number in body.skipped:
+        filled = [(at, cell) for at, cell in enumerate(rows[number - 1]) if cell != ""]
+        at, cell = filled[0]
+        if len(filled) > 1 or is_label(cell) or not show(cell).strip("-="):
+            continue
+        if not body.rows and _tells_of_something(show(cell)):  # it is the title of nothing
+            yield number
+        elif (column := later.get(at)) and not is_captioned(cell) and not is_sum(rows[number - 1], body.rows):
+            may_be_a_name = column.kind == "code" and not column.required  # as in the crew of the row above
+            if is_figure(cell) or (number <= line and (number <= gap or may_be_a_name)):
+                yield number
 
 
-class _Likeness:
-    """What a row of this table has, and instructions, lists of choices and summaries lack."""
-
-    def __init__(self, bodies: Sequence[Body], columns: Sequence[Column]) -> None:
-        self._required = [column for column in columns if column.required]
-        self._names = {words_of(name) for column in columns for name in (column.name, *column.synonyms)}
-        self._typed = [column for column in self._required if column.kind in ("date", "instant", "number")]
-        self._has_rows = any(body.rows for body in bodies)
-        self._shapes = {
-            _shape(row[at])
-            for body in (() if self._typed else bodies)
-            for column, at in body.positions.items()
-            if column.required and column.kind == "code"
-            for row in body.rows
-        }
-
-    def holds(self, cells: list[Cell], *, under_a_header: bool = False) -> bool:
-        """In any order, since the sheet may have columns of its own."""
-        filled = [cell for cell in cells if cell != ""]
-        if not filled or is_label(filled[0]) or words_of(show(filled[0])) in self._names:
-            return False
-        if len(filled) == 1:
-            return reads_as_a_row(show(filled[0]), len(self._required))
-        if under_a_header:
-            return True
-        is_caption = len(filled) == 2 and not is_figure(filled[0])  # as on a cover: "Admission", and its day
-        if is_caption or (self._has_rows and len(filled) < len(self._required)):
-            return False
-        if re.fullmatch(r"\d\d?", show(filled[0])) and len(show(filled[1]).split()) >= _PROSE_WORDS:
-            filled = filled[1:]  # a numbered instruction
-        if self._typed:
-            return all(any(_is_of(column, cell) for cell in filled) for column in self._typed)
-        return any(_shape(cell) in self._shapes if self._shapes else is_figure(cell) for cell in filled)
-
-    def fits(self, cells: list[Cell], body: Body) -> bool:
-        """Above the header, where sorting a sheet leaves its rows."""
-        cells = cells + [""] * (len(body.header.cells) - len(cells))
-        in_place = all(_is_of(column, cells[body.positions[column]]) for column in self._required)
-        return (in_place or len(cells) - cells.count("") == 1) and self.holds(cells)
-
-
-def _is_of(column: Column, cell: Cell) -> bool:
-    if column.kind == "number":
-        return isinstance(to_number(cell, lambda: ","), Decimal)
-    return is_day(cell) if column.kind in ("date", "instant") else cell != ""
-
-
-def _shape(cell: Cell) -> str:
-    return re.sub(r"\d+", "0", words_of(show(cell)).replace(" ", ""))
+def _tells_of_something(text: str) -> bool:
+    """It has a code or a day, and neither says that there is nothing nor only dates the sheet."""
+    text = fold(text)
+    figures: list[Cell] = [word for word in re.findall(r"[\w/.-]*\d", text) if not _YEAR.fullmatch(word)]
+    return bool(figures) and not _STAMP.fullmatch(text) and not (_DENIAL.match(text) and all(map(is_day, figures)))
