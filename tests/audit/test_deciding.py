@@ -72,6 +72,19 @@ def test_pending_lines_wait_as_reviews_and_the_case_completes_once_they_are_deci
 
 
 @on_a_file
+def test_an_answer_takes_an_amount_as_the_options_do(cli, case):
+    larger, _ = reviews(cli)
+    cli(f"""review decide {larger["id"]} --choice edit --answer '{{"due": "1.200"}}' {ANA}""", code=2)
+    cli(f"""review decide {larger["id"]} --choice edit --answer '{{"due": "R$ 600,50"}}' {ANA}""")
+    assert cli(f"bill show {case} --json")["items"][1]["due"] == "600.50"
+
+
+@on_a_file
+def test_a_limit_for_review_cannot_be_negative(cli, case):
+    assert error(cli, f"{AUDIT} --review-above -1") == "usage"
+
+
+@on_a_file
 def test_a_share_above_the_line_is_refused_and_a_held_line_ends_as_an_open_point(cli, case):
     larger, smaller = reviews(cli)
     cli(f"review decide {smaller['id']} --choice hold {ANA}")

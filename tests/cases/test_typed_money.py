@@ -55,7 +55,7 @@ def test_an_input_file_may_not_say_it(lastro, tmp_path, amount):
     assert "Escreva como 1200 ou como 1.20" in refused.value.message.say("pt")
 
 
-@pytest.mark.parametrize("amount", ["1.20", "1200", "1200.000", "1.2000"])
+@pytest.mark.parametrize("amount", ["1.20", "1200", "1200.000", "1.2000", "0.100"])
 def test_what_has_one_reading_is_taken_and_other_numbers_stay_numbers(lastro, tmp_path, amount):
     request = read(lastro, tmp_path, f'{{"amount": "{amount}", "weight": 2.500}}')
     assert (request.amount, request.weight) == (Decimal(amount), 2.5)

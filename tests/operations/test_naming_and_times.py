@@ -41,6 +41,14 @@ def test_a_flow_in_the_configuration_goes_by_its_name(cli, monkeypatch):
     assert "that flow has no case" in cli("privacy retention --flow sharing --keep 5y")
 
 
+@pytest.mark.parametrize("line", ["check other", "worker --until-idle"])
+def test_the_configuration_gives_a_flow_no_second_name(cli, monkeypatch, line):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    Path("lastro.toml").write_text(f'[flows.other]\ncode = "{CODE}"\n')
+    error = cli(f"{line} --json", 2)["error"]
+    assert (error["code"], error["hint"]) == ("config_invalid", "Call its table [flows.sharing].")
+
+
 @pytest.mark.parametrize("line", ["case list --flow tirp", "privacy retention --flow tirp --keep 5y", "check tirp"])
 def test_a_name_that_nothing_knows_is_refused(cli, line):
     assert cli(f"{line} --json", 2)["error"]["code"] == "flow_not_found"
@@ -57,6 +65,13 @@ def test_times_are_in_the_tenants_zone(cli, case):
     [listed] = cli("case list --json")["cases"]
     there = datetime.fromisoformat(listed["opened_at"]).astimezone(ZoneInfo("Asia/Tokyo"))
     assert f"{there:%Y-%m-%d %H:%M}" in cli("case list")
+
+
+@pytest.mark.parametrize("language", ["en", "pt"])
+def test_a_local_time_is_not_headed_as_utc(cli, language):
+    cli("settings zone Asia/Tokyo")
+    cli("duties run")
+    assert "UTC" not in cli(f"duties list --lang {language}")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")

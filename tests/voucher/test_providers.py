@@ -180,3 +180,9 @@ def test_a_full_page_of_repeats_is_remarked_on_and_holds_nothing(run, provider, 
     provider.answer = answer
     assert ("only repeated other pages' rows: 2." in run(provedor=settings)["alertas"][0]) == alerted
     assert erp.references == sorted({*"".join(pages)})
+
+
+def test_null_totals_are_no_totals(run, erp, tmp_path):
+    (tmp_path / "a.json").write_text(exact_json.dumps([lunch("t1")]))
+    run(provedor={"arquivos": ["a.json"]}, totais_esperados=None)
+    assert erp.references == ["t1"]

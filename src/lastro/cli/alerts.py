@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List and acknowledge the alerts of the knowledge base.")
 
 _NONE = Wording("cli.alerts.none", en="No alerts.", pt="Nenhum alerta.")
-_COLUMNS = Wording(
-    "cli.alerts.columns", en="Alert|Kind|Raised (UTC)|What|Seen by", pt="Alerta|Tipo|Desde (UTC)|O quê|Visto por"
-)
+_COLUMNS = Wording("cli.alerts.columns", en="Alert|Kind|Raised|What|Seen by", pt="Alerta|Tipo|Desde|O quê|Visto por")
 
 
 @command(app, "list")

@@ -104,4 +104,6 @@ def _amount(written: str) -> Decimal:
 
     if (value := typed_amount(written)) is None:
         raise typer.BadParameter("write it as 1500.00 or 1.500,00.")
+    if value < 0:
+        raise typer.BadParameter("it cannot be negative.")
     return value

@@ -26,8 +26,8 @@ _NONE = Wording(
 _COLUMNS = Wording("cli.connectors.columns", en="Connector|Kind|Source|Every|Reads", pt="Conector|Tipo|Fonte|A cada|Lê")
 _HEALTH_COLUMNS = Wording(
     "cli.connectors.health",
-    en="Connector|Status|Last run (UTC)|Last success (UTC)|Set aside|Outcome",
-    pt="Conector|Situação|Última execução (UTC)|Último sucesso (UTC)|De lado|Resultado",
+    en="Connector|Status|Last run|Last success|Set aside|Outcome",
+    pt="Conector|Situação|Última execução|Último sucesso|De lado|Resultado",
 )
 _STATUSES = {
     name: Wording(f"cli.connectors.{name}", en=english, pt=portuguese)()

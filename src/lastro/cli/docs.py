@@ -71,8 +71,8 @@ _MORE_COLUMNS = Wording(
 )
 _HISTORY = Wording(
     "cli.docs.history",
-    en="Recorded (UTC)|By|Change|Version|Validity|Note",
-    pt="Registro (UTC)|Por|Mudança|Versão|Vigência|Nota",
+    en="Recorded|By|Change|Version|Validity|Note",
+    pt="Registro|Por|Mudança|Versão|Vigência|Nota",
 )
 
 

@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="The periodic work that workers do.")
 
-_COLUMNS = Wording(
-    "cli.duties.columns", en="Duty|Every|Last ended (UTC)|Outcome", pt="Rotina|A cada|Último fim (UTC)|Resultado"
-)
+_COLUMNS = Wording("cli.duties.columns", en="Duty|Every|Last ended|Outcome", pt="Rotina|A cada|Último fim|Resultado")
 _RUNNING = Wording("cli.duties.running", en="under way", pt="em curso")
 
 

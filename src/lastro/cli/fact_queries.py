@@ -22,8 +22,8 @@ KnowledgeId = Annotated[str, typer.Argument(metavar="KNOWLEDGE_ID")]
 
 _RECORDS = Wording(
     "cli.facts.records",
-    en="Record|Subject|Predicate|Value|Validity|Source|Freshness|Status|Recorded (UTC)",
-    pt="Registro|Sujeito|Predicado|Valor|Validade|Fonte|Atualidade|Situação|Registrado (UTC)",
+    en="Record|Subject|Predicate|Value|Validity|Source|Freshness|Status|Recorded",
+    pt="Registro|Sujeito|Predicado|Valor|Validade|Fonte|Atualidade|Situação|Registrado",
 )
 _RELATIONS = Wording(
     "cli.facts.relations",

@@ -21,7 +21,7 @@ def flow_named(session: Session, given: str) -> "Flow":
     if ":" in given:
         return cases.flow(given)
     try:
-        return cases.flow(_code_in_config(given) or given)
+        return _in_config(session, given) or cases.flow(given)
     except InputError as error:
         if NOT_FOUND.describes(error) and (newest := cases.list(flow=given, limit=1)):
             return cases.flow_of(newest[0].id)
@@ -35,12 +35,17 @@ def name_of(session: Session, given: str, known: Container[str] = ()) -> str:
     return flow_named(session, given).name
 
 
-def _code_in_config(name: str) -> str | None:
+def _in_config(session: Session, name: str) -> "Flow | None":
     file = Path(os.environ.get("LASTRO_CONFIG") or "lastro.toml")
     if not file.exists():
         return None
-    from lastro.server.config_file import code_of
+    from lastro.server.config_file import OTHER_NAME, blaming, code_of
 
-    if (code := code_of(file, name)) and (folder := str(file.resolve().parent)) not in sys.path:
+    if not (code := code_of(file, name)):
+        return None
+    if (folder := str(file.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    return code
+    if (flow := session.lastro.cases.flow(code)).name != name:  # which the server and the workers would refuse
+        with blaming(file, f"flows.{name}"):
+            raise OTHER_NAME(code=code, name=flow.name)
+    return flow

@@ -32,8 +32,8 @@ _ALERTS = _words(
 )
 _SNAPSHOTS = _words(
     "snapshots",
-    "Id|Taken (UTC)|Revision|Scope|Documents|Records|Checksum",
-    "Id|Criado (UTC)|Revisão|Escopo|Documentos|Registros|Checksum",
+    "Id|Taken|Revision|Scope|Documents|Records|Checksum",
+    "Id|Criado|Revisão|Escopo|Documentos|Registros|Checksum",
 )
 _NO_SNAPSHOTS = _words("no_snapshots", "No snapshots or bundles.", "Nenhum snapshot nem pacote.")
 _INTEGRITY = {

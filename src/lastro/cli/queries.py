@@ -13,8 +13,8 @@ _MOST_HITS = 3
 _NONE = Wording("cli.no_queries", en="No searches are recorded.", pt="Nenhuma busca registrada.")
 _COLUMNS = Wording(
     "cli.query_columns",
-    en="When (UTC)|By|Question|Revision|Answer|Case|Decision",
-    pt="Quando (UTC)|Por|Pergunta|Revisão|Resposta|Caso|Decisão",
+    en="When|By|Question|Revision|Answer|Case|Decision",
+    pt="Quando|Por|Pergunta|Revisão|Resposta|Caso|Decisão",
 )
 _UNANSWERED = Wording("cli.query_unanswered", en="none", pt="nenhuma")
 

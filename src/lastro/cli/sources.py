@@ -43,7 +43,7 @@ _NO_FRESHNESS = Wording(
 _REVOKED = Wording("cli.sources.revoked", en="{id} is revoked.", pt="{id} está revogado.")
 _RESTED = Wording("cli.sources.rested", en="These rested on it:", pt="Apoiaram-se nele:")
 _NONE_RESTED = Wording("cli.sources.none_rested", en="No decision rested on it.", pt="Nenhuma decisão se apoiou nele.")
-_USES = Wording("cli.sources.uses", en="Case|Decision|Record|When (UTC)", pt="Caso|Decisão|Registro|Quando (UTC)")
+_USES = Wording("cli.sources.uses", en="Case|Decision|Record|When", pt="Caso|Decisão|Registro|Quando")
 
 
 @command(app)
@@ -106,7 +106,7 @@ def show_revocation(session: Session, id: str, revoked: dict[str, Any], uses: Se
         return
     session.say(_REVOKED(id=id), _RESTED() if uses else _NONE_RESTED())
     if uses:
-        session.table(_USES, [list(each.values()) for each in decisions])
+        session.table(_USES, [[*(each | {"at": session.moment(each["at"])}).values()] for each in decisions])
 
 
 def _print_outcomes(session: Session, outcomes: Mapping[str, str]) -> None:

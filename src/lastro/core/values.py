@@ -45,7 +45,7 @@ class AmbiguousNumber(float):
 
 def is_ambiguous(amount: Decimal) -> bool:
     """Whether it is written like 1.200, whose point may as well set off thousands."""
-    return amount.same_quantum(_THOUSANDTH) and amount.adjusted() < 3
+    return amount.same_quantum(_THOUSANDTH) and 0 <= amount.adjusted() < 3
 
 
 def _as_money(amount: Decimal, info: ValidationInfo) -> Decimal:

@@ -35,6 +35,11 @@ INVALID = Problem(
     en=("{file}, {key}: {problem}", "{fix}"),
     pt=("{file}, {key}: {problem}", "{fix}"),
 )
+OTHER_NAME = Problem(
+    "config_flow_name",
+    en=("{code} is the flow {name}.", "Call its table [flows.{name}]."),
+    pt=("{code} é o fluxo {name}.", "Chame a tabela de [flows.{name}]."),
+)
 _NOT_TOML = Problem(
     "config_not_toml",
     en=("{file} is not TOML: {cause}.", "Mend it there. Write a Windows path in single quotes, as in 'C:\\lastro'."),

@@ -17,15 +17,10 @@ from lastro.core.errors import Problem
 from lastro.knowledge.facts import fields
 from lastro.readers import files_under
 from lastro.server.config import Config, Tenant
-from lastro.server.config_file import DEFAULT_FILE, INVALID, UNKNOWN_KEY, blaming, likely, read_config
+from lastro.server.config_file import DEFAULT_FILE, INVALID, OTHER_NAME, UNKNOWN_KEY, blaming, likely, read_config
 from lastro.server.site import Site
 from lastro.workspace import Lastro
 
-_OTHER_NAME = Problem(
-    "config_flow_name",
-    en=("{code} is the flow {name}.", "Call its table [flows.{name}]."),
-    pt=("{code} é o fluxo {name}.", "Chame a tabela de [flows.{name}]."),
-)
 _TWO_CODES = Problem(
     "config_flow_twice",
     en=("Another table gives the flow {name} other code.", "Tenants share a flow's code, so give it once."),
@@ -69,7 +64,7 @@ def _flows(file: Path, config: Config) -> list[Flow]:
             with blaming(file, f"{prefix}flows.{name}"):
                 found.append(flow := catalog.find(entry.code or name))
                 if flow.name != name:
-                    raise _OTHER_NAME(code=entry.code or name, name=flow.name)
+                    raise OTHER_NAME(code=entry.code or name, name=flow.name)
                 if entry.code and codes.setdefault(name, entry.code) != entry.code:
                     raise _TWO_CODES(name=name)
     for tenant in config.tenants or [""]:

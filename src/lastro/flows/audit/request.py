@@ -60,7 +60,7 @@ class Request(Value):
     """A drug with no prescription in the chart was not prescribed."""
     tiss_version: str | None = None
     """Whose glosa codes to use for a bill that is a table. By default, the newest."""
-    review_above: Money | None = None
+    review_above: Annotated[Money, Field(ge=0)] | None = None
     """A line that bills more than this waits for a person, whatever its verdict."""
     late: tuple[Late, ...] = ()
     """Kept by `Audits.supply`."""

@@ -201,7 +201,7 @@ class Config(Value):
     erp: ErpConfig
     modo: Literal["consumo", "carga"] = "consumo"
     cadastros: LocalMaster = LocalMaster()
-    totais_esperados: ListOrFile[Expected] = ()
+    totais_esperados: ListOrFile[Expected] | None = ()
     tolerancia_dia: Amount = Decimal("0.01")
     tolerancia_mes: Amount = Decimal("0.10")
     aprovacao_acima_de: Amount | None = None

@@ -81,7 +81,7 @@ class _CitedTotal(Expected):
 
 
 def expected_totals(config: Config, step: Step) -> dict[date, Expected]:
-    given, by_day = config.totais_esperados, dict[date, Expected]()
+    given, by_day = config.totais_esperados or (), dict[date, Expected]()
     for each in _read(step.open(given), config.competencia) if isinstance(given, File) else given:
         first = by_day.setdefault(each.data, each)
         is_same = (first.valor, first.quantidade, first.ids) == (each.valor, each.quantidade, each.ids)
