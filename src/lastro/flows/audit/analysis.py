@@ -1,42 +1,30 @@
-"""Confront each line with its evidence."""
+"""Confront each line of a bill with its evidence, and with what a person may yet decide of the other lines."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
-from typing import TypedDict
+from itertools import islice, takewhile
 
-from lastro import Citation, Reason, Wording
+from lastro import Reason, Wording
 from lastro.flows.audit import doubts, holds
-from lastro.flows.audit.bill import ZERO, Kind, add
+from lastro.flows.audit.bill import ZERO, add
 from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.contests import Contests, turn
-from lastro.flows.audit.rules import RULES
-from lastro.flows.audit.rules.allowance import Draw, allowances_of
-from lastro.flows.audit.rules.exceptions import Exceptions
+from lastro.flows.audit.evidence import Use
+from lastro.flows.audit.judging import Judge, Open
+from lastro.flows.audit.rules.allowance import allowances_of
 from lastro.flows.audit.rules.frame import (
-    PASSED,
     Audit,
-    Check,
-    Flag,
-    Hold,
-    Left,
-    Pass,
-    Propose,
-    Refuse,
-    Rule,
-    Skip,
-    Stage,
 )
-from lastro.flows.audit.rules.own import loaded
-from lastro.flows.audit.rules.record import against_the_record
-from lastro.flows.audit.rules.stay import against_the_stay
-from lastro.flows.audit.verdicts import Container, Contest, Finding, Glosa, Limit, NotRun, Proposal, Verdict, Verdicts
+from lastro.flows.audit.rules.premises import premises_of
+from lastro.flows.audit.verdicts import Premise, Share, Verdict, Verdicts
 
-# The first line to draw on a record cites all of it. Were every later one to do so too, a thousand lines of one item
-# against a thousand rows would make a million citations.
-_ROWS_CITED_AGAIN = 24
 _NEARBY_ROWS_NAMED = 6
+_MOST_CASES = 8
+"""So many other outcomes of a line are worked out. For any beyond them, it waits for a person."""
+_BY_WHAT_EARLIER_LINES_BILL = ("R29", "R10", "R33")
+_MOST_EARLIER_LINES = 24
 
 NEARBY = Wording(
     "audit.nearby",
@@ -48,291 +36,92 @@ NO_CONTRACT = Wording(
     en="No price table was found for this bill, so the item has no price in force.",
     pt="Nenhuma tabela de preços foi encontrada para esta conta, e por isso o item não tem preço vigente.",
 )
-IF_PAID = Wording(
-    "audit.if_paid",
-    en="Once that is settled, {amount:money} is still not due. {reasons:sentences}",
-    pt="Resolvido isso, {amount:money} continuam indevidos. {reasons:sentences}",
-)
-NOT_JUDGED_BY = Wording(
-    "audit.not_judged_by",
-    en="Without its record and its price, it was not checked by {rules}.",
-    pt="Sem o registro e o preço, a linha não foi conferida por {rules}.",
-)
-_ABOUT_THE_RECORD = ("R28", "R29", "R30", "R31")
-
-
-class _Backing(TypedDict):
-    line: int
-    contract: tuple[Citation, ...]
-    clauses: tuple[Citation, ...]
-    chart: tuple[Citation, ...]
-
-
-@dataclass(slots=True)
-class _Tally:
-    """What the rules have made of one line so far."""
-
-    left: Left
-    trusting: bool = True
-    """Whether a proposed refusal is taken as confirmed, or as rejected."""
-    glosas: list[Glosa] = field(default_factory=list)
-    passed: list[str] = field(default_factory=list)
-    refusals: list[Reason] = field(default_factory=list)
-    remarks: list[Reason] = field(default_factory=list)
-    questions: list[Reason] = field(default_factory=list)
-    in_bill: tuple[Citation, ...] = ()
-    grounds: tuple[Citation, ...] = ()
-    held: Reason | None = None
-    ran: set[str] = field(default_factory=set)
-    passed_over: list[Propose | Hold] = field(default_factory=list)
-    """The doubts met on the way to what stands whatever their answer."""
-    included_in: list[Container] = field(default_factory=list)
-
-    @property
-    def ended(self) -> bool:
-        return bool(self.held or (self.refusals and not self.left.amount))
-
-    def take_in(self, other: "_Tally") -> None:
-        """Add what explains the other answer. A proposal for the whole line would hide the refusals that follow it."""
-        said = {reason.code for reason in self.refusals}
-        self.refusals += [reason for reason in other.refusals if reason.code not in said]
-        self.in_bill, self.grounds = _joined(self.in_bill, other.in_bill), _joined(self.grounds, other.grounds)
-
-
-@dataclass(slots=True)
-class _Open:
-    """A pending line, on which the rules have yet to say what paying it would leave."""
-
-    claim: Claim
-    verdict: Verdict
-    tally: _Tally
-    draws: dict[str, Draw] = field(default_factory=dict)
 
 
 class Analysis:
-    """One pass over a bill, which keeps count of the rules that could not run."""
+    """One pass over a bill."""
 
     def __init__(self, audit: Audit, *, tiss_version: str, disputed: Mapping[int, Reason]) -> None:
-        """`disputed` has the objections to an earlier pass, by line id. The rules would only repeat themselves."""
-        self._audit, self._version, self._disputed = audit, tiss_version, disputed
-        evidence, request = audit.evidence, audit.request
-        self._clauses: dict[object, tuple[Citation, ...]] = {
-            (each.name, each.day): each.text for each in evidence.clauses
-        }
-        self._chart = holds.Completeness(request.chart_complete, evidence.unread_chart)
-        self._contract = holds.Completeness(request.contract_complete, evidence.unread_contract)
-        self._outright: list[tuple[str, Check]] = []
-        self._later: list[tuple[str, Check]] = []
-        self._stages: dict[str, Stage] = {}
-        self._allowances = audit.once(allowances_of)
-        self._exceptions = Exceptions(evidence.contract)
-        self._findings: list[Finding] = []
-        self._passed: list[str] = []
-        self._causes: dict[str, Reason] = {}
-        self._skipped: Counter[tuple[str, str]] = Counter()
-        for rule in sorted((*RULES.values(), *loaded(audit.request.rules)), key=lambda rule: rule.stage):
-            self._prepare(rule)
+        self._audit, self._judge = audit, Judge(audit, tiss_version=tiss_version, disputed=disputed)
+        self._allowances, self._premises = audit.once(allowances_of), audit.once(premises_of)
+        self._wanted: defaultdict[int, Decimal] = defaultdict(Decimal)
+        """What all the pending lines ask of each allowance."""
 
     def verdicts(self) -> Iterator[Verdict]:
         """The pending lines come last: one that may never be paid takes no allowance from a line that is."""
-        waiting = []
+        waiting, tied = [], []
+        asked, drawn_by = self._premises.asked, self._allowances.drawn_by
         for use in self._audit.evidence.uses:
             for claim in claims_of(use, self._audit.bill):
-                if isinstance(judged := self._judge(claim, self._backing(claim)), _Open):
-                    waiting.append(judged)
+                if isinstance(judged := self._judge.judge(claim), Open):
+                    waiting.append((judged, use))
+                elif claim.line.id in asked or drawn_by(claim.line.id) or (claim.taken and judged.glosas):
+                    tied.append((judged, claim, use))
                 else:
                     yield self._annotated(judged, claim)
-        wanted: defaultdict[int, Decimal] = defaultdict(Decimal)
-        for each in waiting:
-            self._go_on(each)
+        for each, _ in waiting:
+            self._judge.go_on(each)
             for draw in each.draws.values():
-                wanted[draw.pool] += each.tally.left.quantity
+                self._wanted[draw.pool] += each.tally.left.quantity
+        yield from (self._with_its_other_cases(*each) for each in tied)
         contests = Contests()
-        lines = [(self._annotated(self._if_paid(each, wanted), each.claim), each.claim.line.day) for each in waiting]
+        lines = [
+            (self._with_its_other_cases(self._judge.if_paid(each, self._wanted), each.claim, use), each.claim.line.day)
+            for each, use in waiting
+        ]
         for verdict, _ in sorted(lines, key=lambda each: turn(*each)):
             yield contests.admit(verdict)
 
-    def _annotated(self, verdict: Verdict, claim: Claim) -> Verdict:
-        verdict = _with_nearby_rows(verdict, claim)
-        verdict = verdict if self._audit.evidence.has_prices else _without_a_contract(verdict)
-        return _with_unread_files(verdict, claim, self._chart.unread)
-
     def conclude(self, verdicts: Sequence[Verdict]) -> Verdicts:
-        return Verdicts(
-            tiss_version=self._version,
-            lines=tuple(verdicts),
-            not_run=tuple(NotRun(rule, self._causes[cause], n) for (rule, cause), n in sorted(self._skipped.items())),
-            findings=tuple(self._findings),
-            passed=tuple(self._passed),
-        )
+        return self._judge.conclude(verdicts)
 
-    def _prepare(self, rule: Rule) -> None:
-        match prepared := rule.prepare(self._audit):
-            case Skip(cause):
-                self._skip(rule.id, cause, len(self._audit.bill.lines))
-            case Flag(code, reason):
-                self._findings.append(Finding(rule.id, code.pick(self._version, Kind.OTHER), reason))
-            case Pass():
-                self._passed.append(rule.id)
-            case _ if prepared:
-                (self._outright if rule.stage is Stage.OUTRIGHT else self._later).append((rule.id, prepared))
-                self._stages[rule.id] = rule.stage
+    def _with_its_other_cases(self, verdict: Verdict, claim: Claim, use: Use) -> Verdict:
+        """Judge the line again on each other answer to what its rules asked, the fewest changes first."""
+        verdict, line = self._annotated(verdict, claim), claim.line.id
+        glosas = (*verdict.glosas, *verdict.if_paid, *(verdict.proposal.glosas if verdict.proposal else ()))
+        is_behind = bool(claim.taken) and any(glosa.rule in _BY_WHAT_EARLIER_LINES_BILL for glosa in glosas)
+        if is_behind:
+            self._behind_those_paid(claim, use)
+        draws = (self._allowances.drawn_by(line) or {}).values()
+        shares = tuple(Share(draw.pool, draw.drawn, draw.drawn < draw.wanted) for draw in draws)
+        if not ((premises := self._premises.take(line)) or shares):
+            return verdict
+        cases: list[Verdict] = []
+        queue = deque([()] if any(share.short for share in shares) else _turned((), premises))
+        while queue and len(cases) < _MOST_CASES:
+            self._premises.suppose(supposed := queue.popleft())
+            again = self._behind_those_paid(claim, use) if is_behind else replace(claim)
+            case = self._annotated(self._judge.judge_again(again, self._wanted), again)
+            cases.append(replace(case, premises=self._premises.take(line)))
+            queue += _turned(supposed, cases[-1].premises)
+        self._premises.suppose(())
+        return replace(verdict, shares=shares, premises=premises, otherwise=tuple(cases))
 
-    def _skip(self, rule: str, cause: Reason, lines: int = 1) -> None:
-        self._causes.setdefault(cause.code, cause)
-        self._skipped[rule, cause.code] += lines
+    def _behind_those_paid(self, claim: Claim, use: Use) -> Claim:
+        """An earlier line that is refused leaves its part of the record."""
+        line, taken, kept = claim.line, claim.taken, ZERO
+        lines = (self._audit.bill.lines[index] for index in takewhile(lambda index: index != line.id, use.lines))
+        for other in islice((each for each in lines if each.team == line.team), _MOST_EARLIER_LINES):
+            if kept >= claim.record.done:
+                break
+            billed = max(other.quantity or ZERO, ZERO)
+            if self._premises.is_paid(other, usual=True, rule="R29", asking=line):
+                kept += billed
+            else:
+                taken -= billed
+        return replace(claim, taken=taken)
 
-    def _judge(self, claim: Claim, backing: _Backing) -> Verdict | _Open:
-        line, guide = claim.line, claim.guide
-        if held := guide.held:
-            verdict = _pending(claim, [held], backing, (guide.citation,) if guide.citation else ())
-            return _Open(claim, verdict, _Tally(Left(line.total, claim.quantity)))
-        if objection := self._disputed.get(line.id):
-            return _pending(claim, [doubts.DISPUTED(objection=objection)], backing)
+    def _annotated(self, verdict: Verdict, claim: Claim) -> Verdict:
+        evidence = self._audit.evidence
+        verdict = _with_nearby_rows(verdict, claim)
+        verdict = verdict if evidence.has_prices else _without_a_contract(verdict)
+        return _with_unread_files(verdict, claim, evidence.unread_chart)
 
-        gaps = list(holds.before_judging(claim, chart=self._chart, contract=self._contract))
-        tally = self._tally(claim, gaps, trusting=True)
-        if tally.questions:
-            rejected = self._tally(claim, gaps, trusting=False)
-            if rejected.left.amount or not rejected.refusals:
-                proposal = Proposal(tuple(tally.glosas), tuple(rejected.glosas))
-                causes = [*gaps, *tally.questions, *filter(None, (tally.held, rejected.held))]
-                tally.take_in(rejected)
-                return _Open(claim, _waiting(claim, causes, backing, tally, proposal), rejected)
-            tally = rejected  # the whole line is refused whatever the answer
-        if tally.held or (gaps and not tally.ended):
-            return _Open(claim, _waiting(claim, [tally.held, *gaps] if tally.held else gaps, backing, tally), tally)
-        return Verdict(
-            due=tally.left.amount,
-            refused=line.total - tally.left.amount,
-            pending=ZERO,
-            supported=claim.supported,
-            agreed_price=claim.prices[0].value if claim.prices else None,
-            glosas=tuple(tally.glosas),
-            passed=tuple(sorted(tally.passed)),
-            reasons=tuple(tally.refusals or tally.remarks),
-            bill=(line.citation, *tally.in_bill),
-            grounds=tally.grounds,
-            **backing,
-        )
 
-    def _go_on(self, line: _Open) -> None:
-        """To pay a pending line settles its doubts and no more, so every rule that can do without them has its say."""
-        claim, tally = line.claim, line.tally
-        counted, priced = holds.can_be_counted(claim), holds.can_be_priced(claim)
-        tally.trusting = False
-        for name, check in (*self._outright, *self._later) if holds.can_be_judged(claim) else ():
-            tally.held, stage = None, self._stages[name]
-            if tally.ended:
-                return
-            if name in tally.ran or (not counted and (name in _ABOUT_THE_RECORD or stage is Stage.OWN)):
-                continue
-            if not priced and (name == "R08" or stage in (Stage.PRICE, Stage.FACTOR, Stage.OWN)):
-                continue
-            self._apply([(name, check)], claim, tally)
-            if draw := self._allowances.give_back(name, claim.line.id):
-                line.draws[name] = draw
-
-    def _if_paid(self, line: _Open, wanted: Mapping[int, Decimal]) -> Verdict:
-        """`wanted` is what all the pending lines ask of each allowance."""
-        claim, verdict, tally = line.claim, line.verdict, line.tally
-        limits = []
-        for name, draw in line.draws.items():
-            if tally.left.amount > 0 and wanted[draw.pool] > draw.free:
-                if isinstance(excess := draw.excess(draw.free), Propose):
-                    tally.passed_over.append(Hold(excess.doubt))
-                else:
-                    code = excess.code.pick(self._version, claim.line.kind)
-                    limits.append(Limit(name, code, draw.pool, draw.free, excess.reason))
-                    tally.in_bill = _joined(tally.in_bill, excess.in_bill)
-        reasons, causes, grounds = [*verdict.reasons], [*verdict.doubts], _joined(verdict.grounds, tally.grounds)
-        for each in tally.passed_over:
-            grounds = _joined(grounds, each.refusal.grounds if isinstance(each, Propose) else each.grounds)
-            if each.doubt.code not in causes:
-                reasons += [each.refusal.reason, each.doubt] if isinstance(each, Propose) else [each.doubt]
-                causes += [] if claim.guide.held else [each.doubt.code]  # a held guide is asked for again, whole
-        if tally.glosas and not (verdict.proposal and verdict.proposal.otherwise == tuple(tally.glosas)):
-            reasons = [reason for reason in reasons if reason not in tally.refusals]
-            reasons.append(IF_PAID(amount=claim.line.total - tally.left.amount, reasons=tally.refusals))
-        own = [rule.id for rule in self._audit.request.rules if rule.id not in tally.ran]
-        if own and tally.left.amount:
-            reasons.append(NOT_JUDGED_BY(rules=own))
-        return replace(
-            verdict,
-            doubts=tuple(causes),
-            if_paid=tuple(tally.glosas),
-            priced="R07" in (*tally.passed, *(glosa.rule for glosa in tally.glosas)),
-            contest=Contest(tally.left.quantity, tuple(tally.glosas), tuple(limits)) if limits else None,
-            included_in=tuple(tally.included_in),
-            reasons=_once(reasons),
-            bill=_joined(verdict.bill, tally.in_bill),
-            grounds=grounds,
-        )
-
-    def _tally(self, claim: Claim, gaps: Sequence[Reason], *, trusting: bool) -> _Tally:
-        tally = _Tally(Left(claim.line.total, claim.quantity), trusting)
-        if holds.can_be_judged(claim):
-            self._apply(self._outright, claim, tally)
-        if not (gaps or tally.ended):
-            self._apply(self._later, claim, tally)
-        return tally
-
-    def _apply(self, checks: Sequence[tuple[str, Check]], claim: Claim, tally: _Tally) -> None:
-        for name, check in checks:
-            tally.ran.add(name)
-            if (outcome := check(claim, tally.left)) is PASSED:  # most are, and `match` is slow
-                tally.passed.append(name)
-                continue
-            if isinstance(outcome, Refuse) and self._exceptions:
-                outcome = self._exceptions.weigh(name, outcome, claim.line)
-            match outcome:
-                case None:
-                    continue
-                case Pass(reason, grounds):
-                    tally.passed.append(name)
-                    tally.remarks += [reason] if reason else []
-                    tally.grounds = _joined(tally.grounds, grounds)
-                    continue
-                case Skip(cause, remark) if tally.trusting:
-                    self._skip(name, cause)
-                    tally.remarks += [remark] if remark else []
-                case Refuse():
-                    self._refuse(name, outcome, claim, tally)
-                case Propose(refusal, doubt) if tally.trusting:
-                    tally.questions.append(doubt)
-                    self._refuse(name, refusal, claim, tally)
-                case Propose(refusal, _, included_in):
-                    tally.passed_over.append(outcome)
-                    whole = Glosa(name, refusal.code.pick(self._version, claim.line.kind), claim.line.total)
-                    tally.included_in += [Container(line, whole) for line in included_in]
-                case Hold(doubt, grounds):
-                    tally.passed_over.append(outcome)
-                    tally.held, tally.grounds = doubt, _joined(tally.grounds, grounds)
-            if tally.ended:
-                return
-
-    def _refuse(self, rule: str, refusal: Refuse, claim: Claim, tally: _Tally) -> None:
-        amount, quantity = tally.left
-        leaving = min(max(refusal.leaving, ZERO), amount)
-        keeping = quantity if refusal.keeping is None else refusal.keeping
-        if leaving < amount:
-            code = refusal.code.pick(self._version, claim.line.kind)
-            tally.glosas.append(Glosa(rule, code, amount - leaving, quantity - keeping or None))
-        tally.left = Left(leaving, keeping)
-        tally.refusals.append(refusal.reason)
-        tally.in_bill = _joined(tally.in_bill, refusal.in_bill)
-        tally.grounds = _joined(tally.grounds, refusal.grounds)
-
-    def _backing(self, claim: Claim) -> _Backing:
-        line, record = claim.line, claim.record
-        events = record.events[:_ROWS_CITED_AGAIN] if claim.taken else record.events
-        named = (text for price in claim.prices for text in self._clauses.get((price.clause, line.day), ()))
-        return _Backing(
-            line=line.id,
-            contract=tuple(price.citation for price in claim.prices or claim.other_prices),
-            clauses=tuple(dict.fromkeys((*named, *claim.mentions, *claim.terms))),
-            chart=tuple(event.citation for event in (*events, *(record.nearby if holds.spans_days(claim) else ()))),
-        )
+def _turned(supposed: tuple[Premise, ...], asked: Sequence[Premise]) -> Iterator[tuple[Premise, ...]]:
+    """For each question that was still free, the answers before it and the other answer to it."""
+    if len(free := [each for each in asked if each not in supposed]) <= _MOST_CASES:
+        yield from ((*supposed, *free[:n], replace(each, paid=not each.paid)) for n, each in enumerate(free))
 
 
 def _with_nearby_rows(verdict: Verdict, claim: Claim) -> Verdict:
@@ -359,43 +148,3 @@ def _with_unread_files(verdict: Verdict, claim: Claim, files: Sequence[str]) -> 
     if not files or claim.supported == claim.quantity or doubts.UNREAD_RECORD.code in verdict.doubts:
         return verdict
     return replace(verdict, reasons=(*verdict.reasons, doubts.UNREAD_RECORD(files=files)))
-
-
-def _waiting(
-    claim: Claim, causes: Sequence[Reason], backing: _Backing, tally: _Tally, proposal: Proposal | None = None
-) -> Verdict:
-    """Pending, once the rules have had their say."""
-    reasons, in_bill = [*tally.refusals, *causes] if proposal else [*causes], tally.in_bill
-    if said := against_the_record(claim):
-        reasons = [said, *reasons]
-    # Whoever is sent to look for the record of a day outside the stay should know that it is.
-    if isinstance(stay := against_the_stay(claim), Refuse):
-        reasons, in_bill = [*reasons, stay.reason], _joined(in_bill, stay.in_bill)
-    return replace(
-        _pending(claim, _once(causes), backing, in_bill),
-        proposal=proposal,
-        passed=tuple(sorted(tally.passed)) if proposal else (),
-        reasons=_once(reasons),
-        grounds=tally.grounds,
-    )
-
-
-def _once(reasons: Sequence[Reason]) -> tuple[Reason, ...]:
-    return tuple(reason for index, reason in enumerate(reasons) if reason not in reasons[:index])
-
-
-def _pending(claim: Claim, causes: Sequence[Reason], backing: _Backing, in_bill: Sequence[Citation] = ()) -> Verdict:
-    line = claim.line
-    return Verdict(
-        due=ZERO,
-        refused=ZERO,
-        pending=line.total,
-        doubts=tuple(cause.code for cause in causes),
-        reasons=tuple(causes),
-        bill=(line.citation, *in_bill),
-        **backing,
-    )
-
-
-def _joined(places: tuple[Citation, ...], more: tuple[Citation, ...]) -> tuple[Citation, ...]:
-    return tuple(dict.fromkeys((*places, *more))) if more else places

@@ -1,4 +1,4 @@
-"""Pending lines that together bill more than a limit leaves: the days of a stay, or what was authorised.
+"""Lines that together bill more than a limit leaves: the days of a stay, or what was authorised.
 
 Which of them fit depends on which are paid, so it is worked out again after each decision. The earliest come first, and
 a line keeps its place for as long as it may be paid.
@@ -7,7 +7,7 @@ a line keeps its place for as long as it may be paid.
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date
-from decimal import ROUND_CEILING, Decimal
+from decimal import Decimal
 
 from lastro import Reason, Wording
 from lastro.flows.audit.bill import add
@@ -16,8 +16,8 @@ from lastro.formats import to_cents
 
 _CROWDED_OUT = Wording(
     "audit.crowded_out",
-    en="With the earlier pending lines paid, {amount:money} of this one is above the limit. {reasons:sentences}",
-    pt="Pagas as linhas pendentes anteriores, {amount:money} desta passam do limite. {reasons:sentences}",
+    en="With the lines before it paid, {amount:money} of this one is above the limit. {reasons:sentences}",
+    pt="Pagas as linhas que a precedem, {amount:money} desta passam do limite. {reasons:sentences}",
 )
 
 
@@ -29,12 +29,22 @@ def turn(verdict: Verdict, day: date | None) -> tuple[bool, date, int]:
 class Contests:
     def __init__(self) -> None:
         self._used: defaultdict[int, Decimal] = defaultdict(Decimal)
+        self.taken: dict[int, Decimal] = {}
+        """The units that each line was admitted with."""
 
-    def admit(self, verdict: Verdict, *, due: Decimal | None = None) -> Verdict:
-        """The next line, with what paying it would still refuse. `due` is the amount, where a person has set it."""
+    def use(self, pool: int, units: Decimal) -> None:
+        """Count what a line takes above the share that it was judged with, or below it."""
+        self._used[pool] += units
+
+    def has_room(self, pool: int) -> bool:
+        """Whether a judged line has given some back."""
+        return self._used[pool] < 0
+
+    def admit(self, verdict: Verdict) -> Verdict:
+        """The next line, with what the limits refuse of it, or would if it were paid."""
         if not (contest := verdict.contest):
             return verdict
-        whole = verdict.pending - add(glosa.amount for glosa in contest.alone)
+        whole = verdict.due or verdict.pending - add(glosa.amount for glosa in contest.alone)
         worth, units, cuts, reasons = whole, contest.units, [], []
         for limit in contest.limits:
             if (kept := max(limit.free - self._used[limit.pool], Decimal(0))) < units:
@@ -42,10 +52,12 @@ class Contests:
                 cuts.append(Glosa(limit.rule, limit.code, worth - leaving, units - kept))
                 reasons.append(Reason(code=limit.reason.code, values=limit.reason.values | {"kept": str(kept)}))
                 worth, units = leaving, kept
-        if due is not None:
-            units = min((contest.units * due / whole).to_integral_value(ROUND_CEILING), contest.units)
+        self.taken[verdict.line] = units
         for limit in contest.limits:
             self._used[limit.pool] += units
         said = [reason for reason in verdict.reasons if reason.code != _CROWDED_OUT.code]
         said += [_CROWDED_OUT(amount=whole - worth, reasons=reasons)] if cuts else []
-        return replace(verdict, if_paid=(*contest.alone, *(cut for cut in cuts if cut.amount)), reasons=tuple(said))
+        glosas = (*contest.alone, *(cut for cut in cuts if cut.amount))
+        if verdict.pending:
+            return replace(verdict, if_paid=glosas, reasons=tuple(said))
+        return replace(verdict, due=worth, refused=verdict.refused + whole - worth, glosas=glosas, reasons=tuple(said))

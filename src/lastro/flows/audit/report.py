@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from lastro import Citation, Money, Reason, Value, Wording
 from lastro.flows.audit.background.authorisations import EMPTY_FILE
-from lastro.flows.audit.bill import ZERO, Guide, add
+from lastro.flows.audit.bill import ZERO, Guide, Sparse, add
 from lastro.flows.audit.deciding.rulings import Precedent, Ruling, Signature
 from lastro.flows.audit.documents import UNREAD_CHART, Document
 from lastro.flows.audit.doubts import AUDITOR, BILLING, DOUBTS, doubt
@@ -77,6 +77,8 @@ class Item:
     found: Verdict | None = None
     """The audit's own verdict, where a ruling has taken its place."""
     precedents: tuple[Precedent, ...] = ()
+    first: Sparse[Verdict | None] = None
+    """Private. The verdict as it was written, where a decision on another line has changed what the audit finds."""
 
     @property
     def audited(self) -> Verdict:

@@ -50,11 +50,34 @@ class Limit:
     free: Decimal
     """What the judged lines leave to the pending ones."""
     reason: Reason
+    proposed: bool = False
+    """Whether it takes a person to refuse what is above it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """What a line took of a limit as it was judged."""
+
+    pool: int
+    units: Decimal
+    short: bool
+    """Whether it wanted more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    """What a rule took for granted of another line."""
+
+    rule: str
+    line: int
+    paid: bool
+    usual: bool
+    """What the evidence gives, which holds until a decision says otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """A pending line's claim on limits that cannot take every pending line."""
+    """A line's claim on what the judged lines leave of the limits that it shares."""
 
     units: Decimal
     alone: tuple[Glosa, ...]
@@ -84,6 +107,12 @@ class Verdict:
     """Private."""
     included_in: Sparse[tuple[Container, ...]] = ()
     """Private. The lines in doubt that include this one. It is refused once any of them is paid."""
+    shares: Sparse[tuple[Share, ...]] = ()
+    """Private."""
+    premises: Sparse[tuple[Premise, ...]] = ()
+    """Private."""
+    otherwise: Sparse[tuple["Verdict", ...]] = ()
+    """Private. The line as judged on other premises, and before any limit that it shares."""
     passed: Sparse[tuple[str, ...]] = ()
     """Private. The rules that ran on the line and found nothing."""
     reasons: tuple[Reason, ...]

@@ -156,6 +156,8 @@ def settler(report: Report, answers: dict[str, Answer], decisions: Decisions | N
     report = settle(report, decisions or Decisions(), step.decisions)
     for matter in report.requests_for(report.items):
         step.leave_open(matter.reason, to=matter.to)
+    for item in report.above_the_limit():  # its confirmation lapsed with the answer about another line
+        step.leave_open(_query(report, {"": item}).question, to=AUDITOR)
     outcomes = Counter(_is_upheld(item, is_signed=bool(report.signature)) for item in report.items)
     step.report_rulings(upheld=outcomes[True], overruled=outcomes[False])
     return report

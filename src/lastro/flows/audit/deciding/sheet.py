@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from lastro import Problem, Reason, Wording
 from lastro.flows.audit.cells import shown
-from lastro.flows.audit.deciding.keys import digest, keyed
+from lastro.flows.audit.deciding.keys import digest, keyed, parts_of
 from lastro.flows.audit.deciding.refusals import faults_in
 from lastro.flows.audit.deciding.rulings import ACTIONS, Action, Entry, Ruling, typed_amount
 from lastro.flows.audit.export.words import Words
@@ -95,30 +95,31 @@ def reference(case: str, key: str, item: Item) -> str:
 
 def read_decisions(source: Source, report: Report, case: str, *, by: str, at: datetime) -> list[Entry]:
     """Those that the case does not have yet, so handing a sheet back twice changes nothing."""
-    items, faults = dict(keyed(report.items)), []
+    now, faults = {parts_of(key)[0]: (key, item) for key, item in keyed(report.items)}, []
     rulings: dict[str, Ruling] = {}
     for number, row in _rows(source):
-        theirs, key, *_ = f"{row['reference']}.".split(".")
-        if key and theirs != case:
+        theirs, shown_key, *_ = f"{row['reference']}.".split(".")
+        if shown_key and theirs != case:
             raise OTHER_CASE(file=source.name, theirs=theirs, case=case)
-        if key and key not in items:
+        key, item = now.get(parts_of(shown_key)[0], ("", None))
+        if shown_key and not item:
             raise OUTDATED(file=source.name, row=number, case=case)
         if not any(row[name] != "" for name in TO_FILL):
             continue
         try:
             if key in rulings:
                 raise _Fault(_TWICE())
-            rulings[key] = _ruling(row, items.get(key), by, at)
+            rulings[key] = _ruling(row, item, by, at)
         except _Fault as fault:
             faults.append(_ROW(row=number, fault=fault.reason))
             continue
-        if row["reference"] != reference(case, key, items[key]) and not _is_taken(rulings[key], items[key]):
+        if item and row["reference"] != reference(case, key, item) and not _is_taken(rulings[key], item):
             raise OUTDATED(file=source.name, row=number, case=case)
     if faults:
         raise BAD_ROWS(file=source.name, count=len(faults), faults=faults[:_MOST_FAULTS])
     if not rulings:
         raise UNFILLED(file=source.name)
-    lines = defaultdict(list)
+    items, lines = dict(now.values()), defaultdict(list)
     for key, ruling in rulings.items():
         if not _is_taken(ruling, items[key]):
             lines[ruling].append(key)
@@ -154,7 +155,11 @@ def _ruling(row: dict[str, object], item: Item | None, by: str, at: datetime) ->
 
 
 def _is_taken(ruling: Ruling, item: Item) -> bool:
-    return item.ruling is not None and replace(item.ruling, at=ruling.at) == ruling
+    if not (held := item.ruling):
+        return False
+    if item.first and ruling.choice == "pay" and (held.causes or held.choice == "confirm"):
+        held = replace(held, choice="pay", causes=())  # as it was given, before another decision changed the line
+    return replace(held, at=ruling.at) == ruling
 
 
 def _amount(cell: object) -> Decimal | None:

@@ -1,6 +1,6 @@
 """Which other line of its guide already pays for a line: a package, a daily rate or fee, or a main procedure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -38,10 +38,12 @@ class Inclusions:
     def includes(self, line: Line) -> bool:
         return any(self.find(kind, line) for kind in KINDS)
 
-    def find(self, kind: type, line: Line) -> Included | None:
+    def find(self, kind: type, line: Line, is_paid: Callable[[Line], bool] = lambda _: True) -> Included | None:
         """By the terms in force on the line's own day. One whose container stands comes first."""
         first = None
         for found in self._all(kind, line):
+            if not is_paid(found.container.line):
+                continue
             if found.stands:
                 return found
             first = first or found

@@ -1,12 +1,12 @@
 """The share of its price that is paid for a further procedure of an act, and for a member of its team."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
-from lastro.flows.audit.bill import ONE, add
+from lastro.flows.audit.bill import ONE, Line, add
 from lastro.flows.audit.cells import OTHER_ACCESS, SAME_ACCESS
 from lastro.flows.audit.pricing.acts import Act
 from lastro.flows.audit.pricing.evidence import SURGEON
@@ -15,6 +15,8 @@ from lastro.flows.audit.pricing.wordings import conflicting
 from lastro.flows.audit.terms.model import AccessReduction, Ladder, TeamShares
 
 Reduction = AccessReduction | Ladder
+IsPaid = Callable[[Line, bool], bool]
+"""Given what the evidence says."""
 
 BY_SAME_ACCESS = Wording(
     "audit.by_same_access",
@@ -38,9 +40,20 @@ NO_ACCESS = Wording(
 )
 
 
-def reduction(act: Act, units: Decimal, others: Sequence[Act], terms: Sequence[Reduction]) -> Factor | None:
-    """`others` are the guide's procedures of that day. None for an act's only or dearest one."""
-    factors = [_reduction(act, max(int(units), 1), others, term) for term in terms]
+def reduction(
+    act: Act, units: Decimal, others: Sequence[tuple[Act, bool]], terms: Sequence[Reduction], is_paid: IsPaid
+) -> Factor | None:
+    """`others` are the guide's procedures of that day, each with whether the evidence has it paid on its own.
+
+    None for an act's only or dearest one.
+    """
+    fellows = [
+        other
+        for other, usual in others
+        if any(term.itens.has(other.line) for term in terms) and _may_share_the_act(act, other)
+        if (is_paid(other.line, usual) if _rank(other) < _rank(act) else usual)
+    ]
+    factors = [_reduction(act, max(int(units), 1), fellows, term) for term in terms]
     found = [factor for factor in factors if factor]
     if len({each.value for each in found if each.standing is Standing.REQUIRED}) > 1:
         return replace(found[0], standing=Standing.DOUBTFUL, reason=conflicting(terms), terms=tuple(terms))
@@ -48,7 +61,7 @@ def reduction(act: Act, units: Decimal, others: Sequence[Act], terms: Sequence[R
 
 
 def _reduction(act: Act, units: int, others: Sequence[Act], term: Reduction) -> Factor | None:
-    fellows = [other for other in others if term.itens.has(other.line) and _may_share_the_act(act, other)]
+    fellows = [other for other in others if term.itens.has(other.line)]
     ahead = sorted((other for other in fellows if _rank(other) < _rank(act)), key=_rank)
     if not ahead and units == 1:
         return None
@@ -66,7 +79,7 @@ def _reduction(act: Act, units: int, others: Sequence[Act], term: Reduction) -> 
     else:
         steps = (Decimal(100), term.mesma_via if access == SAME_ACCESS else term.via_diferente)
         values = (term.mesma_via, term.via_diferente)
-    first = sum(max(int(min(other.line.quantity or ONE, other.done)), 1) for other in ahead)
+    first = sum(max(int(min(filter(None, (other.line.quantity, other.done)), default=ONE)), 1) for other in ahead)
     own = steps[first : first + units]
     percent = (add(own) + steps[-1] * (units - len(own))) / units
     named = {"main": (ahead[0] if ahead else act).line.sequence, "percent": round(percent, 2), "clause": term.clausula}
@@ -86,19 +99,18 @@ def _reduction(act: Act, units: int, others: Sequence[Act], term: Reduction) -> 
 
 
 def _may_share_the_act(act: Act, other: Act) -> bool:
-    """A procedure that was not done, or has no price, puts no other in second place."""
     same_role = min(act.roles, default=SURGEON) == min(other.roles, default=SURGEON)
-    if other is act or not (same_role and other.done and other.price):
+    if other is act or not same_role:
         return False
-    if other.line.code == act.line.code and other.done <= (other.line.quantity or 0):
+    if other.line.code == act.line.code and 0 < other.done <= (other.line.quantity or 0):
         return False  # the record has room for one of them
     return not act.by_another_team(other) and not act.apart_from(other)
 
 
 def _rank(act: Act) -> tuple[Decimal, Decimal, bool, int]:
-    """Of two at one price, the main one is that which the bill treats so."""
+    """Of two at one price, the main one is that which the bill treats so. With no price, it goes by the bill's."""
     billed = act.line.total / (act.line.quantity or ONE)
-    return -(act.price or Decimal(0)), -billed, act.access in (SAME_ACCESS, OTHER_ACCESS), act.line.id
+    return -(act.price or billed), -billed, act.access in (SAME_ACCESS, OTHER_ACCESS), act.line.id
 
 
 TEAM_SHARE = Wording(

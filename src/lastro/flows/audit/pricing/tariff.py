@@ -5,7 +5,7 @@ price times the factors that are due. A reduction is thus counted once, wherever
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_CEILING, Decimal
@@ -116,9 +116,11 @@ NO_TARIFF = Tariff()
 
 
 class Tariffs:
-    def __init__(self, evidence: Evidence, inclusions: Inclusions, *, complete: bool) -> None:
+    def __init__(
+        self, evidence: Evidence, inclusions: Inclusions, is_paid: Callable[..., bool], *, complete: bool
+    ) -> None:
         terms = evidence.contract.terms
-        self._acts, self._inclusions = inclusions.acts, inclusions
+        self._acts, self._inclusions, self._is_paid = inclusions.acts, inclusions, is_paid
         self._terms: dict[type, Sequence[model.AboutItems]] = {kind: terms.of(kind) for kind in _KINDS}
         self._roundings = [term for term in terms.of(model.Rounding) if term.confirmado]
         self._rooms = defaultdict(list)
@@ -127,16 +129,16 @@ class Tariffs:
         self.surcharges = [term for kind in _SURCHARGES for term in self._terms[kind]]
         self._lists_surcharges = complete or bool(self.surcharges)
         """Whether a surcharge that no term gives is one that was not agreed."""
-        self._last: tuple[int, Decimal, Tariff] | None = None
-        self._procedures: dict[tuple[int, date], list[Act]] = {}
+        self._last: tuple[Claim, Decimal, Tariff] | None = None
+        self._procedures: dict[tuple[int, date], list[tuple[Act, bool]]] = {}
 
     def has(self, *kinds: type) -> bool:
         return any(self._terms[kind] for kind in kinds)
 
     def of(self, claim: Claim, units: Decimal) -> Tariff:
-        """Each rule on price asks in turn, about the same line."""
-        if not self._last or self._last[:2] != (claim.line.id, units):
-            self._last = claim.line.id, units, self._tariff(claim, units)
+        """Each rule on price asks in turn, about the same claim. A line that is judged again comes as another claim."""
+        if not self._last or self._last[0] is not claim or self._last[1] != units:
+            self._last = claim, units, self._tariff(claim, units)
         return self._last[2]
 
     def rounding(self, line: Line) -> list[model.Rounding]:
@@ -183,22 +185,27 @@ class Tariffs:
             *self._about(model.AccessReduction, line),
             *self._about(model.Ladder, line),
         ]
-        if reducing and (cut := reductions.reduction(self._acts.of(line), units, self._same_day(line), reducing)):
+        if not reducing:
+            return
+
+        def is_paid(other: Line, usual: bool) -> bool:
+            return self._is_paid(other, usual=usual, rule="R14", asking=line)
+
+        if cut := reductions.reduction(self._acts.of(line), units, self._same_day(line), reducing, is_paid):
             yield cut
 
     def _about(self, kind: type[T], line: Line) -> list[T]:
         terms = (term for term in self._terms[kind] if isinstance(term, kind))
         return [term for term in terms if line.day and term.in_force(line.day) and term.itens.has(line)]
 
-    def _same_day(self, line: Line) -> list[Act]:
-        """The procedures that are paid on their own."""
+    def _same_day(self, line: Line) -> list[tuple[Act, bool]]:
+        """The procedures, each with whether it is paid on its own: done, priced and included in no other line."""
         act = self._acts.of(line)
         if (line.guide, act.day) not in self._procedures:
             lines = (each for each in self._acts.lines_of(line.guide) if each.day == act.day)
+            acts = (self._acts.of(each) for each in lines if each.kind in (Kind.PROCEDURE, Kind.OTHER))
             self._procedures[line.guide, act.day] = [
-                self._acts.of(each)
-                for each in lines
-                if each.kind in (Kind.PROCEDURE, Kind.OTHER) and not self._inclusions.includes(each)
+                (each, bool(each.done and each.price) and not self._inclusions.includes(each.line)) for each in acts
             ]
         return self._procedures[line.guide, act.day]
 

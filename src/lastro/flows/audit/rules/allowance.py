@@ -1,10 +1,12 @@
 """A quantity that several lines draw on: what was authorised, or the days of a stay."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 
+from lastro.flows.audit.bill import ZERO
 from lastro.flows.audit.rules.frame import Audit, Propose, Refuse
 
 Excess = Callable[[Decimal], Refuse | Propose]
@@ -17,6 +19,7 @@ class Draw:
     free: Decimal
     """What the other lines had left."""
     drawn: Decimal
+    wanted: Decimal
     excess: Excess
 
 
@@ -27,6 +30,7 @@ class Allowances:
         self._pools: dict[Hashable, int] = {}
         self._spent: defaultdict[int, Decimal] = defaultdict(Decimal)
         self._draws: defaultdict[int, dict[str, Draw]] = defaultdict(dict)
+        self._lifted = False
 
     def draw(
         self, rule: str, pool: Hashable, size: Decimal, *, line: int, wanted: Decimal, excess: Excess
@@ -35,9 +39,22 @@ class Allowances:
         self.give_back(rule, line)
         number = self._pools.setdefault((rule, pool), len(self._pools))
         free = max(size - self._spent[number], Decimal(0))
-        self._draws[line][rule] = draw = Draw(number, free, min(wanted, free), excess)
+        self._draws[line][rule] = draw = Draw(number, free, ZERO if self._lifted else min(wanted, free), wanted, excess)
         self._spent[number] += draw.drawn
-        return excess(free) if free < wanted else None
+        return excess(free) if free < wanted and not self._lifted else None
+
+    def drawn_by(self, line: int) -> dict[str, Draw] | None:
+        return self._draws.get(line)
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """Meanwhile a line gets all that it wants and uses nothing up."""
+        before = self._draws, self._lifted
+        self._draws, self._lifted = defaultdict(dict), True
+        try:
+            yield
+        finally:
+            self._draws, self._lifted = before
 
     def give_back(self, rule: str, line: int) -> Draw | None:
         if draw := self._draws.get(line, {}).pop(rule, None):

@@ -26,6 +26,7 @@ from lastro.flows.audit.rules.frame import (
     rule,
 )
 from lastro.flows.audit.rules.inclusions import inclusions_of
+from lastro.flows.audit.rules.premises import premises_of
 from lastro.flows.audit.rules.total import PRICE
 from lastro.flows.audit.terms.model import AccessReduction, Ladder, RoomSurcharge, Urgency
 
@@ -50,7 +51,8 @@ UNCHECKED = Wording(
 def tariffs_of(audit: Audit) -> Tariffs | None:
     if not audit.evidence.contract.terms:
         return None
-    return Tariffs(audit.evidence, audit.once(inclusions_of), complete=audit.request.contract_complete)
+    is_paid = audit.once(premises_of).is_paid
+    return Tariffs(audit.evidence, audit.once(inclusions_of), is_paid, complete=audit.request.contract_complete)
 
 
 @rule("R17", Stage.FACTOR)

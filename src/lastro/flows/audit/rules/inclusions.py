@@ -1,5 +1,7 @@
 """What the contract pays through another line: a package, a daily rate or fee, or a main procedure."""
 
+from functools import partial
+
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
 from lastro.flows.audit.catalogue import GlosaCode
@@ -18,7 +20,10 @@ from lastro.flows.audit.rules.frame import (
     Skip,
     rule,
 )
+from lastro.flows.audit.rules.premises import premises_of
 from lastro.flows.audit.terms.model import Inclusion, Package, PartOf
+
+INCLUDING_RULES = ("R11", "R12", "R13")
 
 INCLUDED = Wording(
     "audit.included",
@@ -45,26 +50,27 @@ def inclusions_of(audit: Audit) -> Inclusions:
 
 @rule("R11")
 def outside_packages(audit: Audit) -> Prepared:
-    return _not_included(audit, Package, catalogue.IN_PACKAGE)
+    return _not_included(audit, "R11", Package, catalogue.IN_PACKAGE)
 
 
 @rule("R12")
 def outside_rates(audit: Audit) -> Prepared:
-    return _not_included(audit, Inclusion, catalogue.IN_RATE)
+    return _not_included(audit, "R12", Inclusion, catalogue.IN_RATE)
 
 
 @rule("R13")
 def outside_the_main_procedure(audit: Audit) -> Prepared:
-    return _not_included(audit, PartOf, catalogue.IN_MAIN_PROCEDURE)
+    return _not_included(audit, "R13", PartOf, catalogue.IN_MAIN_PROCEDURE)
 
 
-def _not_included(audit: Audit, kind: type[Package | Inclusion | PartOf], code: GlosaCode) -> Prepared:
+def _not_included(audit: Audit, name: str, kind: type[Package | Inclusion | PartOf], code: GlosaCode) -> Prepared:
     if not audit.evidence.contract.terms.of(kind):
         return Skip(NO_TERM())
-    inclusions = audit.once(inclusions_of)
+    inclusions, premises = audit.once(inclusions_of), audit.once(premises_of)
 
     def check(claim: Claim, left: Left) -> Outcome:
-        if not (found := inclusions.find(kind, claim.line)):
+        is_paid = partial(premises.is_paid, usual=True, rule=name, asking=claim.line)
+        if not (found := inclusions.find(kind, claim.line, is_paid)):
             return PASSED
         term, container = found.term, found.container
         if found.against:

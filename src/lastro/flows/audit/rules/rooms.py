@@ -1,11 +1,14 @@
 """Daily rates, against the days of the stay and the days authorised."""
 
 from collections import defaultdict
+from datetime import date
 from decimal import Decimal
+from itertools import takewhile
+from typing import NamedTuple
 
 from lastro import Wording
 from lastro.flows.audit import catalogue, doubts
-from lastro.flows.audit.bill import ONE, add
+from lastro.flows.audit.bill import ONE, Line, add
 from lastro.flows.audit.claims import Claim, claims_of
 from lastro.flows.audit.identifiers import key
 from lastro.flows.audit.pricing.wordings import cited
@@ -26,6 +29,7 @@ from lastro.flows.audit.rules.frame import (
     Stage,
     rule,
 )
+from lastro.flows.audit.rules.premises import premises_of
 from lastro.flows.audit.rules.stay import PART_OF_A_STAY
 from lastro.flows.audit.terms.model import DischargeDay
 
@@ -55,17 +59,33 @@ ANOTHER_ROOM = doubts.doubt(
 )
 
 
+class _Room(NamedTuple):
+    rate: Decimal
+    backed: bool
+    """Whether it is recorded and priced."""
+    line: Line
+
+
+def _rooms_by_day(audit: Audit) -> dict[tuple[int, date | None], list[_Room]]:
+    """Of each guide, the dearest first."""
+    bill, rooms = audit.bill, defaultdict(list)
+    for use in audit.evidence.uses:
+        for claim in claims_of(use, bill) if bill.lines[use.lines[0]].is_room else ():
+            if claim.quantity == ONE:
+                rate = min((claim.line.total, *(price.value for price in claim.prices[:1])))
+                backed = claim.supported == ONE and bool(claim.prices)
+                rooms[claim.line.guide, claim.line.day].append(_Room(rate, backed, claim.line))
+    for that_day in rooms.values():
+        that_day.sort(key=lambda room: (-room.rate, not room.backed, room.line.id))
+    return rooms
+
+
 @rule("R25", Stage.QUANTITY)
 def one_room_a_day(audit: Audit) -> Prepared:
     """On the day of a transfer the chart shows both rooms. The dearer is kept, which is the smaller refusal."""
     if not (terms := confirmed(audit, DischargeDay)):
         return Skip(NO_DAILY_TERM())
-    bill, rooms = audit.bill, defaultdict(list)
-    for use in audit.evidence.uses:
-        for claim in claims_of(use, bill) if bill.lines[use.lines[0]].is_room else ():
-            if claim.quantity == claim.supported == ONE and claim.prices:
-                rate = min(claim.line.total, claim.prices[0].value)
-                rooms[claim.line.guide, claim.line.day].append((rate, -claim.line.id))
+    rooms, premises = _rooms_by_day(audit), audit.once(premises_of)
 
     def check(claim: Claim, left: Left) -> Outcome:
         line = claim.line
@@ -75,14 +95,20 @@ def one_room_a_day(audit: Audit) -> Prepared:
             return Skip(NO_DAILY_TERM())
         if claim.quantity != ONE or not (that_day := rooms.get((line.guide, line.day))):
             return None
-        dearest = bill.lines[-max(that_day)[1]]
-        if key(dearest.code) == key(line.code):
-            return PASSED
-        rate = min((line.total, *(price.value for price in claim.prices[:1])))
-        if rate > max(that_day)[0] or not claim.prices:  # a line in doubt, which may be the one to keep
-            return Hold(ANOTHER_ROOM(sequence=dearest.sequence, day=line.day))
-        reason = TWO_ROOMS(sequence=dearest.sequence, day=line.day)
-        return Refuse(catalogue.TWO_ROOMS, reason, keeping=Decimal(0), in_bill=(dearest.citation,))
+        for room in takewhile(lambda room: room.line.id != line.id, that_day):
+            if key(room.line.code) == key(line.code):
+                if room.backed:
+                    break
+                continue
+            if premises.is_paid(room.line, usual=room.backed, rule="R25", asking=line):
+                reason = TWO_ROOMS(sequence=room.line.sequence, day=line.day)
+                return Refuse(catalogue.TWO_ROOMS, reason, keeping=Decimal(0), in_bill=(room.line.citation,))
+        if not (kept := next((room for room in that_day if room.backed), None)):
+            return None
+        in_doubt = any(room.line.id == line.id for room in takewhile(lambda room: not room.backed, that_day))
+        if in_doubt and key(kept.line.code) != key(line.code):  # and it may be the one to keep
+            return Hold(ANOTHER_ROOM(sequence=kept.line.sequence, day=line.day))
+        return PASSED
 
     return check
 
