@@ -7,8 +7,8 @@ from datetime import date, time, timedelta
 
 from lastro.flows.audit.bill import name_digest
 from lastro.flows.audit.chart import vocabulary as v
+from lastro.flows.audit.chart.columns import QUANTITY, names_columns
 from lastro.flows.audit.chart.entries import Act, Place
-from lastro.flows.audit.chart.layout import QUANTITY, names_columns
 from lastro.flows.audit.chart.tokens import DATE, Token
 
 _DAY = timedelta(1)
@@ -30,11 +30,17 @@ _PATIENT = re.compile(
 _ANOTHER_DAY = re.compile(r"\b(?:dia seguinte|\d+o? ?(?:dia|dih|dpo|po)|d\d+|dia \d\d?|\w+-feira|sabado|domingo)\b")
 _IN_USE = re.compile(
     r"\b(?:materiais|medicamentos|medicacoes|drogas|farmacos|itens|insumos|opme|exames|procedimentos)"
-    r" (?:utilizad|administrad|realizad|consumid)[oa]s\b|\b(?:gastos?|consumo) de sala\b"
+    r" (?:utilizad|administrad|realizad|consumid|implantad)[oa]s\b|\b(?:gastos?|consumo) de sala\b"
+    # Only as the whole heading: a word more may make it an average, an estimate or a kit.
+    r"|^\W*(?:(?:folha|relatorio|registro) de )?(?:consumo|gastos?) (?:d[eo]|no) "
+    r"(?:materiais(?: e medicamentos)?|medicamentos|centro cirurgico)[^a-z]*$"
 )
 _ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
 TITLE = re.compile(rf"\b(?:{v.SHEETS})\b")
 _MEDICAL = re.compile(r"\b(?:evolucao|relatorio|anotac\w+|registros?) (?:medic|clinic)[oa]s?\b|\bpassagem de plantao")
+_THEATRE = re.compile(
+    r"\b(?:descricao|relatorio|boletim) (?:d[ae] )?(?:cirurgi(?:c[oa]|a)|operatori[oa])\b|\b(?:trans|intra)-?operatori"
+)
 _ANAESTHESIA = re.compile(r"\b(?:ficha|boletim|registro|folha) (?:de )?anestesi")
 
 
@@ -49,6 +55,8 @@ class Context:
         self.implied: Act | None = None
         self.counted = False
         self.elsewhere = False
+        self.theatre = False
+        """The sheet is the record of an operation, written on its day."""
         self._timed_only = self._night = False
         self._starts: time | None = None
         self._latest: time | None = None
@@ -85,7 +93,7 @@ class Context:
         if not heading:
             self.implied = self.implied if self._timed_only else None
             return False
-        if re.search(rf"\b(?:{QUANTITY})\b", text):
+        if re.search(rf"\b(?:{QUANTITY})\b", text) and not elsewhere:
             self.counted = True
         elif names_columns(text) or not words or tokens[0].kind == "time":
             pass
@@ -147,6 +155,7 @@ class Context:
         self.implied = Act.GIVEN if in_use or anaesthesia else Act.ORDERED if "prescricao" in text else None
         if titled:
             self._sheets += 1
+            self.theatre = bool(_THEATRE.search(text) or (self.theatre and re.search(r"\bsala: |em sala: ", text)))
             self._latest, self.counted = None, False
             self.place = replace(self.place, sheet=f"{self._file}/{self._sheets}", medical=bool(_MEDICAL.search(text)))
 

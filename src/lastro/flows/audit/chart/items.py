@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import dropwhile
 
 from lastro.flows.audit.bill import Kind, Line
 from lastro.flows.audit.chart import vocabulary as v
-from lastro.flows.audit.chart.entries import Item
+from lastro.flows.audit.chart.entries import Act, Item
 from lastro.flows.audit.chart.tokens import Token, measure, tokens_of
 from lastro.flows.audit.identifiers import key
 from lastro.formats import fold
@@ -43,6 +44,8 @@ class Described:
     form: str
     content: dict[str, Decimal]
     """What one unit holds, by unit of measure."""
+    compound: bool
+    """Its name joins two substances, and an amount may be that of either or of both."""
 
     @classmethod
     def of(cls, item: Item) -> "Described":
@@ -59,6 +62,7 @@ class Described:
             figures=frozenset(each.value for each in tokens if each.kind in ("amount", "strength", "number")),
             form=next(filter(None, (v.FORMS.get(word) or v.ROUTES.get(word) for word in words)), ""),
             content=_content(item, tokens) if item.drug else {},
+            compound=item.drug and not item.holds and "+" in words,
         )
 
     def has(self, token: Token) -> bool:
@@ -67,6 +71,8 @@ class Described:
             return token.value in self.figures
         if token.text in ("n", "no") and not self.item.drug:
             return True  # as in "sonda nº 18"
+        if token.text == "+":
+            return "+" in self.texts
         return token.kind in ("word", "joint") and (_singular(token.text) in self.texts or token.text in v.INCIDENTAL)
 
     def units(self, amounts: Sequence[tuple[Decimal, str]], count: Decimal | None) -> Decimal | None:
@@ -74,6 +80,8 @@ class Described:
         if any(unit not in self.content for _, unit in amounts):
             return None
         ratios = {number / self.content[unit] for number, unit in amounts}
+        if self.compound and ratios - {1}:
+            return None
         if count is not None:
             return count if ratios <= {1, count} else None
         return ratios.pop() if len(ratios) == 1 else None
@@ -96,7 +104,7 @@ class Catalogue:
             self._by_code.setdefault(key(each.item.code), []).append(each)
             if each.name:
                 self._by_head.setdefault(each.name[0], []).append(each)
-        self.heads = frozenset(self._by_head)
+        self.heads, self.codes = frozenset(self._by_head), frozenset(self._by_code)
         self._resembling = lru_cache(maxsize=None)(self._resemble)
 
     def marked(self, tokens: Sequence[Token]) -> list[Token]:
@@ -107,7 +115,7 @@ class Catalogue:
             mention, length = self._mention(tokens[index : index + _LONGEST_MENTION], around)
             marked.append(Token("item", tokens[index].text, mention) if mention else tokens[index])
             index += length
-        return marked
+        return [Token("joint", ",") if _adds_a_drug(marked, at) else each for at, each in enumerate(marked)]
 
     def hinted(self, tokens: Sequence[Token]) -> Iterator[Item]:
         """The items that a word could stand for, as "gaze" does for "compressa de gaze", and a diluent for saline."""
@@ -159,6 +167,16 @@ def states_a_strength(description: str) -> bool:
     return bool(dosed) and not re.search(r"\d ?G\b", description)
 
 
+def _adds_a_drug(tokens: Sequence[Token], at: int) -> bool:
+    """As in "administrado A 1 g EV + B". With no route before it, a plus sign may join the substances of one drug."""
+    if tokens[at].text != "+" or not 0 < at < len(tokens) - 1:
+        return False
+    marks = [each for each in tokens if each.kind in ("status", "tick", "blank", "frequency", "item")]
+    leads = [each.value for each in marks if each.kind != "item"] == [Act.GIVEN] and marks[0].kind != "item"
+    timed = any(each.kind == "time" for each in tokens[at:])
+    return leads and not timed and tokens[at - 1].text in v.ROUTES and tokens[at + 1].kind == "item"
+
+
 def _unpacked(description: str) -> str:
     """One unit's description, from CMED's of a box with its diluent."""
     for pattern, plain in _CMED.items():
@@ -173,19 +191,25 @@ def _words(tokens: Sequence[Token]) -> list[str]:
 def _span(item: Described, tokens: Sequence[Token]) -> int:
     """How many of the first tokens repeat the description. A joint or a form at their end is the sentence's."""
     length = next((index for index, token in enumerate(tokens) if not item.has(token)), len(tokens))
-    while length and (tokens[length - 1].kind == "joint" or _is_counted(tokens[length - 1 : length + 1])):
+    while length and (tokens[length - 1].kind in ("joint", "stray") or _is_counted(tokens, length - 1)):
         length -= 1
     return length
 
 
-def _is_counted(tokens: Sequence[Token]) -> bool:
-    return tokens[0].kind == "number" and len(tokens) > 1 and tokens[1].text in v.FORMS.keys() | v.PACKS
+def _is_counted(tokens: Sequence[Token], at: int) -> bool:
+    """A figure of the description is a count only the second time: "nº 15 un" is not fifteen."""
+    units = v.FORMS.keys() | v.PACKS | v.AT_LEAST_ONE
+    again = tokens[at].kind == "number" and any(each.value == tokens[at].value for each in tokens[:at])
+    return again and at + 1 < len(tokens) and tokens[at + 1].text in units
 
 
 def _content(item: Item, tokens: Sequence[Token]) -> dict[str, Decimal]:
     amounts = [each.value for each in tokens if each.kind == "amount" and each.value[0]]
     content = {unit: number for number, unit in amounts}
-    if len(content) < len(amounts) or any(each.text in ("/", "+") for each in tokens):
+    in_the_name = len(amounts) == 1 and not _adds_after_a_figure(tokens)
+    if len(content) < len(amounts) or any(
+        each.text == "/" or (each.text == "+" and not in_the_name) for each in tokens
+    ):
         content = {}  # two substances, or a strength written in a way that is not known
     elif billed_by := re.search(r"(?i)\bpor (ml|ui)\b", item.description):
         content = {billed_by[1].lower(): Decimal(1)} if billed_by[1].lower() == "ui" else content | {"ml": Decimal(1)}
@@ -196,6 +220,10 @@ def _content(item: Item, tokens: Sequence[Token]) -> dict[str, Decimal]:
         if unit.endswith("/ml") and "ml" in content:
             content.setdefault(unit.removesuffix("/ml"), number * content["ml"])
     return content
+
+
+def _adds_after_a_figure(tokens: Sequence[Token]) -> bool:
+    return any(each.text == "+" for each in dropwhile(lambda each: each.value is None, tokens))
 
 
 def _singular(word: str) -> str:

@@ -1,40 +1,31 @@
-"""A document's lines as paragraphs: wrapped lines joined, and each table row said in words."""
+"""A document's lines as paragraphs: wrapped lines joined, and each table row set under its headers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 from lastro import Citation
+from lastro.flows.audit.chart.columns import Cells, column, is_unanswered, row_said
 from lastro.flows.audit.chart.tokens import DATE, tokens_of
-from lastro.flows.audit.chart.vocabulary import SHEETS
+from lastro.flows.audit.chart.vocabulary import ROUTES, SHEETS
 from lastro.formats import fold
 from lastro.readers import Passage, Source
 
 _WRAPS_FROM = 60
-_NOT_UNDERSTOOD = "?"
 
 _STARTS_ENTRY = re.compile(rf"[-*•#|>]|\d\d?[.)] |\d\d?[:h]|{DATE}|[a-z ]{{2,20}}:")
-_NUMBERED = re.compile(r"\d\d?[.)] +[A-ZÀ-Ú]")
+_NUMBERED = re.compile(r"\d\d?(?:[.)]| [-–]) +[A-ZÀ-Ú]")
 _DATED_TITLE = re.compile(rf"(?:{SHEETS})\b.*?(?:{DATE})")
 _BREAKS_OFF = re.compile(r"(?:,|\b(?:nao|foi|foram|sera|ser|de|d[ao]|a|as|o|e|em|se|que|com|sem|para|por|recusou))$")
 _LEFT_BLANK = re.compile(r"(?:__|\.\.\.|[-–—:|])\s*$|__")
-_FILLED_IN = ("count", "done")
+_FILLED_IN = ("count", "used", "done")
 _ONLY_MARKS = {"time", "tick", "blank", "status", "joint"}
 _SENTENCE_END = re.compile(r"(?<=[.!])(?<!\.\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-ZÀ-Ú\d])")
 _ABBREVIATED = re.compile(r"(?i)\b(t[eé]c|enf|aux|dra?|ass|resp|qtde?|amp|comp|cf|conf|c[oó]d|obs|susp|adm)\.$")
-
-QUANTITY = r"qtde?|qt|quant|quantidade"
-_COLUMNS = {
-    "count": rf"(?:{QUANTITY})(?: (?:utilizada|administrada|usada))?",
-    "done": r"administrad[oa]|checad[oa]|checagem|realizad[oa]|utilizad[oa]|feito|check",
-    "times": r"horas?|horarios?(?: e checagem| checagem)?|aprazamento(?: e checagem| checagem)?",
-    "guide": r"(?:n[o ]*)?guia",
-    "patient": r"paciente",
-    "signer": r"assinatura|ass|rubrica|visto|responsavel|profissional|executante|coren|lote|n|no|seq|leito",
-    "plain": r"data(?: e)?(?: hora)?|dia|item|codigo|cod|descricao|medicamentos?|medicacao|droga|farmaco"
-    r"|materia(?:l|is)|produto|procedimento|exame|prescricao|dose|dosagem|via|freq|frequencia|posologia|intervalo"
-    r"|situacao|status|obs|observac\w+|anotac\w+|evolucao|registro|apresentacao|unidade|un",
-}
+_SPACED_CELL = re.compile(r"\S+(?: \S+)*")
+_LEADING_NUMBER = re.compile(r"[-*• ]*([0-9]{1,2}) +(?=[^\W\d])")
+_TITLE_ALONE = re.compile(rf"(?:{SHEETS})(?: \w+)?:?")
 
 
 @dataclass(slots=True)
@@ -46,6 +37,10 @@ class Paragraph:
     """What a row says of whose it is."""
     unfilled: bool = False
     """It has a place for a quantity or a mark, so it tells of no use without one."""
+    unanswered: bool = False
+    """Its table has a column for what became of it, which it leaves blank. No heading speaks for it then."""
+    counts_first: bool = False
+    """It starts with a number that is neither its place in a list nor an hour."""
 
     def sentences(self) -> list[str]:
         sentences: list[str] = []
@@ -71,27 +66,44 @@ class Paragraph:
         return tuple(citations)
 
 
-def paragraphs_of(lines: Sequence[Passage]) -> Iterator[Paragraph]:
+def paragraphs_of(lines: Sequence[Passage], codes: Collection[str]) -> list[Paragraph]:
+    """`codes` are the billed ones."""
+    paragraphs = list(_paragraphs([line for line in lines if re.search(r"[^\s|:=_*-]", line.text)], codes))
+    for numbered, run in groupby(paragraphs, lambda each: not each.row and bool(_LEADING_NUMBER.match(each.text))):
+        listed = list(run)
+        if numbered and _are_quantities([each.text for each in listed]):
+            for each in listed:
+                each.counts_first = True
+    return paragraphs
+
+
+def _paragraphs(lines: Sequence[Passage], codes: Collection[str]) -> Iterator[Paragraph]:
     header: list[str] = []
+    header_line = ""
     current: Paragraph | None = None
-    for line in lines:
-        cells = [cell.strip() for cell in re.split(r"[|;\t]", line.text.strip("|"))]
-        if not re.search(r"[^\s|:=_*-]", line.text):
+    for line, headers, below in zip(lines, _table_headers(lines), [*lines[1:], None], strict=False):
+        cells = _cells(line.text, header_line)
+        if headers:
+            following = _row(line, line.cells, headers, codes)
+        elif _is_a_header(cells):
+            header, header_line = cells, ""
             continue
-        if any(name for name, _ in line.cells):
-            following = _row(line, line.cells)
-        elif len(cells) > 1 and (sum(bool(_column(cell)) for cell in cells) > max(1, len(cells) / 2)):
-            header = cells
+        elif below and _aligned(below.text, line.text) and _is_a_header(spaced := _SPACED_CELL.findall(line.text)):
+            header, header_line = spaced, line.text
             continue
         elif len(cells) == len(header):
-            following = _row(line, list(zip(header, cells, strict=True)))
+            following = _row(line, list(zip(header, cells, strict=True)), header, codes)
         elif current and not current.row and _goes_on(current.lines[-1], line):
             current.text += f" {line.text}"
             current.lines.append(line)
             continue
         else:
-            unfilled = bool(_LEFT_BLANK.search(line.text)) or any(_column(each) in _FILLED_IN for each in header)
-            header, following = [], Paragraph(line.text, [line], unfilled=unfilled)
+            unfilled = bool(_LEFT_BLANK.search(line.text)) or any(column(each) in _FILLED_IN for each in header)
+            torn = bool(header) and ("  " if header_line else "|") in line.text  # a row that is out of line
+            stock = any(column(each) in ("supplied", "returned", "planned") for each in header)
+            unanswered = torn or stock or is_unanswered((), header)
+            following = Paragraph(line.text, [line], unfilled=unfilled, unanswered=unanswered)
+            header, header_line = (header, header_line) if torn else ([], "")
         if current:
             yield current
         current = following
@@ -99,10 +111,42 @@ def paragraphs_of(lines: Sequence[Passage]) -> Iterator[Paragraph]:
         yield current
 
 
-def names_columns(text: str) -> bool:
-    """Whether a line is the header of a table that has no rules."""
-    words = re.findall(r"[a-z]+", text)
-    return len(words) > 1 and all(map(_column, words))
+def _table_headers(lines: Sequence[Passage]) -> Iterator[set[str]]:
+    """For each line that comes with its cells, the headers of the rows around it too."""
+    for _, run in groupby(lines, lambda line: any(name for name, _ in line.cells)):
+        rows = list(run)
+        headers = {name for row in rows for name, _ in row.cells if name}
+        yield from (headers for _ in rows)
+
+
+def _is_a_header(cells: Sequence[str]) -> bool:
+    """A row's figures look like the hours of a grid, whose header also has a column for the item."""
+    kinds = [column(cell) for cell in cells]
+    grid = "name" in kinds or all(kind or not cell for kind, cell in zip(kinds, cells, strict=True))
+    return sum(kind is not None and (grid or kind != "hour") for kind in kinds) > max(1, len(cells) / 2)
+
+
+def _cells(text: str, spaced_header: str) -> list[str]:
+    inner = text[1:].removesuffix("|") if text.startswith("|") else text
+    cells = [cell.strip() for cell in re.split(r"[|;\t]", inner)]
+    return cells if len(cells) > 1 else _aligned(text, spaced_header) or cells
+
+
+def _aligned(text: str, header: str) -> list[str]:
+    """The cells of a table laid out with spaces, if there is one under each header and under no other."""
+    above, cells = list(_SPACED_CELL.finditer(header)), list(_SPACED_CELL.finditer(text))
+    under = [[each for each in above if each.start() < cell.end() and cell.start() < each.end()] for cell in cells]
+    return [cell[0] for cell in cells] if len(above) > 2 and under == [[each] for each in above] else []
+
+
+def _are_quantities(texts: Sequence[str]) -> bool:
+    """Places in a list rise, or step by one and start again. Hours go with a route, and are seldom so low."""
+    numbers = [int(found[1]) for found in map(_LEADING_NUMBER.match, texts) if found]
+    steps = list(pairwise(numbers))
+    rising = all(one < other for one, other in steps)
+    stepping = len(set(numbers)) > 1 and all(other in (1, one, one + 1) for one, other in steps) and numbers[0] == 1
+    routed = any(token.text in ROUTES for text in texts for token in tokens_of(text))
+    return not (rising or stepping or routed) and (1 in numbers or max(numbers) <= 5)
 
 
 def _goes_on(before: Passage, line: Passage) -> bool:
@@ -114,13 +158,15 @@ def _goes_on(before: Passage, line: Passage) -> bool:
         kinds - {"joint"}
         and kinds <= _ONLY_MARKS
         and not above.endswith(".")
-        and re.search(r"\d ?(m?g|ml|ui)\b", above)
+        and re.search(r"\d ?(m?g|ml|ui)\b|\b(\d\d?)/\2 ?h$", above)
     ):
         return True  # the times and checks of the order above
     if above.endswith((".", "!", ":")) or above.startswith("#"):
         return False
     if _NUMBERED.match(line.text) or (line.text[0].isupper() and _DATED_TITLE.match(below)):
         return False  # joined, its number would be a count, and its date would be lost
+    if above.endswith(": nao") and line.text[0].isupper() and _TITLE_ALONE.fullmatch(below):
+        return False  # a form's answer, and then a heading
     if _BREAKS_OFF.search(above) or line.text[0].islower():
         return True
     closed = {each.kind for each in tokens_of(above)[-2:]} & {"tick", "blank"}
@@ -128,36 +174,9 @@ def _goes_on(before: Passage, line: Passage) -> bool:
     return len(above) >= _WRAPS_FROM and prose and not closed and not _STARTS_ENTRY.match(below)
 
 
-def _column(header: str) -> str | None:
-    name = " ".join(re.findall(r"[a-z0-9]+", fold(header)))
-    if re.fullmatch(r"\d\d?(?:h| 00|h00)?", name):
-        return "hour"
-    return next((kind for kind, pattern in _COLUMNS.items() if re.fullmatch(pattern, name)), None)
-
-
-def _row(line: Passage, cells: Sequence[tuple[str, str]]) -> Paragraph:
-    said = " | ".join(filter(None, (_said(header, value) for header, value in cells if value)))
-    whose = [f"{header}: {value}" for header, value in cells if _column(header) in ("guide", "patient")]
+def _row(line: Passage, cells: Cells, headers: Collection[str], codes: Collection[str]) -> Paragraph:
+    whose = [f"{header}: {value}" for header, value in cells if column(header) in ("guide", "patient")]
     # An empty cell may not come with the row. Only a table of procedures or exams needs no quantity.
     unfilled = not any(re.match("procedimento|exame", fold(header)) for header, _ in cells)
-    return Paragraph(said, [line], row=True, fields=whose, unfilled=unfilled)
-
-
-def _said(header: str, value: str) -> str:
-    folded = fold(value)
-    match _column(header):
-        case "count":
-            return f"qtd {value} {'' if re.fullmatch(QUANTITY, fold(header).strip('.*')) else 'utilizado'}"
-        case "done":
-            return {"sim": "feito", "s": "feito", "x": "✓", "nao": "não feito"}.get(folded, value)
-        case "times":
-            return re.sub(r"(?<![\w:/])([01]\d|2[0-4])(?![\w:/])", r"\1h", value)
-        case "hour":
-            return f"{re.findall(r'[0-9]+', header)[0]}h {value}"
-        case "guide" | "patient":
-            return ""
-        case "signer":
-            return value if any(each.kind == "status" or each.text == "nao" for each in tokens_of(value)) else ""
-        case "plain":
-            return "" if fold(header) == "item" and re.fullmatch(r"\d{1,3}", value) else value
-    return f"{value} {_NOT_UNDERSTOOD}"
+    said, unanswered = row_said(cells, headers, codes), is_unanswered(cells, headers)
+    return Paragraph(said, [line], row=True, fields=whose, unfilled=unfilled, unanswered=unanswered)

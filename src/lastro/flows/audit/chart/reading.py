@@ -8,32 +8,30 @@ from itertools import pairwise
 
 from lastro import InputError
 from lastro.flows.audit.chart import vocabulary as v
+from lastro.flows.audit.chart.columns import names_columns
 from lastro.flows.audit.chart.entries import Act, Entry, Item, Reading
 from lastro.flows.audit.chart.headings import TITLE, Context
+from lastro.flows.audit.chart.hints import Hints, denies, doubted, speaks_of_a_dose
 from lastro.flows.audit.chart.items import Catalogue
-from lastro.flows.audit.chart.layout import Paragraph, names_columns, paragraphs_of
+from lastro.flows.audit.chart.layout import Paragraph, paragraphs_of
 from lastro.flows.audit.chart.pages import missing_pages
-from lastro.flows.audit.chart.remarks import DRUGS, SUPPLIES, THINGS, Remark, is_known, remark_of
+from lastro.flows.audit.chart.remarks import Remark, remark_of
 from lastro.flows.audit.chart.routine import LETTERHEAD
-from lastro.flows.audit.chart.sentences import Dose, NotUnderstood, doses_in, is_usual
+from lastro.flows.audit.chart.sentences import Dose, NotUnderstood, doses_in
 from lastro.flows.audit.chart.tokens import Token, tokens_of, unsigned
 from lastro.formats import fold
 from lastro.readers import Source
 
 _LISTED = re.compile(r"^[-*•> ]*\d\d?(?:[.)]| [-–]) +(?=[^\W\d]|\d{5})")
-_OF_DRUGS, _OF_THINGS, _RETRACTS = (re.compile(rf"\b(?:{each})\b") for each in (v.OF_DRUGS, v.OF_THINGS, v.RETRACTS))
-_RELENTS, _LATER, _NOT_OURS = (re.compile(rf"\b(?:{each})\b") for each in (v.RELENTS, v.LATER, v.NOT_THE_HOSPITALS))
-_CORRECTS = re.compile(rf"\b(?:{v.CORRECTS})\b")
-_DENIES = re.compile(rf"\b(?:{v.RETRACTS}|{v.NOT_THE_HOSPITALS}|{v.ELSEWHERE}|sem|nem|falt\w+|perd\w+|desprez\w+)\b")
-_ONLY_POINTS_BACK = {"as", "a", "tambem", "e", "igual", "outra", "outro", "nova", "novo"}
 _SUSPENDED, _NOON = Token("status", "suspenso", Act.SUSPENDED), time(12)
-_MAY_TELL = re.compile(f"{_OF_DRUGS.pattern}|{_OF_THINGS.pattern}")
+_MAY_TELL = re.compile(rf"\b(?:{v.OF_DRUGS}|{v.OF_THINGS})\b")
+_TAKES_BACK = re.compile(rf"\b(?:{v.RETRACTS}|{v.RELENTS})\b")
 _REMARK = re.compile(rf"\b(?:repet|medicad|idem|tomou|conforme|cpm|tod[oa]s)|^\W*(?:nao\W*$|{v.GIVEN})")
-_THE_ORDERS, _BEFORE_ARRIVAL = (re.compile(rf"\b(?:{each})\b") for each in (v.THE_ORDERS, v.BEFORE_ARRIVAL))
+_BEFORE_ARRIVAL = re.compile(rf"\b(?:{v.BEFORE_ARRIVAL})\b")
 _INSISTS = re.compile(r"\b(?:mant\w+|persist\w+|reiter\w+) (?:n?a )?recusa\b|\bassin\w+ (?:o )?termo de recusa")
 _LETTERHEAD = re.compile(rf"\W*(?:{LETTERHEAD})\b")
+_OPERATION = re.compile(r"(?i)^\W*(?:cirurgia|procedimento) (?=realizad[oa]\W*:)")
 _ONLY_A_NAME = re.compile(r"(?:(?:[A-ZÀ-Ú][a-zà-ú]*\.?|d[aeo]s?)(?: |$)){2,}")
-_NAMES_A_DAY = re.compile(r"\b(?:ontem|anteontem|amanha|vespera|anterior|seguinte|passad[oa]|\w+-feira|dia \d+)\b")
 
 
 def read_sheet(source: Source, items: Sequence[Item], around: date) -> Reading:
@@ -42,8 +40,9 @@ def read_sheet(source: Source, items: Sequence[Item], around: date) -> Reading:
         lines, gaps = source.lines(), source.document().notes
     except InputError as error:
         return Reading(file=source.name, gaps=(error.message,))
-    reader = _Reader(source, Catalogue(items), Context(source.version, around))
-    for paragraph in paragraphs_of(lines):
+    catalogue = Catalogue(items)
+    reader = _Reader(source, catalogue, Context(source.version, around))
+    for paragraph in paragraphs_of(lines, catalogue.codes):
         reader.read(paragraph)
     return Reading(
         file=source.name,
@@ -60,8 +59,7 @@ class _Reader:
         self._source, self._catalogue, self.context = source, catalogue, context
         self.entries: list[Entry] = []
         self.prose = False
-        self._last: Sequence[Entry] = ()
-        """Those of the last sentence that named an item, while what follows may still be about it."""
+        self._hints = Hints(catalogue, context, self.entries)
         self._arrival: Entry | None = None
         """The sentence that told of care elsewhere, until a later note begins."""
         self._of_others = False
@@ -79,12 +77,12 @@ class _Reader:
     def read(self, paragraph: Paragraph) -> None:
         context, folded = self.context, fold(paragraph.text)
         identified = context.identify(fold(" | ".join(paragraph.fields)) if paragraph.row else folded)
-        sentences = [(each, self._tokens(each)) for each in paragraph.sentences()]
+        sentences = [(each, self._tokens(each, paragraph)) for each in paragraph.sentences()]
         tokens = [token for _, own in sentences for token in own]
         if _is_the_usual_legend(tokens):
             return
         heading = titled = False
-        if not any(each.kind == "item" for each in tokens) and not _speaks_of_a_dose(tokens):
+        if not any(each.kind == "item" for each in tokens) and not speaks_of_a_dose(tokens):
             titled = identified or bool(TITLE.search(folded)) or names_columns(folded)
             stock = paragraph.row and context.lists_uses and not titled and not context.dates_in(folded)
             heading = (stock or context.read_heading(folded, tokens)) and (titled or not _MAY_TELL.search(folded))
@@ -106,14 +104,14 @@ class _Reader:
                 read_by="ocr" if paragraph.lines[0].ocr else "text",
                 citations=paragraph.cite(sentence, self._source),
             )
-            self.entries += list(self._taken_back(base, fold(sentence), own))
+            self.entries += list(self._hints.taken_back(base, fold(sentence), own))
             self.entries += self._given_elsewhere(base, "" if title else fold(sentence), follows=bool(position))
             if any(each.kind == "item" for each in own):
                 dated = bool(context.dates_in(folded))
-                self._last = list(self._about_items(base, sentence, own, own_date=dated, row=paragraph.row))
-                self.entries += self._last
+                self._hints.last = list(self._about_items(base, sentence, own, paragraph, own_date=dated))
+                self.entries += self._hints.last
             elif position and self._only_confirms(own, sentence):
-                [last] = self._last
+                [last] = self._hints.last
                 all_day = last.act is Act.SUSPENDED and _rules_out_the_day([_SUSPENDED, *own], last.at or last.noted)
                 self.entries.append(replace(last, citations=base.citations, all_day=all_day))
             else:
@@ -121,13 +119,13 @@ class _Reader:
                 self._of_others |= remark.by_others and not title
                 if not (heading and (identified or not stamp) and not _is_a_remark(fold(sentence), own)):
                     self.prose = True
-                    self.entries += self._about_nothing(base, fold(sentence), own, remark, follows=bool(position))
+                    self.entries += self._hints.about_nothing(base, fold(sentence), own, remark, follows=bool(position))
                     if position and TITLE.search(fold(sentence)) and (named := context.dates_in(fold(sentence))):
                         context.doubt(named)  # a heading may have run into the note above it
                 if not (listed or title or (heading and identified)):
-                    self.entries += list(self._not_harmless(base, fold(sentence), own, remark))
+                    self.entries += list(self._hints.not_harmless(base, fold(sentence), own, remark))
         if not any(each.kind == "item" for each in tokens):
-            self._last = ()
+            self._hints.last = ()
         self._of_others &= folded.endswith(":")
         if stamp:
             context.passed(stamp)
@@ -143,7 +141,7 @@ class _Reader:
         if not _BEFORE_ARRIVAL.search(folded):
             return []
         self._arrival = base
-        return list(_doubted(base, self._last if follows else ()))
+        return list(doubted(base, self._hints.last if follows else ()))
 
     def _is_after_arrival(self, at: time | None) -> bool:
         """A note with no time of its own ends at the first that has one."""
@@ -153,29 +151,9 @@ class _Reader:
         text = unsigned(_LISTED.sub("", sentence), self._catalogue.heads).strip()
         return remark_of("" if _ONLY_A_NAME.fullmatch(text) and not text.endswith(".") else fold(text))
 
-    def _not_harmless(self, base: Entry, folded: str, tokens: Sequence[Token], remark: Remark) -> Iterator[Entry]:
-        """A sentence that is not explained may go on about any item above it. No word has to say that it does."""
-        at = next((each.value for each in tokens if each.kind == "time"), base.noted)
-        days = self.context.days_of(at, after=base.noted, own_date=False) if base.place.dated else ()
-        base = replace(base, loose=True, days=tuple(dict.fromkeys((*base.days, *days))))
-        kinds = set(remark.kinds)
-        if not remark.explained:
-            nursing = not base.place.medical
-            if _THE_ORDERS.search(folded) or (at and remark.acts and nursing and not remark.routine):
-                kinds.add(DRUGS)
-            named = self._of_the_day(base, Act.GIVEN, Act.WITHHELD, Act.SUSPENDED, Act.UNCHECKED)
-            if remark.routine:  # in any words, what closely follows a refusal may tell how it ended
-                named = [each for each in named if each.act is Act.WITHHELD and _is_soon(each.at or each.noted, at)]
-            above = (
-                each
-                for each in named
-                if each.place.sheet == base.place.sheet or (nursing and each.act in (Act.WITHHELD, Act.SUSPENDED))
-            )
-            yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in above) if code)
-        if kinds:
-            yield replace(base, kinds=tuple(sorted(kinds)))
-
-    def _tokens(self, sentence: str) -> list[Token]:
+    def _tokens(self, sentence: str, paragraph: Paragraph) -> list[Token]:
+        if self.context.theatre:  # in any other sheet, it may be an operation of another day
+            sentence = _OPERATION.sub("", sentence)
         tokens = self._catalogue.marked(tokens_of(unsigned(_LISTED.sub("", sentence), self._catalogue.heads)))
         if TITLE.match(fold(sentence).lstrip("#* ")) and not any(map(_tells, tokens)):
             return tokens_of(sentence)  # "Materiais e diárias" is a heading, and no daily rate
@@ -183,10 +161,11 @@ class _Reader:
             return tokens
         if any(each.kind == "frequency" for each in tokens):
             return tokens[1:]  # the order's number
-        return tokens if self.context.counted else [Token("stray", tokens[0].text), *tokens[1:]]
+        counts = self.context.counted or (self.context.lists_uses and paragraph.counts_first)
+        return tokens if counts else [Token("stray", tokens[0].text), *tokens[1:]]
 
     def _about_items(
-        self, base: Entry, sentence: str, tokens: Sequence[Token], *, own_date: bool, row: bool
+        self, base: Entry, sentence: str, tokens: Sequence[Token], paragraph: Paragraph, *, own_date: bool
     ) -> Iterator[Entry]:
         context, folded = self.context, fold(sentence)
         place, days = context.place, context.dates_in(folded)
@@ -200,19 +179,21 @@ class _Reader:
         times = [each.value for each in tokens if each.kind == "time"]
         if self._arrival:  # only a time after the note's own shows that the dose was given here
             placed &= bool(self._arrival.noted and times) and all(map(self._is_after_arrival, times))
-        elif self._of_others and not _denies(tokens):
+        elif self._of_others and not denies(tokens):
             placed &= bool(times) and min(times) >= (base.noted or time.min)
         try:
             if not placed or (base.read_by == "ocr" and any(each.kind in ("tick", "blank") for each in tokens)):
                 raise NotUnderstood
-            doses = doses_in(tokens, implied=context.implies(tokens), counted=context.counted)
+            implied = context.implies(tokens)
+            implied = None if paragraph.unanswered and implied is Act.GIVEN else implied
+            doses = doses_in(tokens, implied=implied, counted=context.counted)
             if base.read_by == "ocr" and any(dose.at and not _has_a_status(tokens) for dose in doses):
                 raise NotUnderstood  # a scan loses the difference between a tick and a circle
-            if not (row or context.implied) and any(_only_looked_at(dose, tokens) for dose in doses):
+            if not (paragraph.row or context.implied) and any(_only_looked_at(dose, tokens) for dose in doses):
                 raise NotUnderstood
         except NotUnderstood:
             self.prose = True
-            yield from self._unclear(base, tokens, folded, placed=placed, own_date=own_date)
+            yield from self._hints.unclear(base, tokens, folded, placed=placed, own_date=own_date)
         else:
             if not doses and {each.value for each in tokens if each.kind == "status"} == {Act.GIVEN}:
                 yield replace(base, act=Act.GIVEN)  # of a drug that is not billed: the day's doses are on record
@@ -227,34 +208,10 @@ class _Reader:
                 if context.lists_uses and not (_is_marked(tokens) or dose.at or _has_a_status(tokens)):
                     self._unmarked.add(entry)
                 yield entry
+            at_least = (dose.item.item.code for dose in doses if dose.at_least and dose.act is Act.GIVEN)
+            yield from (replace(base, code=code) for code in at_least)
         yield from (replace(base, code=item.code) for item in self._catalogue.hinted(tokens))
         context.place = resumed
-
-    def _unclear(
-        self, base: Entry, tokens: Sequence[Token], folded: str, *, placed: bool, own_date: bool
-    ) -> Iterator[Entry]:
-        mentions = [each.value for each in tokens if each.kind == "item"]
-        times = [each.value for each in tokens if each.kind == "time"] or [base.noted]
-        days = {*base.days, *filter(None, self.context.dates_in(folded))} if base.days else set()
-        if placed:
-            days |= {self.context.days_of(at, after=times[0], own_date=own_date)[0] for at in times}
-        if _NAMES_A_DAY.search(folded):
-            days, placed = set(), False
-        readable = placed and len(days) == 1 and base.read_by == "text"
-        base = replace(base, gainsays=_denies(tokens) or bool(_DENIES.search(folded)))
-        for mention in mentions:
-            for each in mention.candidates:
-                sure = readable and mention.certain and len(mention.candidates) == 1
-                yield replace(base, code=each.item.code, act=Act.UNCLEAR, days=tuple(sorted(days)), readable=sure)
-        base = replace(base, days=tuple(sorted(days)))
-        words = [each.text for each in tokens if each.kind == "word" and not is_usual(each)]
-        if others := remark_of(" ".join(words)).kinds - {SUPPLIES}:
-            yield replace(base, kinds=tuple(sorted(others)), loose=True)
-        # Beside a billed item, a word that is not known may name another by a brand.
-        kinds = {DRUGS if each.item.drug else THINGS for mention in mentions for each in mention.candidates}
-        joined = any(each.kind == "joint" or each.text == "+" for each in tokens)
-        if not kinds or (joined and not all(map(is_known, words))):
-            yield replace(base, kinds=tuple(sorted(kinds)) or (DRUGS,))
 
     def _only_confirms(self, tokens: Sequence[Token], sentence: str) -> bool:
         """As "Não administrada." does after a suspension, and "Paciente recusou." after a dose not given."""
@@ -262,66 +219,7 @@ class _Reader:
         plain = all(each.value in not_given or each.kind == "harmless" or each.text in v.HARMLESS for each in tokens)
         rest, insists = _INSISTS.subn("ciente", fold(sentence))
         plain |= bool(insists) and remark_of(rest).explained
-        return plain and _denies(tokens) and len(self._last) == 1 and self._last[0].act in not_given
-
-    def _taken_back(self, base: Entry, folded: str, tokens: Sequence[Token]) -> Iterator[Entry]:
-        """A correction may undo any dose of the day, and the patient's own drug was not the hospital's to bill."""
-        if any(each.kind == "item" for each in tokens):  # it is in doubt itself, and may stand for the one before
-            yield from _doubted(base, self._last if _CORRECTS.search(folded) else ())
-        elif _RETRACTS.search(folded):
-            yield from _doubted(base, [*self._last, *self._of_the_day(base, Act.GIVEN, Act.WITHHELD)])
-        elif _NOT_OURS.search(folded):
-            yield from _doubted(base, self._last)
-
-    def _of_the_day(self, base: Entry, *acts: Act) -> list[Entry]:
-        return [each for each in self.entries if each.act in acts and set(each.days) & set(base.days)]
-
-    def _about_nothing(
-        self, base: Entry, folded: str, tokens: Sequence[Token], remark: Remark, *, follows: bool
-    ) -> Iterator[Entry]:
-        """It names no billed item, and may still take back a dose, or tell of one more."""
-        hinted = list(self._catalogue.hinted(tokens))
-        folded, cared = re.subn(v.CARE, "", folded)
-        folded, handled = re.subn(v.HANDLING, "", folded)
-        if cared or handled:
-            tokens = tokens_of(folded)
-            hinted = hinted if handled else list(self._catalogue.hinted(tokens))
-        yield from (replace(base, code=item.code) for item in hinted)
-        if _RELENTS.search(folded):
-            relented = self._of_the_day(base, Act.WITHHELD, Act.SUSPENDED)
-            yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in relented) if code)
-        if remark.explained and not remark.kinds:
-            return
-        of_drugs = not remark.explained and (bool(_OF_DRUGS.search(folded)) or _speaks_of_a_dose(tokens))
-        denies = _denies(tokens)
-        doubts = any(each.text in ("nao", "?") for each in tokens)
-        drugs = {each.item.code for each in self._catalogue.items if each.item.drug}
-        doubted = list(self._last) if denies or (doubts and (follows or of_drugs or len(tokens) <= 2)) else []
-        if (denies or doubts) and of_drugs:
-            doubted += [each for each in self._of_the_day(base, Act.GIVEN) if each.code in drugs]
-        yield from _doubted(base, doubted)
-        if remark.explained:
-            return
-        # It may check the last item or repeat it, or tell that what was refused was taken after all.
-        timed = any(each.kind == "time" for each in tokens)
-        again = list(self._last) if timed and (follows or _only_points_back(tokens)) else []
-        if follows and _LATER.search(folded):
-            again += [each for each in self._last if each.act is not Act.GIVEN]
-        yield from (replace(base, code=code) for code in dict.fromkeys(each.code for each in again) if code)
-        given = any(each.value is Act.GIVEN or each.kind == "tick" for each in tokens)
-        if of_drugs or given:
-            yield replace(base, kinds=(DRUGS,))
-        if given or handled or _OF_THINGS.search(folded):
-            yield replace(base, kinds=(THINGS,))
-
-
-def _doubted(base: Entry, entries: Sequence[Entry]) -> Iterator[Entry]:
-    for code, days in dict.fromkeys((each.code, each.days[:1]) for each in entries if each.code):
-        yield replace(base, code=code, act=Act.UNCLEAR, days=days, gainsays=True)
-
-
-def _denies(tokens: Sequence[Token]) -> bool:
-    return any(each.value in (Act.WITHHELD, Act.SUSPENDED) for each in tokens)
+        return plain and denies(tokens) and len(self._hints.last) == 1 and self._hints.last[0].act in not_given
 
 
 def _rules_out_the_day(tokens: Sequence[Token], at: time | None) -> bool:
@@ -331,31 +229,15 @@ def _rules_out_the_day(tokens: Sequence[Token], at: time | None) -> bool:
     return Act.WITHHELD in acts and (early or any(each.text in ("hoje", "dia") for each in tokens))
 
 
-def _only_points_back(tokens: Sequence[Token]) -> bool:
-    """Beside its time it has only ditto marks, or words such as "também às"."""
-    rest = [each for each in tokens if each.kind not in ("time", "joint")]
-    return bool(rest) and all(each.kind == "stray" or each.text in _ONLY_POINTS_BACK for each in rest)
-
-
 def _word_for(act: Act, tokens: Sequence[Token]) -> str:
     """Tokens have lost their accents, so only a word that stands alone can be quoted."""
     words = {each.text for each in tokens if each.value is act and act in (Act.WITHHELD, Act.SUSPENDED)}
     return word if len(words) == 1 and " " not in (word := words.pop()) else ""
 
 
-def _speaks_of_a_dose(tokens: Sequence[Token]) -> bool:
-    return any(
-        each.kind in ("tick", "frequency")
-        or (each.kind == "amount" and each.value[1] in ("mg", "ui", "meq"))
-        or each.text in v.ROUTES.keys() - {"oral", "sc", "iv"}
-        or (each.kind == "word" and bool(v.FORMS.get(each.text)))
-        for each in tokens
-    )
-
-
 def _is_a_remark(folded: str, tokens: Sequence[Token]) -> bool:
     """Whether a short line is a remark, and no heading. A heading's participle is plural."""
-    return any(each.search(folded) for each in (_RETRACTS, _REMARK, _RELENTS)) or any(
+    return any(each.search(folded) for each in (_TAKES_BACK, _REMARK)) or any(
         each.kind == "status" and not each.text.endswith("s") for each in tokens
     )
 
@@ -363,10 +245,6 @@ def _is_a_remark(folded: str, tokens: Sequence[Token]) -> bool:
 def _is_a_report(folded: str) -> bool:
     """Whether a line with a title's word tells what became of the orders, as "Prescrição cumprida" does."""
     return bool(re.search(r"\bprescricao (?:medica )?(?:\w+ )?\w+[ai]da\b", folded)) and not re.search(r"\d", folded)
-
-
-def _is_soon(before: time | None, after: time | None) -> bool:
-    return not (before and after) or 0 <= after.hour - before.hour <= 1
 
 
 def _is_marked(tokens: Sequence[Token]) -> bool:

@@ -41,6 +41,7 @@ _OPERATED = re.compile(r"\b(po|poi|dpo|operatorio(?: imediato)?) de \w+")
 _CARE = re.compile(
     rf"{v.CARE}|exame fisico|passagem de plantao|chamar a \w+ se necessario"
     r"|cuidados (?:gerais|d[ae] (?:enfermagem|equipe|rotina))|aos cuidados"
+    r"|desprezad[oa]s? \d+ ?ml de (?:diurese|urina)|estavel durante (?:todo )?o procedimento"
 )
 _SHORTHAND = re.compile(rf"\b(?:{'|'.join(v.SHORTHAND)})\b")
 _CLAUSE = re.compile(

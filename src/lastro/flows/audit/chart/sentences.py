@@ -29,6 +29,8 @@ class Dose:
     act: Act
     at: time | None
     units: Decimal | None
+    at_least: bool = False
+    """It is counted in pairs or envelopes, each of which may hold several billed units."""
 
 
 def doses_in(tokens: Sequence[Token], *, implied: Act | None, counted: bool) -> list[Dose]:
@@ -129,6 +131,8 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
     for status in (each.text for each in _of_kind(tokens, "status")):
         if (item.item.drug and re.search(v.HANDLED, status)) or (status == "adm" and implied is Act.ORDERED):
             raise NotUnderstood  # "trocada" may be for another drug, and an order's "adm." is "administrar"
+    packed = [_is_a_pack(each, item) for each in tokens]
+    tokens = [Token("word", "un") if pack else each for each, pack in zip(tokens, packed, strict=True)]
     units = units_in(_without_the_excuse(tokens), item, counted=counted)
     acts = [act for part in _parts(tokens) for act in _acts(part, implied)]
     if len({at for _, at in acts}) < len(acts):
@@ -143,7 +147,11 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
         raise NotUnderstood  # a sheet's quantity may be the day's
     if given and len(_of_kind(tokens, "amount")) > 1 and len(acts) > 1:
         raise NotUnderstood
-    yield from (Dose(item, act, at, units) for act, at in acts)
+    yield from (Dose(item, act, at, units, at_least=any(packed)) for act, at in acts)
+
+
+def _is_a_pack(token: Token, item: Described) -> bool:
+    return token.text in v.AT_LEAST_ONE and not item.item.drug and item.texts.isdisjoint(v.AT_LEAST_ONE | v.PACKS)
 
 
 def _without_the_excuse(tokens: Sequence[Token]) -> Sequence[Token]:

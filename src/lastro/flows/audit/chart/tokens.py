@@ -31,7 +31,8 @@ DATE = (
 )
 _PATTERNS = {
     "harmless": rf"(?:{v.HARMLESS_PHRASES}){_END}",
-    "diluent": rf"(?:diluid[oa]s? )?em (?:\d+ ?ml de (?:sf|ad|sg)(?: ?[\d,.]+ ?%)?"
+    "diluent": rf"(?:(?:diluid[oa]s? )?em |(?:(?<=\d[ m]g )|(?<=\dg )|(?<=\d mg )|(?<=\dml )|(?<=\d ml ))\+ ?)"
+    rf"(?:\d+ ?ml de (?:sf|ad|sg)(?: ?[\d,.]+ ?%)?"
     rf"|(?:sf|ad|sg)(?: ?[\d,.]+ ?%)? \d+ ?ml){_END}",
     "date": DATE,
     "frequency": rf"(?:(?:(?P<every>\d\d?) ?(?:/|em) ?(?P=every) ?{_HOURS}?|a cada \d\d? ?{_HOURS})"
@@ -60,11 +61,12 @@ _TITLE = (
     r"(?i:t[eé]c(?:nic[oa])?|enf(?:ermeir[oa]|[ªa])?|aux|dra?"
     r"|ass(?:inatura)?|resp(?:ons[aá]vel)?|profissional|rubrica)\b[.:]*"
 )
+_REGISTRATION = r"(?i:\b(?:coren|crm)(?:[-/ ]?[a-z]{2}\b)?[-:. ]*[\d.]+(?:[-/](?:te|enf|ae)\b)?)"
 _SIGNATURE = re.compile(
     rf"\b(?:(?:por|pel[oa]) )?(?:{_TITLE} ?)+(?:de enfermagem )?(?P<name>{_NAME}(?: (?:d[aeo]s? )?{_NAME}){{0,3}})"
     rf"|(?P<registered>(?:{_NAME} ){{1,3}}{_NAME})(?=[, -]+(?i:coren|crm))"
     rf"|\bpor (?P<agent>{_PROPER}(?: (?:d[aeo]s? )?{_PROPER}){{1,3}})"
-    r"|(?i:\b(?:coren|crm)(?:[-/ ]?[a-z]{2}\b)?[-:. ]*[\d.]+(?:[-/](?:te|enf|ae)\b)?)"
+    rf"|\({_REGISTRATION}\)|{_REGISTRATION}"  # with its brackets, which would be left as an empty box
     r"|(?:(?<=[✓✔√☑])|(?<=\bok)|(?<=\bOK)|(?<=checado)) ?\(?(?P<initials>[A-Z]{2,3})\b\)?"
 )
 _NOT_INITIALS = {"nao", "sus", "rec", "na", "nr", "nf", "nd", "sem", "dev", "ok"}

@@ -42,6 +42,8 @@ HARMLESS_PHRASES = (
     r"|conf\.? (?:prescricao(?: medica)?|pm)|(?:em|via) (?:bic|bomba de infusao continua)|com (?:sucesso|boa aceitacao)"
     r"|com tecnica asseptica|(?:na )?primeira tentativa|(?:medic|enfermeir)[oa] (?:ciente|comunicad[oa])"
     r"|(?<=paciente )(?:em (?:exame|procedimento|cirurgia)|ausente|fora do leito|sem acesso|hipotens[oa]|afebril)"
+    r"|sem (?:nauseas?|vomitos?|sinais flogisticos)|orientad[oa] (?:quanto aos|sobre os) riscos|pelo laboratorio"
+    r"|por (?:dor|febre|nauseas?|vomitos?)(?=(?: em mm(?:ii|ss))?\W*$)|(?<=dor )forte|mantem dor|em fo"
     r"|comunicad[oa] (?:a?o |a )?(?:medic[oa]|enfermeir[oa]|plantonista)"
 )
 HARMLESS = _words(
@@ -51,7 +53,7 @@ HARMLESS = _words(
     nauseas abdominal intensa leve moderada melhora alivio bolus lento lenta lentamente acesso periferico msd mse
     membro superior direito esquerdo deltoide gluteo consciente orientado orientada leito motivo medica medico
     enfermagem profilaxia profilatica anestesica inducao vomito vomitos emese cefaleia algia febril abdome sangue
-    episodio tax temperatura amostra antebraco braco coxa"""
+    episodio tax temperatura amostra antebraco braco coxa mmii mmss"""
 )
 SHORTHAND = {
     **dict.fromkeys(("sf", "soro fisiologico", "solucao fisiologica"), "cloreto de sodio"),
@@ -75,6 +77,8 @@ FORMS = {
     **dict.fromkeys(_words("fr frasco frascos un und unid unidade unidades"), ""),
 }
 PACKS = _words("pacote pacotes cartucho cartuchos par pares kit kits caixa caixas")
+AT_LEAST_ONE = _words("par pares env envelope envelopes")
+"""Each is one billed unit of a material, or more than one."""
 NUMBERS = {"um": 1, "uma": 1, "dois": 2, "duas": 2, "tres": 3, "quatro": 4, "cinco": 5, "seis": 6}
 MONTHS = [
     "janeiro",
@@ -148,6 +152,17 @@ NOT_THE_HOSPITALS = (
     r"(?:medica\w+|remedios?|uso|frasco) (?:\w+ )?propri[oa]s?|d[oa] propri[oa] paciente|trazid[oa]s?|trouxe"
     r"|(?:fornecid|comprad)[oa]s? pel[oa]|amostra gratis"
 )
+NOT_THE_STAFF = (
+    r"paciente|pcte?|propri[oa]|auto\w*|famil\w+|cuidador\w*|mae|pai|^filh[oa]|espos[oa]|marido|irma|irmao|terceiros?"
+    r"|samu|ubs|extern[oa]|outr[oa]|operadora|convenio|doa(?:cao|d[oa])|cortesia|amostra|ninguem|nenhum|sem"
+    r"|vencid[oa]|contaminad[oa]|descartad[oa]|desprezad[oa]|perd\w+|quebr\w+|defeit\w+|falta|aguard\w+"
+)
+"""Under who did it, its lot or its supplier: it may not have been the hospital's, or not have been used."""
+WARDS = (
+    r"uti|cti|cc|s?rpa|centro cirurgico|bloco cirurgico|enfermaria|apartamento|quarto|leito|sala|ala|posto"
+    r"|unidade(?: de internacao)?|internacao|clinica (?:medica|cirurgica)|\d+[o°] andar|pediatria|maternidade"
+    r"|laboratorio|imagem|radiologia"
+)
 THE_ORDERS = (
     r"prescri\w+|pm|aprazamentos?|aprazad[oa]s?|horarios|terapeutica|tratamento|esquema"
     r"|continu[oa]s?(?=\W*$)|bic|bomba|ml/h|manutencao|tiva|venosa total"
@@ -178,14 +193,16 @@ RETRACTS = (
     r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|rasur\w+|indevid\w+"
 )
 ELSEWHERE = (
-    r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?|historico"
+    r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?"
+    r"|historico(?! de (?:administrac|checage))"
     r"|anterior(?:es)?|upa|origem|receita|receituario|orientac\w+|dispensa\w+|farmacia|devol\w+|pendente?s?|pendencias?"
     r"|ser(?:em|ao)?|nao|suspens\w+|recusad\w+|cancelad\w+|modelo|exemplo|rascunho|acompanhante"
-    r"|solicitad\w+|reservad\w+|separad\w+"
+    r"|solicitad\w+|reservad\w+|separad\w+|estoque|inventario|carr(?:o|inho) de (?:emergencia|parada)"
 )
 """In a heading: what follows is not what was done to this patient on this day."""
 
 SHEETS = (
     r"prescricao|evolucao|anotac\w+|ficha|folha|boletim|relatorio|registros?|plantao|turno|checagem|controle|prontuario"
     r"|descricao|enfermagem|materiais|medicamentos|medicacoes|exames|procedimentos|centro cirurgico|sala"
+    r"|mapa de medicacao"
 )
