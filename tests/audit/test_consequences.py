@@ -1,12 +1,15 @@
 """A decision on one line reaches the lines whose verdicts rest on it."""
 
+import io
 import itertools
 from decimal import Decimal
 
+import openpyxl
 import pytest
 
-from lastro import InputError, Lastro
+from lastro import File, InputError, Lastro
 from lastro.flows.audit import Audits
+from lastro.flows.audit.export import outputs
 from tests.audit import backgrounds as bg
 from tests.audit import builders as b
 from tests.audit.contract_cases import MAIN, SECOND, THIRD, Item, documents
@@ -181,3 +184,23 @@ def test_a_review_that_undoes_another_leaves_the_case_open(desk):
     case = audit.lastro.cases.resume(audit.case.id)
     assert (case.status, audit.outcome) == ("partial", ["1000", "300 R14"])
     assert "item 2" in str(case.open_points[0].reason)
+
+
+def test_what_a_protocol_allows_goes_to_the_next_line(desk):
+    chart = b.events(*[b.event(code=bg.DRUG)] * 2)
+    protocol = bg.files("protocolo.txt", "Cefazolina: no máximo 1 frasco por dia.")
+    audit = desk(b.bill(bg.drug(), bg.drug()), bg.PRICES, chart, protocol=protocol)
+    assert audit.outcome == ["100", "? clinical_question"]
+    assert audit.decide("refuse", item(1)) == ["0 auditor", "100"]
+
+
+def test_a_sheet_whose_decisions_change_each_other_can_be_handed_back_twice(desk):
+    audit = desk(*documents([INCLUDES_GLOVES], room(), glove(unit="12.00")))
+    audits, case = Audits(audit.lastro), audit.case.id
+    book = openpyxl.load_workbook(io.BytesIO(outputs(audits.report(case), case=case)["report.xlsx"]()))
+    for row, choice in ((2, "refuse"), (3, "pay")):
+        book["Review"][f"H{row}"], book["Review"][f"K{row}"] = choice, "Seen."
+    book.save(filled := io.BytesIO())
+    for _ in range(2):
+        audits.hand_back(case, File.of("report.xlsx", filled.getvalue()), by="Ana")
+        assert audit.outcome == ["0 R34", "10 R07"]
