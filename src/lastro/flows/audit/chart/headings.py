@@ -7,8 +7,9 @@ from datetime import date, time, timedelta
 
 from lastro.flows.audit.bill import name_digest
 from lastro.flows.audit.chart import vocabulary as v
-from lastro.flows.audit.chart.columns import QUANTITY, names_columns
+from lastro.flows.audit.chart.columns import names_columns
 from lastro.flows.audit.chart.entries import Act, Place
+from lastro.flows.audit.chart.headers import QUANTITY
 from lastro.flows.audit.chart.tokens import DATE, Token
 
 _DAY = timedelta(1)
@@ -33,9 +34,11 @@ _IN_USE = re.compile(
     r" (?:utilizad|administrad|realizad|consumid|implantad)[oa]s\b|\b(?:gastos?|consumo) de sala\b"
     # Only as the whole heading: a word more may make it an average, an estimate or a kit.
     r"|^\W*(?:(?:folha|relatorio|registro) de )?(?:consumo|gastos?) (?:d[eo]|no) "
-    r"(?:materiais(?: e medicamentos)?|medicamentos|centro cirurgico)[^a-z]*$"
+    r"(?:materiais(?: e medicamentos)?|medicamentos|centro cirurgico)[^a-z]*$|^\W*folha de (?:gastos?|consumo)[^a-z]*$"
 )
 _ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
+_NO_ALLERGY = re.compile(r"\balergias?: nega\W*$|\bnega alergias?\W*$")
+_PHARMACY = re.compile(r"\b(?:farmacia|dispensacao|devolucao)\b")
 TITLE = re.compile(rf"\b(?:{v.SHEETS})\b")
 _MEDICAL = re.compile(r"\b(?:evolucao|relatorio|anotac\w+|registros?) (?:medic|clinic)[oa]s?\b|\bpassagem de plantao")
 _THEATRE = re.compile(
@@ -55,6 +58,8 @@ class Context:
         self.implied: Act | None = None
         self.counted = False
         self.elsewhere = False
+        self.pharmacy = False
+        """The sheet is `elsewhere` only for being the pharmacy's account of this patient."""
         self.theatre = False
         """The sheet is the record of an operation, written on its day."""
         self._timed_only = self._night = False
@@ -84,7 +89,7 @@ class Context:
         titled = bool(TITLE.search(text))
         heading = len(words) <= _MOST_WORDS_IN_HEADING and (not text.endswith(".") or not words)
         days = self.dates_in(text)
-        elsewhere = bool(_ELSEWHERE.search(text))
+        elsewhere = bool(_ELSEWHERE.search(_NO_ALLERGY.sub("", text)))
         if days and (stamped or (heading and not elsewhere and not re.search(r"\b(?:assinad|retorno)", text))):
             self.elsewhere = self.elsewhere and days[0] in self.place.days
             self.set_day(days, tokens)
@@ -150,6 +155,8 @@ class Context:
 
     def _open_section(self, text: str, *, titled: bool, elsewhere: bool) -> None:
         in_use, anaesthesia = bool(_IN_USE.search(text)), bool(_ANAESTHESIA.search(text))
+        own = re.search(r"\b(?:por|do) (?:paciente|atendimento)\b", text) and (titled or not self.elsewhere)
+        self.pharmacy = elsewhere and bool(own) and not _ELSEWHERE.search(_PHARMACY.sub("", text))
         self.elsewhere = elsewhere or (self.elsewhere and not titled)
         self._timed_only = anaesthesia and not in_use
         self.implied = Act.GIVEN if in_use or anaesthesia else Act.ORDERED if "prescricao" in text else None

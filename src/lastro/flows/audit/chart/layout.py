@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from lastro import Citation
-from lastro.flows.audit.chart.columns import Cells, column, is_unanswered, row_said
+from lastro.flows.audit.chart.columns import STOCK, Cells, accounts_for_use, is_unanswered, pairs_in, row_said
+from lastro.flows.audit.chart.headers import column
 from lastro.flows.audit.chart.tokens import DATE, tokens_of
 from lastro.flows.audit.chart.vocabulary import ROUTES, SHEETS
 from lastro.formats import fold
@@ -15,7 +16,7 @@ from lastro.readers import Passage, Source
 _WRAPS_FROM = 60
 
 _STARTS_ENTRY = re.compile(rf"[-*•#|>]|\d\d?[.)] |\d\d?[:h]|{DATE}|[a-z ]{{2,20}}:")
-_NUMBERED = re.compile(r"\d\d?(?:[.)]| [-–]) +[A-ZÀ-Ú]")
+_NUMBERED = re.compile(r"\d\d?(?:[.)]| ?[-–]) +[A-ZÀ-Ú]")
 _DATED_TITLE = re.compile(rf"(?:{SHEETS})\b.*?(?:{DATE})")
 _BREAKS_OFF = re.compile(r"(?:,|\b(?:nao|foi|foram|sera|ser|de|d[ao]|a|as|o|e|em|se|que|com|sem|para|por|recusou))$")
 _LEFT_BLANK = re.compile(r"(?:__|\.\.\.|[-–—:|])\s*$|__")
@@ -39,6 +40,8 @@ class Paragraph:
     """It has a place for a quantity or a mark, so it tells of no use without one."""
     unanswered: bool = False
     """Its table has a column for what became of it, which it leaves blank. No heading speaks for it then."""
+    accounted: bool = False
+    """It tells what was used apart from what was supplied."""
     counts_first: bool = False
     """It starts with a number that is neither its place in a list nor an hour."""
 
@@ -81,9 +84,20 @@ def _paragraphs(lines: Sequence[Passage], codes: Collection[str]) -> Iterator[Pa
     header: list[str] = []
     header_line = ""
     current: Paragraph | None = None
+    order: Paragraph | None = None
     for line, headers, below in zip(lines, _table_headers(lines), [*lines[1:], None], strict=False):
         cells = _cells(line.text, header_line)
-        if headers:
+        pairs = [] if headers or header else pairs_in(line.text)
+        kinds = {column(*pair) for pair in pairs}
+        scheduled = "planned" in kinds and "name" not in kinds
+        order = (current if current and _is_an_order(current) else order) if scheduled else None
+        if order:  # each line of its schedule is a row of its own
+            following = _row(line, [("Item", order.text), *pairs], [name for name, _ in pairs], codes)
+            following.lines += order.lines
+            current = None if current is order else current
+        elif "name" in kinds and not (current and _BREAKS_OFF.search(fold(current.text))):
+            following = _row(line, pairs, [name for name, _ in pairs], codes)
+        elif headers:
             following = _row(line, line.cells, headers, codes)
         elif _is_a_header(cells):
             header, header_line = cells, ""
@@ -100,7 +114,7 @@ def _paragraphs(lines: Sequence[Passage], codes: Collection[str]) -> Iterator[Pa
         else:
             unfilled = bool(_LEFT_BLANK.search(line.text)) or any(column(each) in _FILLED_IN for each in header)
             torn = bool(header) and ("  " if header_line else "|") in line.text  # a row that is out of line
-            stock = any(column(each) in ("supplied", "returned", "planned") for each in header)
+            stock = any(column(each) in STOCK for each in header)
             unanswered = torn or stock or is_unanswered((), header)
             following = Paragraph(line.text, [line], unfilled=unfilled, unanswered=unanswered)
             header, header_line = (header, header_line) if torn else ([], "")
@@ -109,6 +123,13 @@ def _paragraphs(lines: Sequence[Passage], codes: Collection[str]) -> Iterator[Pa
         current = following
     if current:
         yield current
+
+
+def _is_an_order(paragraph: Paragraph) -> bool:
+    kinds = {each.kind for each in tokens_of(paragraph.text)}
+    return (
+        not paragraph.row and len(paragraph.lines) == 1 and "amount" in kinds and not kinds & {"time", "tick", "date"}
+    )
 
 
 def _table_headers(lines: Sequence[Passage]) -> Iterator[set[str]]:
@@ -133,8 +154,12 @@ def _cells(text: str, spaced_header: str) -> list[str]:
 
 
 def _aligned(text: str, header: str) -> list[str]:
-    """The cells of a table laid out with spaces, if there is one under each header and under no other."""
+    """The cells of a table laid out with spaces, if each starts where a header does, or every header has just one."""
     above, cells = list(_SPACED_CELL.finditer(header)), list(_SPACED_CELL.finditer(text))
+    placed = {cell.start(): cell[0] for cell in cells}
+    within = not any(cell.start() < each.start() < cell.end() for cell in cells for each in above)
+    if len(above) > 2 and len(cells) > 1 and within and placed.keys() <= {each.start() for each in above}:
+        return [placed.get(each.start(), "") for each in above]
     under = [[each for each in above if each.start() < cell.end() and cell.start() < each.end()] for cell in cells]
     return [cell[0] for cell in cells] if len(above) > 2 and under == [[each] for each in above] else []
 
@@ -179,4 +204,7 @@ def _row(line: Passage, cells: Cells, headers: Collection[str], codes: Collectio
     # An empty cell may not come with the row. Only a table of procedures or exams needs no quantity.
     unfilled = not any(re.match("procedimento|exame", fold(header)) for header, _ in cells)
     said, unanswered = row_said(cells, headers, codes), is_unanswered(cells, headers)
-    return Paragraph(said, [line], row=True, fields=whose, unfilled=unfilled, unanswered=unanswered)
+    accounted = accounts_for_use(cells)
+    return Paragraph(
+        said, [line], row=True, fields=whose, unfilled=unfilled, unanswered=unanswered, accounted=accounted
+    )

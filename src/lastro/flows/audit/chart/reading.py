@@ -18,11 +18,11 @@ from lastro.flows.audit.chart.pages import missing_pages
 from lastro.flows.audit.chart.remarks import Remark, remark_of
 from lastro.flows.audit.chart.routine import LETTERHEAD
 from lastro.flows.audit.chart.sentences import Dose, NotUnderstood, doses_in
-from lastro.flows.audit.chart.tokens import Token, tokens_of, unsigned
+from lastro.flows.audit.chart.tokens import DATE, Token, tokens_of, unsigned
 from lastro.formats import fold
 from lastro.readers import Source
 
-_LISTED = re.compile(r"^[-*•> ]*\d\d?(?:[.)]| [-–]) +(?=[^\W\d]|\d{5})")
+_LISTED = re.compile(r"^[-*•> ]*\d\d?(?:[.)]| ?[-–]) +(?=[^\W\d]|\d{5})")
 _SUSPENDED, _NOON = Token("status", "suspenso", Act.SUSPENDED), time(12)
 _MAY_TELL = re.compile(rf"\b(?:{v.OF_DRUGS}|{v.OF_THINGS})\b")
 _TAKES_BACK = re.compile(rf"\b(?:{v.RETRACTS}|{v.RELENTS})\b")
@@ -31,6 +31,8 @@ _BEFORE_ARRIVAL = re.compile(rf"\b(?:{v.BEFORE_ARRIVAL})\b")
 _INSISTS = re.compile(r"\b(?:mant\w+|persist\w+|reiter\w+) (?:n?a )?recusa\b|\bassin\w+ (?:o )?termo de recusa")
 _LETTERHEAD = re.compile(rf"\W*(?:{LETTERHEAD})\b")
 _OPERATION = re.compile(r"(?i)^\W*(?:cirurgia|procedimento) (?=realizad[oa]\W*:)")
+_LEADERS = re.compile(r"\.{3,} *(?=\d{1,3}$)")
+_SINCE = re.compile(rf"\bdesde (?:o dia )?(?:{DATE})")
 _ONLY_A_NAME = re.compile(r"(?:(?:[A-ZÀ-Ú][a-zà-ú]*\.?|d[aeo]s?)(?: |$)){2,}")
 
 
@@ -154,6 +156,8 @@ class _Reader:
     def _tokens(self, sentence: str, paragraph: Paragraph) -> list[Token]:
         if self.context.theatre:  # in any other sheet, it may be an operation of another day
             sentence = _OPERATION.sub("", sentence)
+        if self.context.lists_uses and not speaks_of_a_dose(tokens_of(sentence)):  # a dose's figure may be its hour
+            sentence = _LEADERS.sub(" qtd ", sentence)
         tokens = self._catalogue.marked(tokens_of(unsigned(_LISTED.sub("", sentence), self._catalogue.heads)))
         if TITLE.match(fold(sentence).lstrip("#* ")) and not any(map(_tells, tokens)):
             return tokens_of(sentence)  # "Materiais e diárias" is a heading, and no daily rate
@@ -170,12 +174,14 @@ class _Reader:
         context, folded = self.context, fold(sentence)
         place, days = context.place, context.dates_in(folded)
         if len(days) == 1 and days[0] and days[0] not in place.days[:1]:
-            context.doubt(days)  # the lines below may be of this day, or still of the heading's
+            # The lines below may be of this day, or still of the heading's.
+            context.doubt(place.days[:1] if _SINCE.search(folded) else days)
             context.place, resumed = replace(place, days=(days[0],), dated=True), context.place
         else:
             resumed = place
         base = replace(base, place=context.place, days=context.place.days)
-        placed = context.place.dated and len(days) <= 1 and None not in days and not context.elsewhere
+        placed = context.place.dated and len(days) <= 1 and None not in days
+        placed &= not context.elsewhere or (context.pharmacy and paragraph.accounted)
         times = [each.value for each in tokens if each.kind == "time"]
         if self._arrival:  # only a time after the note's own shows that the dose was given here
             placed &= bool(self._arrival.noted and times) and all(map(self._is_after_arrival, times))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from lastro.flows.audit.chart import vocabulary as v
 from lastro.flows.audit.chart.entries import Act
@@ -15,8 +15,11 @@ from lastro.flows.audit.chart.tokens import Token
 _NOT_GIVEN = {Act.WITHHELD, Act.SUSPENDED}
 _SILENT = ("harmless", "diluent", "joint", "date")
 _TELLING = ("item", "status", "time", "tick", "blank", "frequency")
-_BECAUSE = ("por", "devido", "pois", "porque")
-_TAKES_BACK = re.compile(rf"\b(?:{v.RETRACTS}|{v.RELENTS}|{v.LATER}|{v.OF_DRUGS}|ja|ontem|amanha|enquanto|ora|hora)\b")
+_BECAUSE = ("por", "devido", "pois", "porque", "justificativa")
+_TAKES_BACK = re.compile(
+    rf"\b(?:{v.RETRACTS}|{v.RELENTS}|{v.LATER}|{v.OF_DRUGS}|ja|ontem|amanha|enquanto|ora|hora"
+    r"|sistema|papel|manual\w*|contingencia|leitor|esquec\w+)\b"  # only the check may have failed
+)
 
 
 class NotUnderstood(Exception):
@@ -70,7 +73,7 @@ def _names_the_vial(tokens: Sequence[Token], item: Described) -> bool:
     """Whether the first amount is the description's, as in "Cefazolina 1 g, frasco-ampola: 2 g"."""
     spoken = pairwise(each for each in tokens if each.kind != "joint")
     amount, after = next(pair for pair in spoken if pair[0].kind == "amount")
-    return after.text in v.FORMS and item.units([amount.value], None) == 1
+    return (after.text in v.FORMS or after.text == "dose") and item.units([amount.value], None) == 1
 
 
 def is_usual(token: Token) -> bool:
@@ -141,13 +144,28 @@ def _doses(tokens: Sequence[Token], implied: Act | None, counted: bool) -> Itera
     routed = any(v.ROUTES.get(each.text) == item.form for each in tokens)
     if given and units is None and item.item.drug and not (mention.by_code or routed):
         raise NotUnderstood  # it could be any form of the drug
-    if given > 1 and units != 1 and _of_kind(tokens, "count", "number") and not _of_kind(tokens, "tick", "frequency"):
-        raise NotUnderstood  # two at 8 and at 14 may be two in all
-    if given and len(acts) > 1 and units != 1 and _of_kind(tokens, "count"):
-        raise NotUnderstood  # a sheet's quantity may be the day's
-    if given and len(_of_kind(tokens, "amount")) > 1 and len(acts) > 1:
+    if given and _may_be_a_total(tokens, item, acts, units):
+        raise NotUnderstood
+    if any(each.value is Act.HINT for each in tokens) and [(act, bool(at)) for act, at in acts] != [(Act.HINT, True)]:
         raise NotUnderstood
     yield from (Dose(item, act, at, units, at_least=any(packed)) for act, at in acts)
+
+
+def _may_be_a_total(
+    tokens: Sequence[Token], item: Described, acts: Sequence[tuple[Act, time | None]], units: Decimal | None
+) -> bool:
+    """Whether the figures may be other than the billed units of each dose given."""
+    counts, amounts = _of_kind(tokens, "count"), _of_kind(tokens, "amount")
+    several = sum(act is Act.GIVEN for act, _ in acts) > 1
+    if several and units != 1 and _of_kind(tokens, "count", "number") and not _of_kind(tokens, "tick", "frequency"):
+        return True  # two at 8 and at 14 may be two in all
+    if counts and units != 1 and (len(acts) > 1 or _of_kind(tokens, "frequency")):
+        return True  # a sheet's quantity may be the day's
+    before = _of_kind(list(takewhile(lambda each: each.kind not in ("time", "tick"), tokens)), "amount")
+    if len(amounts) > 1 and len(acts) > 1 and before != amounts:
+        return True  # each time may have its own amount
+    of_doses = item.item.drug and any(item.units([each.value], None) != 1 for each in amounts)
+    return bool(counts) and acts[0][1] is None and of_doses  # a day's count may be of doses, and not of vials
 
 
 def _is_a_pack(token: Token, item: Described) -> bool:
@@ -235,7 +253,7 @@ def _agreed(marks: Sequence[Token]) -> Act:
     acts = {{"tick": Act.GIVEN, "blank": Act.UNCHECKED}.get(each.kind, each.value) for each in marks}
     if len(acts) > 1 and not acts <= {*_NOT_GIVEN, Act.UNCHECKED}:
         raise NotUnderstood
-    return next(act for act in (Act.GIVEN, Act.WITHHELD, Act.SUSPENDED, Act.UNCHECKED) if act in acts)
+    return next(act for act in (Act.GIVEN, Act.WITHHELD, Act.SUSPENDED, Act.UNCHECKED, Act.HINT) if act in acts)
 
 
 def _of_kind(tokens: Sequence[Token], *kinds: str) -> list[Token]:

@@ -22,6 +22,7 @@ _ACTS = {
     "ordered": Act.ORDERED,
     "given": Act.GIVEN,
     "prescribed": Act.UNCHECKED,
+    "supplied": Act.HINT,
 }
 
 DATE = (
@@ -49,7 +50,7 @@ _PATTERNS = {
     "number": rf"(?:{_NUMBER}|\d+|{'|'.join(v.NUMBERS)}){_END}(?![/])",
     "shorthand": rf"(?:{'|'.join(v.SHORTHAND)})(?![a-z])",
     "word": r"[a-z0-9]+(?:-(?:se|ampolas?))?",
-    "joint": r"[,;]",
+    "joint": r"[,;]|(?<=[a-z✓✔] )/(?= \d\d:\d\d)",
     "stray": r"[^\s.:()|*_#•·–—-]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
@@ -59,7 +60,7 @@ _PROPER = r"[A-ZÀ-Ú][a-zà-ú]+\b"
 _NO_NAME = re.compile(rf"\b(?:{v.RETRACTS}|{v.ELSEWHERE}|{v.NOT_THE_HOSPITALS}|conta propria)\b")
 _TITLE = (
     r"(?i:t[eé]c(?:nic[oa])?|enf(?:ermeir[oa]|[ªa])?|aux|dra?"
-    r"|ass(?:inatura)?|resp(?:ons[aá]vel)?|profissional|rubrica)\b[.:]*"
+    r"|ass(?:inatura)?|resp(?:ons[aá]vel)?|profissional|rubrica|circulante|instrumentadora?)\b[.:]*"
 )
 _REGISTRATION = r"(?i:\b(?:coren|crm)(?:[-/ ]?[a-z]{2}\b)?[-:. ]*[\d.]+(?:[-/](?:te|enf|ae)\b)?)"
 _SIGNATURE = re.compile(
@@ -70,6 +71,22 @@ _SIGNATURE = re.compile(
     r"|(?:(?<=[✓✔√☑])|(?<=\bok)|(?<=\bOK)|(?<=checado)) ?\(?(?P<initials>[A-Z]{2,3})\b\)?"
 )
 _NOT_INITIALS = {"nao", "sus", "rec", "na", "nr", "nf", "nd", "sem", "dev", "ok"}
+_NOT_A_SIGNER = re.compile(
+    rf"{_NO_NAME.pattern}|\b(?:{v.NOT_THE_STAFF}|{v.NO_SIGNER})\b|^n(?:ao)? ?(?:adm|realiz|chec|exec|feit|aplic|util)"
+)
+_SURNAME = rf"(?:{'|'.join(v.SURNAMES.split())})"
+_LOGIN = re.compile(
+    rf"[a-z]{{1,2}}{_SURNAME}\d*|[a-z]+[._]{_SURNAME}\d*|[a-z]{{3,8}}\d{{2,}}"
+    r"|(?![bcfgpt][lr]|[cln]h|[dv]r|ps|pn)[b-df-hj-np-tv-z]{2}[aeiou][a-z]{1,8}"  # no word starts so
+)
+_FULL_NAME = re.compile(
+    rf"(?:(?:dra?|enfa?|tec)\.? )*(?:[a-z]+ ){{1,2}}(?:d[aeo]s? )?{_SURNAME}"
+    rf"|(?:{'|'.join(v.GIVEN_NAMES.split())})(?: (?:d[aeo]s? )?(?:[a-z]{{1,2}}\.?|{_SURNAME}))*"
+)
+_AFTER_A_STATUS = re.compile(
+    r"(?i)\b(?:administrad|checad|realizad|executad|aplicad|instalad|coletad|recusad|dispensad|devolvid)[oa]"
+    r"[ |;-]+(?P<signer>[\w.]+(?: \w+){0,3})[ |]*$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +110,25 @@ def unsigned(text: str, names: frozenset[str]) -> str:
         telling = names | _NOT_INITIALS | v.ROUTES.keys() - {""}
         return found[0] if any(each.kind != "word" or each.text in telling for each in signer) else " "
 
+    logged = _AFTER_A_STATUS.search(text)
+    signed = logged and is_a_signature(logged["signer"]) and names.isdisjoint(fold(logged["signer"]).split())
+    if logged and signed and any(each.kind == "time" for each in tokens_of(text[: logged.start()])):
+        text = text[: logged.start("signer")]
     return _SIGNATURE.sub(blank, text)
+
+
+def is_a_signature(text: str) -> bool:
+    """Initials, a login or a name, by its shape. A word that could qualify the act, as "parcial" does, has none."""
+    folded = fold(text)
+    words = re.findall(r"[a-z]+", folded)
+    if _NOT_A_SIGNER.search(" ".join(words)) or any(each.kind != "word" for each in tokens_of(folded)):
+        return False
+    if any(word in known for word in words for known in (_NOT_INITIALS, v.ROUTES, v.FORMS, v.SHORTHAND, v.BRANDS)):
+        return False
+    if re.fullmatch(r"[a-z]{2,3}", folded):
+        return text.isupper() or not re.search(r"[aeiou]", folded[:2])
+    named = all(word[0].isupper() or word in v.INCIDENTAL | {"dos", "das"} for word in text.split())
+    return bool(_LOGIN.fullmatch(folded) or (named and _FULL_NAME.fullmatch(folded)))
 
 
 def measure(number: Decimal, unit: str) -> tuple[Decimal, str]:

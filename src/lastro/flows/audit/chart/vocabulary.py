@@ -21,7 +21,9 @@ WITHHELD = (
     rf"nao (?:(?:foi|foram|sendo) )?(?:{GIVEN}|aceit(?:ou|[oa]))"
     r"|recus(?:ou|a|ad[oa]s?)|devolvid[oa]s?(?: a farmacia)?"
 )
-SUSPENDED = r"suspens[oa]s?|suspendid[oa]s?|suspendeu|cancelad[oa]s?"
+SUSPENDED = r"suspens[oa]s?|suspendid[oa]s?|suspendeu|cancelad[oa]s?|(?<=\d\d:\d\d )susp(?![. ]*[a-z])"
+SUPPLIED = r"(?<=\| )dispensad[oa]"
+"""An event of a system's log. It backs nothing, and the use may be recorded nowhere."""
 PRESCRIBED = r"prescrit[oa]s?|sem checagem"
 ORDERED = (
     r"se (?:necessario|dor|febre|nauseas?|vomitos?)(?: ou (?:dor|febre|nauseas?|vomitos?))?"
@@ -40,6 +42,7 @@ HARMLESS_PHRASES = (
     r"|por (?:ordem|orientacao) medica|(?:com|apos) (?:melhora|alivio)|apos (?:queixa|relato)"
     r"|item \d+ da (?:prescricao(?: medica)?|pm)|em \d+ ?min(?:utos)?|(?<=\()d\d\d?(?=\))|\d+ ?mg/dl"
     r"|conf\.? (?:prescricao(?: medica)?|pm)|(?:em|via) (?:bic|bomba de infusao continua)|com (?:sucesso|boa aceitacao)"
+    r"|(?<=realizad[oa] )(?:passagem|coleta|instalacao|administracao|aplicacao) d[aeo]|pela manha|(?<=[ei]v )agora"
     r"|com tecnica asseptica|(?:na )?primeira tentativa|(?:medic|enfermeir)[oa] (?:ciente|comunicad[oa])"
     r"|(?<=paciente )(?:em (?:exame|procedimento|cirurgia)|ausente|fora do leito|sem acesso|hipotens[oa]|afebril)"
     r"|sem (?:nauseas?|vomitos?|sinais flogisticos)|orientad[oa] (?:quanto aos|sobre os) riscos|pelo laboratorio"
@@ -158,10 +161,17 @@ NOT_THE_STAFF = (
     r"|vencid[oa]|contaminad[oa]|descartad[oa]|desprezad[oa]|perd\w+|quebr\w+|defeit\w+|falta|aguard\w+"
 )
 """Under who did it, its lot or its supplier: it may not have been the hospital's, or not have been used."""
+NO_SIGNER = r"ps|pa|fim|ate|so|ja|mal|vaz|per|can|pen|atr|par|err|exc|est|nc|ne|np|ni|rn|sd|npo|jej|hd|cc|dor|obs|ag"
+"""Short as initials, and may say something of the dose."""
+SURNAMES = """silva santos oliveira souza sousa rodrigues ferreira alves pereira lima gomes costa ribeiro martins
+    carvalho almeida lopes soares fernandes vieira barbosa rocha nascimento andrade moreira nunes marques machado
+    mendes freitas cardoso ramos goncalves santana teixeira araujo reis melo castro moura pinto brito campos"""
+GIVEN_NAMES = """maria ana jose joao antonio francisco carlos paulo pedro lucas luiz luis marcos gabriel rafael juliana
+    marcia fernanda patricia aline adriana camila amanda bruna jessica leticia julia luciana vanessa mariana carla"""
 WARDS = (
     r"uti|cti|cc|s?rpa|centro cirurgico|bloco cirurgico|enfermaria|apartamento|quarto|leito|sala|ala|posto"
     r"|unidade(?: de internacao)?|internacao|clinica (?:medica|cirurgica)|\d+[o°] andar|pediatria|maternidade"
-    r"|laboratorio|imagem|radiologia"
+    r"|laboratorio|imagem|radiologia|fisioterapia"
 )
 THE_ORDERS = (
     r"prescri\w+|pm|aprazamentos?|aprazad[oa]s?|horarios|terapeutica|tratamento|esquema"
@@ -195,7 +205,7 @@ RETRACTS = (
 ELSEWHERE = (
     r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?"
     r"|historico(?! de (?:administrac|checage))"
-    r"|anterior(?:es)?|upa|origem|receita|receituario|orientac\w+|dispensa\w+|farmacia|devol\w+|pendente?s?|pendencias?"
+    r"|anterior(?:es)?|upa|origem|receita|receituario|orientac\w+|dispensa\w+|farmacia|farmaceutic\w+|devol\w+|pendente?s?|pendencias?"
     r"|ser(?:em|ao)?|nao|suspens\w+|recusad\w+|cancelad\w+|modelo|exemplo|rascunho|acompanhante"
     r"|solicitad\w+|reservad\w+|separad\w+|estoque|inventario|carr(?:o|inho) de (?:emergencia|parada)"
 )
