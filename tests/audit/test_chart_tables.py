@@ -167,3 +167,24 @@ def test_a_list_or_a_line(read, heading, text, name, expected):
 )
 def test_an_operation_counts_on_the_day_of_its_own_report(read, heading, expected):
     assert read(heading, "Cirurgia realizada: apendicectomia", "cirurgia", quantity=1) == [expected]
+
+
+@pytest.mark.parametrize(
+    "undoing",
+    [
+        f"08:04 {DOSE} checagem cancelada",
+        f"08:04 {DOSE} cancelamento de checagem",
+        "08:04 CHECAGEM ANTERIOR DESFEITA ana.souza",
+        "08:04 Registro acima excluído",
+    ],
+)
+def test_a_check_that_was_undone_pays_nothing(read, undoing):
+    given = f"08:00 {DOSE} administrado"
+    assert read(NOTES, given, "dipirona", quantity=1) == [(1, 0, 0)]
+    assert read(NOTES, f"{given}\n{undoing}", "dipirona", quantity=1) == [(0, 0, 1)]
+
+
+def test_a_theatres_sheet_of_expenses_lists_uses(read):
+    table = f"Material|Quantidade\n{TROCAR}|2"
+    assert read("CENTRO CIRÚRGICO - FOLHA DE GASTOS Sala 3", table, "trocarte") == [(2, 1, 0)]
+    assert read("CENTRO CIRÚRGICO - FOLHA DE GASTOS PREVISTOS", table, "trocarte") == [PENDING]

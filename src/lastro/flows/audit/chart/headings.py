@@ -34,7 +34,8 @@ _IN_USE = re.compile(
     r" (?:utilizad|administrad|realizad|consumid|implantad)[oa]s\b|\b(?:gastos?|consumo) de sala\b"
     # Only as the whole heading: a word more may make it an average, an estimate or a kit.
     r"|^\W*(?:(?:folha|relatorio|registro) de )?(?:consumo|gastos?) (?:d[eo]|no) "
-    r"(?:materiais(?: e medicamentos)?|medicamentos|centro cirurgico)[^a-z]*$|^\W*folha de (?:gastos?|consumo)[^a-z]*$"
+    r"(?:materiais(?: e medicamentos)?|medicamentos|centro cirurgico)[^a-z]*$"
+    r"|^\W*(?:(?:centro|bloco) cirurgico\W+)?folha de (?:gastos?|consumo)(?:[^a-z]|data|sala)*$"
 )
 _ELSEWHERE = re.compile(rf"\b(?:{v.ELSEWHERE})\b")
 _NO_ALLERGY = re.compile(r"\balergias?: nega\W*$|\bnega alergias?\W*$")

@@ -79,8 +79,10 @@ class Hints:
 
     def taken_back(self, base: Entry, folded: str, tokens: Sequence[Token]) -> Iterator[Entry]:
         """A correction may undo any dose of the day, and the patient's own drug was not the hospital's to bill."""
-        if any(each.kind == "item" for each in tokens):  # it is in doubt itself, and may stand for the one before
-            yield from doubted(base, self.last if _CORRECTS.search(folded) else ())
+        if named := {each.item.code for token in tokens if token.kind == "item" for each in token.value.candidates}:
+            yield from doubted(base, self.last if _CORRECTS.search(folded) else ())  # it may stand for the one before
+            if _RETRACTS.search(folded):
+                yield from doubted(base, [each for each in self._of_the_day(base, Act.GIVEN) if each.code in named])
         elif _RETRACTS.search(folded):
             yield from doubted(base, [*self.last, *self._of_the_day(base, Act.GIVEN, Act.WITHHELD)])
         elif _NOT_OURS.search(folded):

@@ -198,9 +198,13 @@ OF_THINGS = (
     rf"(?:troc|substitu|repet|repass|refeit|reinstal|repuncion|puncion|abert|utiliz|usad|gast|consum)\w*|{_AGAIN}"
 )
 CORRECTS = r"digo|na verdade|em tempo(?! e\b|,? espaco)|errata|retific\w+|corrig\w+|correcao|leia-se"
+_RECORD = "checagem|check|registro|lancamento|anotacao|administracao|baixa"
 RETRACTS = (
     rf"{CORRECTS}|desconsider\w+|errad[oa]s?|erros?|engano|equivoc\w+|sem efeito"
     r"|anulad[oa]s?|invalid\w+|estorn\w+|outr[oa] paciente|rasur\w+|indevid\w+"
+    r"|desfeit[oa]s?|desfez|desfazer|desmarcad[oa]s?|deschec\w+"
+    rf"|(?:{_RECORD})(?: \w+){{0,2}} (?:cancel|exclu|revert|remov|apag)[ai]d[oa]s?"
+    rf"|(?:cancel|exclu|rever[st])\w+ (?:d?[aoe] )?(?:{_RECORD})"
 )
 ELSEWHERE = (
     r"plano|planej\w+|condutas?|programa\w+|previs\w+|previ[oa]s?|domicil\w+|casa|alergi\w+|antecedentes?"
