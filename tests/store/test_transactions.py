@@ -92,9 +92,9 @@ def test_of_many_writers_at_once_each_gets_its_own_result_or_its_own_failure(sto
     assert [ref for ref in refs(store) if ref.startswith("own")] == won
 
 
-@pytest.mark.parametrize("failing", [None, 0, 2, 4])
-def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(database, store, failing):
-    commits, writers = [], range(5)
+def held_until_all_queue(database, writers):
+    """A group commit whose first transaction waits for every writer, and a list that grows with each transaction."""
+    commits = []
 
     @contextmanager
     def transaction():
@@ -104,6 +104,15 @@ def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(d
         with database.transaction() as connection:
             yield connection
 
+    groups = GroupCommit(transaction)
+    return groups, commits
+
+
+@pytest.mark.parametrize("failing", [None, 0, 2, 4])
+def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(database, store, failing):
+    writers = range(5)
+    groups, commits = held_until_all_queue(database, writers)
+
     def write(number):
         def work(connection):
             connection.run(PUT, {"tenant": store.tenant, "ref": str(number), "content": b""})
@@ -112,7 +121,6 @@ def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(d
 
         groups.write(work)
 
-    groups = GroupCommit(transaction)
     with ThreadPoolExecutor(len(writers)) as pool:
         writes = [pool.submit(write, number) for number in writers]
     assert [bool(each.exception()) for each in writes] == [number == failing for number in writers]
@@ -123,22 +131,14 @@ def test_a_group_shares_one_commit_and_a_failing_writer_takes_no_other_with_it(d
 @pytest.mark.parametrize("failing", [None, 0, 23])
 def test_many_writers_take_turns_and_each_is_woken_once_its_write_is_committed(database, store, monkeypatch, failing):
     monkeypatch.setattr("lastro.store.groups._LOOK_AGAIN_SECONDS", 30)
-    commits, writers = [], range(24)
-
-    @contextmanager
-    def transaction():
-        while not commits and len(groups._queue) < len(writers) - 1:
-            threading.Event().wait(0.001)
-        commits.append(True)
-        with database.transaction() as connection:
-            yield connection
+    writers = range(24)
+    groups, commits = held_until_all_queue(database, writers)
 
     def write(number):
         content = None if number == failing else b""
         groups.write(lambda each: each.run(PUT, {"tenant": store.tenant, "ref": str(number), "content": content}))
         return str(number) in refs(store)
 
-    groups = GroupCommit(transaction)
     with ThreadPoolExecutor(len(writers)) as pool:
         writes = [pool.submit(write, number) for number in writers]
         committed = [not each.exception(15) and each.result() for each in writes]
